@@ -1,0 +1,9 @@
+// Everything that a plug-in can use.
+#ifndef ASSAY_ASSAY_H
+#define ASSAY_ASSAY_H
+
+#include <assay/gpu.h>
+#include <assay/kernel.h>
+#include <assay/operator.h>
+
+#endif

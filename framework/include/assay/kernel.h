@@ -1,0 +1,85 @@
+// A kernel's row in the registry, and what the framework offers a kernel while it runs.
+#ifndef ASSAY_KERNEL_H
+#define ASSAY_KERNEL_H
+
+#include <assay/operator.h>
+
+// One kernel bound to one case.
+typedef struct {
+    const void *args; // the operator's struct
+    int threads;
+    void *state; // the kernel's own, for `prepare` to set
+} AssayCall;
+
+typedef struct {
+    const char *op;
+    const char *backend; // "GPU" stands for both CL and GLES
+    const char *variant;
+
+    // `prepare` is not timed. It may read constant inputs, and no others. A CL or GLES kernel has
+    // no `run`: its `prepare` records the launches (see gpu.h).
+    void (*prepare)(AssayCall *call);
+    void (*run)(const AssayCall *call);
+    void (*release)(AssayCall *call); // for what `prepare` got from another library
+
+    const char *supports; // an expression such as "DataType == F32 and K % 4 == 0"; NULL for all
+    const char *features; // CPU features beyond the backend's own, parted by spaces
+
+    // Edge cases are generated round these, along the operator's axes.
+    int tile[ASSAY_MAX_AXES];
+    int block[ASSAY_MAX_AXES]; // a cache block, or any other size at which the code changes course
+
+    int overread; // bytes that it may read past the end of a tensor
+    int align;    // bytes that it needs of each tensor's base and pitch
+    bool dense;   // it cannot take strides
+
+    // For a kernel that updates an output in place, as BLAS does: what the output holds at the
+    // start, as in "dst=c" or "dx=0 dy=0".
+    const char *init;
+
+    const char *on_host; // a tensor that a device's kernel takes in host memory
+} AssayKernel;
+
+// Memory for `prepare` to ask for. It is aligned to 64 bytes, and freed with the call. What
+// `prepare` writes to kept memory stays there; scratch is poisoned before each checked run.
+void *assay_keep(AssayCall *call, size_t bytes);
+void *assay_scratch(AssayCall *call, size_t bytes);
+
+#define ASSAY_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+
+// A line for the case's result, such as the variant that `default` chose.
+void assay_note(const AssayCall *call, const char *format, ...) ASSAY_PRINTF(2);
+
+// Fails the case; or skips it, because it lies past a limit of the device. Both return.
+void assay_fail(const AssayCall *call, const char *format, ...) ASSAY_PRINTF(2);
+void assay_skip(const AssayCall *call, const char *format, ...) ASSAY_PRINTF(2);
+
+// Whether this CPU has all of the features, which are parted by spaces.
+bool assay_cpu_has(const char *features);
+
+// The items from `first` up to `end`, to be done by thread number `thread`.
+typedef struct {
+    int first, end, thread;
+} AssayRange;
+
+typedef void AssayTask(const AssayCall *call, AssayRange range);
+
+// Shares `count` items evenly among the call's threads, and waits for them all.
+void assay_parallel(const AssayCall *call, int count, AssayTask *task);
+
+// Applies `span` to matching stretches of `count` elements in two tensors of one shape, on the
+// call's threads. Dense tensors are one long stretch, whatever their width.
+typedef void AssaySpan(const void *args, void *dst, const void *src, int count);
+void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
+               AssaySpan *span);
+
+void assay_register_kernels(int abi_version, const AssayKernel *kernels, int count);
+
+// Registers the file's kernels, each given as an AssayKernel's initialiser.
+#define ASSAY_KERNELS(...)                                                                    \
+    ASSAY_ON_LOAD(register_kernels) {                                                         \
+        static const AssayKernel assay_kernels[] = {__VA_ARGS__};                             \
+        assay_register_kernels(ASSAY_ABI_VERSION, assay_kernels, ASSAY_COUNT(assay_kernels)); \
+    }
+
+#endif

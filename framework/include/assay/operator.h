@@ -1,0 +1,120 @@
+// An operator's fixture: its parameters, its tensors, its reference and its error bound.
+//
+// An operator keeps its parameters and tensors in one struct of its own, called `args` here. The
+// tables below tell the framework where in that struct each one lies.
+#ifndef ASSAY_OPERATOR_H
+#define ASSAY_OPERATOR_H
+
+#include <assay/module.h>
+#include <assay/random.h>
+#include <assay/tensor.h>
+
+enum { ASSAY_MAX_PARAMS = 24, ASSAY_MAX_TENSORS = 24, ASSAY_MAX_AXES = 3 };
+
+typedef enum {
+    ASSAY_INT,   // int
+    ASSAY_REAL,  // float
+    ASSAY_BOOL,  // bool
+    ASSAY_ENUM,  // a C enum, numbered from 0 in the order of `choices`
+    ASSAY_TYPE,  // AssayType
+    ASSAY_SHAPE, // AssayShape
+    ASSAY_PAIR,  // AssayPair
+    ASSAY_PAD,   // AssayPad
+} AssayParamKind;
+
+typedef struct {
+    const char *name;
+    AssayParamKind kind;
+    size_t offset;
+    const char *preset;  // the default, as a user would type it; NULL if there is none
+    const char *choices; // the allowed values, parted by spaces
+    double min, max;     // the range of each number; with both 0, any that the kind can hold
+    double fuzz;         // the largest magnitude that --fuzz draws, if not the kind's usual one
+} AssayParam;
+
+#define ASSAY_ALL_TYPES "U8 S16 U16 S32 U32 F16 F32 QASYMM8 QASYMM8_SIGNED"
+
+typedef enum { ASSAY_INPUT, ASSAY_OUTPUT } AssayRole;
+
+// Where a floating-point input's values may lie. Integers range over their whole type, unless
+// `low` and `high` are given.
+typedef struct {
+    double low, high; // of ordinary data; with both 0, from -1 to 1
+    double extreme;   // the largest magnitude that kernels must handle, if beyond those
+    bool special;     // whether NaN and infinities have a defined result
+} AssayDomain;
+
+typedef struct {
+    const char *name;
+    AssayRole role;
+    size_t offset;
+    AssayDomain domain;
+    const char *in_place; // for an output, the input whose memory it may share
+} AssayOperand;
+
+typedef enum {
+    ASSAY_DATA_INTEGERS,    // every floating-point input is whole and within ASSAY_SMALL_INTEGER
+    ASSAY_DATA_INDEPENDENT, // random, so rounding errors tend to cancel
+    ASSAY_DATA_ARBITRARY,   // constant, extreme or the user's, so they may all add up
+} AssayData;
+
+enum { ASSAY_SMALL_INTEGER = 4 };
+
+// The unit roundoff of F32.
+#define ASSAY_UNIT 0x1p-24
+
+// One element of the reference's output.
+typedef struct {
+    int tensor; // its index in the operator's `tensors`
+    AssayPoint at;
+    double value; // not yet rounded to the tensor's type
+    AssayData data;
+} AssayElement;
+
+typedef struct {
+    const char *name;
+    const char *meaning;
+    size_t size; // of `args`
+    AssayParam params[ASSAY_MAX_PARAMS];
+    AssayOperand tensors[ASSAY_MAX_TENSORS];
+
+    // The sizes that a kernel's tile spans, fastest first, such as "N" or "Shape.width".
+    const char *axes[ASSAY_MAX_AXES];
+
+    // Gives each tensor its type and shape. Returns NULL, or why the parameters do not go together.
+    const char *(*define)(void *args);
+
+    // Arithmetic operations, for an operator that is measured in GFLOP/s and not in GB/s.
+    double (*flops)(const void *args);
+
+    // The reference, in one of two forms. `element` gives one unrounded element of an output, which
+    // lets a large case be checked on a sample. `reference` writes all outputs with assay_set().
+    double (*element)(const void *args, int tensor, AssayPoint at);
+    void (*reference)(const void *args);
+
+    // How far a kernel's result may lie from the element's value before it is rounded to the
+    // tensor's type. With 0, or no such function, it must equal the rounded value. With INFINITY
+    // the element is undefined.
+    double (*bound)(const void *args, const AssayElement *element);
+
+    // Rewrites one input, which holds random data, so that results fall on and beside the places
+    // where rounding or a comparison changes. It is called for each input in turn.
+    void (*ties)(const void *args, const AssayTensor *input, AssayRandom *random);
+} AssayOperator;
+
+// The error of an F32 sum of `terms` products, in any order and with or without fused
+// multiply-adds, whose absolute values add up to `magnitude`.
+double assay_sum_bound(AssayData data, double terms, double magnitude);
+
+// Ties for an operator that rounds its input: halves, whole numbers, and their nearest neighbours.
+void assay_ties_at_halves(const void *args, const AssayTensor *input, AssayRandom *random);
+
+void assay_register_operator(int abi_version, const AssayOperator *op);
+
+// Registers the file's AssayOperator.
+#define ASSAY_REGISTER_OPERATOR(op)                        \
+    ASSAY_ON_LOAD(register_operator) {                     \
+        assay_register_operator(ASSAY_ABI_VERSION, &(op)); \
+    }
+
+#endif

@@ -1,0 +1,187 @@
+// Strided tensors of up to four dimensions, and access to their elements.
+#ifndef ASSAY_TENSOR_H
+#define ASSAY_TENSOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ASSAY_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+typedef enum {
+    ASSAY_U8,
+    ASSAY_S16,
+    ASSAY_U16,
+    ASSAY_S32,
+    ASSAY_U32,
+    ASSAY_F16,
+    ASSAY_F32,
+    ASSAY_QASYMM8,
+    ASSAY_QASYMM8_SIGNED,
+    ASSAY_F64, // holds a reference's unrounded results; no kernel sees it
+    ASSAY_TYPE_COUNT
+} AssayType;
+
+typedef struct {
+    int width, height, channels, batches;
+} AssayShape;
+
+typedef struct {
+    int x, y, z, n;
+} AssayPoint;
+
+typedef struct {
+    int width, height;
+} AssayPair;
+
+typedef struct {
+    int left, right, top, bottom;
+} AssayPad;
+
+typedef struct {
+    // Set by the operator's `define`. A tensor left with a width of 0 is absent from the case.
+    AssayType type;
+    AssayShape shape;
+    float scale;    // a quantised q stands for scale * (q - zero_point)
+    int zero_point; //
+    bool constant;  // an input that `prepare` may read and pack
+    bool unread;    // an input that this case must ignore; it holds poison
+    AssayPad rim;   // the edge of an output that has no defined value
+
+    // Set by the framework. Strides and the offset count elements.
+    void *data; // the first element; for a device tensor, a host copy that only `prepare` may read
+    ptrdiff_t stride, plane_stride, batch_stride;
+    void *buffer;     // the device's handle, or NULL in host memory
+    ptrdiff_t offset; // from the start of `buffer` to the first element
+} AssayTensor;
+
+typedef struct {
+    const char *name;
+    int size;
+    bool is_float;
+    double lowest, highest;
+} AssayTypeInfo;
+
+extern const AssayTypeInfo assay_types[ASSAY_TYPE_COUNT];
+
+float assay_half_to_float(uint16_t half);
+
+// Rounds to nearest, ties to even.
+uint16_t assay_half_from_double(double value);
+
+// The value of `type` nearest to `value`. Ties go to even, and integers saturate.
+double assay_round_to(AssayType type, double value);
+
+// A dense tensor with no memory yet.
+AssayTensor assay_tensor(AssayType type, AssayShape shape);
+
+static inline int assay_min(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int assay_max(int a, int b) {
+    return a > b ? a : b;
+}
+
+static inline int assay_clamp(int value, int low, int high) {
+    return assay_min(assay_max(value, low), high);
+}
+
+static inline int assay_ceil_div(int value, int step) {
+    return value / step + (value % step != 0);
+}
+
+static inline int assay_round_up(int value, int step) {
+    return assay_ceil_div(value, step) * step;
+}
+
+// Rows are numbered through all planes and batches, and planes through all batches.
+static inline int assay_planes(AssayShape shape) {
+    return shape.channels * shape.batches;
+}
+
+static inline int assay_rows(AssayShape shape) {
+    return shape.height * assay_planes(shape);
+}
+
+static inline size_t assay_elements(AssayShape shape) {
+    return (size_t)shape.width * (size_t)assay_rows(shape);
+}
+
+static inline size_t assay_row_bytes(const AssayTensor *tensor) {
+    return (size_t)tensor->shape.width * (size_t)assay_types[tensor->type].size;
+}
+
+static inline size_t assay_bytes(const AssayTensor *tensor) {
+    return assay_row_bytes(tensor) * (size_t)assay_rows(tensor->shape);
+}
+
+// Whether the elements follow one another with no gap.
+static inline bool assay_is_dense(const AssayTensor *tensor) {
+    const AssayShape shape = tensor->shape;
+    const ptrdiff_t plane = (ptrdiff_t)shape.width * shape.height;
+    return (shape.height == 1 || tensor->stride == shape.width) &&
+           (shape.channels == 1 || tensor->plane_stride == plane) &&
+           (shape.batches == 1 || tensor->batch_stride == plane * shape.channels);
+}
+
+static inline AssayPoint assay_row_start(AssayShape shape, int row) {
+    const int plane = row / shape.height;
+    const AssayPoint start = {0, row % shape.height, plane % shape.channels,
+                              plane / shape.channels};
+    return start;
+}
+
+static inline ptrdiff_t assay_index(const AssayTensor *tensor, AssayPoint at) {
+    return at.x + at.y * tensor->stride + at.z * tensor->plane_stride + at.n * tensor->batch_stride;
+}
+
+static inline void *assay_address(const AssayTensor *tensor, AssayPoint at) {
+    return (char *)tensor->data + assay_index(tensor, at) * assay_types[tensor->type].size;
+}
+
+static inline void *assay_row(const AssayTensor *tensor, int row) {
+    return assay_address(tensor, assay_row_start(tensor->shape, row));
+}
+
+static inline void *assay_plane(const AssayTensor *tensor, int plane) {
+    return assay_row(tensor, plane * tensor->shape.height);
+}
+
+// The stored number, of any type. A quantised one is not scaled.
+static inline double assay_load(AssayType type, const void *data, ptrdiff_t index) {
+    switch (type) {
+    case ASSAY_F32:
+        return ((const float *)data)[index];
+    case ASSAY_F16:
+        return assay_half_to_float(((const uint16_t *)data)[index]);
+    case ASSAY_U8:
+    case ASSAY_QASYMM8:
+        return ((const uint8_t *)data)[index];
+    case ASSAY_QASYMM8_SIGNED:
+        return ((const int8_t *)data)[index];
+    case ASSAY_S16:
+        return ((const int16_t *)data)[index];
+    case ASSAY_U16:
+        return ((const uint16_t *)data)[index];
+    case ASSAY_S32:
+        return ((const int32_t *)data)[index];
+    case ASSAY_U32:
+        return ((const uint32_t *)data)[index];
+    default:
+        return ((const double *)data)[index];
+    }
+}
+
+// Stores assay_round_to(type, value).
+void assay_store(AssayType type, void *data, ptrdiff_t index, double value);
+
+static inline double assay_get(const AssayTensor *tensor, AssayPoint at) {
+    return assay_load(tensor->type, tensor->data, assay_index(tensor, at));
+}
+
+static inline void assay_set(const AssayTensor *tensor, AssayPoint at, double value) {
+    assay_store(tensor->type, tensor->data, assay_index(tensor, at), value);
+}
+
+#endif

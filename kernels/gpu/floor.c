@@ -1,0 +1,16 @@
+#include "reference/floor.h"
+
+#include <assay/gpu.h>
+
+enum { SPAN = 4 };
+
+static void plan(AssayCall *call) {
+    const Floor *op = call->args;
+    const AssayLaunch launch = {.source = "floor",
+                                .entry = "floor_rows",
+                                .defines = {{"F16", op->type == ASSAY_F16}},
+                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src)}};
+    assay_gpu_map(call, &launch, SPAN);
+}
+
+ASSAY_KERNELS({"Floor", "GPU", "default", .prepare = plan, .tile = {32 * SPAN}})

@@ -1,0 +1,30 @@
+# Each instruction set: its name, its folder of hand-written kernels, and its compiler flags.
+avx2_flags = ['-mavx2', '-mfma', '-mf16c']
+instruction_sets = {
+  'x86_64': [
+    ['avx2', 'x86', avx2_flags],
+    ['avx512', 'x86', avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']],
+  ],
+  'aarch64': [['neon', 'neon', []]],
+}[architecture]
+
+kernel_libraries = []
+foreach set : instruction_sets + [['gpu', '', []]]
+  sources = []
+  foreach module : modules
+    foreach folder : set[0] == 'gpu' ? ['gpu'] : ['simd', set[1]]
+      sources += fs.exists(folder / module + '.c') ? files(folder / module + '.c') : []
+    endforeach
+  endforeach
+  # A debug build keeps its level, so that it can be stepped through.
+  level = get_option('optimization') == '2' ? ['optimization=3'] : []
+  kernel_libraries += static_library('kernels_' + set[0], sources, c_args: set[2],
+                                     include_directories: includes, override_options: level)
+endforeach
+
+embedded_files = []
+foreach module : modules + ['prelude']
+  foreach path : ['cl/@0@.cl'.format(module), 'gles/@0@.comp'.format(module)]
+    embedded_files += fs.exists(path) ? files(path) : []
+  endforeach
+endforeach

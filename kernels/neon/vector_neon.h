@@ -1,0 +1,56 @@
+// The NEON part of the vector layer. Include kernels/simd/vector.h instead.
+#ifndef ASSAY_KERNELS_NEON_VECTOR_NEON_H
+#define ASSAY_KERNELS_NEON_VECTOR_NEON_H
+
+#include <arm_neon.h>
+
+#define BACKEND "NEON"
+#define VECTOR_BYTES 16
+#define PER_ISA(name) name##_neon
+
+typedef float32x4_t vf32;
+
+static inline vf32 f32_load(const float *floats) {
+    return vld1q_f32(floats);
+}
+
+static inline void f32_store(float *floats, vf32 values) {
+    vst1q_f32(floats, values);
+}
+
+static inline vf32 f32_load_part(const float *floats, int count) {
+    return (vf32){count > 0 ? floats[0] : 0, count > 1 ? floats[1] : 0, count > 2 ? floats[2] : 0,
+                  0};
+}
+
+static inline void f32_store_part(float *floats, int count, vf32 values) {
+    for (int i = 0; i < 3; i++)
+        if (i < count)
+            floats[i] = values[i];
+}
+
+static inline vf32 f16_load(const uint16_t *halves) {
+    return vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(halves)));
+}
+
+static inline void f16_store(uint16_t *halves, vf32 values) {
+    vst1_u16(halves, vreinterpret_u16_f16(vcvt_f16_f32(values)));
+}
+
+static inline vf32 f16_load_part(const uint16_t *halves, int count) {
+    uint16_t whole[VECTOR_BYTES / 4] = {0};
+    memcpy(whole, halves, (size_t)count * sizeof *halves);
+    return f16_load(whole);
+}
+
+static inline void f16_store_part(uint16_t *halves, int count, vf32 values) {
+    uint16_t whole[VECTOR_BYTES / 4];
+    f16_store(whole, values);
+    memcpy(halves, whole, (size_t)count * sizeof *halves);
+}
+
+static inline vf32 f32_floor(vf32 x) {
+    return vrndmq_f32(x);
+}
+
+#endif

@@ -1,0 +1,57 @@
+// The AVX2 part of the vector layer. Include kernels/simd/vector.h instead.
+#ifndef ASSAY_KERNELS_X86_VECTOR_AVX2_H
+#define ASSAY_KERNELS_X86_VECTOR_AVX2_H
+
+#include <immintrin.h>
+
+#define BACKEND "AVX2"
+#define VECTOR_BYTES 32
+#define PER_ISA(name) name##_avx2
+
+typedef __m256 vf32;
+
+static inline __m256i first_lanes(int count) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+static inline vf32 f32_load(const float *floats) {
+    return _mm256_loadu_ps(floats);
+}
+
+static inline void f32_store(float *floats, vf32 values) {
+    _mm256_storeu_ps(floats, values);
+}
+
+static inline vf32 f32_load_part(const float *floats, int count) {
+    return _mm256_maskload_ps(floats, first_lanes(count));
+}
+
+static inline void f32_store_part(float *floats, int count, vf32 values) {
+    _mm256_maskstore_ps(floats, first_lanes(count), values);
+}
+
+static inline vf32 f16_load(const uint16_t *halves) {
+    return _mm256_cvtph_ps(_mm_loadu_si128((const void *)halves));
+}
+
+static inline void f16_store(uint16_t *halves, vf32 values) {
+    _mm_storeu_si128((void *)halves, _mm256_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT));
+}
+
+static inline vf32 f16_load_part(const uint16_t *halves, int count) {
+    uint16_t whole[VECTOR_BYTES / 4] = {0};
+    memcpy(whole, halves, (size_t)count * sizeof *halves);
+    return f16_load(whole);
+}
+
+static inline void f16_store_part(uint16_t *halves, int count, vf32 values) {
+    uint16_t whole[VECTOR_BYTES / 4];
+    f16_store(whole, values);
+    memcpy(halves, whole, (size_t)count * sizeof *halves);
+}
+
+static inline vf32 f32_floor(vf32 x) {
+    return _mm256_floor_ps(x);
+}
+
+#endif
