@@ -49,6 +49,32 @@ static inline void f16_store_part(uint16_t *halves, int count, vf32 values) {
     memcpy(halves, whole, (size_t)count * sizeof *halves);
 }
 
+static inline vf32 f32_splat(float x) {
+    return vdupq_n_f32(x);
+}
+
+// a * b + c, rounded once.
+static inline vf32 f32_fma(vf32 a, vf32 b, vf32 c) {
+    return vfmaq_f32(c, a, b);
+}
+
+// Instruction sets differ in what f32_min and f32_max make of NaN.
+static inline vf32 f32_min(vf32 a, vf32 b) {
+    return vminq_f32(a, b);
+}
+
+static inline vf32 f32_max(vf32 a, vf32 b) {
+    return vmaxq_f32(a, b);
+}
+
+static inline float f32_sum_lanes(vf32 x) {
+    return vaddvq_f32(x);
+}
+
+static inline float f32_max_lanes(vf32 x) {
+    return vmaxvq_f32(x);
+}
+
 static inline vf32 f32_floor(vf32 x) {
     return vrndmq_f32(x);
 }

@@ -50,6 +50,36 @@ static inline void f16_store_part(uint16_t *halves, int count, vf32 values) {
     memcpy(halves, whole, (size_t)count * sizeof *halves);
 }
 
+static inline vf32 f32_splat(float x) {
+    return _mm256_set1_ps(x);
+}
+
+// a * b + c, rounded once.
+static inline vf32 f32_fma(vf32 a, vf32 b, vf32 c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+// Instruction sets differ in what f32_min and f32_max make of NaN.
+static inline vf32 f32_min(vf32 a, vf32 b) {
+    return _mm256_min_ps(a, b);
+}
+
+static inline vf32 f32_max(vf32 a, vf32 b) {
+    return _mm256_max_ps(a, b);
+}
+
+static inline float f32_sum_lanes(vf32 x) {
+    const __m128 four = _mm_add_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+    const __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_add_ss(two, _mm_movehdup_ps(two)));
+}
+
+static inline float f32_max_lanes(vf32 x) {
+    const __m128 four = _mm_max_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
+    const __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
+    return _mm_cvtss_f32(_mm_max_ss(two, _mm_movehdup_ps(two)));
+}
+
 static inline vf32 f32_floor(vf32 x) {
     return _mm256_floor_ps(x);
 }

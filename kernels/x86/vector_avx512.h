@@ -47,6 +47,32 @@ static inline void f16_store_part(uint16_t *halves, int count, vf32 values) {
                              _mm512_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT));
 }
 
+static inline vf32 f32_splat(float x) {
+    return _mm512_set1_ps(x);
+}
+
+// a * b + c, rounded once.
+static inline vf32 f32_fma(vf32 a, vf32 b, vf32 c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+// Instruction sets differ in what f32_min and f32_max make of NaN.
+static inline vf32 f32_min(vf32 a, vf32 b) {
+    return _mm512_min_ps(a, b);
+}
+
+static inline vf32 f32_max(vf32 a, vf32 b) {
+    return _mm512_max_ps(a, b);
+}
+
+static inline float f32_sum_lanes(vf32 x) {
+    return _mm512_reduce_add_ps(x);
+}
+
+static inline float f32_max_lanes(vf32 x) {
+    return _mm512_reduce_max_ps(x);
+}
+
 static inline vf32 f32_floor(vf32 x) {
     return _mm512_roundscale_ps(x, _MM_FROUND_FLOOR);
 }
