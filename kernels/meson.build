@@ -18,7 +18,7 @@ foreach set : instruction_sets + [['gpu', '', []]]
   endforeach
   # A debug build keeps its level, so that it can be stepped through.
   level = get_option('optimization') == '2' ? ['optimization=3'] : []
-  kernel_libraries += static_library('kernels_' + set[0], sources, c_args: set[2],
+  kernel_libraries += static_library('kernels_' + set[0], sources, c_args: set[2] + ['-Wdouble-promotion'],
                                      include_directories: includes, override_options: level)
 endforeach
 

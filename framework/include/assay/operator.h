@@ -36,12 +36,14 @@ typedef struct {
 
 typedef enum { ASSAY_INPUT, ASSAY_OUTPUT } AssayRole;
 
-// Where a floating-point input's values may lie. Integers range over their whole type, unless
-// `low` and `high` are given.
+// Where an input's values may lie.
 typedef struct {
+    // When it is of a floating-point type.
     double low, high; // of ordinary data; with both 0, from -1 to 1
     double extreme;   // the largest magnitude that kernels must handle, if beyond those
     bool special;     // whether NaN and infinities have a defined result
+
+    double whole_low, whole_high; // when it is of an integer type; with both 0, all of that type
 } AssayDomain;
 
 typedef struct {

@@ -1,0 +1,3 @@
+#include "benchmark/worker/handlers.h"
+
+const Handler BENCHMARK_HANDLERS[] = {{0}};

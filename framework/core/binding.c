@@ -1,0 +1,64 @@
+#include "core/binding.h"
+
+const Cast CASTS[] = {
+    {"int", ASSAY_SIGNED, 4, ASSAY_S32},
+    {"float", ASSAY_FLOATING, 4, ASSAY_F32},
+    {"double", ASSAY_FLOATING, 8, ASSAY_F64},
+    {"char", ASSAY_SIGNED, 1, ASSAY_QASYMM8_SIGNED},
+    {"uchar", ASSAY_UNSIGNED, 1, ASSAY_U8},
+    {"short", ASSAY_SIGNED, 2, ASSAY_S16},
+    {"ushort", ASSAY_UNSIGNED, 2, ASSAY_U16},
+    {"uint", ASSAY_UNSIGNED, 4, ASSAY_U32},
+    {"unsigned", ASSAY_UNSIGNED, 4, ASSAY_U32},
+    {"long", ASSAY_SIGNED, 8, -1},
+    {"ulong", ASSAY_UNSIGNED, 8, -1},
+    {"size_t", ASSAY_UNSIGNED, 8, -1},
+    {"ssize_t", ASSAY_SIGNED, 8, -1},
+    {"ptrdiff_t", ASSAY_SIGNED, 8, -1},
+    {"int8_t", ASSAY_SIGNED, 1, ASSAY_QASYMM8_SIGNED},
+    {"uint8_t", ASSAY_UNSIGNED, 1, ASSAY_U8},
+    {"int16_t", ASSAY_SIGNED, 2, ASSAY_S16},
+    {"uint16_t", ASSAY_UNSIGNED, 2, ASSAY_U16},
+    {"int32_t", ASSAY_SIGNED, 4, ASSAY_S32},
+    {"uint32_t", ASSAY_UNSIGNED, 4, ASSAY_U32},
+    {"int64_t", ASSAY_SIGNED, 8, -1},
+    {"uint64_t", ASSAY_UNSIGNED, 8, -1},
+    {0},
+};
+
+static void wire_texts(Wire *wire, const char **texts, int count) {
+    for (int i = 0; i < count; i++)
+        wire_text(wire, &texts[i]);
+}
+
+void wire_binding(Wire *wire, Binding *binding) {
+    wire_kernel(wire, &binding->row);
+    WIRE(wire, binding->fixed);
+    WIRE(wire, binding->tolerance_abs);
+    WIRE(wire, binding->tolerance_rel);
+    WIRE(wire, binding->define_count);
+    for (int i = 0; i < binding->define_count; i++) {
+        wire_text(wire, &binding->defines[i].name);
+        wire_text(wire, &binding->defines[i].text);
+    }
+    WIRE(wire, binding->arg_count);
+    for (int i = 0; i < binding->arg_count; i++) {
+        BoundArg *arg = &binding->args[i];
+        WIRE(wire, arg->passing);
+        WIRE(wire, arg->tensor);
+        WIRE(wire, arg->cast);
+        WIRE(wire, arg->binding);
+        wire_texts(wire, arg->parts, MAX_PARTS);
+        wire_text(wire, &arg->uniform);
+        wire_text(wire, &arg->origin);
+    }
+    const char **const texts[] = {
+        &binding->entry,         &binding->entry_origin, &binding->args_origin,
+        &binding->source,        &binding->file_name,    &binding->flags,
+        &binding->global_origin, &binding->local_origin, &binding->uniforms_origin,
+    };
+    for (int i = 0; i < ASSAY_COUNT(texts); i++)
+        wire_text(wire, texts[i]);
+    wire_texts(wire, binding->global, 3);
+    wire_texts(wire, binding->local, 3);
+}

@@ -1,0 +1,66 @@
+// A manifest's kernel, as the runner hands it to a worker. Expressions stay text until there is a
+// case to evaluate them on.
+#ifndef ASSAY_CORE_BINDING_H
+#define ASSAY_CORE_BINDING_H
+
+#include "core/expression.h"
+#include "core/protocol.h"
+
+#include <assay/gpu.h>
+
+enum { MAX_DEFINES = 64, MAX_PARTS = 4 };
+
+typedef enum {
+    PASS_TENSOR,
+    PASS_CONVERTED, // a dense copy of the tensor in another type
+    PASS_IMAGE,
+    PASS_NULL,
+    PASS_LOCAL,
+    PASS_NUMBERS,
+} Passing;
+
+// A C type that an expression can be cast to, or a tensor converted to.
+typedef struct {
+    const char *name;
+    AssayNumberKind kind;
+    int size;
+    int tensor_type; // an AssayType, or -1
+} Cast;
+
+// The list ends with a NULL name.
+extern const Cast CASTS[];
+
+typedef struct {
+    Passing passing;
+    int tensor;
+    int cast;                     // an index in CASTS, or -1
+    const char *parts[MAX_PARTS]; // expressions; several make a vector
+    int binding;                  // as in AssayArg
+    const char *uniform;
+    const char *origin; // "file:line: key", for messages
+} BoundArg;
+
+typedef struct {
+    AssayKernel row;
+    unsigned fixed[ASSAY_MAX_TENSORS];
+    double tolerance_abs, tolerance_rel;
+    const char *entry, *entry_origin;
+    Define defines[MAX_DEFINES];
+    BoundArg args[ASSAY_MAX_ARGS];
+    int define_count, arg_count;
+    const char *args_origin, *uniforms_origin;
+
+    // For CL and GLES.
+    const char *source, *file_name, *flags;
+    const char *global[3], *local[3];
+    const char *global_origin, *local_origin;
+} Binding;
+
+// The parts of a tensor's layout that a kernel is not told, and that must therefore be the plain
+// ones.
+enum { FIXED_STRIDE = 1, FIXED_PLANE_STRIDE = 2, FIXED_BATCH_STRIDE = 4, FIXED_OFFSET = 8 };
+enum { FIXED_DENSE = FIXED_STRIDE | FIXED_PLANE_STRIDE | FIXED_BATCH_STRIDE };
+
+void wire_binding(Wire *wire, Binding *binding);
+
+#endif

@@ -1,0 +1,32 @@
+// The arithmetic of manifests and of a kernel's `supports`.
+#ifndef ASSAY_CORE_EXPRESSION_H
+#define ASSAY_CORE_EXPRESSION_H
+
+#include "core/params.h"
+
+// A whole number or a real one. Whole numbers divide as in C.
+typedef struct {
+    double value;
+    bool is_real;
+} Number;
+
+typedef struct {
+    const char *name, *text;
+} Define;
+
+// What names stand for. The names of the operator's choices, such as F32, are known too.
+typedef struct {
+    const AssayOperator *op;
+    const Value *values;
+    const AssayTensor *tensors; // in the operator's order
+    const Define *defines;
+    int define_count;
+} Scope;
+
+// Returns NULL, or a message to be freed.
+char *expression_evaluate(const char *text, const Scope *scope, Number *result);
+
+// Finds every fault that does not depend on a case. The scope needs no values or tensors.
+char *expression_check(const char *text, const Scope *scope);
+
+#endif

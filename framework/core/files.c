@@ -1,0 +1,39 @@
+#include "core/files.h"
+
+#include "core/base.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *read_file(const char *path, size_t limit, size_t *size) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return NULL;
+    // Pipes and files under /proc do not know their size.
+    char *bytes = NULL;
+    size_t length = 0;
+    for (size_t room = 4096; !bytes || (length == room / 2 && length <= limit); room *= 2) {
+        bytes = reallocate(bytes, room + 1, 1);
+        length += fread(bytes + length, 1, room - length, file);
+    }
+    const int error = length > limit ? EFBIG : ferror(file) ? errno : 0;
+    fclose(file);
+    if (error) {
+        free(bytes);
+        errno = error;
+        return NULL;
+    }
+    bytes[length] = '\0';
+    if (size)
+        *size = length;
+    return bytes;
+}
+
+char *read_first_line(const char *path) {
+    char *text = read_file(path, 1 << 16, NULL);
+    if (text)
+        text[strcspn(text, "\n")] = '\0';
+    return text;
+}

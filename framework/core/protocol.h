@@ -1,0 +1,65 @@
+// What a runner asks of a worker. Validation and the benchmark add requests of their own.
+#ifndef ASSAY_CORE_PROTOCOL_H
+#define ASSAY_CORE_PROTOCOL_H
+
+#include "core/params.h"
+#include "core/wire.h"
+
+#include <assay/kernel.h>
+
+enum { PROTOCOL_VERSION = 1 };
+
+enum {
+    // A request gets one reply, and any number of notices before it.
+    REPLY_DONE,
+    REPLY_REFUSED, // why: the user's input is at fault
+    NOTICE_ALIVE,  // restarts the time-out
+    NOTICE_CRASH,  // the signal, what was under way, and the stack
+
+    REQUEST_HELLO,       // version, device -> version
+    REQUEST_LOAD_PLUGIN, // path, contents
+    REQUEST_BIND,        // a manifest's kernel
+    REQUEST_DESCRIBE,    // -> facts, operators, kernels, datasets
+    REQUEST_PROBE,       // backend -> why it is absent, facts of the chosen device, all devices
+    REQUEST_PLAN,        // operator, count, values of each -> a Plan for each
+
+    FIRST_VALIDATION_REQUEST = 100,
+    FIRST_BENCHMARK_REQUEST = 200,
+};
+
+typedef enum {
+    STATUS_PASSED,
+    STATUS_FAILED,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_SKIPPED,
+    STATUS_REFERENCE,
+    STATUS_COUNT,
+    STATUS_BAD_INPUT, // the fault lies in a manifest, and ends the run
+} Status;
+
+extern const char *const STATUS_NAMES[STATUS_COUNT];
+
+#define REFERENCE_VARIANT "reference"
+
+// What an operator makes of a case's parameters.
+typedef struct {
+    char refusal[160]; // empty when they are valid
+    double flops, bytes;
+    AssayTensor tensors[ASSAY_MAX_TENSORS]; // dense, with no memory
+} Plan;
+
+// Functions do not travel, so what is read has none.
+void wire_operator(Wire *wire, AssayOperator *op);
+void wire_kernel(Wire *wire, AssayKernel *kernel);
+
+void wire_values(Wire *wire, const AssayOperator *op, Value *values);
+void wire_plan(Wire *wire, const AssayOperator *op, Plan *plan);
+
+// A dense host tensor with its data, which the reader frees.
+void wire_tensor(Wire *wire, AssayTensor *tensor);
+
+// Facts are pairs of texts, ended by a NULL key.
+void wire_put_fact(Wire *wire, const char *key, const char *format, ...) ASSAY_PRINTF(3);
+
+#endif

@@ -1,0 +1,34 @@
+// Whole-tensor operations that only the framework needs.
+#ifndef ASSAY_CORE_TENSOR_H
+#define ASSAY_CORE_TENSOR_H
+
+#include <assay/tensor.h>
+
+// Low enough for kernels to index a padded tensor with 32-bit integers.
+enum { MAX_ELEMENTS = 1 << 29 };
+
+static inline bool tensor_present(const AssayTensor *tensor) {
+    return tensor->shape.width > 0;
+}
+
+void tensor_make_dense(AssayTensor *tensor);
+
+// Bytes from the first element to the end of the last.
+size_t tensor_span(const AssayTensor *tensor);
+
+// Converts, if the types differ.
+void tensor_copy(const AssayTensor *dst, const AssayTensor *src);
+
+// Both leave the gaps between rows alone.
+void tensor_fill(const AssayTensor *tensor, double value);
+void tensor_fill_bytes(const AssayTensor *tensor, int byte);
+
+// Where element number `index` lies, counting in dense order.
+AssayPoint shape_point(AssayShape shape, size_t index);
+
+// The number of elements, safe from overflow.
+double shape_volume(AssayShape shape);
+
+bool shape_equal(AssayShape a, AssayShape b);
+
+#endif

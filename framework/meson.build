@@ -1,0 +1,45 @@
+have_gles = egl.found() and glesv2.found()
+config = configuration_data()
+config.set10('HAVE_OPENCL', opencl.found())
+config.set10('HAVE_GLES', have_gles)
+config.set_quoted('ASSAY_VERSION', meson.project_version())
+config.set_quoted('BUILD_ARCHITECTURE', architecture)
+config.set_quoted('BUILD_COMPILER', cc.get_id() + ' ' + cc.version())
+config.set_quoted('BUILD_OPTIMIZATION', get_option('optimization'))
+config.set_quoted('BUILD_SANITIZER', get_option('b_sanitize'))
+config.set_quoted('QEMU_PROGRAM', qemu.found() ? fs.name(qemu.full_path()) : 'qemu-aarch64')
+config.set('QEMU_PLUGIN_VERSION', qemu.found() and qemu.version().version_compare('>= 9') ? 2 : 1)
+configure_file(output: 'config.h', configuration: config)
+
+core = static_library('core', include_directories: includes, sources: files(
+  'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c', 'core/files.c',
+  'core/params.c', 'core/protocol.c', 'core/tensor.c', 'core/ties.c', 'core/wire.c',
+))
+
+framework_worker = static_library('framework_worker', include_directories: includes,
+  dependencies: [opencl, egl, glesv2], sources: [
+  files(
+    'worker/bind.c', 'worker/buffer.c', 'worker/call.c', 'worker/cpu.c', 'worker/crash.c',
+    'worker/device.c', 'worker/emulation.c', 'worker/gpu.c', 'worker/instance.c',
+    'worker/loader.c', 'worker/problem.c', 'worker/registers.c', 'worker/registry.c',
+    'worker/serve.c', 'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
+  ),
+  opencl.found() ? files('worker/opencl.c') : [],
+  have_gles ? files('worker/gles.c', 'worker/paste.c') : [],
+])
+
+if get_option('worker_only')
+  subdir_done()
+endif
+
+runner_dependencies = [system, dependency('yaml-0.1'), dependency('jansson'), dependency('libpng')]
+framework_runner = static_library('framework_runner', include_directories: includes,
+  dependencies: runner_dependencies, sources: files(
+  'runner/backtrace.c', 'runner/case.c', 'runner/case_text.c', 'runner/catalogue.c',
+  'runner/dataset.c', 'runner/formats.c', 'runner/generator.c', 'runner/hosts.c',
+  'runner/image.c', 'runner/inputs.c', 'runner/json.c', 'runner/lanes.c', 'runner/link.c',
+  'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
+  'runner/manifest_source.c', 'runner/npy.c', 'runner/options.c', 'runner/output_file.c',
+  'runner/pretty.c', 'runner/process.c', 'runner/report.c', 'runner/run.c', 'runner/selection.c',
+  'runner/settings.c', 'runner/suites.c', 'runner/tensor_file.c', 'runner/yaml_tree.c',
+))

@@ -1,0 +1,55 @@
+// One set of parameter values, with a row for each kernel that is to run on it.
+#ifndef ASSAY_RUNNER_CASE_H
+#define ASSAY_RUNNER_CASE_H
+
+#include "runner/catalogue.h"
+#include "runner/inputs.h"
+#include "runner/settings.h"
+
+typedef struct {
+    Entry *kernel;
+    long id;
+    const char *absence;
+    json_t *result; // as the results file holds it
+} Row;
+
+typedef struct {
+    const Operator *op;
+    const char *suite;
+    Mode mode;
+    Value values[ASSAY_MAX_PARAMS];
+    Plan plan;
+    const InputSet *inputs; // or NULL
+    uint64_t serial;        // tells it from every other case of the run
+    Row *rows;
+    int row_count;
+} Case;
+
+uint64_t case_next_serial(void);
+
+// Asks a worker what the operator makes of the values. Returns whether they are valid.
+bool case_plan(Case *test, Link *links);
+
+// "Backend/Operator/variant/Suite@Key=Value:…", to be freed.
+char *case_name(const Case *test, const Entry *kernel);
+
+// The command that runs this one kernel on this one case again, to be freed.
+char *case_rerun_command(const Case *test, const Entry *kernel);
+
+// For one run of a kernel, in seconds.
+double case_timeout(const Case *test);
+
+// Gives the row a result that says which kernel and case it is about, and has no status yet.
+void row_begin(const Case *test, Row *row);
+
+// `errors` holds one to a line, and may be NULL. For a skipped row they give the reason.
+void row_set_status(const Case *test, const Row *row, Status status, const char *errors);
+
+// Of a row, or of a result read from a file. STATUS_COUNT if it has none.
+Status result_status(const json_t *result);
+
+static inline bool status_is_bad(Status status) {
+    return status == STATUS_FAILED || status == STATUS_CRASHED || status == STATUS_TIMEOUT;
+}
+
+#endif

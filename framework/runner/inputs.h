@@ -1,0 +1,41 @@
+// The user's own data, from --input or a folder of images.
+#ifndef ASSAY_RUNNER_INPUTS_H
+#define ASSAY_RUNNER_INPUTS_H
+
+#include "core/protocol.h"
+#include "runner/generator.h"
+#include "runner/options.h"
+
+typedef struct {
+    const char *tensor; // NULL for whichever input comes first
+    const char *path;
+    AssayTensor data;
+    bool is_image;
+} InputFile;
+
+// The files that go into one case together.
+typedef struct {
+    InputFile *files;
+    int count;
+    const char *label; // added to the suite's name; or NULL
+} InputSet;
+
+// From texts such as "src=photo.png". Sets last as long as the program.
+InputSet inputs_from_flags(TextList assignments);
+
+// A set for each image in the folder. Returns how many.
+int inputs_from_folder(const char *folder, InputSet **sets);
+
+// The operator's input that a file is for, or -1.
+int input_target(const InputFile *file, const AssayOperator *op);
+
+// The first input's file decides Shape, and DataType unless that is given.
+void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice);
+
+// Why the files do not suit the case, to be freed; or NULL.
+char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Plan *plan);
+
+// Appends them to a REQUEST_SELECT, converted to the case's types. `set` may be NULL.
+void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Plan *plan);
+
+#endif

@@ -1,0 +1,89 @@
+#include "runner/output_file.h"
+
+#include "core/base.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_stream(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    if (S_ISDIR(status.st_mode))
+        die("cannot write %s: it is a folder", path);
+    return !S_ISREG(status.st_mode) || strncmp(path, "/dev/std", 8) == 0;
+}
+
+OutputFile output_open(const char *path) {
+    const bool stream = is_stream(path);
+    // A symbolic link stays, and what it names is replaced.
+    char *target = stream ? NULL : realpath(path, NULL);
+    OutputFile output = {.path = target ? target : text_copy(path)};
+    output.draft = stream ? NULL : text_format("%s.%d.part", output.path, (int)getpid());
+    const bool protected = target && access(target, W_OK) != 0;
+    output.file = protected ? NULL : fopen(stream ? path : output.draft, stream ? "ae" : "we");
+    if (!output.file)
+        die("cannot write %s: %s", path, strerror(errno));
+    struct stat old;
+    if (target && stat(target, &old) == 0)
+        fchmod(fileno(output.file), old.st_mode);
+    return output;
+}
+
+void output_check(const char *path) {
+    if (is_stream(path))
+        return;
+    OutputFile output = output_open(path);
+    fclose(output.file);
+    unlink(output.draft);
+    free(output.draft);
+    free(output.path);
+}
+
+void output_commit(OutputFile *output) {
+    const bool written = fflush(output->file) == 0 && !ferror(output->file) &&
+                         (!output->draft || fsync(fileno(output->file)) == 0);
+    const int error = errno;
+    if (fclose(output->file) != 0 || !written ||
+        (output->draft && rename(output->draft, output->path) != 0)) {
+        const char *cause = strerror(written ? errno : error);
+        if (output->draft)
+            unlink(output->draft);
+        die("cannot write %s: %s", output->path, cause);
+    }
+    free(output->draft);
+    free(output->path);
+}
+
+void make_folders(const char *path) {
+    char *partial = text_format("%s/", path);
+    for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST)
+            die("cannot make the folder %s: %s", partial, strerror(errno));
+    }
+    free(partial);
+}
+
+static char *cache_folder(void) {
+    static const char *const PLACES[][2] = {
+        {"ASSAY_CACHE", ""}, {"XDG_CACHE_HOME", "/assay"}, {"HOME", "/.cache/assay"}};
+    for (int i = 0; i < ASSAY_COUNT(PLACES); i++) {
+        const char *base = getenv(PLACES[i][0]);
+        if (base && *base)
+            return text_format("%s%s", base, PLACES[i][1]);
+    }
+    die("there is no place for a cache: set HOME or ASSAY_CACHE");
+}
+
+char *cache_path(const char *name) {
+    char *folder = cache_folder();
+    make_folders(folder);
+    char *path = realpath(folder, NULL);
+    free(folder);
+    text_append(&path, "/", "%s", name);
+    return path;
+}

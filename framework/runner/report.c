@@ -1,0 +1,243 @@
+#include "runner/report.h"
+
+#include "config.h"
+#include "core/base.h"
+#include "runner/formats.h"
+#include "runner/json.h"
+#include "runner/output_file.h"
+#include "runner/pretty.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_PRETTY = 3, FILE_KINDS = 6 };
+
+typedef struct {
+    const char *path;
+    FormatWriter *write;
+} Destination;
+
+static struct {
+    json_t *results, *tests;
+    bool keeps_tests, shows_progress, progress_shown;
+    Pretty pretty[MAX_PRETTY];
+    OutputFile pretty_files[MAX_PRETTY];
+    int pretty_count;
+    Tally tally;
+    long total_rows, rows_done;
+    double start, last_progress;
+} report;
+
+static void list_destinations(Destination destinations[FILE_KINDS]) {
+    const char *log = settings.log_file ? settings.log_file : "/dev/stdout";
+    const Destination all[FILE_KINDS] = {
+        {settings.log_format == FORMAT_JSON ? log : NULL, write_json},
+        {settings.json_file, write_json},
+        {settings.junit_file, write_junit},
+        {settings.csv_file, write_csv},
+        {settings.gbench_file, write_gbench},
+        {settings.html_file, write_html},
+    };
+    memcpy(destinations, all, sizeof all);
+}
+
+void report_check_outputs(void) {
+    const char *const paths[] = {settings.log_file,   settings.json_file,   settings.junit_file,
+                                 settings.csv_file,   settings.gbench_file, settings.html_file,
+                                 settings.pretty_file};
+    for (int i = 0; i < ASSAY_COUNT(paths); i++) {
+        for (int j = 0; paths[i] && j < i; j++)
+            if (text_equal(paths[i], paths[j]) && strncmp(paths[i], "/dev/", 5) != 0)
+                die("two outputs are both to be written to %s", paths[i]);
+        if (paths[i])
+            output_check(paths[i]);
+    }
+}
+
+static void set_text(const char *key, char *text) {
+    json_object_set_new(report.results, key, json_text(text));
+    free(text);
+}
+
+static void begin_results(ReportKind kind) {
+    char date[32];
+    strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    report.results =
+        json_pack("{s:i, s:s}", "format", RESULTS_FORMAT, "Version", "Assay " ASSAY_VERSION);
+    set_text("CommandLine", text_copy(settings.command_line));
+    set_text("Seed", text_format("%" PRIu64, settings.seed));
+    set_text("Iterations",
+             settings.iterations ? text_format("%d", settings.iterations) : text_copy("adaptive"));
+    set_text("Threads", text_format("%d", settings.threads));
+    set_text("Dataset mode", text_copy(MODE_NAMES[settings.mode]));
+    set_text("date", text_copy(date));
+    if (settings.shard)
+        set_text("shard", text_copy(settings.shard));
+    json_object_set_new(report.results, "machine", catalogue_machine());
+    report.tests = json_object();
+    json_object_set_new(report.results, kind == REPORT_LIST ? "list_tests" : "tests", report.tests);
+}
+
+static void add_pretty(const char *path, ReportKind kind) {
+    OutputFile *output = &report.pretty_files[report.pretty_count];
+    if (path)
+        *output = output_open(path);
+    Pretty *pretty = &report.pretty[report.pretty_count++];
+    *pretty =
+        (Pretty){path ? output->file : stdout, settings.color && !path, kind == REPORT_BENCHMARK};
+    if (kind != REPORT_LIST)
+        pretty_header(pretty, report.results);
+}
+
+void report_open(ReportKind kind, long total_rows) {
+    begin_results(kind);
+    Destination destinations[FILE_KINDS];
+    list_destinations(destinations);
+    report.keeps_tests = kind == REPORT_BENCHMARK;
+    for (int i = 0; i < FILE_KINDS; i++)
+        report.keeps_tests |= destinations[i].path != NULL;
+    if (settings.log_format == FORMAT_PRETTY)
+        add_pretty(settings.log_file, kind);
+    if (settings.pretty_console && (settings.log_file || settings.log_format != FORMAT_PRETTY))
+        add_pretty(NULL, kind);
+    if (settings.pretty_file)
+        add_pretty(settings.pretty_file, kind);
+    report.total_rows = total_rows;
+    report.shows_progress = isatty(STDERR_FILENO) && !settings.debug;
+    report.start = clock_seconds();
+}
+
+// A reader such as `head` that has had enough ends the run.
+static void check_console(void) {
+    if (ferror(stdout) && errno == EPIPE)
+        _Exit(EXIT_BAD_INPUT);
+    if (ferror(stdout))
+        die("cannot write to standard output: %s", strerror(errno));
+}
+
+void report_listed(long id, const char *mode, const char *status, const char *name) {
+    for (int i = 0; i < report.pretty_count; i++)
+        fprintf(report.pretty[i].file, "[%ld, %s, %s] %s\n", id, mode, status, name);
+    check_console();
+    if (!report.keeps_tests)
+        return;
+    char key[32];
+    snprintf(key, sizeof key, "%ld", id);
+    json_object_set_new(
+        report.tests, key,
+        json_pack("{s:o, s:s, s:s}", "name", json_text(name), "mode", mode, "status", status));
+}
+
+static void clear_progress(void) {
+    if (report.progress_shown)
+        fputs("\r\033[K", stderr);
+    report.progress_shown = false;
+}
+
+void report_progress(const Case *test) {
+    const double now = clock_seconds();
+    if (!report.shows_progress || (report.progress_shown && now - report.last_progress < 0.1))
+        return;
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, test->values, params);
+    char *line = text_format("%ld", report.rows_done);
+    if (report.total_rows > 0)
+        text_append(&line, "/", "%ld", report.total_rows);
+    text_append(&line, "  ", "%.0f s  %s@%s", now - report.start, test->op->op.name, params);
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    free(line);
+    report.progress_shown = true;
+    report.last_progress = now;
+}
+
+static void count_result(const json_t *result) {
+    const Status status = result_status(result);
+    report.tally.counts[status]++;
+    report.tally.bad += status_is_bad(status);
+    report.rows_done++;
+}
+
+static void print_block(const char *title, const json_t *results) {
+    for (int i = 0; i < report.pretty_count; i++)
+        pretty_block(&report.pretty[i], title, results, clear_progress);
+    check_console();
+}
+
+bool report_case(const Case *test) {
+    const long bad_before = report.tally.bad;
+    json_t *results = json_array();
+    for (int i = 0; i < test->row_count; i++) {
+        json_t *result = test->rows[i].result;
+        if (result_status(result) == STATUS_COUNT)
+            continue;
+        count_result(result);
+        json_array_append(results, result);
+        char *name = report.keeps_tests ? case_name(test, test->rows[i].kernel) : NULL;
+        json_t *key = name ? json_text(name) : NULL;
+        if (key)
+            json_object_set(report.tests, json_string_value(key), result);
+        json_decref(key);
+        free(name);
+    }
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, test->values, params);
+    char *title = text_format("%s/%s@%s", test->op->op.name, test->suite, params);
+    if (json_array_size(results) > 0)
+        print_block(title, results);
+    free(title);
+    json_decref(results);
+    report_progress(test);
+    return report.tally.bad == bad_before;
+}
+
+void report_result(const char *name, json_t *result) {
+    count_result(result);
+    json_t *results = json_pack("[O]", result);
+    print_block(name, results);
+    json_decref(results);
+    json_object_set_new(report.tests, name, result);
+}
+
+json_t *report_results(void) {
+    return report.results;
+}
+
+Tally report_close(void) {
+    clear_progress();
+    const bool ran = json_object_get(report.results, "tests") != NULL;
+    json_object_set_new(report.results, "seconds", json_real(clock_seconds() - report.start));
+    Destination destinations[FILE_KINDS];
+    list_destinations(destinations);
+    fflush(stdout);
+    for (int i = 0; i < FILE_KINDS; i++) {
+        if (!destinations[i].path)
+            continue;
+        if (text_equal(destinations[i].path, "/dev/stdout")) {
+            destinations[i].write(stdout, report.results);
+            continue;
+        }
+        OutputFile output = output_open(destinations[i].path);
+        destinations[i].write(output.file, report.results);
+        output_commit(&output);
+    }
+    for (int i = 0; i < report.pretty_count; i++) {
+        if (ran)
+            pretty_footer(&report.pretty[i], report.results, report.tally.counts);
+        if (report.pretty_files[i].file)
+            output_commit(&report.pretty_files[i]);
+    }
+    fflush(stdout);
+    check_console();
+    const json_t *errors = json_object_get(report.results, "errors");
+    for (size_t i = 0; i < json_array_size(errors); i++)
+        warn_user("%s", json_text_in(errors, i));
+    json_decref(report.results);
+    return report.tally;
+}

@@ -1,0 +1,37 @@
+// Gathers a run's results, and sends them to the console and the files that were asked for.
+#ifndef ASSAY_RUNNER_REPORT_H
+#define ASSAY_RUNNER_REPORT_H
+
+#include "runner/case.h"
+
+enum { RESULTS_FORMAT = 1 };
+
+typedef enum { REPORT_LIST, REPORT_VALIDATION, REPORT_BENCHMARK } ReportKind;
+
+typedef struct {
+    long counts[STATUS_COUNT];
+    long bad;
+} Tally;
+
+void report_check_outputs(void);
+
+// `total_rows` is for the progress line, and is 0 if it is not known.
+void report_open(ReportKind kind, long total_rows);
+
+void report_listed(long id, const char *mode, const char *status, const char *name);
+
+// Shows on a terminal which case is under way.
+void report_progress(const Case *test);
+
+// Returns false if one of its rows did not pass.
+bool report_case(const Case *test);
+
+// A result that belongs to no one case.
+void report_result(const char *name, json_t *result);
+
+// The document so far. It holds the "tests" of a benchmark, and of any run that writes a file.
+json_t *report_results(void);
+
+Tally report_close(void);
+
+#endif

@@ -1,0 +1,66 @@
+#include "runner/tensor_file.h"
+
+#include "core/base.h"
+#include "core/files.h"
+#include "core/params.h"
+#include "core/tensor.h"
+#include "runner/output_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+AssayTensor tensor_for_file(const char *path, AssayType type, const double dimensions[4]) {
+    const double volume = dimensions[0] * dimensions[1] * dimensions[2] * dimensions[3];
+    if (!(volume >= 1 && volume <= MAX_ELEMENTS))
+        die("%s has %.0f elements; a tensor may have from 1 to %d", path, volume, MAX_ELEMENTS);
+    AssayTensor tensor = assay_tensor(type, (AssayShape){(int)dimensions[0], (int)dimensions[1],
+                                                         (int)dimensions[2], (int)dimensions[3]});
+    tensor.data = allocate(assay_bytes(&tensor), 1);
+    return tensor;
+}
+
+AssayTensor tensor_file_read(const char *path, bool *is_image) {
+    size_t size = 0;
+    char *bytes = read_file(path, 8 * (size_t)MAX_ELEMENTS + (1 << 20), &size);
+    if (!bytes)
+        die("%s: %s", path, strerror(errno));
+    AssayTensor tensor;
+    *is_image = strncmp(bytes, "\x93NUMPY", 6) != 0;
+    if (!*is_image)
+        tensor = npy_parse(path, bytes, size);
+    else if (strncmp(bytes, "\x89PNG", 4) == 0)
+        tensor = png_parse(path, bytes, size);
+    else if (size > 2 && bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]))
+        tensor = pnm_parse(path, bytes, size);
+    else
+        die("%s is not a .npy, PNG, PGM or PPM file", path);
+    free(bytes);
+    return tensor;
+}
+
+void tensor_file_check(const char *path, const AssayTensor *tensor) {
+    const int planes = assay_planes(tensor->shape);
+    const bool fits = (text_ends_with(path, ".png") && (planes == 1 || planes == 3)) ||
+                      (text_ends_with(path, ".pgm") && planes == 1) ||
+                      (text_ends_with(path, ".ppm") && planes == 3);
+    char shape[VALUE_TEXT_SIZE];
+    shape_format(tensor->shape, shape);
+    if (!text_ends_with(path, ".npy") &&
+        !(fits && (tensor->type == ASSAY_U8 || tensor->type == ASSAY_U16)))
+        die("%s cannot hold %s of %s. A .npy file holds any tensor; .png, .pgm and .ppm hold U8 or "
+            "U16 in one plane or three",
+            path, shape, assay_types[tensor->type].name);
+    output_check(path);
+}
+
+void tensor_file_write(const char *path, const AssayTensor *tensor) {
+    OutputFile output = output_open(path);
+    if (text_ends_with(path, ".npy"))
+        npy_write(output.file, tensor);
+    else if (text_ends_with(path, ".png"))
+        png_write(output.file, tensor);
+    else
+        pnm_write(output.file, tensor);
+    output_commit(&output);
+}

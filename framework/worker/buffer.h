@@ -1,0 +1,42 @@
+// Memory for tensors and scratch, with unmapped pages on both sides. Buffers are pooled, so that a
+// small case costs no system call.
+#ifndef ASSAY_WORKER_BUFFER_H
+#define ASSAY_WORKER_BUFFER_H
+
+#include "worker/device.h"
+
+typedef struct {
+    char *start, *end;
+    const char *name; // of its present use, for messages
+    Device *device;   // with a device, the host memory is a staging copy of `handle`
+    void *handle;
+    size_t handle_size;
+    uint64_t key;
+    int users;
+} Buffer;
+
+// Callers who give the same key, other than 0, share one buffer. Returns NULL, with a problem
+// reported, if the memory cannot be had.
+Buffer *buffer_acquire(Device *device, size_t size, uint64_t key, const char *name);
+void buffer_release(Buffer *buffer);
+
+// Gives back all that is not in use.
+void buffers_trim(void);
+
+// An access to the pages beside a buffer.
+typedef struct {
+    const Buffer *buffer;
+    bool past_end, wrote;
+} Trespass;
+
+// For the signal handler. If the address lies beside a buffer, this notes the trespass and opens
+// the pages, so that the kernel can go on.
+bool buffers_forgive(const void *address);
+
+// The first trespass since the pages were last closed; its buffer is NULL if there was none.
+Trespass buffers_peek_trespass(void);
+
+// The same, and closes the pages again.
+Trespass buffers_take_trespass(void);
+
+#endif

@@ -1,0 +1,148 @@
+#include "worker/call.h"
+
+#include "core/base.h"
+#include "worker/problem.h"
+#include "worker/registers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GRANT_ALIGNMENT = 64, GRANT_CANARY = 0xA5 };
+
+Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
+                   const AssayTensor *tensors, int threads, bool shares_scratch) {
+    Call *call = allocate(1, sizeof *call);
+    *call = (Call){.base = {.args = instance_args(instance, tensors), .threads = threads},
+                   .kernel = kernel,
+                   .instance = instance,
+                   .tensors = tensors,
+                   .device = device,
+                   .shares_scratch = shares_scratch};
+    if (kernel->row.prepare)
+        kernel->row.prepare(&call->base);
+    if (device ? call->step_count == 0 : !kernel->row.run)
+        problem_report(STATUS_FAILED, device ? "it launches nothing" : "its row has no `run`");
+    return call;
+}
+
+void call_free(Call *call) {
+    if (!call)
+        return;
+    if (call->kernel->row.release)
+        call->kernel->row.release(&call->base);
+    for (int i = 0; i < call->step_count; i++)
+        if (call->steps[i].launch)
+            call->device->calls->unbind(call->steps[i].launch);
+    for (int i = 0; i < call->grant_count; i++) {
+        buffer_release(call->grants[i].buffer);
+        free(call->grants[i].tensor);
+    }
+    free(call->steps);
+    free(call->grants);
+    free((void *)call->base.args);
+    free(call);
+}
+
+Grant *call_grant(Call *call, Device *device, size_t size, bool is_scratch) {
+    const size_t padded = (size + GRANT_ALIGNMENT - 1) / GRANT_ALIGNMENT * GRANT_ALIGNMENT;
+    const bool shared = is_scratch && call->shares_scratch;
+    const uint64_t key = shared ? hash_bytes((uint64_t)call->grant_count, &size, sizeof size) : 0;
+    Buffer *buffer = buffer_acquire(device, padded + (device ? 0 : GRANT_ALIGNMENT), key,
+                                    is_scratch ? "its scratch memory" : "its kept memory");
+    if (!buffer)
+        return NULL;
+    char *data = device ? buffer->start : buffer->end - padded;
+    if (!device) {
+        memset(data - GRANT_ALIGNMENT, GRANT_CANARY, GRANT_ALIGNMENT);
+        memset(data + size, GRANT_CANARY, padded - size);
+    }
+    APPEND(call->grants, call->grant_count, ((Grant){buffer, data, size, is_scratch, NULL}));
+    return &call->grants[call->grant_count - 1];
+}
+
+static void *grant_host_memory(AssayCall *call, size_t bytes, bool is_scratch) {
+    const Grant *grant = call_grant(call_of(call), NULL, bytes, is_scratch);
+    if (!grant)
+        die("no room for the %zu bytes that a kernel asks for", bytes);
+    return grant->data;
+}
+
+void *assay_keep(AssayCall *call, size_t bytes) {
+    return memset(grant_host_memory(call, bytes, false), 0, bytes);
+}
+
+void *assay_scratch(AssayCall *call, size_t bytes) {
+    return grant_host_memory(call, bytes, true);
+}
+
+void call_poison_scratch(const Call *call, int byte) {
+    for (int i = 0; i < call->grant_count; i++) {
+        const Grant *grant = &call->grants[i];
+        if (grant->is_scratch)
+            memset(grant->data, byte, grant->size);
+        if (grant->is_scratch && grant->buffer->handle)
+            call->device->calls->write(grant->buffer->handle, 0, grant->data, grant->size);
+    }
+}
+
+static bool canary_lives(const char *start, const char *end) {
+    while (start < end && *start == (char)GRANT_CANARY)
+        start++;
+    return start == end;
+}
+
+void call_check_grants(const Call *call) {
+    for (int i = 0; i < call->grant_count; i++) {
+        const Grant *grant = &call->grants[i];
+        if (grant->buffer->handle)
+            continue;
+        if (!canary_lives(grant->data - GRANT_ALIGNMENT, grant->data))
+            problem_report(STATUS_FAILED, "writes before the start of %s", grant->buffer->name);
+        if (!canary_lives(grant->data + grant->size, grant->buffer->end))
+            problem_report(STATUS_FAILED, "writes past the end of %s", grant->buffer->name);
+    }
+}
+
+void call_repeat(const Call *call, int64_t count) {
+    if (!call->device) {
+        void (*const run)(const AssayCall *) = call->kernel->row.run;
+        for (int64_t i = 0; i < count; i++)
+            run(&call->base);
+        return;
+    }
+    for (int64_t i = 0; i < count && !problem_pending(); i++) {
+        for (const Step *step = call->steps; step < call->steps + call->step_count; step++) {
+            if (step->launch)
+                call->device->calls->enqueue(step->launch, i == 0 || i == count - 1);
+            else
+                step->on_host(&call->base);
+        }
+    }
+}
+
+void call_run_checked(const Call *call) {
+    if (call->refresh)
+        call->refresh(&call->base);
+    if (call->device) {
+        call_repeat(call, 1);
+        call->device->calls->finish();
+        return;
+    }
+    const uint64_t control = float_control();
+    RegisterCall frame;
+    register_call_begin(&frame, (void (*)(void))call->kernel->row.run);
+    register_call_add(&frame, (uintptr_t)&call->base, false);
+    register_call_run(&frame);
+    if (float_control() != control) {
+        set_float_control(control);
+        problem_report(STATUS_FAILED, "does not restore the floating-point control register");
+    }
+}
+
+void call_add_launch(Call *call, const Launch *launch) {
+    if (!call->device)
+        problem_report(STATUS_FAILED, "only a CL or GLES kernel can launch");
+    void *bound = call->device && !problem_pending() ? call->device->calls->bind(launch) : NULL;
+    if (bound)
+        APPEND(call->steps, call->step_count, ((Step){.launch = bound}));
+}

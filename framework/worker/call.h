@@ -1,0 +1,65 @@
+// A kernel prepared on one set of tensors.
+#ifndef ASSAY_WORKER_CALL_H
+#define ASSAY_WORKER_CALL_H
+
+#include "worker/buffer.h"
+#include "worker/instance.h"
+#include "worker/registry.h"
+
+// Memory that the kernel asked for.
+typedef struct {
+    Buffer *buffer;
+    char *data;
+    size_t size;
+    bool is_scratch;
+    AssayTensor *tensor; // on a device
+} Grant;
+
+// One of the two is set.
+typedef struct {
+    void *launch;
+    void (*on_host)(const AssayCall *call);
+} Step;
+
+typedef struct {
+    AssayCall base;
+    const Kernel *kernel;
+    const Instance *instance;
+    const AssayTensor *tensors;
+    Device *device;
+    Grant *grants;
+    Step *steps;
+    int grant_count, step_count;
+    bool has_host_steps;
+    bool shares_scratch; // with other calls that ask for the same sizes
+
+    // For a kernel that works on converted copies of its inputs: renews them, untimed.
+    void (*refresh)(const AssayCall *call);
+} Call;
+
+static inline Call *call_of(const AssayCall *call) {
+    return (Call *)call;
+}
+
+// The instance and the tensors must outlive the call. Faults go to problem_report().
+Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
+                   const AssayTensor *tensors, int threads, bool shares_scratch);
+void call_free(Call *call);
+
+// Returns NULL, with a problem reported, if the device has no room.
+Grant *call_grant(Call *call, Device *device, size_t size, bool is_scratch);
+
+void call_poison_scratch(const Call *call, int byte);
+
+// Reports a problem if the kernel wrote just outside the memory that it asked for.
+void call_check_grants(const Call *call);
+
+// Runs the kernel `count` times, and does not wait for a device.
+void call_repeat(const Call *call, int64_t count);
+
+// Runs it once to the end, and checks that it leaves the registers as it found them.
+void call_run_checked(const Call *call);
+
+void call_add_launch(Call *call, const Launch *launch);
+
+#endif

@@ -1,0 +1,95 @@
+#include "worker/crash.h"
+
+#include "core/base.h"
+#include "worker/buffer.h"
+#include "worker/serve.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_FRAMES = 24, PATH_SIZE = 1024 };
+
+static const char *volatile context;
+static char own_path[PATH_SIZE];
+
+void crash_set_context(const char *text) {
+    context = text;
+}
+
+static void *faulting_instruction(const ucontext_t *state) {
+    void *address;
+#if defined(__x86_64__)
+    memcpy(&address, &state->uc_mcontext.gregs[REG_RIP], sizeof address);
+#else
+    memcpy(&address, &state->uc_mcontext.pc, sizeof address);
+#endif
+    return address;
+}
+
+// The runner finds the symbols, since the heap here may be broken.
+static void put_frame(Wire *notice, const char *address) {
+    Dl_info info;
+    struct link_map *module = NULL;
+    if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP) || !module ||
+        strlen(module->l_name) >= PATH_SIZE)
+        return;
+    uint64_t offset = (uintptr_t)address - module->l_addr;
+    wire_put_text(notice, *module->l_name ? module->l_name : own_path);
+    wire_put_text(notice, info.dli_sname && strlen(info.dli_sname) < 256 ? info.dli_sname : NULL);
+    WIRE(notice, offset);
+}
+
+// Calling backtrace() and dladdr() here is a risk worth taking: at worst the report is lost, and
+// the runner still sees the worker die or time out.
+// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
+static void on_signal(int signal_number, siginfo_t *info, void *state) {
+    if (signal_number == SIGSEGV && buffers_forgive(info->si_addr))
+        return;
+    static atomic_flag reporting = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&reporting))
+        pause();
+    static char room[(MAX_FRAMES + 2) * 2 * PATH_SIZE];
+    Wire notice = {.bytes = room, .capacity = sizeof room, .type = NOTICE_CRASH};
+    const Trespass trespass = buffers_peek_trespass();
+    wire_put_int(&notice, signal_number);
+    wire_put_text(&notice, context);
+    wire_put_text(&notice, trespass.buffer ? trespass.buffer->name : NULL);
+
+    void *frames[MAX_FRAMES];
+    const int count = backtrace(frames, MAX_FRAMES);
+    void *const fault = faulting_instruction(state);
+    put_frame(&notice, fault);
+    bool past_handler = false;
+    for (int i = 0; i < count; i++) {
+        // A return address lies just after its call.
+        if (past_handler)
+            put_frame(&notice, (char *)frames[i] - 1);
+        past_handler |= frames[i] == fault;
+    }
+    wire_put_text(&notice, NULL);
+    serve_notify(&notice);
+    _exit(128 + signal_number);
+}
+// NOLINTEND(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
+
+void crash_handlers_install(void) {
+    // The first call of backtrace() loads a library, which a handler could not do.
+    void *frame;
+    backtrace(&frame, 1);
+    if (readlink("/proc/self/exe", own_path, sizeof own_path - 1) < 0)
+        own_path[0] = '\0';
+    static char spare_stack[1 << 17];
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP, SIGFPE};
+    for (int i = 0; i < ASSAY_COUNT(signals); i++)
+        sigaction(signals[i], &action, NULL);
+}

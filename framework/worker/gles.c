@@ -1,0 +1,380 @@
+// The OpenGL ES 3.1 runtime, on an EGL device with no window.
+#include "worker/device.h"
+
+#include "core/base.h"
+#include "worker/paste.h"
+#include "worker/problem.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES3/gl31.h>
+
+#include <GLES2/gl2ext.h> // after gl31.h, whose types it uses
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    GLuint name;
+} Object;
+
+typedef struct {
+    GLint location;
+    GLenum scalar; // GL_FLOAT, GL_INT or GL_UNSIGNED_INT
+    int count;
+    union {
+        GLfloat reals[4];
+        GLint ints[4];
+        GLuint unsigneds[4];
+    };
+} Uniform;
+
+typedef struct {
+    GLuint program, groups[3];
+    struct {
+        GLuint binding, name;
+    } buffers[ASSAY_MAX_ARGS];
+    Uniform uniforms[ASSAY_MAX_ARGS];
+    int buffer_count, uniform_count;
+} Bound;
+
+static Device *self;
+static const Bound *current; // whose buffers and uniforms are set
+static GLuint timer_query;
+static PFNGLGETQUERYOBJECTUI64VEXTPROC get_query_result;
+
+static void check_errors(const char *action) {
+    const GLenum error = glGetError();
+    if (error != GL_NO_ERROR)
+        problem_report(STATUS_FAILED, "GLES refused %s: error 0x%04X", action, error);
+}
+
+static GLint get_integer(GLenum key) {
+    GLint value = 0;
+    glGetIntegerv(key, &value);
+    return value;
+}
+
+static void *create_buffer(size_t size) {
+    Object *buffer = allocate(1, sizeof *buffer);
+    glGenBuffers(1, &buffer->name);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_COPY);
+    check_errors("a buffer");
+    return buffer;
+}
+
+static void free_buffer(void *buffer) {
+    glDeleteBuffers(1, &((Object *)buffer)->name);
+    free(buffer);
+}
+
+static void write_buffer(void *buffer, size_t offset, const void *bytes, size_t size) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, ((Object *)buffer)->name);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
+    check_errors("an upload");
+}
+
+static void read_buffer(void *buffer, size_t offset, void *bytes, size_t size) {
+    // A driver may move a buffer that gets mapped into host memory, where shaders then find it
+    // slowly. So only this one is ever mapped.
+    static GLuint staging;
+    static size_t staging_size;
+    if (!staging)
+        glGenBuffers(1, &staging);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, staging);
+    if (size > staging_size) {
+        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
+        staging_size = size;
+    }
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glBindBuffer(GL_COPY_READ_BUFFER, ((Object *)buffer)->name);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)offset, 0,
+                        (GLsizeiptr)size);
+    const void *mapped =
+        glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
+    if (mapped) {
+        memcpy(bytes, mapped, size);
+        glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+    }
+    check_errors("a download");
+}
+
+// Definitions must follow the #version line, and messages must keep the file's line numbers.
+static char *whole_source(const Launch *launch) {
+    if (launch->prelude) {
+        char *joined = text_format("#version 310 es\n%s%s\n#line 1\n%s\n", launch->defines,
+                                   launch->prelude, launch->source);
+        char *expanded = expand_pasting_macros(joined);
+        free(joined);
+        return expanded;
+    }
+    const char *version = strstr(launch->source, "#version");
+    const char *body = version ? strchrnul(version, '\n') : launch->source;
+    int line = 1;
+    for (const char *at = launch->source; at < body; at++)
+        line += *at == '\n';
+    return text_format("%.*s\n%s#line %d\n%s", (int)(body - launch->source), launch->source,
+                       launch->defines, line, body);
+}
+
+static Program build(const Launch *launch) {
+    char *text = whole_source(launch);
+    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char **)&text);
+    free(text);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return (Program){.handle = duplicate(&(Object){program}, sizeof(Object))};
+    GLint size = 0;
+    glGetProgramiv(program, GL_INFO_LOG_LENGTH, &size);
+    char *log = allocate((size_t)size + 1, 1);
+    glGetProgramInfoLog(program, size, NULL, log);
+    glDeleteProgram(program);
+    return (Program){.log = log};
+}
+
+static GLint uniform_property(GLuint program, GLuint index, GLenum property) {
+    GLint value = -1;
+    glGetProgramResourceiv(program, GL_UNIFORM, index, 1, &property, 1, NULL, &value);
+    return value;
+}
+
+static bool describe_type(GLenum type, Uniform *uniform) {
+    static const GLenum TYPES[][5] = {
+        {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4, GL_FLOAT},
+        {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4, GL_INT},
+        {GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4, GL_INT},
+        {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4,
+         GL_UNSIGNED_INT},
+    };
+    for (int row = 0; row < ASSAY_COUNT(TYPES); row++) {
+        for (int i = 0; i < 4; i++) {
+            if (TYPES[row][i] == type) {
+                uniform->scalar = TYPES[row][4];
+                uniform->count = i + 1;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static const AssayArg *find_uniform_arg(const Launch *launch, const char *name, GLint location) {
+    for (int i = 0; i < launch->arg_count; i++) {
+        const AssayArg *arg = &launch->args[i];
+        if ((arg->kind == ASSAY_ARG_NUMBERS || arg->kind == ASSAY_ARG_TENSOR) &&
+            (arg->uniform ? text_equal(arg->uniform, name) : location == i))
+            return arg;
+    }
+    return NULL;
+}
+
+// The shader gives the uniform's type, and the arguments give its value.
+static void bind_uniform(Bound *bound, const Launch *launch, GLuint index) {
+    char name[WORD_SIZE] = "";
+    glGetProgramResourceName(bound->program, GL_UNIFORM, index, sizeof name, NULL, name);
+    Uniform uniform = {.location = uniform_property(bound->program, index, GL_LOCATION)};
+    const AssayArg *arg = find_uniform_arg(launch, name, uniform.location);
+    const GLenum type = (GLenum)uniform_property(bound->program, index, GL_TYPE);
+    if (uniform.location < 0 || !describe_type(type, &uniform)) {
+        problem_report(launch_fault(launch), "%s: the uniform %s is not a plain number or vector",
+                       launch->file_name, name);
+        return;
+    }
+    const int given = !arg ? 0 : arg->kind == ASSAY_ARG_TENSOR ? 4 : arg->count;
+    if (!arg || given != uniform.count || bound->uniform_count == ASSAY_MAX_ARGS) {
+        problem_report(launch_fault(launch), "%s: the uniform %s takes %d values, and %d are given",
+                       launch->uniforms_origin, name, uniform.count, given);
+        return;
+    }
+    if (arg->kind == ASSAY_ARG_TENSOR)
+        tensor_layout_vector(arg->tensor, uniform.ints);
+    for (int i = 0; i < arg->count; i++) {
+        if (uniform.scalar == GL_FLOAT)
+            uniform.reals[i] = (GLfloat)arg->numbers[i];
+        else
+            uniform.unsigneds[i] = (GLuint)(int64_t)arg->numbers[i];
+    }
+    bound->uniforms[bound->uniform_count++] = uniform;
+}
+
+static void bind_buffers(Bound *bound, const Launch *launch) {
+    for (int i = 0; i < launch->arg_count; i++) {
+        const AssayArg *arg = &launch->args[i];
+        if (arg->kind != ASSAY_ARG_TENSOR && arg->kind != ASSAY_ARG_BUFFER)
+            continue;
+        const Object *buffer = arg->tensor ? arg->tensor->buffer : NULL;
+        bound->buffers[bound->buffer_count].binding = (GLuint)(arg->binding ? arg->binding - 1 : i);
+        bound->buffers[bound->buffer_count++].name = buffer ? buffer->name : 0;
+    }
+    // A block left out would see whatever an earlier launch bound there.
+    GLint block_count = 0;
+    glGetProgramInterfaceiv(bound->program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES,
+                            &block_count);
+    for (GLuint block = 0; (GLint)block < block_count; block++) {
+        GLint binding = 0;
+        glGetProgramResourceiv(bound->program, GL_SHADER_STORAGE_BLOCK, block, 1,
+                               &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
+        bool given = false;
+        for (int i = 0; i < bound->buffer_count; i++)
+            given |= bound->buffers[i].binding == (GLuint)binding;
+        if (!given)
+            problem_report(launch_fault(launch),
+                           "%s: the shader's buffer at binding %d is not given",
+                           launch->args_origin, binding);
+    }
+}
+
+static void *bind(const Launch *launch) {
+    const Object *program = device_program(self, launch, build);
+    if (!program)
+        return NULL;
+    Bound *bound = allocate(1, sizeof *bound);
+    bound->program = program->name;
+    GLint local[3] = {1, 1, 1};
+    glGetProgramiv(bound->program, GL_COMPUTE_WORK_GROUP_SIZE, local);
+    for (GLuint i = 0; i < 3; i++) {
+        GLint most = 0;
+        glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &most);
+        bound->groups[i] = (GLuint)assay_ceil_div(launch->global[i], local[i]);
+        if (bound->groups[i] > (GLuint)most)
+            problem_report(STATUS_SKIPPED, "it needs %u work-groups in a row; the device allows %d",
+                           bound->groups[i], most);
+    }
+    bind_buffers(bound, launch);
+    GLint uniform_count = 0;
+    glGetProgramInterfaceiv(bound->program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &uniform_count);
+    for (GLuint i = 0; (GLint)i < uniform_count; i++)
+        bind_uniform(bound, launch, i);
+    check_errors("the shader");
+    return bound;
+}
+
+static void unbind(void *bound) {
+    current = NULL;
+    free(bound);
+}
+
+static void set_uniform(const Uniform *uniform) {
+    const int index = uniform->count - 1;
+    const PFNGLUNIFORM1FVPROC reals[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
+    const PFNGLUNIFORM1IVPROC ints[] = {glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
+    const PFNGLUNIFORM1UIVPROC unsigneds[] = {glUniform1uiv, glUniform2uiv, glUniform3uiv,
+                                              glUniform4uiv};
+    if (uniform->scalar == GL_FLOAT)
+        reals[index](uniform->location, 1, uniform->reals);
+    else if (uniform->scalar == GL_INT)
+        ints[index](uniform->location, 1, uniform->ints);
+    else
+        unsigneds[index](uniform->location, 1, uniform->unsigneds);
+}
+
+static void enqueue(void *handle, bool stamped) {
+    (void)stamped; // one query spans all launches
+    const Bound *bound = handle;
+    if (current != bound) {
+        current = bound;
+        glUseProgram(bound->program);
+        for (int i = 0; i < bound->buffer_count; i++)
+            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, bound->buffers[i].binding,
+                             bound->buffers[i].name);
+        for (int i = 0; i < bound->uniform_count; i++)
+            set_uniform(&bound->uniforms[i]);
+    }
+    glDispatchCompute(bound->groups[0], bound->groups[1], bound->groups[2]);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+static void finish(void) {
+    glFinish();
+    check_errors("the launch");
+}
+
+static void start_timer(void) {
+    if (timer_query) {
+        get_integer(GL_GPU_DISJOINT_EXT); // reading clears it
+        glBeginQuery(GL_TIME_ELAPSED_EXT, timer_query);
+    }
+}
+
+static int stop_timer(Stamp stamps[MAX_STAMPS]) {
+    if (timer_query)
+        glEndQuery(GL_TIME_ELAPSED_EXT);
+    finish();
+    if (!timer_query)
+        return 0;
+    GLuint64 elapsed = 0;
+    get_query_result(timer_query, GL_QUERY_RESULT, &elapsed);
+    stamps[0] = (Stamp){"dispatches", 0, (int64_t)elapsed};
+    return get_integer(GL_GPU_DISJOINT_EXT) ? 0 : 1;
+}
+
+static bool make_context(EGLDeviceEXT device) {
+    static const EGLint VERSION[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1,
+                                     EGL_NONE};
+    static const EGLint WANTED[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE,
+                                    EGL_PBUFFER_BIT, EGL_NONE};
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    EGLConfig config;
+    EGLint config_count = 0;
+    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
+        !eglChooseConfig(display, WANTED, &config, 1, &config_count) || config_count == 0)
+        return false;
+    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, VERSION);
+    const bool made = context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    // A context that is current lives on until it is released.
+    eglDestroyContext(display, context);
+    return made;
+}
+
+// Only a context knows its device's name.
+static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
+    const PFNEGLQUERYDEVICESEXTPROC query_devices =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT devices[MAX_CANDIDATES];
+    EGLint device_count = 0;
+    if (!query_devices || !query_devices(MAX_CANDIDATES, devices, &device_count))
+        return 0;
+    int count = 0;
+    for (int i = 0; i < device_count; i++) {
+        if (!make_context(devices[i]))
+            continue;
+        Candidate *candidate = &candidates[count++];
+        snprintf(candidate->name, sizeof candidate->name, "%s", glGetString(GL_RENDERER));
+        candidate->is_software = strstr(candidate->name, "llvmpipe") ||
+                                 strstr(candidate->name, "softpipe") ||
+                                 strstr(candidate->name, "SwiftShader");
+        candidate->handle = devices[i];
+        eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    return count;
+}
+
+static const char *open_device(const Candidate *candidate, Device *device) {
+    if (!make_context(candidate->handle))
+        return "EGL gives no ES 3.1 context for it";
+    self = device;
+    snprintf(device->vendor, sizeof device->vendor, "%s", glGetString(GL_VENDOR));
+    snprintf(device->driver, sizeof device->driver, "%s", glGetString(GL_VERSION));
+    GLint64 max_block = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block);
+    device->max_buffer = (size_t)max_block;
+    device->info.is_gles = true;
+    device->info.max_group = get_integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
+    device->info.local_memory = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+    if (strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_disjoint_timer_query")) {
+        get_query_result =
+            (PFNGLGETQUERYOBJECTUI64VEXTPROC)eglGetProcAddress("glGetQueryObjectui64vEXT");
+        glGenQueries(1, &timer_query);
+    }
+    static const DeviceCalls CALLS = {create_buffer, free_buffer, write_buffer, read_buffer,
+                                      bind,          unbind,      enqueue,      finish,
+                                      start_timer,   stop_timer};
+    device->calls = &CALLS;
+    return NULL;
+}
+
+const Runtime GLES_RUNTIME = {list_devices, open_device};

@@ -1,0 +1,144 @@
+// The public launch plans, on top of a Device.
+#include <assay/gpu.h>
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "worker/call.h"
+#include "worker/problem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The least that GLES 3.1 guarantees.
+enum { ROW_GROUP = 128, MAX_GROUPS = 65535 };
+
+AssayGpuInfo assay_gpu_info(const AssayCall *call) {
+    const Device *device = call_of(call)->device;
+    return device ? device->info : (AssayGpuInfo){.vendor = ""};
+}
+
+static int count_args(const AssayLaunch *launch) {
+    int count = 0;
+    while (count < ASSAY_MAX_ARGS && launch->args[count].kind != ASSAY_ARG_END)
+        count++;
+    return count;
+}
+
+static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
+    const char *suffix = assay_gpu_info(call).is_gles ? "comp" : "cl";
+    char file_name[2 * WORD_SIZE];
+    char prelude_name[WORD_SIZE];
+    snprintf(file_name, sizeof file_name, "%s.%s", plan->source, suffix);
+    snprintf(prelude_name, sizeof prelude_name, "prelude.%s", suffix);
+    Launch launch = {.prelude = registry_file(prelude_name),
+                     .source = registry_file(file_name),
+                     .file_name = file_name,
+                     .entry = plan->entry,
+                     .args = plan->args,
+                     .arg_count = count_args(plan),
+                     .entry_origin = "the launch plan",
+                     .args_origin = "the launch plan",
+                     .uniforms_origin = "the launch plan"};
+    if (!launch.source) {
+        problem_report(STATUS_FAILED, "no file named %s is embedded", file_name);
+        return;
+    }
+    for (int i = 0; i < 3; i++) {
+        launch.local[i] = assay_max(plan->local[i], 1);
+        launch.global[i] = assay_round_up(assay_max(plan->global[i], 1), launch.local[i]);
+    }
+    char *defines =
+        text_format("#define ENTRY_%s 1\n#define SPAN %d\n#define LOCAL_X %d\n"
+                    "#define LOCAL_Y %d\n#define LOCAL_Z %d\n",
+                    plan->entry, span, launch.local[0], launch.local[1], launch.local[2]);
+    for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)
+        text_append(&defines, "", "#define %s %d\n", plan->defines[i].name, plan->defines[i].value);
+    launch.defines = defines;
+    call_add_launch(call_of(call), &launch);
+    free(defines);
+}
+
+void assay_gpu_launch(AssayCall *call, const AssayLaunch *launch) {
+    record_launch(call, launch, 1);
+}
+
+void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShape shape, int span) {
+    AssayLaunch plan = *launch;
+    plan.args[assay_min(count_args(launch), ASSAY_MAX_ARGS - 1)] = assay_arg_shape(shape);
+    const int rows = assay_rows(shape);
+    const int group = assay_gpu_info(call).max_group >= 2 * ROW_GROUP ? 2 * ROW_GROUP : ROW_GROUP;
+    // Only two local sizes, since each costs a build.
+    plan.local[0] = rows == 1 ? group : 32;
+    plan.local[1] = group / plan.local[0];
+    plan.global[0] = assay_ceil_div(shape.width, span);
+    plan.global[2] = assay_ceil_div(rows, MAX_GROUPS * plan.local[1]);
+    plan.global[1] = assay_ceil_div(rows, plan.global[2]);
+    record_launch(call, &plan, span);
+}
+
+void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span) {
+    AssayShape shape = launch->args[0].tensor->shape;
+    if (assay_is_dense(launch->args[0].tensor) && assay_is_dense(launch->args[1].tensor) &&
+        assay_elements(shape) / (size_t)span < (size_t)MAX_GROUPS * ROW_GROUP)
+        shape = (AssayShape){(int)assay_elements(shape), 1, 1, 1};
+    assay_gpu_launch_rows(call, launch, shape, span);
+}
+
+void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call)) {
+    Call *self = call_of(call);
+    APPEND(self->steps, self->step_count, ((Step){.on_host = step}));
+    self->has_host_steps = true;
+}
+
+static const AssayTensor *grant_tensor(AssayCall *call, AssayType type, AssayShape shape,
+                                       const void *dense_data) {
+    static const AssayTensor NO_ROOM = {.shape = {1, 1, 1, 1}};
+    AssayTensor tensor = assay_tensor(type, shape);
+    const int size = assay_types[type].size;
+    // Rows start on a word, as GLES needs.
+    tensor.stride = assay_round_up(shape.width, assay_max(4 / size, 1));
+    tensor.plane_stride = tensor.stride * shape.height;
+    tensor.batch_stride = tensor.plane_stride * shape.channels;
+    const size_t bytes = (size_t)tensor.batch_stride * (size_t)shape.batches * (size_t)size;
+    Device *device = call_of(call)->device;
+    Grant *grant = call_grant(call_of(call), device, bytes, !dense_data);
+    if (!grant)
+        return &NO_ROOM;
+    tensor.data = grant->data;
+    tensor.buffer = grant->buffer->handle;
+    if (dense_data) {
+        AssayTensor source = assay_tensor(type, shape);
+        source.data = (void *)dense_data;
+        memset(tensor.data, 0, bytes);
+        tensor_copy(&tensor, &source);
+        device->calls->write(tensor.buffer, 0, tensor.data, bytes);
+    }
+    grant->tensor = duplicate(&tensor, sizeof tensor);
+    return grant->tensor;
+}
+
+const AssayTensor *assay_gpu_scratch(AssayCall *call, AssayType type, AssayShape shape) {
+    return grant_tensor(call, type, shape, NULL);
+}
+
+const AssayTensor *assay_gpu_keep(AssayCall *call, AssayType type, AssayShape shape,
+                                  const void *dense_data) {
+    return grant_tensor(call, type, shape, dense_data);
+}
+
+void assay_gpu_transfer(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src) {
+    const DeviceCalls *device = call_of(call)->device->calls;
+    const AssayTensor *remote = dst->buffer ? dst : src;
+    const bool at_once = assay_is_dense(dst) && assay_is_dense(src);
+    const size_t size = at_once ? assay_bytes(src) : assay_row_bytes(src);
+    for (int row = 0; row < (at_once ? 1 : assay_rows(src->shape)); row++) {
+        const ptrdiff_t index =
+            remote->offset + assay_index(remote, assay_row_start(src->shape, row));
+        const size_t offset = (size_t)index * (size_t)assay_types[remote->type].size;
+        if (remote == dst)
+            device->write(dst->buffer, offset, assay_row(src, row), size);
+        else
+            device->read(src->buffer, offset, assay_row(dst, row), size);
+    }
+}

@@ -1,0 +1,29 @@
+// An operator with the values of one case.
+#ifndef ASSAY_WORKER_INSTANCE_H
+#define ASSAY_WORKER_INSTANCE_H
+
+#include "core/protocol.h"
+
+typedef struct {
+    const AssayOperator *op;
+    Value values[ASSAY_MAX_PARAMS];
+    int tensor_count;
+    Plan plan;
+} Instance;
+
+// Asks the operator for the case's tensors. Returns false, with a refusal in the plan, if it has
+// none.
+bool instance_define(Instance *instance, const AssayOperator *op, const Value *values);
+
+// The operator's struct with these tensors in it, to be freed.
+void *instance_args(const Instance *instance, const AssayTensor *tensors);
+
+bool instance_has(const Instance *instance, int tensor, AssayRole role);
+
+// Computes every output. `pulse`, if given, is called now and then.
+void reference_run(const AssayOperator *op, const void *args, void (*pulse)(void));
+
+// The same as a kernel, so that it can be timed.
+void reference_kernel(const AssayCall *call);
+
+#endif

@@ -1,0 +1,396 @@
+// The OpenCL runtime.
+#include "worker/device.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "worker/problem.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// An image argument is filled from its tensor's buffer before a checked run.
+typedef struct {
+    cl_mem image;
+    AssayTensor tensor;
+    bool is_output;
+} Image;
+
+typedef struct {
+    cl_kernel kernel;
+    char name[WORD_SIZE];
+    size_t global[3], local[3];
+    Image *images;
+    int image_count;
+} Bound;
+
+static Device *self;
+static cl_device_id device_id;
+static cl_context context;
+static cl_command_queue queue;
+static bool timing;
+static cl_event events[MAX_STAMPS];
+static const char *event_names[MAX_STAMPS];
+static int event_count;
+static int checker_log = -1;
+
+static const char *error_name(cl_int error) {
+#define NAMED(code) \
+    { code, #code }
+    static const struct {
+        cl_int code;
+        const char *name;
+    } NAMES[] = {
+        NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+        NAMED(CL_OUT_OF_RESOURCES),
+        NAMED(CL_OUT_OF_HOST_MEMORY),
+        NAMED(CL_IMAGE_FORMAT_NOT_SUPPORTED),
+        NAMED(CL_INVALID_VALUE),
+        NAMED(CL_INVALID_COMMAND_QUEUE),
+        NAMED(CL_INVALID_MEM_OBJECT),
+        NAMED(CL_INVALID_IMAGE_SIZE),
+        NAMED(CL_INVALID_BUILD_OPTIONS),
+        NAMED(CL_INVALID_KERNEL_NAME),
+        NAMED(CL_INVALID_ARG_VALUE),
+        NAMED(CL_INVALID_ARG_SIZE),
+        NAMED(CL_INVALID_KERNEL_ARGS),
+        NAMED(CL_INVALID_WORK_GROUP_SIZE),
+        NAMED(CL_INVALID_WORK_ITEM_SIZE),
+        NAMED(CL_INVALID_GLOBAL_WORK_SIZE),
+        NAMED(CL_INVALID_OPERATION),
+        NAMED(CL_INVALID_BUFFER_SIZE),
+    };
+#undef NAMED
+    for (int i = 0; i < ASSAY_COUNT(NAMES); i++)
+        if (NAMES[i].code == error)
+            return NAMES[i].name;
+    return "an error";
+}
+
+static bool succeeded(cl_int error, const char *action) {
+    if (error != CL_SUCCESS)
+        problem_report(STATUS_FAILED, "OpenCL refused %s: %s (%d)", action, error_name(error),
+                       error);
+    return error == CL_SUCCESS;
+}
+
+static void *create_buffer(size_t size) {
+    cl_int error;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &error);
+    succeeded(error, "a buffer");
+    return buffer;
+}
+
+static void free_buffer(void *buffer) {
+    clReleaseMemObject(buffer);
+}
+
+static void write_buffer(void *buffer, size_t offset, const void *bytes, size_t size) {
+    succeeded(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
+              "an upload");
+}
+
+static void read_buffer(void *buffer, size_t offset, void *bytes, size_t size) {
+    succeeded(clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
+              "a download");
+}
+
+static Program build(const Launch *launch) {
+    char *text = launch->prelude ? text_format("%s%s\n#line 1 \"%s\"\n%s", launch->defines,
+                                               launch->prelude, launch->file_name, launch->source)
+                                 : text_format("%s%s", launch->defines, launch->source);
+    cl_int error;
+    cl_program program = clCreateProgramWithSource(context, 1, (const char **)&text, NULL, &error);
+    free(text);
+    char *flags = text_format("-cl-kernel-arg-info %s", launch->flags ? launch->flags : "");
+    if (error == CL_SUCCESS)
+        error = clBuildProgram(program, 1, &device_id, flags, NULL, NULL);
+    free(flags);
+    if (error == CL_SUCCESS)
+        return (Program){.handle = program};
+    size_t size = 0;
+    clGetProgramBuildInfo(program, device_id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = allocate(size + 1, 1);
+    clGetProgramBuildInfo(program, device_id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    clReleaseProgram(program);
+    if (!*text_trim(log))
+        text_append(&log, "", "%s", error_name(error));
+    return (Program){.log = log};
+}
+
+static cl_int set_numbers(cl_kernel kernel, cl_uint index, const AssayArg *arg) {
+    char packed[sizeof arg->numbers] = {0};
+    for (int i = 0; i < arg->count; i++) {
+        const int64_t whole = arg->number_kind == ASSAY_FLOATING ? 0 : (int64_t)arg->numbers[i];
+        if (arg->number_kind != ASSAY_FLOATING)
+            memcpy(packed + (ptrdiff_t)i * arg->size, &whole, (size_t)arg->size);
+        else
+            assay_store(arg->size == 4 ? ASSAY_F32 : ASSAY_F64, packed, i, arg->numbers[i]);
+    }
+    // A vector of three takes the room of four.
+    const size_t count = arg->count == 3 ? 4 : (size_t)arg->count;
+    return clSetKernelArg(kernel, index, count * (size_t)arg->size, packed);
+}
+
+static cl_int set_image(Bound *bound, cl_uint index, const AssayTensor *tensor) {
+    static const cl_channel_type CHANNEL_TYPES[ASSAY_TYPE_COUNT] = {
+        CL_UNSIGNED_INT8, CL_SIGNED_INT16, CL_UNSIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT32,
+        CL_HALF_FLOAT,    CL_FLOAT,        CL_UNSIGNED_INT8,  CL_SIGNED_INT8,
+    };
+    const cl_image_format format = {CL_R, CHANNEL_TYPES[tensor->type]};
+    const cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D,
+                                       .image_width = (size_t)tensor->shape.width,
+                                       .image_height = (size_t)assay_rows(tensor->shape)};
+    cl_int error;
+    Image image = {clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, &error),
+                   *tensor, false};
+    if (error != CL_SUCCESS) {
+        problem_report(STATUS_SKIPPED, "the device cannot make this image: %s", error_name(error));
+        return error;
+    }
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    clGetKernelArgInfo(bound->kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access,
+                       NULL);
+    image.is_output = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    APPEND(bound->images, bound->image_count, image);
+    return clSetKernelArg(bound->kernel, index, sizeof(cl_mem), &image.image);
+}
+
+static cl_int set_argument(Bound *bound, cl_uint index, const AssayArg *arg) {
+    if (arg->kind == ASSAY_ARG_NUMBERS)
+        return set_numbers(bound->kernel, index, arg);
+    if (arg->kind == ASSAY_ARG_LOCAL)
+        return clSetKernelArg(bound->kernel, index, (size_t)arg->size, NULL);
+    if (arg->kind == ASSAY_ARG_IMAGE)
+        return set_image(bound, index, arg->tensor);
+    cl_mem buffer = arg->tensor ? arg->tensor->buffer : NULL;
+    const cl_int error = clSetKernelArg(bound->kernel, index, sizeof(cl_mem), &buffer);
+    if (arg->kind == ASSAY_ARG_BUFFER || error != CL_SUCCESS)
+        return error;
+    int32_t layout[4];
+    tensor_layout_vector(arg->tensor, layout);
+    return clSetKernelArg(bound->kernel, index + 1, sizeof layout, layout);
+}
+
+// The driver checks only an argument's size, so a number could pass for a pointer, or an int for a
+// float.
+static bool suits_parameter(const Bound *bound, cl_uint index, const AssayArg *arg, char *type,
+                            size_t type_size) {
+    if (clGetKernelArgInfo(bound->kernel, index, CL_KERNEL_ARG_TYPE_NAME, type_size, type, NULL))
+        return true;
+    const bool is_memory = strchr(type, '*') || strncmp(type, "image", 5) == 0;
+    if (arg->kind != ASSAY_ARG_NUMBERS || is_memory)
+        return (arg->kind != ASSAY_ARG_NUMBERS) == is_memory;
+    const bool is_real = strncmp(type, "float", 5) == 0 || strncmp(type, "double", 6) == 0;
+    const bool is_whole = find_word("char uchar short ushort int uint long ulong", type) >= 0;
+    return arg->number_kind == ASSAY_FLOATING ? !is_whole : !is_real;
+}
+
+static void set_arguments(Bound *bound, const Launch *launch) {
+    cl_uint wanted = 0;
+    clGetKernelInfo(bound->kernel, CL_KERNEL_NUM_ARGS, sizeof wanted, &wanted, NULL);
+    cl_uint given = 0;
+    for (int i = 0; i < launch->arg_count; i++)
+        given += launch->args[i].kind == ASSAY_ARG_TENSOR ? 2 : 1;
+    if (given != wanted)
+        problem_report(launch_fault(launch), "%s: %s takes %u arguments, and %u are given",
+                       launch->args_origin, launch->entry, wanted, given);
+    for (cl_uint i = 0, index = 0; (int)i < launch->arg_count && !problem_pending(); i++) {
+        const AssayArg *arg = &launch->args[i];
+        char type[128] = "another type";
+        if ((!launch->prelude && !suits_parameter(bound, index, arg, type, sizeof type)) ||
+            set_argument(bound, index, arg) != CL_SUCCESS)
+            problem_report(launch_fault(launch),
+                           "%s: argument %u does not suit %s, which takes %s there",
+                           launch->args_origin, i + 1, launch->entry, type);
+        index += arg->kind == ASSAY_ARG_TENSOR ? 2 : 1;
+    }
+}
+
+static void unbind(void *handle) {
+    Bound *bound = handle;
+    for (int i = 0; i < bound->image_count; i++)
+        clReleaseMemObject(bound->images[i].image);
+    clReleaseKernel(bound->kernel);
+    free(bound->images);
+    free(bound);
+}
+
+static void *bind(const Launch *launch) {
+    cl_program program = device_program(self, launch, build);
+    if (!program)
+        return NULL;
+    cl_int error;
+    cl_kernel kernel = clCreateKernel(program, launch->entry, &error);
+    if (error == CL_INVALID_KERNEL_NAME) {
+        char names[1024] = "";
+        clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+        problem_report(launch_fault(launch), "%s: %s has no kernel named %s; it has: %s",
+                       launch->entry_origin, launch->file_name, launch->entry, names);
+    }
+    if (!succeeded(error, "the kernel"))
+        return NULL;
+    Bound *bound = allocate(1, sizeof *bound);
+    bound->kernel = kernel;
+    snprintf(bound->name, sizeof bound->name, "%s", launch->entry);
+    for (int i = 0; i < 3; i++) {
+        bound->global[i] = (size_t)launch->global[i];
+        bound->local[i] = (size_t)launch->local[i];
+    }
+    set_arguments(bound, launch);
+    return bound;
+}
+
+static void copy_images(const Bound *bound, bool back) {
+    for (int i = 0; i < bound->image_count; i++) {
+        const Image *image = &bound->images[i];
+        const AssayTensor *tensor = &image->tensor;
+        const size_t offset = (size_t)tensor->offset * (size_t)assay_types[tensor->type].size;
+        const size_t origin[3] = {0};
+        const size_t region[3] = {(size_t)tensor->shape.width, (size_t)assay_rows(tensor->shape),
+                                  1};
+        if (!back)
+            succeeded(clEnqueueCopyBufferToImage(queue, tensor->buffer, image->image, offset,
+                                                 origin, region, 0, NULL, NULL),
+                      "a copy to an image");
+        else if (image->is_output)
+            succeeded(clEnqueueCopyImageToBuffer(queue, image->image, tensor->buffer, origin,
+                                                 region, offset, 0, NULL, NULL),
+                      "a copy from an image");
+    }
+}
+
+static void enqueue(void *handle, bool stamped) {
+    const Bound *bound = handle;
+    cl_event *event = NULL;
+    if (stamped && timing) {
+        // When they run out, the last stamp still marks the end.
+        if (event_count == MAX_STAMPS)
+            clReleaseEvent(events[--event_count]);
+        event_names[event_count] = bound->name;
+        event = &events[event_count];
+    }
+    if (!timing)
+        copy_images(bound, false);
+    const cl_int error =
+        clEnqueueNDRangeKernel(queue, bound->kernel, 3, NULL, bound->global,
+                               bound->local[0] ? bound->local : NULL, 0, NULL, event);
+    if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
+        problem_report(STATUS_FAILED,
+                       "OpenCL refused the launch: %s, with a global size of %zux%zux%zu and a "
+                       "local size of %zux%zux%zu",
+                       error_name(error), bound->global[0], bound->global[1], bound->global[2],
+                       bound->local[0], bound->local[1], bound->local[2]);
+    event_count += succeeded(error, "the launch") && event;
+    if (!timing)
+        copy_images(bound, true);
+}
+
+// Oclgrind reports races and bad accesses only in its log.
+static void read_checker_log(void) {
+    char report[1024];
+    const ssize_t length = read(checker_log, report, sizeof report - 1);
+    if (length <= 0)
+        return;
+    report[length] = '\0';
+    char *next_report = strstr(report + 1, "\n\t\n");
+    if (next_report)
+        *next_report = '\0';
+    problem_report(STATUS_FAILED, "Oclgrind reports: %s", text_trim(report));
+    lseek(checker_log, 0, SEEK_END);
+}
+
+static void finish(void) {
+    succeeded(clFinish(queue), "to finish the work");
+    if (checker_log >= 0)
+        read_checker_log();
+}
+
+static void start_timer(void) {
+    timing = true;
+}
+
+static int64_t event_time(cl_event event, cl_profiling_info moment) {
+    cl_ulong time = 0;
+    clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL);
+    return (int64_t)time;
+}
+
+static int stop_timer(Stamp stamps[MAX_STAMPS]) {
+    finish();
+    const int count = event_count;
+    for (int i = 0; i < count; i++) {
+        stamps[i] = (Stamp){event_names[i], event_time(events[i], CL_PROFILING_COMMAND_START),
+                            event_time(events[i], CL_PROFILING_COMMAND_END)};
+        clReleaseEvent(events[i]);
+    }
+    event_count = 0;
+    timing = false;
+    return count;
+}
+
+static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
+    cl_platform_id platforms[MAX_CANDIDATES];
+    cl_uint platform_count = 0;
+    clGetPlatformIDs(MAX_CANDIDATES, platforms, &platform_count);
+    int count = 0;
+    for (cl_uint i = 0; i < platform_count && i < MAX_CANDIDATES; i++) {
+        cl_device_id ids[MAX_CANDIDATES];
+        cl_uint id_count = 0;
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_CANDIDATES, ids, &id_count);
+        for (cl_uint j = 0; j < id_count && count < MAX_CANDIDATES; j++) {
+            Candidate *candidate = &candidates[count++];
+            cl_device_type type = 0;
+            clGetDeviceInfo(ids[j], CL_DEVICE_TYPE, sizeof type, &type, NULL);
+            *candidate = (Candidate){.is_software = type & CL_DEVICE_TYPE_CPU, .handle = ids[j]};
+            clGetDeviceInfo(ids[j], CL_DEVICE_NAME, sizeof candidate->name, candidate->name, NULL);
+        }
+    }
+    return count;
+}
+
+// Oclgrind reads these when a context is made.
+static void capture_checker_log(void) {
+    checker_log = memfd_create("oclgrind", MFD_CLOEXEC);
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", checker_log);
+    setenv("OCLGRIND_LOG", path, 1);
+    setenv("OCLGRIND_MAX_ERRORS", "2000000000", 1);
+}
+
+static uint64_t device_number(cl_device_info key) {
+    uint64_t number = 0;
+    clGetDeviceInfo(device_id, key, sizeof number, &number, NULL);
+    return number;
+}
+
+static const char *open_device(const Candidate *candidate, Device *device) {
+    self = device;
+    device_id = candidate->handle;
+    device->checks_bounds = device->is_emulated = strstr(device->name, "Oclgrind") != NULL;
+    if (device->checks_bounds)
+        capture_checker_log();
+    cl_int error;
+    context = clCreateContext(NULL, 1, &device_id, NULL, NULL, &error);
+    if (error == CL_SUCCESS)
+        queue = clCreateCommandQueue(context, device_id, CL_QUEUE_PROFILING_ENABLE, &error);
+    if (error != CL_SUCCESS)
+        return "OpenCL gives no context or no queue for it";
+    clGetDeviceInfo(device_id, CL_DEVICE_VENDOR, sizeof device->vendor, device->vendor, NULL);
+    clGetDeviceInfo(device_id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
+    device->max_buffer = device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device->info.max_group = (int)device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    device->info.local_memory = (int)device_number(CL_DEVICE_LOCAL_MEM_SIZE);
+    static const DeviceCalls CALLS = {create_buffer, free_buffer, write_buffer, read_buffer,
+                                      bind,          unbind,      enqueue,      finish,
+                                      start_timer,   stop_timer};
+    device->calls = &CALLS;
+    return NULL;
+}
+
+const Runtime OPENCL_RUNTIME = {list_devices, open_device};

@@ -1,0 +1,70 @@
+// uint32_t call_with_sentinels(const RegisterCall *call), for AAPCS64.
+#define WHOLES 8
+#define REALS 72
+#define STACK_COUNT 136
+#define STACK 144
+#define SAVED (32 * 8)
+#define FRAME (SAVED + 20 * 8)
+#define SENTINEL 0xA5A5 // plus the register's number, in bits 16 to 31
+
+    .text
+    .globl call_with_sentinels
+    .hidden call_with_sentinels
+    .type call_with_sentinels, %function
+    .p2align 6
+call_with_sentinels:
+    .cfi_startproc
+    sub sp, sp, FRAME
+    .cfi_adjust_cfa_offset FRAME
+    str x30, [sp, SAVED + 8 * 11]
+    .cfi_rel_offset x30, SAVED + 8 * 11
+    .irp i, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29
+    str x\i, [sp, SAVED + 8 * (\i - 19)]
+    .cfi_rel_offset x\i, SAVED + 8 * (\i - 19)
+    movz x\i, SENTINEL + \i, lsl 16
+    .endr
+    .irp i, 8, 9, 10, 11, 12, 13, 14, 15
+    str d\i, [sp, SAVED + 8 * (\i + 4)]
+    movz x9, SENTINEL + \i, lsl 16
+    fmov d\i, x9
+    .endr
+    mov x16, x0
+
+    ldr x9, [x16, STACK_COUNT]
+    add x10, x16, STACK
+    cbz x9, 2f
+1:  sub x9, x9, 1
+    ldr x11, [x10, x9, lsl 3]
+    str x11, [sp, x9, lsl 3]
+    cbnz x9, 1b
+2:
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    ldr x\i, [x16, WHOLES + 8 * \i]
+    ldr d\i, [x16, REALS + 8 * \i]
+    .endr
+    ldr x16, [x16]
+    blr x16
+
+    mov w0, 0
+    .irp i, 15, 14, 13, 12, 11, 10, 9, 8
+    movz x9, SENTINEL + \i, lsl 16
+    fmov x10, d\i
+    cmp x9, x10
+    lsl w0, w0, 1
+    cinc w0, w0, ne
+    ldr d\i, [sp, SAVED + 8 * (\i + 4)]
+    .endr
+    .irp i, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19
+    movz x9, SENTINEL + \i, lsl 16
+    cmp x9, x\i
+    lsl w0, w0, 1
+    cinc w0, w0, ne
+    ldr x\i, [sp, SAVED + 8 * (\i - 19)]
+    .endr
+    ldr x30, [sp, SAVED + 8 * 11]
+    add sp, sp, FRAME
+    ret
+    .cfi_endproc
+    .size call_with_sentinels, . - call_with_sentinels
+
+    .section .note.GNU-stack, "", %progbits

@@ -1,0 +1,157 @@
+#include "worker/registry.h"
+
+#include "core/base.h"
+#include "worker/cpu.h"
+#include "worker/instance.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name, *text;
+} File;
+
+static const AssayOperator **operators;
+static Kernel **kernels;
+static File *files;
+static int operator_count, kernel_count, file_count;
+static char *refusal;
+
+ASSAY_PRINTF(1) static void refuse(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    if (!refusal)
+        refusal = text_vformat(format, args);
+    va_end(args);
+}
+
+static bool abi_matches(int abi_version) {
+    if (abi_version != ASSAY_ABI_VERSION)
+        refuse("it was built for plug-in ABI version %d, and this Assay has version %d; rebuild it "
+               "against this Assay's headers",
+               abi_version, ASSAY_ABI_VERSION);
+    return abi_version == ASSAY_ABI_VERSION;
+}
+
+// Names go into case names, which these characters would make ambiguous.
+static bool is_plain_name(const char *name) {
+    return name && *name && strlen(name) < WORD_SIZE && !strpbrk(name, "/@ \t\n");
+}
+
+void registry_add_kernel(const Kernel *kernel) {
+    const AssayKernel *row = &kernel->row;
+    if (!is_plain_name(row->op) || !is_plain_name(row->backend) || !is_plain_name(row->variant))
+        refuse("a kernel needs an operator, a backend and a variant, each of 1 to %d characters "
+               "with no '/', '@' or blank",
+               WORD_SIZE - 1);
+    else if (registry_kernel(row->op, row->backend, row->variant))
+        refuse("the kernel %s/%s/%s exists already", row->backend, row->op, row->variant);
+    else if (row->align < 0 || row->align > 4096 || (row->align & (row->align - 1)))
+        refuse("%s/%s/%s: align must be a power of two up to 4096", row->backend, row->op,
+               row->variant);
+    else
+        APPEND(kernels, kernel_count, duplicate(kernel, sizeof *kernel));
+}
+
+static void add_row(const AssayKernel *row, const char *backend) {
+    Kernel kernel = {.row = *row};
+    kernel.row.backend = backend;
+    for (int i = 0; i < ASSAY_MAX_TENSORS; i++)
+        kernel.fixed[i] = row->dense ? FIXED_DENSE : 0;
+    registry_add_kernel(&kernel);
+}
+
+void assay_register_kernels(int abi_version, const AssayKernel *rows, int count) {
+    for (int i = 0; i < count && abi_matches(abi_version); i++) {
+        const bool shared = text_equal(rows[i].backend, "GPU");
+        add_row(&rows[i], shared ? "CL" : rows[i].backend);
+        if (shared)
+            add_row(&rows[i], "GLES");
+    }
+}
+
+void assay_register_operator(int abi_version, const AssayOperator *op) {
+    if (!abi_matches(abi_version))
+        return;
+    if (!is_plain_name(op->name) || !op->define || !(op->element || op->reference)) {
+        refuse("an operator needs a plain name, `define`, and `element` or `reference`");
+    } else if (registry_operator(op->name)) {
+        refuse("the operator %s exists already", op->name);
+    } else {
+        APPEND(operators, operator_count, op);
+        add_row(&(AssayKernel){op->name, .variant = REFERENCE_VARIANT, .run = reference_kernel},
+                "CPU");
+    }
+}
+
+void assay_register_file(int abi_version, const char *name, const char *text) {
+    if (!abi_matches(abi_version))
+        return;
+    // A plug-in may bring more suites for an operator, under the usual name.
+    if (registry_file(name) && !text_ends_with(name, ".yaml"))
+        refuse("a file named %s is embedded already", name);
+    else
+        APPEND(files, file_count, ((File){name, text}));
+}
+
+const AssayOperator *registry_operator(const char *name) {
+    for (int i = 0; name && i < operator_count; i++)
+        if (strcasecmp(operators[i]->name, name) == 0)
+            return operators[i];
+    return NULL;
+}
+
+const Kernel *registry_kernel(const char *op, const char *backend, const char *variant) {
+    for (int i = 0; i < kernel_count; i++) {
+        const AssayKernel *row = &kernels[i]->row;
+        if (text_equal(row->op, op) && text_equal(row->backend, backend) &&
+            text_equal(row->variant, variant))
+            return kernels[i];
+    }
+    return NULL;
+}
+
+const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
+    const char *backend = wire_get_text(request);
+    const char *variant = wire_get_text(request);
+    const Kernel *kernel = op ? registry_kernel(op->name, backend, variant) : NULL;
+    if (!kernel)
+        die("the runner asked for a kernel that this worker does not hold");
+    return kernel;
+}
+
+const char *registry_file(const char *name) {
+    for (int i = 0; i < file_count; i++)
+        if (text_equal(files[i].name, name))
+            return files[i].text;
+    return NULL;
+}
+
+char *registry_take_refusal(void) {
+    char *taken = refusal;
+    refusal = NULL;
+    return taken;
+}
+
+int registry_size(void) {
+    return operator_count + kernel_count;
+}
+
+void registry_describe(Wire *reply) {
+    wire_put_int(reply, operator_count);
+    for (int i = 0; i < operator_count; i++) {
+        AssayOperator op = *operators[i];
+        wire_operator(reply, &op);
+    }
+    wire_put_int(reply, kernel_count);
+    for (int i = 0; i < kernel_count; i++) {
+        wire_kernel(reply, &kernels[i]->row);
+        char *absence = cpu_why_unable(&kernels[i]->row);
+        wire_put_text(reply, absence);
+        free(absence);
+    }
+    for (int i = 0; i < file_count; i++)
+        if (text_ends_with(files[i].name, ".yaml"))
+            wire_put_fact(reply, files[i].name, "%s", files[i].text);
+    wire_put_text(reply, NULL);
+}

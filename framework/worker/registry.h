@@ -1,0 +1,34 @@
+// The operators, kernels and files that this worker holds, bundled or loaded.
+#ifndef ASSAY_WORKER_REGISTRY_H
+#define ASSAY_WORKER_REGISTRY_H
+
+#include "core/binding.h"
+
+typedef struct {
+    AssayKernel row;
+    unsigned fixed[ASSAY_MAX_TENSORS];
+
+    // For a kernel from a manifest.
+    const Binding *binding;
+    void (*entry)(void);
+} Kernel;
+
+void registry_add_kernel(const Kernel *kernel);
+
+// These return NULL for an unknown name.
+const AssayOperator *registry_operator(const char *name);
+const Kernel *registry_kernel(const char *op, const char *backend, const char *variant);
+const char *registry_file(const char *name);
+
+// Reads the names that the runner gives a kernel by.
+const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op);
+
+// Why something that tried to register was turned away, to be freed; or NULL.
+char *registry_take_refusal(void);
+
+// How many operators and kernels there are.
+int registry_size(void);
+
+void registry_describe(Wire *reply);
+
+#endif

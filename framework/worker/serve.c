@@ -1,0 +1,144 @@
+#include "worker/serve.h"
+
+#include "config.h"
+#include "core/base.h"
+#include "worker/bind.h"
+#include "worker/cpu.h"
+#include "worker/crash.h"
+#include "worker/device.h"
+#include "worker/emulation.h"
+#include "worker/instance.h"
+#include "worker/loader.h"
+#include "worker/registry.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum { PULSE_NS = 20000000, GRACE_SECONDS = 5 };
+
+static int request_fd, reply_fd = -1;
+static int64_t last_sign_of_life;
+
+void serve_notify(const Wire *notice) {
+    if (reply_fd >= 0)
+        wire_send(notice, reply_fd, 0);
+}
+
+void serve_pulse(void) {
+    const int64_t now = clock_ns();
+    if (now - last_sign_of_life > PULSE_NS) {
+        last_sign_of_life = now;
+        serve_notify(&(Wire){.type = NOTICE_ALIVE});
+    }
+}
+
+static char *handle_hello(Wire *request, Wire *reply) {
+    const int version = wire_get_int(request);
+    if (version != PROTOCOL_VERSION)
+        return text_format("it speaks version %d of the worker protocol, and the runner speaks %d",
+                           PROTOCOL_VERSION, version);
+    device_choose(wire_get_text(request));
+    wire_put_int(reply, PROTOCOL_VERSION);
+    return registry_take_refusal();
+}
+
+static char *handle_describe(Wire *request, Wire *reply) {
+    (void)request;
+    struct utsname system;
+    uname(&system);
+    const bool emulated = emulation_active();
+    char *name = emulated ? text_copy("QEMU") : cpu_name();
+    char *features = cpu_features();
+    wire_put_fact(reply, "host", "%s", system.nodename);
+    wire_put_fact(reply, "system", "%s %s", system.sysname, system.release);
+    wire_put_fact(reply, "architecture", "%s", BUILD_ARCHITECTURE);
+    wire_put_fact(reply, "cpu", "%s", name);
+    wire_put_fact(reply, "features", "%s", features);
+    wire_put_fact(reply, "cores", "%d", cpu_count());
+    wire_put_fact(reply, "emulated", "%s", emulated ? "yes" : "no");
+    wire_put_fact(reply, "compiler", "%s", BUILD_COMPILER);
+    wire_put_fact(reply, "optimization", "%s", BUILD_OPTIMIZATION);
+    wire_put_fact(reply, "sanitizer", "%s", BUILD_SANITIZER);
+    wire_put_text(reply, NULL);
+    free(features);
+    free(name);
+    registry_describe(reply);
+    return NULL;
+}
+
+static char *handle_probe(Wire *request, Wire *reply) {
+    device_probe(wire_get_text(request), reply);
+    return NULL;
+}
+
+static char *handle_plan(Wire *request, Wire *reply) {
+    const AssayOperator *op = registry_operator(wire_get_text(request));
+    if (!op)
+        return text_copy("it does not hold that operator");
+    for (int left = wire_get_int(request); left > 0; left--) {
+        Value values[ASSAY_MAX_PARAMS];
+        wire_values(request, op, values);
+        Instance instance;
+        instance_define(&instance, op, values);
+        wire_plan(reply, op, &instance.plan);
+    }
+    return NULL;
+}
+
+static const Handler OWN_HANDLERS[] = {
+    {REQUEST_HELLO, handle_hello},
+    {REQUEST_LOAD_PLUGIN, handle_load_plugin},
+    {REQUEST_BIND, handle_bind},
+    {REQUEST_DESCRIBE, handle_describe},
+    {REQUEST_PROBE, handle_probe},
+    {REQUEST_PLAN, handle_plan},
+    {0},
+};
+
+static const Handler *find_handler(const Handler *list, int type) {
+    while (list->handle && list->type != type)
+        list++;
+    return list->handle ? list : NULL;
+}
+
+// A kernel that hangs must not keep the worker alive after its runner has gone.
+static void *watch_runner(void *unused) {
+    struct pollfd input = {.fd = request_fd, .events = POLLRDHUP};
+    while (poll(&input, 1, -1) <= 0) {
+    }
+    sleep(GRACE_SECONDS);
+    _exit(EXIT_CASE_FAILED);
+    return unused;
+}
+
+void serve(int input, int output, const Handler *const *lists) {
+    request_fd = input;
+    reply_fd = output;
+    crash_handlers_install();
+    pthread_t watcher;
+    if (pthread_create(&watcher, NULL, watch_runner, NULL) == 0)
+        pthread_detach(watcher);
+    Wire request = {0};
+    Wire reply = {0};
+    while (wire_receive(&request, input, 0) == WIRE_DONE) {
+        last_sign_of_life = clock_ns();
+        const Handler *handler = find_handler(OWN_HANDLERS, request.type);
+        for (int i = 0; !handler && lists[i]; i++)
+            handler = find_handler(lists[i], request.type);
+        wire_begin(&reply, REPLY_DONE);
+        char *refusal = handler ? handler->handle(&request, &reply)
+                                : text_format("it does not know request %d", request.type);
+        if (refusal) {
+            wire_begin(&reply, REPLY_REFUSED);
+            wire_put_text(&reply, refusal);
+            free(refusal);
+        }
+        crash_set_context(NULL);
+        wire_send(&reply, output, 0);
+    }
+    wire_free(&request);
+    wire_free(&reply);
+}

@@ -1,0 +1,135 @@
+#include "worker/threads.h"
+
+#include "core/base.h"
+#include "worker/cpu.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+
+// Waking a sleeping thread takes longer than many kernels, so threads first spin this long.
+enum { SPIN_NS = 100000 };
+
+typedef struct {
+    _Alignas(64) sem_t start;
+    sem_t done;
+    const AssayCall *call;
+    AssayTask *task;
+    AssayRange range;
+} Helper;
+
+static Helper helpers[MAX_THREADS];
+static int started = 1; // thread 0 is the caller
+static int core_count;
+static atomic_bool may_spin;
+static _Thread_local bool inside_task;
+static uint64_t dispatch_count;
+static int64_t *dispatch_time;
+
+static void await(sem_t *semaphore) {
+    for (const int64_t end = clock_ns() + SPIN_NS; may_spin && clock_ns() < end;)
+        if (sem_trywait(semaphore) == 0)
+            return;
+    while (sem_wait(semaphore) != 0) {
+    }
+}
+
+static void *help(void *argument) {
+    Helper *helper = argument;
+    inside_task = true;
+    for (;;) {
+        await(&helper->start);
+        helper->task(helper->call, helper->range);
+        sem_post(&helper->done);
+    }
+    return NULL;
+}
+
+static void start_helpers(int threads) {
+    for (; started < threads; started++) {
+        Helper *helper = &helpers[started];
+        sem_init(&helper->start, 0, 0);
+        sem_init(&helper->done, 0, 0);
+        pthread_t thread;
+        if (pthread_create(&thread, NULL, help, helper) != 0)
+            die("cannot start %d threads", threads);
+        pthread_detach(thread);
+        core_count = cpu_count();
+    }
+    may_spin = threads <= core_count;
+}
+
+static AssayRange share(int count, int thread, int threads) {
+    return (AssayRange){(int)((int64_t)count * thread / threads),
+                        (int)((int64_t)count * (thread + 1) / threads), thread};
+}
+
+static void dispatch(const AssayCall *call, int count, AssayTask *task) {
+    const int threads = assay_clamp(count, 1, call->threads);
+    if (threads > 1)
+        start_helpers(threads);
+    for (int i = 1; i < threads; i++) {
+        helpers[i].call = call;
+        helpers[i].task = task;
+        helpers[i].range = share(count, i, threads);
+        sem_post(&helpers[i].start);
+    }
+    inside_task = true;
+    task(call, threads > 1 ? share(count, 0, threads) : (AssayRange){0, count, 0});
+    inside_task = false;
+    for (int i = 1; i < threads; i++)
+        await(&helpers[i].done);
+}
+
+void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
+    if (inside_task) {
+        assay_fail(call, "calls assay_parallel() from inside one of its tasks");
+        return;
+    }
+    dispatch_count++;
+    const int64_t start = dispatch_time ? clock_ns() : 0;
+    if (count > 0)
+        dispatch(call, count, task);
+    if (dispatch_time)
+        *dispatch_time += clock_ns() - start;
+}
+
+uint64_t threads_dispatch_count(void) {
+    return dispatch_count;
+}
+
+void threads_time_dispatches(int64_t *sum) {
+    dispatch_time = sum;
+}
+
+typedef struct {
+    const AssayTensor *dst, *src;
+    AssaySpan *span;
+} Mapping;
+
+// Threads take whole pieces of a dense tensor, so that no two write to one cache line.
+enum { PIECE = 1024 };
+
+static void map_pieces(const AssayCall *call, AssayRange pieces) {
+    const Mapping *mapping = call->state;
+    const AssayPoint at = {.x = pieces.first * PIECE};
+    const int end = assay_min(pieces.end * PIECE, (int)assay_elements(mapping->dst->shape));
+    mapping->span(call->args, assay_address(mapping->dst, at), assay_address(mapping->src, at),
+                  end - at.x);
+}
+
+static void map_rows(const AssayCall *call, AssayRange rows) {
+    const Mapping *mapping = call->state;
+    for (int row = rows.first; row < rows.end; row++)
+        mapping->span(call->args, assay_row(mapping->dst, row), assay_row(mapping->src, row),
+                      mapping->dst->shape.width);
+}
+
+void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
+               AssaySpan *span) {
+    const AssayCall mapped = {call->args, call->threads, &(Mapping){dst, src, span}};
+    if (assay_is_dense(dst) && assay_is_dense(src))
+        assay_parallel(&mapped, assay_ceil_div((int)assay_elements(dst->shape), PIECE), map_pieces);
+    else
+        assay_parallel(&mapped, assay_rows(dst->shape), map_rows);
+}

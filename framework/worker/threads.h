@@ -1,0 +1,15 @@
+// The pool behind assay_parallel().
+#ifndef ASSAY_WORKER_THREADS_H
+#define ASSAY_WORKER_THREADS_H
+
+#include <stdint.h>
+
+enum { MAX_THREADS = 256 };
+
+// How often assay_parallel() has been called, which tells a threaded kernel from a serial one.
+uint64_t threads_dispatch_count(void);
+
+// While `sum` is set, the nanoseconds spent inside assay_parallel() are added to it.
+void threads_time_dispatches(int64_t *sum);
+
+#endif

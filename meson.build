@@ -1,0 +1,91 @@
+project('assay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.62',
+        default_options: ['c_std=c11', 'warning_level=3', 'optimization=2', 'debug=true'])
+
+# A module is a name that recurs across the tree. Whichever of these files it has are built:
+# reference/NAME.c, validation/fixtures/NAME.c, datasets/NAME.yaml, kernels/*/NAME.*
+modules = [
+  'copy',
+  'floor',
+  'gemm',
+  'scale',
+  'sobel',
+  'softmax_layer',
+  'transpose',
+]
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+architecture = host_machine.cpu_family()
+if architecture not in ['x86_64', 'aarch64']
+  error('Assay runs on x86_64 and aarch64')
+endif
+
+# Rows and fixtures leave out the fields that they do not need.
+add_project_arguments(
+  '-D_GNU_SOURCE', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+  '-Wformat=2', '-Wwrite-strings', '-Wundef',
+  '-Wno-missing-field-initializers', language: 'c')
+
+includes = include_directories('.', 'framework', 'framework/include')
+system = [cc.find_library('m'), dependency('threads'), cc.find_library('dl')]
+opencl = dependency('OpenCL', required: get_option('opencl'))
+egl = dependency('egl', required: get_option('gles'))
+glesv2 = dependency('glesv2', required: get_option('gles'))
+
+qemu = find_program('qemu-aarch64', 'qemu-aarch64-static', required: false)
+cross_cc = find_program('aarch64-linux-gnu-gcc',
+                        required: get_option('neon_emulation').require(architecture == 'x86_64'))
+
+subdir('framework')
+subdir('kernels')
+subdir('validation')
+subdir('benchmark')
+
+operator_sources = []
+foreach module : modules
+  foreach path : ['reference/@0@.c', 'validation/fixtures/@0@.c']
+    operator_sources += fs.exists(path.format(module)) ? files(path.format(module)) : []
+  endforeach
+  dataset = 'datasets/@0@.yaml'.format(module)
+  embedded_files += fs.exists(dataset) ? files(dataset) : []
+endforeach
+embed = find_program('tools/embed')
+embedded = custom_target('embedded', input: [embedded_files, 'datasets/shapes.yaml'],
+                         output: 'embedded.c', command: [embed, '@OUTPUT@', '@INPUT@'])
+operators = static_library('operators', operator_sources, embedded, include_directories: includes)
+
+# Plug-ins find the public functions in the worker itself.
+worker = executable('assay-worker', 'tools/worker.c', include_directories: includes,
+                    link_whole: [core, framework_worker, validation_worker, benchmark_worker,
+                                 operators, kernel_libraries],
+                    link_args: '-Wl,--export-dynamic-symbol=assay_*',
+                    dependencies: [system, opencl, egl, glesv2], install: true)
+
+if get_option('worker_only')
+  subdir_done()
+endif
+
+if cross_cc.found()
+  custom_target('assay-worker-aarch64', output: 'assay-worker-aarch64', build_always_stale: true,
+                command: [find_program('tools/build-aarch64'), meson.project_source_root(),
+                          '@PRIVATE_DIR@', '@OUTPUT@', '-Dwerror=@0@'.format(get_option('werror'))],
+                install: true, install_dir: get_option('bindir'))
+  shared_module('assay-qemu-counter', 'benchmark/qemu_counter.c', name_prefix: '',
+                include_directories: includes, override_options: 'b_sanitize=none',
+                install: true, install_dir: get_option('bindir'))
+endif
+
+runner_libraries = [benchmark_runner, validation_runner, framework_runner, core]
+programs = {
+  'assay-validation': files('tools/validation.c'),
+  'assay': files(
+    'tools/assay/main.c',
+    'tools/assay/devices.c',
+    'tools/assay/operators.c',
+    'tools/assay/run.c',
+  ),
+}
+foreach name, sources : programs
+  executable(name, sources, include_directories: includes, link_with: runner_libraries,
+             dependencies: runner_dependencies, install: true)
+endforeach

@@ -1,0 +1,12 @@
+// The subcommands of `assay`. Each takes the arguments from its own name on, and returns an exit
+// status.
+#ifndef ASSAY_TOOLS_COMMANDS_H
+#define ASSAY_TOOLS_COMMANDS_H
+
+typedef int Command(int argc, char **argv);
+
+Command command_devices;
+Command command_operators;
+Command command_run_operator;
+
+#endif

@@ -1,0 +1,42 @@
+// assay: everything besides validating and benchmarking.
+#include "core/base.h"
+#include "runner/options.h"
+#include "runner/settings.h"
+#include "tools/assay/commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    Command *run;
+    const char *help;
+} COMMANDS[] = {
+    {"devices", command_devices, "list the backends and their devices"},
+    {"operators", command_operators, "list the operators, or describe one"},
+    {"run", command_run_operator, "apply an operator to files"},
+};
+
+int main(int argc, char **argv) {
+    settings.program = argv[0];
+    char *names = NULL;
+    char *usage = text_copy("Usage: assay COMMAND [ARGUMENTS]\n");
+    for (int i = 0; i < ASSAY_COUNT(COMMANDS); i++) {
+        text_append(&names, " ", "%s", COMMANDS[i].name);
+        text_append(&usage, "\n", "  %-12s%s", COMMANDS[i].name, COMMANDS[i].help);
+    }
+    text_append(&usage, "\n\n", "Each takes --help.");
+    const int index = argc > 1 ? find_word(names, argv[1]) : -1;
+    if (index < 0 && argc > 1 && argv[1][0] != '-')
+        die("unknown command '%s'%s", argv[1], suggest_word(names, argv[1]));
+    if (index < 0) {
+        options_parse(argc, argv, usage, (const Option *const[]){NULL});
+        die("a command is needed\n%s", usage);
+    }
+    free(names);
+    free(usage);
+    const int status = COMMANDS[index].run(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die("cannot write to standard output");
+    return status;
+}

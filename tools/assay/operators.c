@@ -1,0 +1,113 @@
+// assay operators
+#include "core/base.h"
+#include "runner/catalogue.h"
+#include "runner/formats.h"
+#include "runner/json.h"
+#include "runner/settings.h"
+#include "tools/assay/commands.h"
+
+#include <stdlib.h>
+
+static const char *const KIND_NAMES[] = {
+    [ASSAY_INT] = "whole number", [ASSAY_REAL] = "number", [ASSAY_BOOL] = "true or false",
+    [ASSAY_ENUM] = "choice",      [ASSAY_TYPE] = "type",   [ASSAY_SHAPE] = "WxHxCxN",
+    [ASSAY_PAIR] = "WxH",         [ASSAY_PAD] = "LxRxTxB",
+};
+
+static json_t *describe_param(const AssayParam *param) {
+    json_t *described = json_pack("{s:s, s:s, s:s*}", "name", param->name, "kind",
+                                  KIND_NAMES[param->kind], "default", param->preset);
+    char word[WORD_SIZE];
+    for (const char *rest = param->choices; next_word(&rest, word);)
+        json_add_lines(described, "choices", word);
+    double min;
+    double max;
+    param_range(param, &min, &max);
+    if (param->min != 0 || param->max != 0)
+        json_object_update_new(described, json_pack("{s:f, s:f}", "min", min, "max", max));
+    return described;
+}
+
+static json_t *describe(const Operator *entry) {
+    const AssayOperator *op = &entry->op;
+    json_t *params = json_array();
+    json_t *tensors = json_array();
+    json_t *kernels = json_object();
+    for (int i = 0; i < operator_param_count(op); i++)
+        json_array_append_new(params, describe_param(&op->params[i]));
+    for (int i = 0; i < operator_tensor_count(op); i++)
+        json_array_append_new(tensors,
+                              json_pack("{s:s, s:s}", "name", op->tensors[i].name, "role",
+                                        op->tensors[i].role == ASSAY_INPUT ? "input" : "output"));
+    for (int i = 0; i < entry->kernel_count; i++)
+        json_add_lines(kernels, entry->kernels[i]->row.backend, entry->kernels[i]->row.variant);
+    return json_pack("{s:s, s:s?, s:o, s:o, s:o}", "name", op->name, "meaning", op->meaning,
+                     "params", params, "tensors", tensors, "kernels", kernels);
+}
+
+static void print_param(const AssayParam *param) {
+    printf("  %-16s%s", param->name, param->choices ? param->choices : KIND_NAMES[param->kind]);
+    double min;
+    double max;
+    param_range(param, &min, &max);
+    if (param->min != 0 || param->max != 0)
+        printf(" from %.10g to %.10g", min, max);
+    printf(param->preset ? "; default %s\n" : "\n", param->preset);
+}
+
+static void print_in_full(const Operator *entry) {
+    const AssayOperator *op = &entry->op;
+    printf("%s\n  %s\n\nParameters\n", op->name, op->meaning ? op->meaning : "");
+    for (int i = 0; i < operator_param_count(op); i++)
+        print_param(&op->params[i]);
+    puts("\nTensors");
+    for (int i = 0; i < operator_tensor_count(op); i++)
+        printf("  %-16s%s\n", op->tensors[i].name,
+               op->tensors[i].role == ASSAY_INPUT ? "input" : "output");
+    puts("\nKernels");
+    for (int i = 0; i < entry->kernel_count; i++) {
+        const AssayKernel *row = &entry->kernels[i]->row;
+        printf("  %-8s%s", row->backend, row->variant);
+        printf(row->supports ? ", when %s\n" : "\n", row->supports);
+    }
+}
+
+static void print_in_brief(const Operator *entry) {
+    char *backends = NULL;
+    for (int i = 0; i < entry->kernel_count; i++)
+        if (find_word(backends, entry->kernels[i]->row.backend) < 0)
+            text_append(&backends, " ", "%s", entry->kernels[i]->row.backend);
+    printf("%-20s%s\n%20s%s\n", entry->op.name, entry->op.meaning ? entry->op.meaning : "", "",
+           backends);
+    free(backends);
+}
+
+int command_operators(int argc, char **argv) {
+    bool as_json = false;
+    const Option options[] = {{"json", NULL, "print JSON", .on = &as_json}, {0}};
+    const TextList names =
+        options_parse(argc, argv,
+                      "Usage: assay operators [NAME] [FLAGS]\nLists the operators, or gives one's "
+                      "parameters, tensors and kernels.",
+                      (const Option *const[]){options, WORKER_OPTIONS, NULL});
+    if (names.count > 1)
+        die("unexpected argument '%s'", names.items[1]);
+    catalogue_open();
+    const Operator *named = names.count ? catalogue_demand(names.items[0], "operators") : NULL;
+    json_t *all = json_array();
+    for (int i = 0; i < catalogue.operator_count; i++) {
+        const Operator *op = catalogue.operators[i];
+        if (named && op != named)
+            continue;
+        if (as_json)
+            json_array_append_new(all, describe(op));
+        else if (named)
+            print_in_full(op);
+        else
+            print_in_brief(op);
+    }
+    if (as_json)
+        write_json(stdout, named ? json_array_get(all, 0) : all);
+    json_decref(all);
+    return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
+}

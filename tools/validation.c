@@ -1,0 +1,99 @@
+// assay-validation: runs the validation suites.
+#include "runner/run.h"
+#include "validation/runner/checker.h"
+#include "validation/runner/edges.h"
+#include "validation/runner/fuzz.h"
+#include "validation/runner/self_check.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { DRAWS_PER_TURN = 8, TRIAL_TURNS = 64, MOST_DEFAULT_JOBS = 8 };
+
+static const char USAGE[] = "Usage: assay-validation [FLAGS] [FOLDER OF IMAGES]\n"
+                            "Checks kernels against their operator's reference.";
+
+static Suites suites;
+static double fuzz_seconds, fuzz_deadline;
+static bool self_check;
+
+static const Option OPTIONS[] = {
+    {"fuzz", "SECONDS", "check random parameters for this long", .real = &fuzz_seconds, .min = 0.01,
+     .max = 1e7},
+    {"self-check", NULL, "prove that each fixture rejects damaged outputs", .on = &self_check},
+    {0},
+};
+
+static bool is_in_play(const Operator *op) {
+    return op->has_manifest || settings.manifests.count == 0;
+}
+
+static void offer_suites(Selection *selection) {
+    const bool sweeps_edges = settings.cases.count + settings.datasets.count == 0 && !self_check;
+    for (int i = 0; i < suites.count && !sweeps_edges; i++)
+        selection_offer_suite(selection, &suites.items[i]);
+    for (int i = 0; i < catalogue.operator_count && sweeps_edges; i++) {
+        Suite bases = {catalogue.operators[i]};
+        for (const Suite *suite = suites.items; suite < suites.items + suites.count; suite++) {
+            if (suite->op == bases.op && text_equal(suite->name, EDGES_SUITE) && !bases.generator)
+                bases = *suite;
+            else if (suite->op == bases.op)
+                selection_offer_suite(selection, suite);
+        }
+        if (is_in_play(bases.op))
+            edges_offer(selection, &bases);
+    }
+}
+
+// Before the clock starts, a fixed number of draws shows whether the filters leave anything.
+static void offer_draws(Selection *selection) {
+    AssayRandom random = {settings.seed};
+    for (int turn = 0; fuzz_deadline > 0 ? clock_seconds() < fuzz_deadline : turn < TRIAL_TURNS;
+         turn++) {
+        for (int i = 0; i < catalogue.operator_count; i++) {
+            const Suite suite = {catalogue.operators[i], "Fuzz", "--fuzz", MODE_ALL};
+            if (!selection_wants(selection, &suite))
+                return;
+            for (int draw = 0; draw < DRAWS_PER_TURN && is_in_play(suite.op); draw++) {
+                Value values[ASSAY_MAX_PARAMS] = {0};
+                fuzz_draw(suite.op, &random, values);
+                selection_offer(selection, &suite, values, NULL);
+            }
+        }
+    }
+}
+
+static void start_clock(long rows) {
+    (void)rows;
+    fuzz_deadline = clock_seconds() + fuzz_seconds;
+}
+
+static void validate_case(Link *links, Case *test) {
+    const bool wanted =
+        fuzz_seconds == 0 || (fuzz_accepts(&test->plan) && clock_seconds() < fuzz_deadline);
+    for (int i = 0; i < test->row_count; i++) {
+        if (!wanted)
+            json_object_del(test->rows[i].result, "status");
+        else if (!test->rows[i].absence)
+            checker_validate(links, test, &test->rows[i]);
+    }
+}
+
+int main(int argc, char **argv) {
+    settings_parse(argc, argv, USAGE, OPTIONS);
+    const bool fuzzing = fuzz_seconds > 0;
+    if (fuzzing && (self_check || settings.image_folder ||
+                    settings.cases.count + settings.datasets.count + settings.inputs.count > 0))
+        die("--fuzz draws its own cases, so it does not go with --self-check, --case, --dataset or "
+            "inputs; narrow it with --filter");
+    if (settings.jobs == 0)
+        settings.jobs = assay_clamp((int)sysconf(_SC_NPROCESSORS_ONLN), 1,
+                                    settings.workers.count ? 1 : MOST_DEFAULT_JOBS);
+    catalogue_open();
+    suites = suites_load("validation");
+    return run_job(&(Job){.source = fuzzing ? offer_draws : offer_suites,
+                          .is_endless = fuzzing,
+                          .run_case = self_check ? self_check_case : validate_case,
+                          .begin = start_clock,
+                          .finish = self_check ? self_check_finish : NULL});
+}

@@ -1,0 +1,53 @@
+// What validation asks of a worker.
+#ifndef ASSAY_VALIDATION_REQUESTS_H
+#define ASSAY_VALIDATION_REQUESTS_H
+
+#include "core/protocol.h"
+
+enum {
+    // Names the case that later requests are about.
+    // operator, values, seed, then an index and a tensor for each of the user's inputs, then -1
+    REQUEST_SELECT = FIRST_VALIDATION_REQUEST,
+    REQUEST_CHECK,      // backend, variant, threads -> Verdict
+    REQUEST_EXPORT,     // whether only for timing -> the case's data and answers
+    REQUEST_IMPORT,     // what another worker exported
+    REQUEST_SELF_CHECK, // -> Damages
+    REQUEST_APPLY,      // backend, variant, threads -> Verdict, then each output if it passed
+};
+
+// Nanoseconds spent on what comes before and after a kernel's steady running.
+typedef struct {
+    int64_t build, prepare, upload, first_call, download;
+} Phases;
+
+// The texts are owned, and may be NULL. `errors` and `infos` hold one to a line.
+typedef struct {
+    Status status;
+    char *errors, *infos;
+    char *map; // a small picture of the wrong elements
+    double bound_used;
+    bool sampled;
+    Phases phases; // of the first trial
+} Verdict;
+
+void wire_verdict(Wire *wire, Verdict *verdict);
+void verdict_free(Verdict *verdict);
+
+typedef enum {
+    DAMAGE_NONE, // which must not be caught
+    DAMAGE_ONE_OFF,
+    DAMAGE_SKIPPED_TAIL,
+    DAMAGE_ONE_NAN,
+    // These may be harmless in a tiny case, so they are judged over a suite.
+    DAMAGE_ZEROS,
+    DAMAGE_SHIFTED_ROW,
+    DAMAGE_F16_ROUNDING,
+    DAMAGE_COUNT
+} Damage;
+
+// A bit for each Damage that changed an output, and for each that the comparison caught.
+typedef struct {
+    unsigned applied, caught;
+} Damages;
+
+#endif

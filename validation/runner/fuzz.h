@@ -1,0 +1,13 @@
+// Random valid parameters.
+#ifndef ASSAY_VALIDATION_FUZZ_H
+#define ASSAY_VALIDATION_FUZZ_H
+
+#include "runner/case.h"
+
+// Each value is in its range; the operator may still refuse them together.
+void fuzz_draw(const Operator *op, AssayRandom *random, Value *values);
+
+// Whether the case is small enough to be worth a fuzzer's time.
+bool fuzz_accepts(const Plan *plan);
+
+#endif

@@ -1,0 +1,123 @@
+#include "validation/runner/shrink.h"
+
+#include "core/base.h"
+#include "runner/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double BUDGET_SECONDS = 5;
+
+// Failures come and go with the remainder of a size, so small sizes are tried before bisecting.
+static const int SMALL_SIZES[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,   9,  12,
+                                  16, 17, 24, 32, 33, 48, 64, 65, 128, 129};
+
+typedef struct {
+    Link *links;
+    const Entry *kernel;
+    uint64_t signature;
+    double deadline;
+    Case best;
+    Verdict verdict; // of `best`, once that differs from the case first given
+    bool last_passed;
+} Search;
+
+static bool still_fails(Search *search, int param, Value value) {
+    Case candidate = search->best;
+    candidate.values[param] = value;
+    char *refusal = value_check(&candidate.op->op.params[param], &value);
+    const bool valid =
+        !refusal && clock_seconds() < search->deadline && case_plan(&candidate, search->links) &&
+        entry_admits(search->kernel, candidate.op, candidate.values, &candidate.plan);
+    free(refusal);
+    Verdict verdict = valid ? checker_check(search->links, &candidate, search->kernel)
+                            : (Verdict){STATUS_SKIPPED};
+    search->last_passed = verdict.status == STATUS_PASSED;
+    const bool same =
+        status_is_bad(verdict.status) && cause_signature(&verdict) == search->signature;
+    verdict_free(same ? &search->verdict : &verdict);
+    if (same) {
+        search->best = candidate;
+        search->verdict = verdict;
+    }
+    return same;
+}
+
+static bool fails_with_size(Search *search, int param, int part, int size) {
+    Value value = search->best.values[param];
+    value.parts[part] = size;
+    return still_fails(search, param, value);
+}
+
+// Returns a size just below the one that it ends on, if that is known to pass; or 0.
+static int shrink_size(Search *search, int param, int part) {
+    const int *size = &search->best.values[param].parts[part];
+    for (int i = 0; i < ASSAY_COUNT(SMALL_SIZES) && SMALL_SIZES[i] < *size; i++)
+        if (fails_with_size(search, param, part, SMALL_SIZES[i]))
+            break;
+    int passing = 0;
+    for (int low = *size <= 129 ? *size / 2 : 129; *size > 9 && low + 1 < *size;) {
+        const int middle = low + (*size - low) / 2;
+        if (!fails_with_size(search, param, part, middle))
+            low = middle;
+        passing = search->last_passed ? middle : passing;
+    }
+    return passing + 1 == *size ? passing : 0;
+}
+
+static void note_threshold(char **notes, const AssayParam *param, int part, int passing) {
+    const char *parts = param_part_names(param->kind);
+    char name[WORD_SIZE] = "";
+    for (int i = 0; i <= part; i++)
+        next_word(&parts, name);
+    text_append(notes, "\n", "passes with %s%s%s=%d, and fails with %d", param->name,
+                *name ? "." : "", name, passing, passing + 1);
+}
+
+// Returns notes on where the failure begins, to be freed; or NULL.
+static char *shrink_once(Search *search) {
+    const Operator *op = search->best.op;
+    char *notes = NULL;
+    for (int i = operator_param_count(&op->op) - 1; i >= 0; i--) {
+        const AssayParam *param = &op->op.params[i];
+        if (param->preset && (value_equal(&search->best.values[i], &op->presets[i]) ||
+                              still_fails(search, i, op->presets[i])))
+            continue;
+        const bool is_size =
+            param_part_names(param->kind) || (param->kind == ASSAY_INT && !param->choices);
+        for (int part = is_size ? param_part_count(param->kind) - 1 : -1; part >= 0; part--) {
+            const int passing = shrink_size(search, i, part);
+            if (passing > 0)
+                note_threshold(&notes, param, part, passing);
+        }
+    }
+    return notes;
+}
+
+void shrink(Link *links, const Case *test, const Row *row, const Verdict *failure) {
+    Search search = {links, row->kernel, cause_signature(failure), clock_seconds() + BUDGET_SECONDS,
+                     *test};
+    char *notes = NULL;
+    for (uint64_t serial = 0; serial != search.best.serial && clock_seconds() < search.deadline;) {
+        serial = search.best.serial;
+        free(notes);
+        notes = shrink_once(&search);
+    }
+    json_add_lines(row->result, "infos", notes);
+    free(notes);
+    if (search.best.serial == test->serial)
+        return;
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, search.best.values, params);
+    char *name = text_format("%s@%s", test->op->op.name, params);
+    char *command = case_rerun_command(&search.best, row->kernel);
+    json_t *smallest =
+        json_pack("{s:o, s:o}", "case", json_text(name), "rerun", json_text(command));
+    json_add_lines(smallest, "errors", search.verdict.errors);
+    json_add_lines(smallest, "map", search.verdict.map);
+    json_object_set_new(row->result, "smallest", smallest);
+    free(command);
+    free(name);
+    verdict_free(&search.verdict);
+}

@@ -1,0 +1,181 @@
+#include "validation/worker/answers.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "worker/serve.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SAMPLE_RANDOM = 2048,
+    SAMPLE_LINE = 1024,    // of each edge
+    SAMPLE_SWEEP = 8192,   // a diagonal, which meets every row and column up to this many
+    LEAST_SAMPLED = 32768, // below this, a sample would save little
+    PILOT = 256,
+};
+
+static double estimate_seconds(const Instance *instance, const void *args, const DataSet *set) {
+    double seconds = 0;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        const AssayShape shape = set->tensors[i].shape;
+        const size_t count = assay_elements(shape);
+        if (!instance_has(instance, i, ASSAY_OUTPUT) || count < LEAST_SAMPLED)
+            continue;
+        // The fastest of several tries, since an interruption can only add time.
+        double fastest = INFINITY;
+        for (size_t first = count / 2; first < count / 2 + 3 * (size_t)PILOT; first += PILOT) {
+            const double start = clock_seconds();
+            for (size_t index = first; index < first + PILOT; index++)
+                instance->op->element(args, i, shape_point(shape, index));
+            fastest = fmin(fastest, clock_seconds() - start);
+        }
+        seconds += fastest / PILOT * (double)count;
+    }
+    return seconds;
+}
+
+static int compare_indices(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+// Place `i` of `count` along a line: all of it if it is short, or else both its ends.
+static uint32_t along(int i, int count, int length) {
+    return (uint32_t)(length <= count ? i % length : i < count / 2 ? i : length - count + i);
+}
+
+static void choose_sample(Answer *answer, AssayShape shape, uint64_t seed) {
+    const uint32_t width = (uint32_t)shape.width;
+    const int rows = assay_rows(shape);
+    const int sweep = assay_min(assay_max(shape.width, rows), SAMPLE_SWEEP);
+    uint32_t *indices = allocate(SAMPLE_RANDOM + 4 * SAMPLE_LINE + SAMPLE_SWEEP, sizeof *indices);
+    size_t count = 0;
+    AssayRandom random = {seed};
+    for (int i = 0; i < SAMPLE_RANDOM; i++)
+        indices[count++] = (uint32_t)(assay_random_bits(&random) % assay_elements(shape));
+    for (int i = 0; i < SAMPLE_LINE; i++) {
+        indices[count++] = along(i, SAMPLE_LINE, shape.width);
+        indices[count++] = along(i, SAMPLE_LINE, shape.width) + (uint32_t)(rows - 1) * width;
+        indices[count++] = along(i, SAMPLE_LINE, rows) * width;
+        indices[count++] = along(i, SAMPLE_LINE, rows) * width + width - 1;
+    }
+    for (int i = 0; i < sweep; i++)
+        indices[count++] = along(i, sweep, rows) * width + along(i, sweep, shape.width);
+    qsort(indices, count, sizeof *indices, compare_indices);
+    answer->indices = indices;
+    answer->count = 1;
+    for (size_t i = 1; i < count; i++)
+        if (indices[i] != indices[answer->count - 1])
+            indices[answer->count++] = indices[i];
+}
+
+// Half the distance between neighbouring values of the type, near `magnitude`.
+static double rounding_error(AssayType type, double magnitude) {
+    if (!assay_types[type].is_float)
+        return 0.5;
+    const int least_exponent = type == ASSAY_F16 ? -14 : -126;
+    const int exponent = ilogb(fmin(fmax(magnitude, DBL_MIN), DBL_MAX));
+    return ldexp(1, assay_max(exponent, least_exponent) - (type == ASSAY_F16 ? 11 : 24));
+}
+
+static float whole_bound(AssayType type, double value, double bound) {
+    if (bound == 0 || bound == INFINITY)
+        return (float)bound;
+    // A bound that is not a number must not let everything pass.
+    if (!isfinite(value) || !(bound > 0))
+        return 0;
+    const double sum = fmin(bound + rounding_error(type, fabs(value) + bound), FLT_MAX / 2);
+    return nextafterf((float)sum, INFINITY);
+}
+
+// `unrounded` holds the output if the reference computed it whole, and is NULL otherwise.
+static void answer_output(const AssayOperator *op, const void *args, DataSet *set, int index,
+                          const double *unrounded) {
+    const AssayTensor *output = &set->tensors[index];
+    const AssayTypeInfo *type = &assay_types[output->type];
+    Answer *answer = &set->answers[index];
+    if (op->bound) {
+        answer->values = allocate(answer->count, sizeof *answer->values);
+        answer->bounds = allocate(answer->count, sizeof *answer->bounds);
+    }
+    bool exact = true;
+    AssayElement element = {.tensor = index, .at = {-1}, .data = set->kind};
+    for (size_t i = 0; i < answer->count; i++) {
+        const size_t place = answer->indices ? answer->indices[i] : i;
+        if (answer->indices || ++element.at.x == output->shape.width)
+            element.at = shape_point(output->shape, place);
+        element.value = unrounded ? unrounded[place] : op->element(args, index, element.at);
+        assay_store(output->type, output->data, (ptrdiff_t)place, element.value);
+        if (op->bound) {
+            answer->bounds[i] = whole_bound(output->type, element.value, op->bound(args, &element));
+            answer->values[i] = type->is_float
+                                    ? element.value
+                                    : fmin(fmax(element.value, type->lowest), type->highest);
+            exact &= answer->bounds[i] == 0;
+        }
+        if (i % 1024 == 1023)
+            serve_pulse();
+    }
+    if (exact) {
+        free(answer->values);
+        free(answer->bounds);
+        *answer = (Answer){answer->count, answer->indices};
+    }
+}
+
+void answers_compute(const Instance *instance, DataSet *set, double seconds, uint64_t seed) {
+    const AssayOperator *op = instance->op;
+    void *args = instance_args(instance, set->tensors);
+    AssayTensor wide[ASSAY_MAX_TENSORS];
+    for (int i = 0; i < instance->tensor_count; i++) {
+        wide[i] = set->tensors[i];
+        if (op->reference && instance_has(instance, i, ASSAY_OUTPUT)) {
+            wide[i].type = ASSAY_F64;
+            wide[i].data = allocate(assay_elements(wide[i].shape), sizeof(double));
+        }
+    }
+    if (op->reference) {
+        void *wide_args = instance_args(instance, wide);
+        op->reference(wide_args);
+        free(wide_args);
+    }
+    set->sampled = !op->reference && estimate_seconds(instance, args, set) > seconds;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        if (!instance_has(instance, i, ASSAY_OUTPUT))
+            continue;
+        set->answers[i].count = assay_elements(wide[i].shape);
+        if (set->sampled && set->answers[i].count >= LEAST_SAMPLED)
+            choose_sample(&set->answers[i], wide[i].shape, seed);
+        answer_output(op, args, set, i, op->reference ? wide[i].data : NULL);
+        if (op->reference)
+            free(wide[i].data);
+    }
+    free(args);
+}
+
+void wire_data_set(Wire *wire, const Instance *instance, DataSet *set) {
+    WIRE(wire, set->kind);
+    WIRE(wire, set->sampled);
+    for (int i = 0; i < instance->tensor_count; i++) {
+        Answer *answer = &set->answers[i];
+        wire_tensor(wire, &set->tensors[i]);
+        WIRE(wire, answer->count);
+        void *arrays[] = {answer->indices, answer->values, answer->bounds};
+        wire_owned_block(wire, &arrays[0], answer->count * sizeof *answer->indices);
+        wire_owned_block(wire, &arrays[1], answer->count * sizeof *answer->values);
+        wire_owned_block(wire, &arrays[2], answer->count * sizeof *answer->bounds);
+        *answer = (Answer){answer->count, arrays[0], arrays[1], arrays[2]};
+    }
+}
+
+void data_set_free(DataSet *set) {
+    for (int i = 0; set && i < ASSAY_MAX_TENSORS; i++) {
+        free(set->tensors[i].data);
+        free(set->answers[i].indices);
+        free(set->answers[i].values);
+        free(set->answers[i].bounds);
+    }
+    free(set);
+}

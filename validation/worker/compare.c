@@ -1,0 +1,107 @@
+#include "validation/worker/compare.h"
+
+#include "core/tensor.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    const AssayTensor *rounded, *actual;
+    const Answer *answer;
+    Tolerance tolerance;
+    WrongVisitor *visit;
+    void *context;
+    Comparison result;
+} Walk;
+
+static void note_wrong(Walk *walk, const WrongElement *wrong) {
+    walk->result.wrong++;
+    if (walk->visit)
+        walk->visit(walk->context, wrong);
+}
+
+// `entry` is the element's place in the answer.
+static inline void judge(Walk *walk, AssayPoint at, size_t entry) {
+    const double actual = assay_get(walk->actual, at);
+    const double rounded = assay_get(walk->rounded, at);
+    double bound = walk->answer->bounds ? (double)walk->answer->bounds[entry] : 0;
+    if (bound == INFINITY)
+        return;
+    walk->result.checked++;
+    const double expected = bound > 0 ? walk->answer->values[entry] : rounded;
+    const double loosened = walk->tolerance.abs + walk->tolerance.rel * fabs(expected);
+    if (loosened > bound && isfinite(expected))
+        bound = loosened;
+    const double error = fabs(actual - expected);
+    if (error <= bound) {
+        if (error > walk->result.bound_used * bound)
+            walk->result.bound_used = error / bound;
+        return;
+    }
+    // Rounding may overflow where the value itself, or one within its bound, is finite.
+    const bool overflows =
+        isinf(actual) &&
+        assay_round_to(walk->actual->type, expected + copysign(bound, actual)) == actual;
+    if (!overflows && !(isnan(actual) && isnan(expected)))
+        note_wrong(walk, &(WrongElement){at, expected, actual, bound});
+}
+
+static bool row_is_defined(const AssayTensor *tensor, int y) {
+    return y >= tensor->rim.top && y < tensor->shape.height - tensor->rim.bottom;
+}
+
+static bool is_defined(const AssayTensor *tensor, AssayPoint at) {
+    return row_is_defined(tensor, at.y) && at.x >= tensor->rim.left &&
+           at.x < tensor->shape.width - tensor->rim.right;
+}
+
+static void compare_rows(Walk *walk) {
+    const AssayTensor *rounded = walk->rounded;
+    const int end = rounded->shape.width - rounded->rim.right;
+    const int count = end - rounded->rim.left;
+    for (int row = 0; row < assay_rows(rounded->shape) && count > 0; row++) {
+        AssayPoint at = assay_row_start(rounded->shape, row);
+        at.x = rounded->rim.left;
+        if (!row_is_defined(rounded, at.y))
+            continue;
+        if (!walk->answer->bounds &&
+            memcmp(assay_address(rounded, at), assay_address(walk->actual, at),
+                   (size_t)count * (size_t)assay_types[rounded->type].size) == 0) {
+            walk->result.checked += (size_t)count;
+            continue;
+        }
+        for (; at.x < end; at.x++)
+            judge(walk, at, (size_t)row * (size_t)rounded->shape.width + (size_t)at.x);
+    }
+}
+
+// Outside the sample, one thing can still be seen: the NaN that an unwritten float holds.
+static void compare_sample(Walk *walk, bool must_be_numbers) {
+    const AssayTensor *rounded = walk->rounded;
+    const Answer *answer = walk->answer;
+    size_t entry = 0;
+    size_t place = 0;
+    for (int row = 0; row < assay_rows(rounded->shape); row++) {
+        AssayPoint at = assay_row_start(rounded->shape, row);
+        for (; at.x < rounded->shape.width; at.x++, place++) {
+            const bool sampled = entry < answer->count && answer->indices[entry] == place;
+            if (sampled && is_defined(rounded, at))
+                judge(walk, at, entry);
+            else if (must_be_numbers && isnan(assay_get(walk->actual, at)) &&
+                     is_defined(rounded, at))
+                note_wrong(walk, &(WrongElement){at, NAN, NAN, INFINITY});
+            entry += sampled;
+        }
+    }
+}
+
+Comparison compare_output(const DataSet *set, int index, const AssayTensor *actual,
+                          Tolerance tolerance, WrongVisitor *visit, void *context) {
+    Walk walk = {&set->tensors[index], actual, &set->answers[index], tolerance, visit, context};
+    if (walk.answer->indices)
+        compare_sample(&walk,
+                       assay_types[actual->type].is_float && set->kind != ASSAY_DATA_ARBITRARY);
+    else
+        compare_rows(&walk);
+    return walk.result;
+}

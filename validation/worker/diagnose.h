@@ -1,0 +1,19 @@
+// Finds out why a trial failed, by running it again with one thing changed.
+#ifndef ASSAY_VALIDATION_DIAGNOSE_H
+#define ASSAY_VALIDATION_DIAGNOSE_H
+
+#include "validation/worker/check.h"
+
+typedef struct {
+    Study *study;
+    Rig *rig; // as the failed run left it
+    const Trial *trial;
+    const DataSet *set;
+    Poisons poisons;
+    const Outcome *outcome;
+} Failure;
+
+// Sets the verdict's errors, the cause first, and its map.
+void diagnose(const Failure *failure, Verdict *verdict);
+
+#endif

@@ -1,0 +1,74 @@
+#include "validation/worker/handlers.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "validation/worker/check.h"
+#include "validation/worker/self_check.h"
+#include "worker/problem.h"
+
+#include <stdlib.h>
+
+static char *handle_check(Wire *request, Wire *reply) {
+    Study *study = study_current();
+    const Kernel *kernel = registry_read_kernel(request, study->instance.op);
+    Verdict verdict = check_kernel(study, kernel, wire_get_int(request));
+    wire_verdict(reply, &verdict);
+    verdict_free(&verdict);
+    return NULL;
+}
+
+static char *handle_self_check(Wire *request, Wire *reply) {
+    (void)request;
+    Damages damages = self_check(study_current());
+    WIRE(reply, damages);
+    return NULL;
+}
+
+// What has no defined value is written as zero, not as poison.
+static void put_output(Wire *reply, const AssayTensor *output) {
+    AssayTensor dense = *output;
+    tensor_make_dense(&dense);
+    dense.data = allocate(assay_bytes(&dense), 1);
+    const AssayPad rim = output->rim;
+    AssayTensor inner[] = {dense, *output};
+    for (int i = 0; i < ASSAY_COUNT(inner); i++) {
+        inner[i].shape.width -= rim.left + rim.right;
+        inner[i].shape.height -= rim.top + rim.bottom;
+    }
+    if (inner[0].shape.width > 0 && inner[0].shape.height > 0) {
+        for (int i = 0; i < ASSAY_COUNT(inner); i++)
+            inner[i].data = assay_address(&inner[i], (AssayPoint){rim.left, rim.top});
+        tensor_copy(&inner[0], &inner[1]);
+    }
+    wire_tensor(reply, &dense);
+    free(dense.data);
+}
+
+static char *handle_apply(Wire *request, Wire *reply) {
+    const Study *study = study_current();
+    const Instance *instance = &study->instance;
+    const Kernel *kernel = registry_read_kernel(request, instance->op);
+    DataSet *set = study_make_inputs(study, FILL_RANDOM);
+    Rig *rig = rig_create(kernel, instance, (Setting){.threads = wire_get_int(request)});
+    rig_load(rig, set, (Poisons){0});
+    const Outcome outcome = rig_run(rig, set);
+    Verdict verdict = {outcome.status, outcome.message, notes_take()};
+    wire_verdict(reply, &verdict);
+    for (int i = 0; i < instance->tensor_count && outcome.status == STATUS_PASSED; i++)
+        if (instance_has(instance, i, ASSAY_OUTPUT))
+            put_output(reply, &rig->tensors[i]);
+    verdict_free(&verdict);
+    rig_free(rig);
+    data_set_free(set);
+    return NULL;
+}
+
+const Handler VALIDATION_HANDLERS[] = {
+    {REQUEST_SELECT, handle_select},
+    {REQUEST_CHECK, handle_check},
+    {REQUEST_EXPORT, handle_export},
+    {REQUEST_IMPORT, handle_import},
+    {REQUEST_SELF_CHECK, handle_self_check},
+    {REQUEST_APPLY, handle_apply},
+    {0},
+};

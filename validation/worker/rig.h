@@ -1,0 +1,68 @@
+// A kernel with its tensors laid out in memory, ready to be loaded, run and judged.
+#ifndef ASSAY_VALIDATION_RIG_H
+#define ASSAY_VALIDATION_RIG_H
+
+#include "validation/requests.h"
+#include "validation/worker/compare.h"
+#include "validation/worker/placement.h"
+#include "worker/call.h"
+
+typedef struct {
+    Layout layout;
+    int threads;
+    bool in_place;
+} Setting;
+
+// What the memory that a kernel must not rely on is filled with.
+typedef enum { POISON_NAN, POISON_LARGE, POISON_SMALL, POISON_ZERO } Poison;
+
+typedef struct {
+    Poison output, scratch, padding;
+} Poisons;
+
+typedef struct {
+    const Kernel *kernel;
+    const Instance *instance;
+    Device *device;
+    Setting setting;
+    Placement placements[ASSAY_MAX_TENSORS];
+    AssayTensor tensors[ASSAY_MAX_TENSORS];
+    int partner[ASSAY_MAX_TENSORS]; // the tensor that shares this one's memory, or -1
+    Call *call;
+    Phases phases; // of the last load and run
+} Rig;
+
+// What one run did wrong.
+typedef struct {
+    Status status;
+    char *message; // NULL if only values are wrong; to be freed
+    int tensor;    // the first output with wrong values, or -1
+    Trespass trespass;
+    double bound_used;
+} Outcome;
+
+bool rig_can_run_in_place(const Kernel *kernel, const Instance *instance);
+
+// Faults go to problem_report(), and show in the next outcome.
+Rig *rig_create(const Kernel *kernel, const Instance *instance, Setting setting);
+void rig_free(Rig *rig);
+
+// Writes the inputs and the poison. The first load also prepares the kernel.
+void rig_load(Rig *rig, const DataSet *set, Poisons poisons);
+
+// Prepares the kernel, or prepares it again.
+void rig_prepare(Rig *rig);
+
+// Puts back what the kernel's `init` says that its outputs start with.
+void rig_restore_outputs(const Rig *rig, const DataSet *set);
+
+// Runs the kernel once, and checks everything but the outputs' values.
+Outcome rig_run(Rig *rig, const DataSet *set);
+
+// Loads, runs, and compares the outputs too.
+Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons);
+
+Tolerance rig_tolerance(const Rig *rig);
+int poison_byte(Poison poison, AssayType type);
+
+#endif

@@ -1,0 +1,112 @@
+#include "validation/worker/self_check.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "validation/worker/rig.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The elements that have a defined value, in dense order.
+typedef struct {
+    AssayPoint *points;
+    int count;
+    double largest;
+} Defined;
+
+static Defined find_defined(const DataSet *set, int index) {
+    const AssayTensor *output = &set->tensors[index];
+    const Answer *answer = &set->answers[index];
+    Defined defined = {0};
+    for (size_t i = 0; i < answer->count; i++) {
+        const AssayPoint at = shape_point(output->shape, answer->indices ? answer->indices[i] : i);
+        if (at.x >= output->rim.left && at.x < output->shape.width - output->rim.right &&
+            at.y >= output->rim.top && at.y < output->shape.height - output->rim.bottom &&
+            !(answer->bounds && isinf(answer->bounds[i]))) {
+            APPEND(defined.points, defined.count, at);
+            defined.largest = fmax(defined.largest, fabs(assay_get(output, at)));
+        }
+    }
+    return defined;
+}
+
+// The step owes nothing to the fixture's bound, which is what is on trial.
+static void nudge(const AssayTensor *output, AssayPoint at, double largest, bool inexact) {
+    const double value = assay_get(output, at);
+    const double whole_step = inexact ? 3 : 1;
+    const double step =
+        assay_types[output->type].is_float ? fmax(largest / 64, 0x1p-14) : whole_step;
+    assay_set(output, at, value > 0 ? value - step : value + step);
+}
+
+static void damage_output(Damage damage, const AssayTensor *output, const Defined *defined,
+                          bool inexact, AssayRandom *random) {
+    const AssayPoint chosen = defined->points[assay_random_bits(random) % (size_t)defined->count];
+    const size_t size = (size_t)assay_types[output->type].size;
+    char *row = assay_address(output, (AssayPoint){0, chosen.y, chosen.z, chosen.n});
+    switch (damage) {
+    case DAMAGE_ONE_OFF:
+        nudge(output, chosen, defined->largest, inexact);
+        break;
+    case DAMAGE_SKIPPED_TAIL:
+        memset(assay_address(output, defined->points[defined->count - 1]),
+               poison_byte(assay_random_bits(random) % 2 ? POISON_NAN : POISON_LARGE, output->type),
+               size);
+        break;
+    case DAMAGE_ONE_NAN:
+        if (assay_types[output->type].is_float)
+            assay_set(output, chosen, NAN);
+        break;
+    case DAMAGE_ZEROS:
+        tensor_fill(output, 0);
+        break;
+    case DAMAGE_SHIFTED_ROW:
+        memmove(row + size, row, assay_row_bytes(output) - size);
+        break;
+    case DAMAGE_F16_ROUNDING:
+        for (int i = 0; i < defined->count && output->type == ASSAY_F32; i++)
+            assay_set(output, defined->points[i],
+                      assay_round_to(ASSAY_F16, assay_get(output, defined->points[i])));
+        break;
+    default:
+        break;
+    }
+}
+
+static void try_damages(const DataSet *set, int index, bool ordinary, AssayRandom *random,
+                        Damages *damages) {
+    const AssayTensor *right = &set->tensors[index];
+    const Defined defined = find_defined(set, index);
+    AssayTensor output = *right;
+    output.data = allocate(assay_bytes(right), 1);
+    // Damage is judged on ordinary data, where overflow cannot catch it by luck.
+    for (Damage damage = 0; damage < (ordinary ? DAMAGE_COUNT : 1) && defined.count > 0; damage++) {
+        tensor_copy(&output, right);
+        damage_output(damage, &output, &defined, set->answers[index].bounds != NULL, random);
+        if (memcmp(output.data, right->data, assay_bytes(right)) != 0)
+            damages->applied |= 1U << damage;
+        if (compare_output(set, index, &output, (Tolerance){0}, NULL, NULL).wrong > 0)
+            damages->caught |= 1U << damage;
+    }
+    free(output.data);
+    free(defined.points);
+}
+
+Damages self_check(Study *study) {
+    const Instance *instance = &study->instance;
+    AssayRandom random = {study->seed};
+    Damages all = {0};
+    unsigned missed = 0;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        Damages damages = {0};
+        for (Fill fill = 0; fill < FILL_COUNT && instance_has(instance, i, ASSAY_OUTPUT); fill++)
+            if (fill != FILL_LATER && fill_applies(instance, fill))
+                try_damages(study_data(study, fill), i, fill < FILL_HIGHEST, &random, &damages);
+        all.applied |= damages.applied;
+        all.caught |= damages.caught;
+        missed |= damages.applied & ~damages.caught;
+    }
+    all.caught &= ~missed; // each output must catch it for itself
+    return all;
+}
