@@ -75,15 +75,21 @@ if cross_cc.found()
                 install: true, install_dir: get_option('bindir'))
 endif
 
+subdir('tools/plugin')
+configure_file(input: 'tools/plugin/assay.pc.in', output: 'assay-uninstalled.pc',
+               configuration: uninstalled_package)
+subdir('tools/assay/templates')
+
 runner_libraries = [benchmark_runner, validation_runner, framework_runner, core]
 programs = {
   'assay-validation': files('tools/validation.c'),
   'assay': files(
     'tools/assay/main.c',
     'tools/assay/devices.c',
+    'tools/assay/new.c',
     'tools/assay/operators.c',
     'tools/assay/run.c',
-  ),
+  ) + [templates],
 }
 foreach name, sources : programs
   executable(name, sources, include_directories: includes, link_with: runner_libraries,

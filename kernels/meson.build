@@ -1,9 +1,10 @@
 # Each instruction set: its name, its folder of hand-written kernels, and its compiler flags.
 avx2_flags = ['-mavx2', '-mfma', '-mf16c']
+avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
 instruction_sets = {
   'x86_64': [
     ['avx2', 'x86', avx2_flags],
-    ['avx512', 'x86', avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']],
+    ['avx512', 'x86', avx512_flags],
   ],
   'aarch64': [['neon', 'neon', []]],
 }[architecture]
@@ -12,7 +13,7 @@ kernel_libraries = []
 foreach set : instruction_sets + [['gpu', '', []]]
   sources = []
   foreach module : modules
-    foreach folder : set[0] == 'gpu' ? ['gpu'] : ['simd', set[1]]
+    foreach folder : set[0] == 'gpu' ? ['cpu', 'gpu'] : ['simd', set[1]]
       sources += fs.exists(folder / module + '.c') ? files(folder / module + '.c') : []
     endforeach
   endforeach

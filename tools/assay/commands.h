@@ -6,6 +6,7 @@
 typedef int Command(int argc, char **argv);
 
 Command command_devices;
+Command command_new;
 Command command_operators;
 Command command_run_operator;
 

@@ -15,6 +15,7 @@ static const struct {
     {"devices", command_devices, "list the backends and their devices"},
     {"operators", command_operators, "list the operators, or describe one"},
     {"run", command_run_operator, "apply an operator to files"},
+    {"new", command_new, "start an operator, in the tree or as a plug-in"},
 };
 
 int main(int argc, char **argv) {

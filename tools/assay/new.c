@@ -1,0 +1,241 @@
+// assay new
+#include "core/base.h"
+#include "core/files.h"
+#include "runner/catalogue.h"
+#include "runner/options.h"
+#include "runner/output_file.h"
+#include "runner/yaml_tree.h"
+#include "tools/assay/commands.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// With a longer name, the reference's prototypes would need wrapping.
+enum { MAX_NAME = 38, MAX_BUILD_FILE_BYTES = 1 << 20 };
+
+static const char BACKENDS[] = "CPU NEON AVX2 AVX512 CL GLES";
+enum { CPU = 1, NEON = 2, AVX2 = 4, AVX512 = 8, CL = 16, GLES = 32 };
+enum { X86 = AVX2 | AVX512, GPU = CL | GLES };
+
+// Names that the templates, the headers or the build use for something else.
+static const char RESERVED[] = "args assay border prelude shapes vector vector_function";
+static const char LIST_START[] = "\nmodules = [\n";
+
+extern const char *const TEMPLATES[][2];
+
+// The spellings of one name, such as FFTShift, fft_shift, FFT_SHIFT and FftShift.
+typedef struct {
+    char op[WORD_SIZE], module[WORD_SIZE], macro[WORD_SIZE], type[WORD_SIZE];
+} Names;
+
+typedef struct {
+    const char *path, *text;
+} NewFile;
+
+typedef struct {
+    Names names;
+    unsigned backends;
+    const char *root; // with a slash at its end, or empty
+    NewFile *files;
+    int file_count;
+} Scaffold;
+
+static bool starts_word(const char *name, const char *at) {
+    return at == name || at[-1] == '_' || at[-1] == '-' ||
+           (isupper(*at) && (islower(at[-1]) || islower(at[1])));
+}
+
+static Names spell(const char *name) {
+    Names names = {0};
+    if (!isalpha((unsigned char)*name))
+        die("'%s' does not start with a letter", name);
+    for (int i = 0, joined = 0, parted = 0; name[i]; i++) {
+        if (name[i] == '_' || name[i] == '-')
+            continue;
+        if (!isalnum((unsigned char)name[i]))
+            die("'%s' may hold only ASCII letters, digits, '_' and '-'", name);
+        const bool starts = starts_word(name, name + i);
+        if (starts && parted > 0)
+            names.module[parted++] = '_';
+        if (parted >= MAX_NAME)
+            die("'%s' is too long: its files' names may have %d characters", name, MAX_NAME);
+        names.module[parted++] = (char)tolower(name[i]);
+        names.op[joined] = (char)(starts ? toupper(name[i]) : name[i]);
+        names.type[joined++] = (char)(starts ? toupper(name[i]) : tolower(name[i]));
+    }
+    for (int i = 0; names.module[i]; i++)
+        names.macro[i] = (char)toupper(names.module[i]);
+    if (find_word(RESERVED, names.module) >= 0 || strncmp(names.module, "assay_", 6) == 0)
+        die("'%s' is a name that Assay uses itself", name);
+    return names;
+}
+
+static unsigned read_backends(const char *list) {
+    unsigned backends = 0;
+    char *rest = keep_forever(text_copy(list));
+    for (char *word; (word = strsep(&rest, ","));) {
+        const int place = find_word(BACKENDS, text_trim(word));
+        if (place < 0)
+            die("--backends: there is no template for '%s'%s", word, suggest_word(BACKENDS, word));
+        backends |= 1U << place;
+    }
+    return backends;
+}
+
+// Takes the text, and returns another.
+static char *replace(char *text, const char *mark, const char *value) {
+    for (const char *at; (at = strstr(text, mark));) {
+        char *longer = text_format("%.*s%s%s", (int)(at - text), text, value, at + strlen(mark));
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+static const char *fill(const Scaffold *scaffold, const char *template) {
+    const Names *names = &scaffold->names;
+    const unsigned gpu = scaffold->backends & GPU;
+    // One source is built for both x86 sets, so leaving one out takes a condition.
+    const unsigned x86 = scaffold->backends & X86;
+    const char *condition = x86 == AVX2     ? "\n#if !defined(__AVX512F__)\n"
+                            : x86 == AVX512 ? "\n#if defined(__AVX512F__) || !defined(__AVX2__)\n"
+                                            : "";
+    const char *const marks[][2] = {
+        {"@Operator@", names->op},
+        {"@module@", names->module},
+        {"@MODULE@", names->macro},
+        {"@Type@", names->type},
+        {"@gpu@", gpu == GPU  ? "GPU"
+                  : gpu == CL ? "CL"
+                              : "GLES"},
+        {"@if@", condition},
+        {"@endif@", *condition ? "\n#endif\n" : ""},
+    };
+    char *text = text_copy(template);
+    for (int i = 0; i < ASSAY_COUNT(marks); i++)
+        text = replace(text, marks[i][0], marks[i][1]);
+    return keep_forever(text);
+}
+
+static void plan_file(Scaffold *scaffold, const char *template, const char *path) {
+    int index = 0;
+    while (!text_equal(TEMPLATES[index][0], template))
+        index++;
+    const NewFile file = {keep_forever(text_format("%s%s", scaffold->root, fill(scaffold, path))),
+                          fill(scaffold, TEMPLATES[index][1])};
+    struct stat status;
+    if (lstat(file.path, &status) == 0)
+        die("%s exists already, so nothing is written", file.path);
+    if (errno != ENOENT)
+        die("%s: %s", file.path, strerror(errno));
+    APPEND(scaffold->files, scaffold->file_count, file);
+}
+
+static void plan_module(Scaffold *scaffold) {
+    const unsigned backends = scaffold->backends;
+    plan_file(scaffold, "reference.h.in", "reference/@module@.h");
+    plan_file(scaffold, "reference.c.in", "reference/@module@.c");
+    plan_file(scaffold, "fixture.c.in", "validation/fixtures/@module@.c");
+    plan_file(scaffold, "dataset.yaml.in", "datasets/@module@.yaml");
+    if (backends & CPU)
+        plan_file(scaffold, "cpu.c.in", "kernels/cpu/@module@.c");
+    if (backends & (NEON | X86))
+        plan_file(scaffold, "simd.c.in",
+                  !(backends & NEON) ? "kernels/x86/@module@.c"
+                  : backends & X86   ? "kernels/simd/@module@.c"
+                                     : "kernels/neon/@module@.c");
+    if (backends & GPU)
+        plan_file(scaffold, "gpu.c.in", "kernels/gpu/@module@.c");
+    if (backends & CL)
+        plan_file(scaffold, "cl.cl.in", "kernels/cl/@module@.cl");
+    if (backends & GLES)
+        plan_file(scaffold, "gles.comp.in", "kernels/gles/@module@.comp");
+}
+
+// Looks upwards for the build file that lists the modules. Sets the root, and returns the file with
+// the new module in its place in that list.
+static NewFile plan_listing(Scaffold *scaffold) {
+    for (scaffold->root = "";;
+         scaffold->root = keep_forever(text_format("%s../", scaffold->root))) {
+        const char *path = keep_forever(text_format("%smeson.build", scaffold->root));
+        char *text = read_file(path, MAX_BUILD_FILE_BYTES, NULL);
+        const char *at = text ? strstr(keep_forever(text), LIST_START) : NULL;
+        if (at) {
+            const char *line = fill(scaffold, "  '@module@',\n");
+            if (strstr(at, line))
+                die("%s lists '%s' already, so nothing is written", path, scaffold->names.module);
+            for (at += strlen(LIST_START); *at == ' ' && strchr(at, '\n') && strcmp(at, line) < 0;)
+                at = strchr(at, '\n') + 1;
+            return (NewFile){
+                path, keep_forever(text_format("%.*s%s%s", (int)(at - text), text, line, at))};
+        }
+        char *folder = realpath(*scaffold->root ? scaffold->root : ".", NULL);
+        if (!folder || text_equal(keep_forever(folder), "/"))
+            die("this folder is not inside Assay's source tree or a plug-in's; to start a "
+                "plug-in, add --plugin DIR");
+    }
+}
+
+static void write_file(NewFile file) {
+    const char *slash = strrchr(file.path, '/');
+    if (slash)
+        make_folders(keep_forever(text_format("%.*s", (int)(slash - file.path), file.path)));
+    OutputFile output = output_open(file.path);
+    fputs(file.text, output.file);
+    output_commit(&output);
+}
+
+static void refuse_known_operator(const char *name) {
+    catalogue_open();
+    const Operator *known = catalogue_find(name);
+    if (known)
+        die("the operator %s exists already, so nothing is written", known->op.name);
+    hosts_close();
+}
+
+int command_new(int argc, char **argv) {
+    const char *backends = "NEON,AVX2,AVX512,CL,GLES";
+    const char *plugin = NULL;
+    const Option options[] = {
+        {"backends", "LIST", "of CPU,NEON,AVX2,AVX512,CL,GLES; default all but CPU",
+         .text = &backends},
+        {"plugin", "DIR", "write a Meson project of its own there", .text = &plugin},
+        {0}};
+    const TextList words =
+        options_parse(argc, argv,
+                      "Usage: assay new NAME [FLAGS]\nWrites a small working operator, for you to "
+                      "replace its arithmetic.",
+                      (const Option *const[]){options, NULL});
+    if (words.count != 1)
+        die("give one name, as in: assay new LeakyClamp");
+    if (plugin && !*plugin)
+        die("--plugin needs a folder");
+    Scaffold scaffold = {spell(words.items[0]), read_backends(backends)};
+    refuse_known_operator(scaffold.names.op);
+    const NewFile listing = plugin ? (NewFile){0} : plan_listing(&scaffold);
+    if (plugin) {
+        scaffold.root =
+            keep_forever(text_format(text_ends_with(plugin, "/") ? "%s" : "%s/", plugin));
+        plan_file(&scaffold, "plugin.meson.in", "meson.build");
+    } else {
+        output_check(listing.path);
+    }
+    plan_module(&scaffold);
+    for (int i = 0; i < scaffold.file_count; i++) {
+        write_file(scaffold.files[i]);
+        printf("wrote %s\n", scaffold.files[i].path);
+    }
+    if (!plugin) {
+        write_file(listing);
+        printf("added '%s' to %s\n", scaffold.names.module, listing.path);
+    }
+    printf("Build it, then run: assay-validation%s%s%s --filter=/%s/\n", plugin ? " --plugin=" : "",
+           plugin ? scaffold.root : "", plugin ? "build" : "", scaffold.names.op);
+    free(scaffold.files);
+    free(words.items);
+    return EXIT_SUCCESS;
+}
