@@ -5,6 +5,7 @@ project('assay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.62'
 # reference/NAME.c, validation/fixtures/NAME.c, datasets/NAME.yaml, kernels/*/NAME.*
 modules = [
   'copy',
+  'filter',
   'floor',
   'gemm',
   'scale',

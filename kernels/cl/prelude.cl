@@ -64,3 +64,71 @@ void store_reals(global real *address, int count, float4 values) {
         if (i < count)
             store_real(address + i, each[i]);
 }
+
+// load_u8s(), store_u8s() and the like take the first `count` of four integers, as load_reals() and
+// store_reals() do. A store keeps the low bits, so clamp first to saturate.
+#define INTEGER_ACCESS(name, type)                                             \
+    int4 load_##name(global const type *address, int count) {                  \
+        if (count >= 4 && is_aligned(address, 4 * sizeof(type)))               \
+            return convert_int4(*(global const type##4 *)address);             \
+        return (int4)(count > 0 ? address[0] : 0, count > 1 ? address[1] : 0,  \
+                      count > 2 ? address[2] : 0, count > 3 ? address[3] : 0); \
+    }                                                                          \
+    void store_##name(global type *address, int count, int4 values) {          \
+        if (count >= 4 && is_aligned(address, 4 * sizeof(type))) {             \
+            *(global type##4 *)address = convert_##type##4(values);            \
+            return;                                                            \
+        }                                                                      \
+        const int each[4] = {values.x, values.y, values.z, values.w};          \
+        for (int i = 0; i < 4; i++)                                            \
+            if (i < count)                                                     \
+                address[i] = each[i];                                          \
+    }
+
+INTEGER_ACCESS(u8s, uchar)
+INTEGER_ACCESS(s16s, short)
+INTEGER_ACCESS(s32s, int)
+
+// Neighbourhoods in a U8 image, for launches by gpu_filter_launch(). A `border` is the value of the
+// pixels outside, or negative if they replicate the nearest.
+
+// Four pixels of a row from column x, packed into a word.
+uint bordered_word(global const uchar *row, int x, int width, int border) {
+    if (x >= 0 && x + 4 <= width && is_aligned(row + x, 4))
+        return *(global const uint *)(row + x);
+    uint word = 0;
+    for (int i = 0; i < 4; i++) {
+        const int nearest = clamp(x + i, 0, width - 1);
+        word |= (uint)(border >= 0 && nearest != x + i ? border : row[nearest]) << 8 * i;
+    }
+    return word;
+}
+
+// A line is twelve pixels in three words: a work-item's four, and four on either side of them.
+// LOAD_LINE() gives the one that lies `down` rows below `at`.
+#define LOAD_LINE(name, at, down, shape, border) \
+    load_line(name, name##_layout, (at) + (int4)(0, down, 0, 0), shape, border)
+
+uint3 load_line(global const uchar *image, int4 layout, int4 at, int4 shape, int border) {
+    const int y = clamp(at.y, 0, shape.y - 1);
+    global const uchar *row = image + element_index(layout, (int4)(0, y, at.zw));
+    if (border >= 0 && y != at.y)
+        return (uint3)((uint)border * 0x01010101U);
+    if (at.x >= 4 && at.x + 8 <= shape.x && is_aligned(row + at.x, 4)) {
+        global const uint *words = (global const uint *)(row + at.x);
+        return (uint3)(words[-1], words[0], words[1]);
+    }
+    return (uint3)(bordered_word(row, at.x - 4, shape.x, border),
+                   bordered_word(row, at.x, shape.x, border),
+                   bordered_word(row, at.x + 4, shape.x, border));
+}
+
+int line_pixel(uint3 line, int x) {
+    return (x < 0 ? line.x : x < 4 ? line.y : line.z) >> 8 * (x & 3) & 0xFF;
+}
+
+// The pixels that lie `right` columns, from -4 to 4, to the right of the work-item's four.
+int4 line_pixels(uint3 line, int right) {
+    return (int4)(line_pixel(line, right), line_pixel(line, right + 1), line_pixel(line, right + 2),
+                  line_pixel(line, right + 3));
+}

@@ -105,3 +105,126 @@ uvec4 to_halves(vec4 values) {
     }
 #endif
 // clang-format on
+
+// Integers in words. A store keeps the low bits, so clamp first to saturate.
+ivec4 unpack_u8s(uint word) {
+    return ivec4((uvec4(word) >> uvec4(0, 8, 16, 24)) & 0xFFu);
+}
+
+uint pack_u8s(ivec4 values) {
+    uvec4 bytes = (uvec4(values) & 0xFFu) << uvec4(0, 8, 16, 24);
+    return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
+ivec2 unpack_s16s(uint word) {
+    return (ivec2(word) << ivec2(16, 0)) >> 16;
+}
+
+uint pack_s16s(ivec2 values) {
+    return (uint(values.x) & 0xFFFFu) | uint(values.y) << 16;
+}
+
+// The first `count` of four values, then zeros.
+ivec4 first_integers(ivec4 values, int count) {
+    return values * ivec4(lessThan(ivec4(0, 1, 2, 3), ivec4(count)));
+}
+
+// Tensors of U8, S16 and S32, with the same functions as REAL_INPUT and REAL_OUTPUT.
+// clang-format off
+#define U8_INPUT(name, place) \
+    TENSOR(readonly, name, place) \
+    int name##_get(int i) { return int(bitfieldExtract(name##_words[i >> 2], (i & 3) * 8, 8)); } \
+    ivec4 name##_load(int i, int count) { \
+        return count > 0 ? first_integers(unpack_u8s(name##_words[i >> 2]), count) : ivec4(0); \
+    }
+#define U8_OUTPUT(name, place) \
+    TENSOR(READ_WRITE, name, place) \
+    void name##_store(int i, int count, ivec4 values) { \
+        uint word = pack_u8s(values); \
+        if (count <= 0) return; \
+        if (count < 4) word = bitfieldInsert(name##_words[i >> 2], word, 0, 8 * count); \
+        name##_words[i >> 2] = word; \
+    }
+#define S16_INPUT(name, place) \
+    TENSOR(readonly, name, place) \
+    int name##_get(int i) { return bitfieldExtract(int(name##_words[i >> 1]), (i & 1) * 16, 16); } \
+    ivec4 name##_load(int i, int count) { \
+        ivec4 values = ivec4(0); \
+        if (count > 0) values.xy = unpack_s16s(name##_words[i >> 1]); \
+        if (count > 2) values.zw = unpack_s16s(name##_words[(i >> 1) + 1]); \
+        return first_integers(values, count); \
+    }
+#define S16_OUTPUT(name, place) \
+    layout(std430, binding = place) buffer name##_block { uint name##_words[]; }; \
+    layout(std430, binding = place) buffer name##_wide_block { uvec2 name##_pairs[]; }; \
+    layout(location = place) uniform ivec4 name##_layout; \
+    void name##_store(int i, int count, ivec4 values) { \
+        int word = i >> 1; \
+        if (count == 1) values.y = unpack_s16s(name##_words[word]).y; \
+        if (count == 3) values.w = unpack_s16s(name##_words[word + 1]).y; \
+        uvec2 pair = uvec2(pack_s16s(values.xy), pack_s16s(values.zw)); \
+        if (count > 2 && (i & 3) == 0) { name##_pairs[i >> 2] = pair; return; } \
+        if (count > 0) name##_words[word] = pair.x; \
+        if (count > 2) name##_words[word + 1] = pair.y; \
+    }
+#define S32_INPUT(name, place) \
+    TENSOR(readonly, name, place) \
+    int name##_get(int i) { return int(name##_words[i]); } \
+    ivec4 name##_load(int i, int count) { \
+        if (count >= 4 && (i & 3) == 0) return ivec4(name##_quads[i >> 2]); \
+        ivec4 values = ivec4(0); \
+        for (int k = 0; k < 4; k++) \
+            if (k < count) values[k] = name##_get(i + k); \
+        return values; \
+    }
+#define S32_OUTPUT(name, place) \
+    TENSOR(writeonly, name, place) \
+    void name##_store(int i, int count, ivec4 values) { \
+        if (count >= 4 && (i & 3) == 0) { name##_quads[i >> 2] = uvec4(values); return; } \
+        for (int k = 0; k < 4; k++) \
+            if (k < count) name##_words[i + k] = uint(values[k]); \
+    }
+// clang-format on
+
+// Neighbourhoods in a U8 image, for launches by gpu_filter_launch(). A `border` is the value of the
+// pixels outside, or negative if they replicate the nearest.
+//
+// A line is twelve pixels in three words: a work-item's four, and four on either side of them.
+// This puts the border into the line round column x, read with its words clamped to the row.
+uvec3 bordered_line(uvec3 line, int x, int width, int border) {
+    if (x == 0)
+        line.x = (border < 0 ? line.y & 0xFFu : uint(border)) * 0x01010101u;
+    if (x + 8 > width) {
+        uint last = bitfieldExtract(line.z, ((width - 1) & 3) * 8, 8);
+        uint outside = (border < 0 ? last : uint(border)) * 0x01010101u;
+        int inside = width - x;
+        if (inside < 4)
+            line.y = bitfieldInsert(outside, line.y, 0, 8 * inside);
+        line.z = inside > 4 ? bitfieldInsert(outside, line.z, 0, 8 * (inside - 4)) : outside;
+    }
+    return line;
+}
+
+// A U8_INPUT whose name_line() gives the line that lies `down` rows below `at`.
+// clang-format off
+#define U8_IMAGE(name, place) \
+    U8_INPUT(name, place) \
+    uvec3 name##_line(ivec4 at, int down, ivec4 shape, int border) { \
+        int y = clamp(at.y + down, 0, shape.y - 1); \
+        ivec3 words = (element_index(name##_layout, ivec4(0, y, at.zw)) + \
+                       clamp(at.x + ivec3(-4, 0, 4), 0, shape.x - 1)) >> 2; \
+        uvec3 line = uvec3(name##_words[words.x], name##_words[words.y], name##_words[words.z]); \
+        if (border >= 0 && y != at.y + down) return uvec3(uint(border) * 0x01010101u); \
+        return bordered_line(line, at.x, shape.x, border); \
+    }
+// clang-format on
+
+int line_pixel(uvec3 line, int x) {
+    return int(bitfieldExtract(x < 0 ? line.x : x < 4 ? line.y : line.z, 8 * (x & 3), 8));
+}
+
+// The pixels that lie `right` columns, from -4 to 4, to the right of the work-item's four.
+ivec4 line_pixels(uvec3 line, int right) {
+    return ivec4(line_pixel(line, right), line_pixel(line, right + 1), line_pixel(line, right + 2),
+                 line_pixel(line, right + 3));
+}

@@ -1,0 +1,67 @@
+// The NEON part of the integer vector layer. Include kernels/simd/integer.h instead.
+#ifndef ASSAY_KERNELS_NEON_INTEGER_NEON_H
+#define ASSAY_KERNELS_NEON_INTEGER_NEON_H
+
+static inline vu8 u8_min(vu8 a, vu8 b) {
+    return vminq_u8(a, b);
+}
+
+static inline vu8 u8_max(vu8 a, vu8 b) {
+    return vmaxq_u8(a, b);
+}
+
+static inline vs16 s16_min(vs16 a, vs16 b) {
+    return vminq_s16(a, b);
+}
+
+static inline vs16 s16_max(vs16 a, vs16 b) {
+    return vmaxq_s16(a, b);
+}
+
+static inline vs16 s16_from_u8(vu8 values, int half) {
+    return (vs16)(half ? vmovl_high_u8(values) : vmovl_u8(vget_low_u8(values)));
+}
+
+// Masks are mostly symmetric, and widening is free in an addition or a subtraction.
+static inline vs16 s16_weighted_sum(vu8 a, int8_t a_weight, vu8 b, int8_t b_weight, int half) {
+    const vs16 x = s16_from_u8(a, half);
+    const vs16 y = s16_from_u8(b, half);
+    if (__builtin_constant_p(a_weight) && a_weight == b_weight)
+        return (x + y) * b_weight;
+    if (__builtin_constant_p(a_weight) && a_weight == -b_weight)
+        return (y - x) * b_weight;
+    return x * a_weight + y * b_weight;
+}
+
+static inline vs32 s32_weighted_sum(vs16 a, int16_t a_weight, vs16 b, int16_t b_weight, int half) {
+    if (half)
+        return vmlal_high_n_s16(vmull_high_n_s16(a, a_weight), b, b_weight);
+    return vmlal_n_s16(vmull_n_s16(vget_low_s16(a), a_weight), vget_low_s16(b), b_weight);
+}
+
+static inline vu8 u8_from_s16(vs16 low, vs16 high) {
+    return vqmovun_high_s16(vqmovun_s16(low), high);
+}
+
+static inline vs16 s16_from_s32(vs32 low, vs32 high) {
+    return vqmovn_high_s32(vqmovn_s32(low), high);
+}
+
+static inline vu8 segments_interleave(vu8 a, vu8 b, int half) {
+    return half ? b : a;
+}
+
+static inline vu8 segments_load(const uint8_t *bytes, ptrdiff_t pitch) {
+    (void)pitch;
+    return vld1q_u8(bytes);
+}
+
+static inline vu8 segments_zip(int size, vu8 a, vu8 b, int half) {
+    if (size == 1)
+        return half ? vzip2q_u8(a, b) : vzip1q_u8(a, b);
+    if (size == 2)
+        return (vu8)(half ? vzip2q_s16((vs16)a, (vs16)b) : vzip1q_s16((vs16)a, (vs16)b));
+    return (vu8)(half ? vzip2q_s32((vs32)a, (vs32)b) : vzip1q_s32((vs32)a, (vs32)b));
+}
+
+#endif
