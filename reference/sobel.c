@@ -1,0 +1,22 @@
+#include "reference/sobel.h"
+
+// By radius, less one.
+static const int SMOOTHING[][7] = {{1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}};
+static const int DERIVATIVE[][7] = {{-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}};
+
+// The sums are whole and reach 12,240 for size 5 and 163,200 for size 7, which the outputs hold.
+// So there is no error to bound.
+double sobel_element(const void *args, int tensor, AssayPoint at) {
+    const Sobel *op = args;
+    const int radius = op->size / 2;
+    const int *along_x = (tensor == SOBEL_DX ? DERIVATIVE : SMOOTHING)[radius - 1];
+    const int *along_y = (tensor == SOBEL_DX ? SMOOTHING : DERIVATIVE)[radius - 1];
+    double sum = 0;
+    for (int j = 0; j < op->size; j++) {
+        for (int i = 0; i < op->size; i++) {
+            const AssayPoint from = {at.x + i - radius, at.y + j - radius, at.z, at.n};
+            sum += along_x[i] * along_y[j] * border_get(&op->src, op->border, from);
+        }
+    }
+    return sum;
+}
