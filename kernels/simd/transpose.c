@@ -1,0 +1,170 @@
+#include "reference/transpose.h"
+
+#include "kernels/simd/integer.h"
+
+enum {
+    CACHE_LINE = 64,
+    TILE_VECTORS = 16,
+    BLOCK = 128, // the side of a square whose cache lines and pages are used up together
+};
+
+// A rectangle of the source, and the place of its transpose. Pitches count bytes.
+typedef struct {
+    const uint8_t *src;
+    uint8_t *dst;
+    ptrdiff_t src_pitch, dst_pitch;
+    int width, height;
+} Block;
+
+// A tile is a segment wide, so that no shuffle crosses segments. Each of its columns becomes a
+// cache line of the output, or as much of one as the registers hold.
+static inline int tile_width(int size) {
+    return SEGMENT_BYTES / size;
+}
+
+static inline int vectors_per_column(int size) {
+    return assay_min(CACHE_LINE / VECTOR_BYTES, TILE_VECTORS / tile_width(size));
+}
+
+static inline int tile_height(int size) {
+    return vectors_per_column(size) * VECTOR_BYTES / size;
+}
+
+// Transposes the square that each segment of `rows` makes. A round of zips rotates the bits of an
+// element's (row, column) number by one, so log2(side) rounds swap the two.
+SPECIALISED void transpose_squares(int size, vu8 *rows) {
+    const int side = tile_width(size);
+#pragma GCC unroll 4
+    for (int round = 0; round < __builtin_ctz((unsigned)side); round++) {
+        vu8 zipped[SEGMENT_BYTES];
+#pragma GCC unroll 16
+        for (int i = 0; i < side; i++)
+            zipped[i] = segments_zip(size, rows[i / 2], rows[(i + side) / 2], i % 2);
+#pragma GCC unroll 16
+        for (int i = 0; i < side; i++)
+            rows[i] = zipped[i];
+    }
+}
+
+SPECIALISED void transpose_tile(int size, const Block *tile) {
+    const ptrdiff_t side = tile_width(size);
+    const ptrdiff_t parts = vectors_per_column(size);
+    vu8 vectors[TILE_VECTORS];
+#pragma GCC unroll 4
+    for (ptrdiff_t part = 0; part < parts; part++) {
+        const uint8_t *src = tile->src + part * VECTOR_BYTES / size * tile->src_pitch;
+#pragma GCC unroll 16
+        for (ptrdiff_t i = 0; i < side; i++)
+            vectors[part * side + i] =
+                segments_load(src + i * tile->src_pitch, side * tile->src_pitch);
+        transpose_squares(size, vectors + part * side);
+    }
+#pragma GCC unroll 16
+    for (ptrdiff_t i = 0; i < side; i++)
+        for (ptrdiff_t part = 0; part < parts; part++)
+            u8_store(tile->dst + i * tile->dst_pitch + part * VECTOR_BYTES,
+                     vectors[part * side + i]);
+}
+
+SPECIALISED void transpose_tiles(int size, Block band) {
+    for (int tiles = band.width / tile_width(size); tiles > 0; tiles--) {
+        transpose_tile(size, &band);
+        band.src += SEGMENT_BYTES;
+        band.dst += tile_width(size) * band.dst_pitch;
+    }
+}
+
+// The whole tiles of a block that is one tile high.
+static void transpose_band(int size, Block band) {
+    if (size == 1)
+        transpose_tiles(1, band);
+    else if (size == 2)
+        transpose_tiles(2, band);
+    else
+        transpose_tiles(4, band);
+}
+
+static Block part_of(int size, const Block *whole, ptrdiff_t x, ptrdiff_t y, int width,
+                     int height) {
+    return (Block){whole->src + y * whole->src_pitch + x * size,
+                   whole->dst + x * whole->dst_pitch + y * size,
+                   whole->src_pitch,
+                   whole->dst_pitch,
+                   width,
+                   height};
+}
+
+// The last tile each way steps back to end on the block's edge.
+static void transpose_large(int size, const Block *block) {
+    const int width = tile_width(size);
+    const int height = tile_height(size);
+    for (int next = 0; next < block->height; next += height) {
+        const int y = assay_min(next, block->height - height);
+        transpose_band(size, part_of(size, block, 0, y, block->width, height));
+        if (block->width % width != 0)
+            transpose_band(size, part_of(size, block, block->width - width, y, width, height));
+    }
+}
+
+// Less than a tile goes through buffers that hold a whole one.
+static void transpose_fragment(int size, const Block *block) {
+    uint8_t before[CACHE_LINE][SEGMENT_BYTES] = {0};
+    uint8_t after[SEGMENT_BYTES][CACHE_LINE];
+    for (int y = 0; y < block->height; y++)
+        memcpy(before[y], block->src + y * block->src_pitch, (size_t)block->width * (size_t)size);
+    transpose_band(size, (Block){(uint8_t *)before, (uint8_t *)after, sizeof before[0],
+                                 sizeof after[0], tile_width(size), tile_height(size)});
+    for (int x = 0; x < block->width; x++)
+        memcpy(block->dst + x * block->dst_pitch, after[x], (size_t)block->height * (size_t)size);
+}
+
+static void transpose_thin(int size, const Block *block) {
+    for (int y = 0; y < block->height; y += tile_height(size)) {
+        for (int x = 0; x < block->width; x += tile_width(size)) {
+            const Block fragment =
+                part_of(size, block, x, y, assay_min(block->width - x, tile_width(size)),
+                        assay_min(block->height - y, tile_height(size)));
+            transpose_fragment(size, &fragment);
+        }
+    }
+}
+
+// The last block each way takes the remainder too, so that no tile steps back into another's block.
+static AssayPair count_blocks(AssayShape shape) {
+    return (AssayPair){assay_max(shape.width / BLOCK, 1), assay_max(shape.height / BLOCK, 1)};
+}
+
+static Block find_block(const Transpose *op, int size, int index) {
+    const AssayPair blocks = count_blocks(op->shape);
+    const int plane = index / (blocks.width * blocks.height);
+    const int column = index / blocks.height % blocks.width;
+    const int row = index % blocks.height;
+    const int x = column * BLOCK;
+    const int y = row * BLOCK;
+    const Block whole = {assay_plane(&op->src, plane), assay_plane(&op->dst, plane),
+                         op->src.stride * size, op->dst.stride * size};
+    return part_of(size, &whole, x, y, column + 1 < blocks.width ? BLOCK : op->shape.width - x,
+                   row + 1 < blocks.height ? BLOCK : op->shape.height - y);
+}
+
+static void transpose_blocks(const AssayCall *call, AssayRange blocks) {
+    const Transpose *op = call->args;
+    const int size = assay_types[op->type].size;
+    for (int index = blocks.first; index < blocks.end; index++) {
+        const Block block = find_block(op, size, index);
+        if (block.width >= tile_width(size) && block.height >= tile_height(size))
+            transpose_large(size, &block);
+        else
+            transpose_thin(size, &block);
+    }
+}
+
+static void run(const AssayCall *call) {
+    const Transpose *op = call->args;
+    const AssayPair blocks = count_blocks(op->shape);
+    assay_parallel(call, blocks.width * blocks.height * assay_planes(op->shape), transpose_blocks);
+}
+
+// The tile of the narrowest type; those of the others divide it.
+ASSAY_KERNELS({"Transpose", BACKEND, "default", .run = run, .tile = {SEGMENT_BYTES, VECTOR_BYTES},
+               .block = {2 * BLOCK, 2 * BLOCK}})
