@@ -1,0 +1,122 @@
+// A group of work-items sums one tile of the output over one slice of the depth. With more than one
+// slice, the sums go to scratch memory and a second launch adds them up.
+#include "reference/gemm.h"
+
+#include <assay/gpu.h>
+
+// The sources arrange a group as 16 work-items across and 8 down.
+enum { GROUP = 128 };
+
+// Enough groups to give each unit of a large GPU more than one.
+enum { BUSY_GROUPS = 256 };
+
+// A thinner slice costs more in partial sums than it gains.
+enum { MIN_SLICE = 128 };
+
+// llvmpipe ends a shader's loops after 65,535 rounds in all.
+enum { MAX_SOFTWARE_SLICE = 2048 };
+
+// Rows of output up to which reading b once for each beats a tile that is mostly empty.
+enum { FEW_ROWS = 4 };
+
+enum { LARGE_SIDE = 128, LARGE_DEPTH = 8, SMALL_SIDE = 64, SMALL_DEPTH = 16 };
+
+typedef struct {
+    const char *name, *entry;
+    int columns, rows, depth; // of a tile, and of one step through local memory
+    int busy_groups;          // with fewer tiles than this, the depth is sliced
+} Tiling;
+
+// A work-item sums 16 rows of 8 in a large tile, and 8 rows of 4 in a small one. Both take the
+// 16 KiB of local memory that GLES guarantees.
+static const Tiling LARGE = {
+    "tiled_large", "gemm_tiled", LARGE_SIDE, LARGE_SIDE, LARGE_DEPTH, BUSY_GROUPS,
+};
+static const Tiling SMALL = {
+    "tiled_small", "gemm_tiled", SMALL_SIDE, SMALL_SIDE, SMALL_DEPTH, 2 * BUSY_GROUPS,
+};
+static const Tiling ROW = {"gemv", "gemm_row", SMALL_SIDE, 1, SMALL_DEPTH, 4 * BUSY_GROUPS};
+
+static int64_t count_tiles(const Gemm *op, Tiling tiling) {
+    return (int64_t)assay_ceil_div(op->n, tiling.columns) * assay_ceil_div(op->m, tiling.rows) *
+           op->batches;
+}
+
+static int slice_depth(const AssayCall *call, Tiling tiling) {
+    const Gemm *op = call->args;
+    const AssayGpuInfo gpu = assay_gpu_info(call);
+    const int wanted = (int)(tiling.busy_groups / count_tiles(op, tiling));
+    const int slices = assay_max(assay_min(wanted, op->k / MIN_SLICE), 1);
+    const int depth = assay_round_up(assay_ceil_div(op->k, slices), tiling.depth);
+    return gpu.is_gles && gpu.is_software ? assay_min(depth, MAX_SOFTWARE_SLICE) : depth;
+}
+
+static void plan_tiling(AssayCall *call, Tiling tiling) {
+    const Gemm *op = call->args;
+    const int depth = slice_depth(call, tiling);
+    const int slices = assay_ceil_div(op->k, depth);
+    const AssayShape sliced = {assay_round_up(op->n, 4), op->m, slices, op->batches};
+    const AssayTensor *partial =
+        assay_gpu_scratch(call, ASSAY_F32, slices > 1 ? sliced : (AssayShape){4, 1, 1, 1});
+    const AssayLaunch launch = {
+        .source = "gemm",
+        .entry = tiling.entry,
+        .defines = {{"F16", op->type == ASSAY_F16},
+                    {"TILE_COLUMNS", tiling.columns},
+                    {"TILE_ROWS", tiling.rows},
+                    {"TILE_DEPTH", tiling.depth}},
+        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->c), assay_arg_tensor(partial),
+                 assay_arg_float(op->alpha), assay_arg_float(op->beta), assay_arg_int(slices),
+                 assay_arg_tensor(&op->a), assay_arg_tensor(&op->b),
+                 assay_arg_int4(op->n, op->m, op->k, depth)},
+        .global = {assay_ceil_div(op->n, tiling.columns) * GROUP,
+                   assay_ceil_div(op->m, tiling.rows), slices * op->batches},
+        .local = {GROUP}};
+    assay_gpu_launch(call, &launch);
+    if (slices == 1)
+        return;
+    const AssayLaunch add_slices = {.source = "gemm",
+                                    .entry = "gemm_add_slices",
+                                    .defines = {launch.defines[0]},
+                                    .args = {launch.args[0], launch.args[1], launch.args[2],
+                                             launch.args[3], launch.args[4], launch.args[5]}};
+    assay_gpu_launch_rows(call, &add_slices, op->dst.shape, 4);
+}
+
+// The large tile is the faster while it fills the device and little of it hangs over the edges.
+static Tiling choose(const Gemm *op) {
+    if (op->m <= FEW_ROWS)
+        return ROW;
+    const int64_t large_tiles = count_tiles(op, LARGE);
+    const int64_t most_slices = assay_max(op->k / (2 * MIN_SLICE), 1);
+    const bool fills = large_tiles * most_slices >= BUSY_GROUPS;
+    const bool fits = 2 * count_tiles(op, SMALL) >= 7 * large_tiles;
+    return fills && fits ? LARGE : SMALL;
+}
+
+static void plan_default(AssayCall *call) {
+    const Tiling tiling = choose(call->args);
+    assay_note(call, "chose %s", tiling.name);
+    plan_tiling(call, tiling);
+}
+
+static void plan_large(AssayCall *call) {
+    plan_tiling(call, LARGE);
+}
+
+static void plan_small(AssayCall *call) {
+    plan_tiling(call, SMALL);
+}
+
+static void plan_rows(AssayCall *call) {
+    plan_tiling(call, ROW);
+}
+
+ASSAY_KERNELS({"GEMM", "GPU", "default", plan_default, .tile = {SMALL_SIDE, FEW_ROWS, SMALL_DEPTH},
+               .block = {0, SMALL_SIDE, 2 * MIN_SLICE}},
+              {"GEMM", "GPU", "tiled_large", plan_large,
+               .tile = {LARGE_SIDE, LARGE_SIDE, LARGE_DEPTH}, .block = {0, 0, 2 * MIN_SLICE}},
+              {"GEMM", "GPU", "tiled_small", plan_small,
+               .tile = {SMALL_SIDE, SMALL_SIDE, SMALL_DEPTH}, .block = {0, 0, 2 * MIN_SLICE}},
+              {"GEMM", "GPU", "gemv", plan_rows, .supports = "M <= 4",
+               .tile = {SMALL_SIDE, 1, SMALL_DEPTH}, .block = {0, 0, 2 * MIN_SLICE}})
