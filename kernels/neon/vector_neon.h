@@ -79,4 +79,39 @@ static inline vf32 f32_floor(vf32 x) {
     return vrndmq_f32(x);
 }
 
+// To the nearest whole number, ties to even.
+static inline vf32 f32_round(vf32 x) {
+    return vrndnq_f32(x);
+}
+
+// x * 2^n, for a whole n up to 127. The least n allowed is F32_ZERO_EXPONENT, which takes 1 to 0.
+enum { F32_ZERO_EXPONENT = -127 };
+static inline vf32 f32_ldexp(vf32 x, vf32 n) {
+    const int32x4_t exponent = vaddq_s32(vcvtq_s32_f32(n), vdupq_n_s32(127));
+    return x * vreinterpretq_f32_s32(vshlq_n_s32(exponent, 23));
+}
+
+// F32_LANES integers in memory. The stores round as f32_round() does, and saturate; their values
+// must fit in 32 bits.
+static inline vf32 f32_load_u8(const uint8_t *from) {
+    uint32_t four;
+    memcpy(&four, from, sizeof four);
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vreinterpret_u8_u32(vdup_n_u32(four))))));
+}
+
+static inline vf32 f32_load_s16(const int16_t *from) {
+    return vcvtq_f32_s32(vmovl_s16(vld1_s16(from)));
+}
+
+static inline void f32_store_u8(uint8_t *to, vf32 values) {
+    const uint16x4_t words = vqmovn_u32(vcvtnq_u32_f32(values));
+    const uint32_t four =
+        vget_lane_u32(vreinterpret_u32_u8(vqmovn_u16(vcombine_u16(words, words))), 0);
+    memcpy(to, &four, sizeof four);
+}
+
+static inline void f32_store_s16(int16_t *to, vf32 values) {
+    vst1_s16(to, vqmovn_s32(vcvtnq_s32_f32(values)));
+}
+
 #endif

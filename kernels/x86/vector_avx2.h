@@ -84,4 +84,39 @@ static inline vf32 f32_floor(vf32 x) {
     return _mm256_floor_ps(x);
 }
 
+// To the nearest whole number, ties to even.
+static inline vf32 f32_round(vf32 x) {
+    return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+// x * 2^n, for a whole n up to 127. The least n allowed is F32_ZERO_EXPONENT, which takes 1 to 0.
+enum { F32_ZERO_EXPONENT = -127 };
+static inline vf32 f32_ldexp(vf32 x, vf32 n) {
+    const __m256i exponent = _mm256_add_epi32(_mm256_cvtps_epi32(n), _mm256_set1_epi32(127));
+    return x * _mm256_castsi256_ps(_mm256_slli_epi32(exponent, 23));
+}
+
+// F32_LANES integers in memory. The stores round as f32_round() does, and saturate; their values
+// must fit in 32 bits.
+static inline vf32 f32_load_u8(const uint8_t *from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from)));
+}
+
+static inline vf32 f32_load_s16(const int16_t *from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)from)));
+}
+
+static inline void f32_store_u8(uint8_t *to, vf32 values) {
+    const __m256i whole = _mm256_cvtps_epi32(values);
+    const __m128i words =
+        _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+    _mm_storel_epi64((void *)to, _mm_packus_epi16(words, words));
+}
+
+static inline void f32_store_s16(int16_t *to, vf32 values) {
+    const __m256i whole = _mm256_cvtps_epi32(values);
+    _mm_storeu_si128((void *)to, _mm_packs_epi32(_mm256_castsi256_si128(whole),
+                                                 _mm256_extracti128_si256(whole, 1)));
+}
+
 #endif

@@ -77,4 +77,34 @@ static inline vf32 f32_floor(vf32 x) {
     return _mm512_roundscale_ps(x, _MM_FROUND_FLOOR);
 }
 
+// To the nearest whole number, ties to even.
+static inline vf32 f32_round(vf32 x) {
+    return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+// x * 2^n, for a whole n up to 127. The least n allowed is F32_ZERO_EXPONENT, which takes 1 to 0.
+enum { F32_ZERO_EXPONENT = -160 };
+static inline vf32 f32_ldexp(vf32 x, vf32 n) {
+    return _mm512_scalef_ps(x, n);
+}
+
+// F32_LANES integers in memory. The stores round as f32_round() does, and saturate; their values
+// must fit in 32 bits.
+static inline vf32 f32_load_u8(const uint8_t *from) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from)));
+}
+
+static inline vf32 f32_load_s16(const int16_t *from) {
+    return _mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(_mm256_loadu_si256((const void *)from)));
+}
+
+static inline void f32_store_u8(uint8_t *to, vf32 values) {
+    const __m512i whole = _mm512_max_epi32(_mm512_cvtps_epi32(values), _mm512_setzero_si512());
+    _mm_storeu_si128((void *)to, _mm512_cvtusepi32_epi8(whole));
+}
+
+static inline void f32_store_s16(int16_t *to, vf32 values) {
+    _mm256_storeu_si256((void *)to, _mm512_cvtsepi32_epi16(_mm512_cvtps_epi32(values)));
+}
+
 #endif

@@ -1,0 +1,21 @@
+// Elementary functions on the vector layer.
+#ifndef ASSAY_KERNELS_SIMD_MATH_H
+#define ASSAY_KERNELS_SIMD_MATH_H
+
+#include "kernels/simd/vector.h"
+
+// 2^x within 2 ulps, for x from -infinity to 127. A result near the subnormals may come out as 0.
+static inline vf32 f32_exp2(vf32 x) {
+    const vf32 limited = f32_max(f32_splat(F32_ZERO_EXPONENT), x);
+    const vf32 whole = f32_round(limited);
+    const vf32 rest = limited - whole;
+    // Of the quintics that give 1 at 0, this has the least relative error from -1/2 to 1/2: 9e-8.
+    vf32 power = f32_fma(f32_splat(0.00132647294F), rest, f32_splat(0.00967151424F));
+    power = f32_fma(power, rest, f32_splat(0.0555073375F));
+    power = f32_fma(power, rest, f32_splat(0.240222421F));
+    power = f32_fma(power, rest, f32_splat(0.693146978F));
+    power = f32_fma(power, rest, f32_splat(1));
+    return f32_ldexp(power, whole);
+}
+
+#endif
