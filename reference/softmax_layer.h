@@ -1,0 +1,34 @@
+// SoftmaxLayer: dst = exp(Beta * src) / sum(exp(Beta * src)), summed along each line of Axis.
+//
+// Axis counts from W, which is 0. A QASYMM8 input has the scale InputScale and the offset
+// InputOffset; its output has the scale 1/256 and no offset, so a share of 1 saturates at 255.
+#ifndef ASSAY_REFERENCE_SOFTMAX_LAYER_H
+#define ASSAY_REFERENCE_SOFTMAX_LAYER_H
+
+#include <assay/operator.h>
+
+enum {
+    SOFTMAX_LEVELS = 256,  // of the quantised output
+    SOFTMAX_ORDINARY = 10, // the largest magnitude of ordinary floating-point data
+};
+
+typedef struct {
+    AssayShape shape;
+    int axis;
+    float beta;
+    AssayType type;
+    float input_scale;
+    int input_offset;
+    AssayTensor src, dst;
+} SoftmaxLayer;
+
+// The number of elements in a line.
+static inline int softmax_length(const SoftmaxLayer *op) {
+    const int sizes[] = {op->shape.width, op->shape.height, op->shape.channels, op->shape.batches};
+    return sizes[op->axis];
+}
+
+void softmax_layer_reference(const void *args);
+double softmax_layer_bound(const void *args, const AssayElement *element);
+
+#endif
