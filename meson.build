@@ -87,12 +87,15 @@ subdir('tools/assay/templates')
 
 runner_libraries = [benchmark_runner, validation_runner, framework_runner, core]
 programs = {
+  'assay-benchmark': files('tools/benchmark.c'),
   'assay-validation': files('tools/validation.c'),
   'assay': files(
     'tools/assay/main.c',
+    'tools/assay/compare.c',
     'tools/assay/devices.c',
     'tools/assay/new.c',
     'tools/assay/operators.c',
+    'tools/assay/report.c',
     'tools/assay/run.c',
   ) + [templates],
 }

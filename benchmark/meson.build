@@ -1,4 +1,20 @@
+embedded_files += files('worker/roofline.cl', 'worker/roofline.comp')
+foreach set : instruction_sets
+  kernel_libraries += static_library('peak_loops_' + set[0], 'worker/peak_loops.c', c_args: set[2],
+                                     include_directories: includes)
+endforeach
+
 benchmark_worker = static_library('benchmark_worker', include_directories: includes, sources: files(
-  'worker/handlers.c',
+  'requests.c', 'worker/cores.c', 'worker/counters.c', 'worker/evict.c', 'worker/handlers.c',
+  'worker/roofline_cpu.c', 'worker/roofline_gpu.c', 'worker/sample.c',
 ))
-benchmark_runner = []
+
+if get_option('worker_only')
+  subdir_done()
+endif
+
+benchmark_runner = static_library('benchmark_runner', include_directories: includes,
+  dependencies: runner_dependencies, sources: files(
+  'requests.c', 'runner/contest.c', 'runner/gate.c', 'runner/instruments.c', 'runner/limits.c',
+  'runner/slots.c', 'runner/statistics.c', 'runner/sweeps.c', 'runner/timing.c',
+))

@@ -17,6 +17,7 @@ typedef struct {
     const Operator *op;
     const char *suite;
     Mode mode;
+    bool is_swept; // its suite may run through sizes
     Value values[ASSAY_MAX_PARAMS];
     Plan plan;
     const InputSet *inputs; // or NULL

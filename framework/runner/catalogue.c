@@ -83,6 +83,13 @@ static char *read_operators(Wire *reply, int host) {
     return held;
 }
 
+static void note_departed(const AssayKernel *row) {
+    char *name = text_format("%s/%s/%s\n", row->backend, row->op, row->variant);
+    if (!catalogue.departed || !strstr(catalogue.departed, name))
+        text_append(&catalogue.departed, "", "%s", name);
+    free(name);
+}
+
 // The first worker to hold a kernel runs it.
 static void read_kernels(Wire *reply, int host, const char *held) {
     const bool is_baseline = hosts.all[host].is_baseline;
@@ -90,6 +97,9 @@ static void read_kernels(Wire *reply, int host, const char *held) {
         AssayKernel row = {0};
         wire_kernel(reply, &row);
         const char *absence = wire_get_text(reply);
+        if (is_baseline && !text_equal(row.variant, REFERENCE_VARIANT) &&
+            !(find_word(held, row.op) >= 0 && find_entry(catalogue_find(row.op), &row)))
+            note_departed(&row);
         if (find_word(held, row.op) < 0 && (is_baseline || catalogue_find(row.op)))
             continue;
         Operator *op = catalogue_demand(row.op, "a plug-in's kernel");
@@ -158,8 +168,7 @@ static void add_manifests(const char *path, bool is_baseline) {
             die("%s: the kernel %s exists already; choose another variant", manifest->origin,
                 known->name);
         if (is_baseline && !(known && known->binding)) {
-            warn_user("%s: no --kernel gives %s/%s/%s, so this one is left out", manifest->origin,
-                      row.backend, row.op, row.variant);
+            note_departed(&row);
             continue;
         }
         manifest_load(manifest);
@@ -237,6 +246,10 @@ const char *entry_absence(const Entry *entry) {
         return entry->absence;
     return json_string_value(
         json_object_get(catalogue_probe(entry->host, entry->row.backend), "absence"));
+}
+
+const json_t *catalogue_device(const Entry *entry) {
+    return json_object_get(json_object_get(probes[entry->host], entry->row.backend), "device");
 }
 
 bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan) {

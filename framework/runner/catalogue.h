@@ -41,6 +41,7 @@ typedef struct {
     Operator **operators; // by name
     EmbeddedFile *datasets;
     int operator_count, dataset_count;
+    char *departed; // the kernels that only the baseline has, a line each
 } Catalogue;
 
 extern Catalogue catalogue;
@@ -63,6 +64,9 @@ bool entry_admits(const Entry *entry, const Operator *op, const Value *values, c
 // A backend's chosen "device", its "absence", and "all" its devices; for host memory, only an
 // absence.
 const json_t *catalogue_probe(int host, const char *backend);
+
+// The facts of the device that entry_absence() opened for the kernel; empty for host memory.
+const json_t *catalogue_device(const Entry *entry);
 
 // What results record of the workers, and of the devices that have been opened.
 json_t *catalogue_machine(void);

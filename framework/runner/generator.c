@@ -20,6 +20,7 @@ void generator_add(Generator *parent, const Generator *child) {
         parent->count = child->count;
     if (parent->count > MAX_SUITE_CASES)
         parent->count = MAX_SUITE_CASES + 1;
+    parent->has_range |= child->has_range;
     parent->ends = make_room(parent->ends, parent->child_count, sizeof *parent->ends);
     parent->ends[parent->child_count] = parent->count;
     APPEND(parent->children, parent->child_count, child);
@@ -78,6 +79,7 @@ Generator *generator_range(const AssayOperator *op, int param, int part, Range r
         return NULL;
     Generator *generator = generator_new(GENERATE_RANGE, param, part);
     generator->range = range;
+    generator->has_range = true;
     const double steps = range.multiplies ? log(range.to / range.from) / log(range.step)
                                           : (range.to - range.from) / range.step;
     generator->count = 1 + (int64_t)fmin(steps * (1 + 1e-12), MAX_SUITE_CASES);

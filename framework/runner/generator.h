@@ -35,6 +35,7 @@ struct Generator {
     const Generator **children;
     int64_t *ends; // of each child of a concatenation
     int child_count;
+    bool has_range; // here or below
 };
 
 // Generators last as long as the program.

@@ -67,7 +67,7 @@ static void add_native(const char *command, bool is_baseline) {
 static char *qemu_command(const char *options, const char *worker) {
     char *command = text_format("%s -L %s%s", QEMU_PROGRAM, CROSS_LIBC, options);
     char *counter = beside_program("assay-qemu-counter.so");
-    if (settings.count_instructions && !*options) {
+    if (settings.is_benchmark && !*options) {
         // QEMU's option syntax doubles a comma, so the path goes through a descriptor.
         text_append(&command, " ", "-plugin /proc/self/fd/9 9<");
         command_add(&command, counter);

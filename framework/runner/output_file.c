@@ -58,6 +58,13 @@ void output_commit(OutputFile *output) {
     free(output->path);
 }
 
+bool same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 void make_folders(const char *path) {
     char *partial = text_format("%s/", path);
     for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {

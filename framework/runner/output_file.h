@@ -2,6 +2,7 @@
 #ifndef ASSAY_RUNNER_OUTPUT_FILE_H
 #define ASSAY_RUNNER_OUTPUT_FILE_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
@@ -15,6 +16,8 @@ void output_check(const char *path);
 
 OutputFile output_open(const char *path);
 void output_commit(OutputFile *output);
+
+bool same_file(const char *a, const char *b);
 
 // Makes a folder and its parents.
 void make_folders(const char *path);

@@ -51,9 +51,14 @@ static void print_lines(const Pretty *pretty, const char *color, const char *ind
         paint(pretty, color, "%s%s\n", indent, json_text_in(lines, i));
 }
 
+void pretty_lines(const Pretty *pretty, const json_t *lines) {
+    print_lines(pretty, NULL, "", lines);
+}
+
 void pretty_header(Pretty *pretty, const json_t *document) {
     pretty->counts = json_object();
     pretty->repeated = json_object();
+    pretty->flags = json_object();
     if (!logs(LOG_CONFIG))
         return;
     const json_t *machine = json_object_get(document, "machine");
@@ -142,6 +147,15 @@ static void print_failure(const Pretty *pretty, const json_t *result) {
         paint(pretty, NULL, "      rerun: %s\n", json_text_at(shown, "rerun"));
 }
 
+static void print_flags(const Pretty *pretty, const json_t *flags) {
+    for (size_t i = 0; i < json_array_size(flags); i++) {
+        const char *flag = json_text_in(flags, i);
+        paint(pretty, YELLOW, "%s%.*s", i ? ", " : "  ", (int)strcspn(flag, ":"), flag);
+        if (strchr(flag, ':'))
+            bump(pretty->flags, flag);
+    }
+}
+
 static void print_row(const Pretty *pretty, const json_t *result, int name_width) {
     const Status status = result_status(result);
     const char *backend = json_text_at(result, "backend");
@@ -160,15 +174,14 @@ static void print_row(const Pretty *pretty, const json_t *result, int name_width
         json_number_at(result, "error_bound_used") > 0)
         paint(pretty, DIM, "  (used %.2g%% of the error bound)",
               100 * json_number_at(result, "error_bound_used"));
+    print_flags(pretty, json_object_get(result, "flags"));
     fputc('\n', pretty->file);
     if (status_is_bad(status) && logs(LOG_ERRORS) && json_object_get(result, "repeats"))
         paint(pretty, RED, "      %s\n", json_text_in(json_object_get(result, "errors"), 0));
     else if (status_is_bad(status) && logs(LOG_ERRORS))
         print_failure(pretty, result);
-    if (logs(LOG_ERRORS)) {
+    if (logs(LOG_ERRORS))
         print_lines(pretty, DIM, "      ", json_object_get(result, "infos"));
-        print_lines(pretty, YELLOW, "      ", json_object_get(result, "flags"));
-    }
     if (settings.instruments && logs(LOG_MEASUREMENTS))
         print_measurements(pretty, result);
 }
@@ -266,10 +279,14 @@ void pretty_footer(Pretty *pretty, const json_t *document, const long counts[STA
         fputc('\n', pretty->file);
         print_lines(pretty, NULL, "", json_object_get(document, "notes"));
         print_lines(pretty, YELLOW, "", json_object_get(document, "flags"));
+        const char *flag;
+        json_t *count;
+        json_object_foreach(pretty->flags, flag, count) paint(pretty, YELLOW, "%s\n", flag);
         paint(pretty, bad ? RED : GREEN, "%ld passed, %ld failed, %ld skipped in %.1f s\n",
               counts[STATUS_PASSED], bad, counts[STATUS_SKIPPED],
               json_number_at(document, "seconds"));
     }
     json_decref(pretty->counts);
     json_decref(pretty->repeated);
+    json_decref(pretty->flags);
 }

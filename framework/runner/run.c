@@ -109,7 +109,7 @@ static void prepare_debugging(const Census *census) {
 static int list_cases(const Job *job) {
     Census census = {0};
     report_open(REPORT_LIST, 0);
-    const long unfiltered = selection_walk(job->source, job->is_benchmark, list_case, &census);
+    const long unfiltered = selection_walk(job->source, list_case, &census);
     if (census.rows == 0)
         refuse_empty_selection(unfiltered);
     free(census.first_absence);
@@ -123,7 +123,7 @@ int run_job(const Job *job) {
     report_check_outputs();
     char *missing = find_missing_backends();
     Census census = {0};
-    const long unfiltered = selection_walk(job->source, job->is_benchmark, count_case, &census);
+    const long unfiltered = selection_walk(job->source, count_case, &census);
     if (census.rows == 0)
         refuse_empty_selection(unfiltered);
     if (census.runnable == 0 && !missing)
@@ -134,10 +134,10 @@ int run_job(const Job *job) {
     if (job->begin)
         job->begin(census.runnable);
 
-    report_open(job->is_benchmark ? REPORT_BENCHMARK : REPORT_VALIDATION,
+    report_open(settings.is_benchmark ? REPORT_BENCHMARK : REPORT_VALIDATION,
                 job->is_endless ? 0 : census.rows);
     Lanes *lanes = lanes_start(census.cases > 1 ? settings.jobs : 1, job->run_case);
-    selection_walk(job->source, job->is_benchmark, lanes_submit, lanes);
+    selection_walk(job->source, lanes_submit, lanes);
     bool clean = lanes_finish(lanes);
     json_add_lines(report_results(), "errors", missing);
     const int finish_status = job->finish ? job->finish(report_results()) : EXIT_SUCCESS;

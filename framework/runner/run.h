@@ -7,7 +7,6 @@
 
 typedef struct {
     CaseSource *source;
-    bool is_benchmark;
     bool is_endless; // after `begin`, the source goes on by the clock, so there is no total
 
     // Gives each row a status, unless it has one. `links` has one for each host, and belongs to the

@@ -19,7 +19,7 @@ typedef struct {
 } Seen;
 
 struct Selection {
-    bool with_reference, ended;
+    bool ended;
     CaseVisitor *visit;
     void *context;
     regex_t filter, baseline;
@@ -95,7 +95,7 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     int chosen = 0;
     for (int i = 0; i < test->op->kernel_count; i++) {
         Entry *kernel = test->op->kernels[i];
-        if (!offer->kernels[i] || (kernel->is_reference && !selection->with_reference) ||
+        if (!offer->kernels[i] || (kernel->is_reference && !settings.is_benchmark) ||
             !entry_admits(kernel, test->op, test->values, &test->plan))
             continue;
         const long id = selection->next_id++;
@@ -148,7 +148,9 @@ static void flush(Selection *selection) {
     const char *label = selection->inputs ? selection->inputs->label : NULL;
     const char *name = label ? keep_forever(text_format("%s-%s", suite->name, label)) : suite->name;
     Row rows[MAX_KERNELS];
-    Case test = {suite->op, name, suite->mode, .inputs = selection->inputs, .rows = rows};
+    const bool is_swept = settings.cases.count + settings.datasets.count > 0 ||
+                          (suite->generator && suite->generator->has_range);
+    Case test = {suite->op, name, suite->mode, is_swept, .inputs = selection->inputs, .rows = rows};
     for (int i = 0; i < count && !selection->ended; i++) {
         memcpy(test.values, selection->offers[i].choice.values, sizeof test.values);
         wire_plan(&plans, &suite->op->op, &test.plan);
@@ -248,9 +250,9 @@ static int load_inputs(InputSet **sets) {
     return count;
 }
 
-long selection_walk(CaseSource *source, bool with_reference, CaseVisitor *visit, void *context) {
+long selection_walk(CaseSource *source, CaseVisitor *visit, void *context) {
     Selection *selection = allocate(1, sizeof *selection);
-    selection->with_reference = with_reference;
+
     selection->visit = visit;
     selection->context = context;
     compile_regex(&selection->filter, "filter", settings.filter ? settings.filter : "");

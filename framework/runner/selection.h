@@ -16,7 +16,7 @@ typedef bool CaseVisitor(void *context, const Case *test);
 typedef void CaseSource(Selection *selection);
 
 // Returns how many rows there were before filtering.
-long selection_walk(CaseSource *source, bool with_reference, CaseVisitor *visit, void *context);
+long selection_walk(CaseSource *source, CaseVisitor *visit, void *context);
 
 // Whether the suite matters to this walk.
 bool selection_wants(const Selection *selection, const Suite *suite);

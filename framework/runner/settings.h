@@ -34,7 +34,7 @@ typedef struct {
     int threads;
     double timeout; // 0 when not given
     bool debug;
-    bool count_instructions; // QEMU gets the counting plug-in
+    bool is_benchmark;
 
     // Cases.
     TextList cases, datasets, inputs;

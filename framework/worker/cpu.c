@@ -20,11 +20,12 @@ typedef struct {
 } Feature;
 
 static const Feature FEATURES[] = {
-    {"fma", 1, 0, ECX, 12, SAVES_YMM},       {"f16c", 1, 0, ECX, 29, SAVES_YMM},
-    {"avx2", 7, 0, EBX, 5, SAVES_YMM},       {"avxvnni", 7, 1, EAX, 4, SAVES_YMM},
-    {"avx512f", 7, 0, EBX, 16, SAVES_ZMM},   {"avx512dq", 7, 0, EBX, 17, SAVES_ZMM},
-    {"avx512bw", 7, 0, EBX, 30, SAVES_ZMM},  {"avx512vl", 7, 0, EBX, 31, SAVES_ZMM},
-    {"avx512vbmi", 7, 0, ECX, 1, SAVES_ZMM}, {"avx512vnni", 7, 0, ECX, 11, SAVES_ZMM},
+    {"fma", 1, 0, ECX, 12, SAVES_YMM},        {"f16c", 1, 0, ECX, 29, SAVES_YMM},
+    {"clflushopt", 7, 0, EBX, 23, 0},         {"avx2", 7, 0, EBX, 5, SAVES_YMM},
+    {"avxvnni", 7, 1, EAX, 4, SAVES_YMM},     {"avx512f", 7, 0, EBX, 16, SAVES_ZMM},
+    {"avx512dq", 7, 0, EBX, 17, SAVES_ZMM},   {"avx512bw", 7, 0, EBX, 30, SAVES_ZMM},
+    {"avx512vl", 7, 0, EBX, 31, SAVES_ZMM},   {"avx512vbmi", 7, 0, ECX, 1, SAVES_ZMM},
+    {"avx512vnni", 7, 0, ECX, 11, SAVES_ZMM},
 };
 
 static bool detect(const Feature *feature) {

@@ -5,9 +5,11 @@
 
 typedef int Command(int argc, char **argv);
 
+Command command_compare;
 Command command_devices;
 Command command_new;
 Command command_operators;
+Command command_report;
 Command command_run_operator;
 
 #endif

@@ -16,6 +16,8 @@ static const struct {
     {"operators", command_operators, "list the operators, or describe one"},
     {"run", command_run_operator, "apply an operator to files"},
     {"new", command_new, "start an operator, in the tree or as a plug-in"},
+    {"compare", command_compare, "compare two saved runs"},
+    {"report", command_report, "write saved runs as one HTML page"},
 };
 
 int main(int argc, char **argv) {

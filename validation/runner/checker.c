@@ -92,6 +92,12 @@ void checker_record(const Case *test, const Row *row, Verdict *verdict) {
     json_add_lines(row->result, "infos", verdict->infos);
     if (verdict->map)
         json_add_lines(row->result, "map", verdict->map);
+    const Phases *phases = &verdict->phases;
+    if (settings.is_benchmark && verdict->status == STATUS_PASSED)
+        json_object_set_new(row->result, "phases_ns",
+                            json_pack("{s:I, s:I, s:I}", "build", (json_int_t)phases->build,
+                                      "prepare", (json_int_t)phases->prepare, "first_call",
+                                      (json_int_t)phases->first_call));
     if (verdict->sampled)
         json_object_set_new(row->result, "sampled", json_true());
     if (verdict->status == STATUS_PASSED &&

@@ -1,0 +1,70 @@
+// What the benchmark asks of a worker. Kernels that are being timed are known by a slot number.
+#ifndef ASSAY_BENCHMARK_REQUESTS_H
+#define ASSAY_BENCHMARK_REQUESTS_H
+
+#include "validation/requests.h"
+
+enum {
+    // Lays the selected case out for timing, and checks the kernel there.
+    REQUEST_ARM = FIRST_BENCHMARK_REQUEST, // backend, variant, threads, slot -> Verdict, Armed
+    REQUEST_SAMPLE,                        // Order -> Verdict, Sample
+    REQUEST_MOVE,                          // slot -> Verdict; prepares it again, in other memory
+    REQUEST_RECHECK,                       // slot -> Verdict, with new data
+    REQUEST_DISARM,                        // frees every slot
+    REQUEST_PIN,                           // count, cores; with none, the fastest -> facts
+    REQUEST_CORE,                          // core -> CoreState
+    REQUEST_ROOFLINE,                      // backend, threads -> Verdict, Roofline
+};
+
+enum { MAX_SLOTS = 512, ANY_CORE = -1 };
+
+typedef struct {
+    int64_t instructions; // under emulation; -1 if nothing counts them
+    bool is_emulated, on_device, has_host_steps;
+    bool keeps_memory; // from `prepare`, so that where it lies may change the time
+    int core;          // that the worker happens to be on
+    int buffer_count;
+    int64_t buffer_bytes; // on the device
+} Armed;
+
+typedef struct {
+    int slot;
+    int core;               // to run on, or ANY_CORE
+    int64_t batch, warm_up; // calls
+    bool cold;
+    bool with_counters, with_scheduler;
+} Order;
+
+enum { MAX_STEPS = 32 };
+
+// Times are for the whole batch, in nanoseconds.
+typedef struct {
+    int64_t start, host_time;
+    int64_t device_time; // 0 without a timer
+    int64_t scheduler_time;
+    int64_t cycles, instructions; // -1 without hardware counters
+    int step_count;               // launches in the batch's last call
+    struct {
+        char name[48];
+        int64_t start, end;
+    } steps[MAX_STEPS];
+} Sample;
+
+void wire_sample(Wire *wire, Sample *sample);
+
+typedef struct {
+    double measured_mhz;
+    long throttle_count; // -1 where the system keeps none
+    char governor[32];
+} CoreState;
+
+// Working sets double from the first.
+enum { FIRST_WORKING_SET = 8192, MAX_WORKING_SETS = 18 };
+
+typedef struct {
+    double gflops;
+    double gbps[MAX_WORKING_SETS];
+    int count;
+} Roofline;
+
+#endif

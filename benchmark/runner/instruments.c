@@ -1,0 +1,165 @@
+#include "benchmark/runner/instruments.h"
+
+#include "core/base.h"
+#include "runner/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum {
+    WALL_CLOCK_TIMER,
+    WALL_CLOCK_TIMESTAMPS,
+    SCHEDULER_TIMER,
+    SCHEDULER_TIMESTAMPS,
+    OPENCL_TIMER,
+    OPENCL_TIMESTAMPS,
+    GLES_TIMER,
+    OPENCL_MEMORY_USAGE, // the first that counts, and does not time
+    PMU_CYCLES,
+    PMU_INSTRUCTIONS,
+    INSTRUCTIONS,
+    INSTRUMENT_COUNT,
+    PMU = INSTRUMENT_COUNT,
+    ALL,
+    NONE,
+} Instrument;
+
+static const char NAMES[] =
+    "wall_clock_timer wall_clock_timestamps scheduler_timer scheduler_timestamps "
+    "opencl_timer opencl_timestamps gles_timer opencl_memory_usage pmu_cycles "
+    "pmu_instructions instructions pmu all none";
+
+typedef struct {
+    const char *suffix, *unit;
+    double size;
+} Scale;
+
+static const Scale TIME_SCALES[] = {
+    {"", "us", 1e3}, {"_us", "us", 1e3}, {"_ms", "ms", 1e6}, {"_s", "s", 1e9}};
+static const Scale COUNT_SCALES[] = {
+    {"", "", 1}, {"", "", 1}, {"_k", "K ", 1e3}, {"_m", "M ", 1e6}};
+
+// NULL for an instrument that is off.
+static const Scale *scales[INSTRUMENT_COUNT];
+
+static bool choose_with_suffix(const char *name, int suffix) {
+    for (int counts = 0; counts < 2; counts++) {
+        const char *ending = (counts ? COUNT_SCALES : TIME_SCALES)[suffix].suffix;
+        if (!text_ends_with(name, ending))
+            continue;
+        char *stem = text_format("%.*s", (int)(strlen(name) - strlen(ending)), name);
+        const int found = find_word(NAMES, stem);
+        free(stem);
+        if (found < 0 || (*ending && (counts != (found >= OPENCL_MEMORY_USAGE) || found > PMU)))
+            continue;
+        for (int i = 0; i < INSTRUMENT_COUNT; i++)
+            if (i == found || found == ALL ||
+                (found == PMU && (i == PMU_CYCLES || i == PMU_INSTRUCTIONS)))
+                scales[i] = &(i >= OPENCL_MEMORY_USAGE ? COUNT_SCALES : TIME_SCALES)[suffix];
+        return true;
+    }
+    return false;
+}
+
+void instruments_choose(const char *list, Method *method) {
+    char *copy = text_copy(list ? list : "wall_clock_timer");
+    for (char *rest = copy, *name; (name = strsep(&rest, ", "));) {
+        bool known = !*name;
+        for (int suffix = 0; suffix < ASSAY_COUNT(TIME_SCALES) && !known; suffix++)
+            known = choose_with_suffix(name, suffix);
+        if (!known)
+            die("--instruments: unknown instrument '%s'%s", name, suggest_word(NAMES, name));
+    }
+    free(copy);
+    method->with_counters = scales[PMU_CYCLES] || scales[PMU_INSTRUCTIONS] || scales[INSTRUCTIONS];
+    method->with_scheduler = scales[SCHEDULER_TIMER] || scales[SCHEDULER_TIMESTAMPS];
+}
+
+static void add(json_t *measurements, Instrument instrument, const char *key, const char *noun,
+                double value) {
+    const Scale *scale = scales[instrument];
+    if (!scale)
+        return;
+    if (!json_object_get(measurements, key))
+        json_object_set_new(measurements, key,
+                            json_pack("{s:[], s:s+}", "raw", "unit", scale->unit, noun));
+    json_array_append_new(json_object_get(json_object_get(measurements, key), "raw"),
+                          json_real(value / scale->size));
+}
+
+// Stamps count from the first, since a double in a JSON file cannot hold a clock's every digit.
+static void add_span(json_t *measurements, Instrument instrument, const char *prefix,
+                     const char *name, int64_t start, double length) {
+    static _Atomic int64_t origins[INSTRUMENT_COUNT];
+    int64_t origin = 0;
+    if (!scales[instrument] || atomic_compare_exchange_strong(&origins[instrument], &origin, start))
+        origin = start;
+    for (int end = 0; end < 2 && scales[instrument]; end++) {
+        char *key = text_format("%s/[%s]%s", prefix, end ? "end" : "start", name);
+        add(measurements, instrument, key, "", (double)(start - origin) + end * length);
+        free(key);
+    }
+}
+
+static void record_launches(json_t *measurements, const Sample *sample) {
+    for (int i = 0; i < sample->step_count; i++) {
+        const double length = (double)(sample->steps[i].end - sample->steps[i].start);
+        char *key = text_format("OpenCLTimer/%s #%d", sample->steps[i].name, i);
+        add(measurements, OPENCL_TIMER, key, "", length);
+        add_span(measurements, OPENCL_TIMESTAMPS, "OpenCLTimestamps", strchr(key, '/') + 1,
+                 sample->steps[i].start, length);
+        free(key);
+    }
+}
+
+void instruments_record(const Contender *contender, const Sample *sample) {
+    json_t *measurements = contender->measurements;
+    const double calls = (double)contender->batch;
+    const double host_time = (double)sample->host_time / calls;
+    add(measurements, WALL_CLOCK_TIMER, "Wall clock/Wall clock time", "", host_time);
+    add_span(measurements, WALL_CLOCK_TIMESTAMPS, "Wall clock timestamps", "Wall clock time",
+             sample->start, host_time);
+    if (sample->scheduler_time > 0) {
+        const double time = (double)sample->scheduler_time / calls;
+        add(measurements, SCHEDULER_TIMER, "SchedulerTimer/Parallel regions", "", time);
+        add_span(measurements, SCHEDULER_TIMESTAMPS, "SchedulerTimestamps", "Parallel regions",
+                 sample->start, time);
+    }
+    if (sample->cycles > 0 && !contender->armed.on_device)
+        add(measurements, PMU_CYCLES, "PMU Counter/CPU cycles", "cycles",
+            (double)sample->cycles / calls);
+    if (sample->instructions > 0 && !contender->armed.on_device) {
+        add(measurements, PMU_INSTRUCTIONS, "PMU Counter/CPU instructions", "instructions",
+            (double)sample->instructions / calls);
+        add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
+            (double)sample->instructions / calls);
+    }
+    if (contender->by_device_timer && text_equal(contender->kernel->row.backend, "CL"))
+        record_launches(measurements, sample);
+    else if (contender->by_device_timer && sample->device_time > 0)
+        add(measurements, GLES_TIMER, "GLESTimer/Dispatches", "",
+            (double)sample->device_time / calls);
+}
+
+void instruments_finish(const Contender *contender, json_t *result) {
+    json_t *measurements = contender->measurements;
+    const Armed *armed = &contender->armed;
+    if (armed->instructions >= 0)
+        add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
+            (double)armed->instructions);
+    if (text_equal(contender->kernel->row.backend, "CL")) {
+        add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Memory in use", "bytes",
+            (double)armed->buffer_bytes);
+        add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Buffers in use", "buffers",
+            armed->buffer_count);
+    }
+    const bool counted = json_object_get(measurements, "PMU Counter/CPU cycles") ||
+                         json_object_get(measurements, "PMU Counter/CPU instructions") ||
+                         json_object_get(measurements, "Instructions/Instructions");
+    const bool wanted = scales[PMU_CYCLES] || scales[PMU_INSTRUCTIONS] || scales[INSTRUCTIONS];
+    if (wanted && !armed->on_device && contender->count > 0 && (!counted || settings.threads > 1))
+        json_add_lines(result, "infos",
+                       counted ? "pmu: the counts are those of the calling thread alone"
+                               : "pmu: hardware counters are not available here");
+    json_object_set(result, "measurements", measurements);
+}

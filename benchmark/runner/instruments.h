@@ -1,0 +1,15 @@
+// The "measurements" of a result, under the names and units that the Compute Library gives them.
+#ifndef ASSAY_BENCHMARK_INSTRUMENTS_H
+#define ASSAY_BENCHMARK_INSTRUMENTS_H
+
+#include "benchmark/runner/contest.h"
+
+// Reads a list such as "wall_clock_timer_ms,pmu", and notes what the samples must gather.
+void instruments_choose(const char *list, Method *method);
+
+void instruments_record(const Contender *contender, const Sample *sample);
+
+// Adds what is known without samples, and says which instruments had nothing to give.
+void instruments_finish(const Contender *contender, json_t *result);
+
+#endif

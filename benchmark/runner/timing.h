@@ -1,0 +1,15 @@
+// Benchmarks one case: checks each kernel, times those that pass, and writes their results.
+#ifndef ASSAY_BENCHMARK_TIMING_H
+#define ASSAY_BENCHMARK_TIMING_H
+
+#include "benchmark/runner/contest.h"
+
+void time_case(Link *links, Case *test, const Method *method);
+
+// Checks the case's one kernel, then loops it.
+void profile_case(Link *links, Case *test, const Method *method, double seconds);
+
+// Why a worker's times say little about a release, or NULL.
+const char *host_caveat(const Host *host);
+
+#endif

@@ -1,0 +1,150 @@
+#include "benchmark/worker/cores.h"
+
+#include "benchmark/requests.h"
+#include "core/base.h"
+#include "core/files.h"
+
+#include <dirent.h>
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_IDLE_WAIT_NS = 300000000, IDLE_POLL_US = 50, CHAIN_ROUNDS = 4000, CHAIN_TRIES = 4 };
+
+// Cores of one type differ a little in their top speed.
+static const double SAME_TYPE = 0.9;
+
+static cpu_set_t outside_core;
+static bool inside_core;
+
+static char *core_file(int core, const char *name) {
+    char *path = text_format("/sys/devices/system/cpu/cpu%d/%s", core, name);
+    char *line = read_first_line(path);
+    free(path);
+    return line;
+}
+
+static long core_number(int core, const char *name) {
+    char *line = core_file(core, name);
+    const long number = line ? strtol(line, NULL, 10) : -1;
+    free(line);
+    return number;
+}
+
+static double core_strength(int core) {
+    const long capacity = core_number(core, "cpu_capacity");
+    return fmax((double)capacity, 1) *
+           fmax((double)core_number(core, "cpufreq/cpuinfo_max_freq"), 1);
+}
+
+// Leaves all the cores if too few of the fastest are left for the threads.
+static void keep_fastest(cpu_set_t *cores, int threads) {
+    double strengths[CPU_SETSIZE];
+    double best = 0;
+    for (int core = 0; core < CPU_SETSIZE; core++) {
+        strengths[core] = CPU_ISSET(core, cores) ? core_strength(core) : 0;
+        best = fmax(best, strengths[core]);
+    }
+    cpu_set_t fastest = *cores;
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (strengths[core] < SAME_TYPE * best)
+            CPU_CLR(core, &fastest);
+    if (CPU_COUNT(&fastest) >= threads)
+        *cores = fastest;
+}
+
+char *handle_pin(Wire *request, Wire *reply) {
+    (void)reply;
+    const int threads = wire_get_int(request);
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int core; (core = wire_get_int(request)) >= 0;)
+        CPU_SET(core, &cores);
+    if (CPU_COUNT(&cores) == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0)
+        keep_fastest(&cores, threads);
+    cpu_set_t granted;
+    CPU_ZERO(&granted);
+    if (sched_setaffinity(0, sizeof cores, &cores) == 0)
+        sched_getaffinity(0, sizeof granted, &granted);
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &cores) && !CPU_ISSET(core, &granted))
+            return text_format("the worker may not use core %d", core);
+    return NULL;
+}
+
+void core_enter(int core) {
+    if (core == ANY_CORE || sched_getaffinity(0, sizeof outside_core, &outside_core) != 0)
+        return;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(core, &one);
+    inside_core = sched_setaffinity(0, sizeof one, &one) == 0;
+}
+
+// Threads that start later take the mask of the one that starts them.
+void core_leave(void) {
+    if (inside_core)
+        sched_setaffinity(0, sizeof outside_core, &outside_core);
+    inside_core = false;
+}
+
+// A chain of additions runs at one to a cycle on every core, and works where cpufreq is hidden.
+static double measure_mhz(void) {
+#if defined(__x86_64__)
+#define ADD "add %1, %0\n"
+#else
+#define ADD "add %0, %0, %1\n"
+#endif
+    enum { ADDS = 32 };
+    int64_t fastest = INT64_MAX;
+    for (int try = 0; try < CHAIN_TRIES; try++) {
+        const int64_t start = clock_ns();
+        int64_t sum = 0;
+        for (int round = 0; round < CHAIN_ROUNDS; round++)
+            __asm__ volatile(".rept 32\n" ADD ".endr" : "+r"(sum) : "r"(start));
+        const int64_t elapsed = clock_ns() - start;
+        fastest = elapsed < fastest ? elapsed : fastest;
+    }
+    return 1e3 * ADDS * CHAIN_ROUNDS / fmax((double)fastest, 1);
+}
+
+char *handle_core(Wire *request, Wire *reply) {
+    core_enter(wire_get_int(request));
+    const int core = sched_getcpu();
+    CoreState state = {measure_mhz(), core_number(core, "thermal_throttle/core_throttle_count")};
+    core_leave();
+    char *governor = core_file(core, "cpufreq/scaling_governor");
+    snprintf(state.governor, sizeof state.governor, "%s", governor ? governor : "unknown");
+    free(governor);
+    WIRE(reply, state);
+    return NULL;
+}
+
+static int count_running_threads(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    int running = 0;
+    for (const struct dirent *task; tasks && (task = readdir(tasks));) {
+        char *path = text_format("/proc/self/task/%s/stat", task->d_name);
+        char *line = *task->d_name == '.' ? NULL : read_first_line(path);
+        const char *name_end = line ? strrchr(line, ')') : NULL;
+        running += name_end && strncmp(name_end, ") R", 3) == 0;
+        free(line);
+        free(path);
+    }
+    if (tasks)
+        closedir(tasks);
+    return running;
+}
+
+void await_idle_threads(void) {
+    // A thread that never rests costs this wait once, not after every sample.
+    static int never_idle = 1;
+    const int64_t deadline = clock_ns() + MOST_IDLE_WAIT_NS;
+    int running;
+    while ((running = count_running_threads()) > never_idle && clock_ns() < deadline)
+        usleep(IDLE_POLL_US);
+    never_idle = assay_max(running, 1);
+}

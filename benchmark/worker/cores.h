@@ -1,0 +1,18 @@
+// Which cores the worker runs on, and how they are doing.
+#ifndef ASSAY_BENCHMARK_CORES_H
+#define ASSAY_BENCHMARK_CORES_H
+
+#include "core/wire.h"
+
+char *handle_pin(Wire *request, Wire *reply);
+char *handle_core(Wire *request, Wire *reply);
+
+// Keeps the calling thread on one core, unless that is ANY_CORE, until core_leave().
+void core_enter(int core);
+void core_leave(void);
+
+// Waits, within reason, until no other thread of this process is running. Pools and drivers spin
+// for a while after their work, which would slow the next kernel.
+void await_idle_threads(void);
+
+#endif

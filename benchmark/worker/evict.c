@@ -1,0 +1,73 @@
+#include "benchmark/worker/evict.h"
+
+#include "benchmark/worker/roofline.h"
+#include "benchmark/worker/sample.h"
+#include "core/base.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    LINE = 64,
+    LEAST_SWEEP = 32 << 20,
+    MOST_SWEEP = 256 << 20,
+    GPU_SWEEP = 256 << 20,
+    SOFTWARE_SWEEP = 64 << 20
+};
+
+// This reaches the caches of every core, which a sweep on one does not.
+static void flush_lines(const char *start, const char *end) {
+    for (const char *line = start; line < end; line += LINE) {
+#if defined(__x86_64__)
+        __asm__ volatile("clflushopt %0" : : "m"(*line));
+#else
+        __asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
+#endif
+    }
+}
+
+// This reaches what another library holds, whose addresses are not known.
+static void sweep_host(void) {
+    static char *memory;
+    static size_t size;
+    if (!memory) {
+        const long last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
+        size = last_level > MOST_SWEEP / 2    ? MOST_SWEEP
+               : last_level > LEAST_SWEEP / 2 ? 2 * (size_t)last_level
+                                              : LEAST_SWEEP;
+        memory = memset(allocate(size, 1), 1, size);
+    }
+    for (size_t at = 0; at < size; at += LINE)
+        (void)*(volatile const char *)&memory[at];
+}
+
+static void evict_host(const Rig *rig) {
+    sweep_host();
+#if defined(__x86_64__)
+    if (!assay_cpu_has("clflushopt"))
+        return;
+#endif
+    for (int i = 0; i < rig->instance->tensor_count; i++)
+        flush_lines(rig->placements[i].window, rig->placements[i].window_end);
+    for (int i = 0; i < rig->call->grant_count; i++)
+        flush_lines(rig->call->grants[i].data,
+                    rig->call->grants[i].data + rig->call->grants[i].size);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+// Reading leaves clean lines behind, so the kernel does not pay for writing the sweep's back.
+static void evict_device(Device *device) {
+    static Call *sweeps[2];
+    Call **sweep = &sweeps[device->info.is_gles];
+    if (!*sweep)
+        *sweep =
+            stream_call(device, STREAM_READ, device->info.is_software ? SOFTWARE_SWEEP : GPU_SWEEP);
+    time_calls(*sweep, 1, &(Sample){0});
+}
+
+void evict_caches(const Rig *rig) {
+    if (!rig->device || rig->call->has_host_steps)
+        evict_host(rig);
+    if (rig->device)
+        evict_device(rig->device);
+}

@@ -1,0 +1,25 @@
+// Measures a device's limits: its peak arithmetic, and its bandwidth for each size of working set.
+#ifndef ASSAY_BENCHMARK_WORKER_ROOFLINE_H
+#define ASSAY_BENCHMARK_WORKER_ROOFLINE_H
+
+#include "benchmark/requests.h"
+#include "worker/call.h"
+
+// The limit for a working set is the best of these.
+typedef enum { STREAM_READ, STREAM_WRITE, STREAM_COPY, STREAM_COUNT } Stream;
+
+Roofline roofline_of_cpu(int threads);
+Roofline roofline_of_device(Device *device);
+
+// A call that moves about this many bytes on the device. To be freed with call_free().
+Call *stream_call(Device *device, Stream stream, size_t bytes);
+
+// The loops for one instruction set. Each does `rounds` passes; `multiply` returns its flops.
+typedef struct {
+    double (*multiply)(int64_t rounds);
+    void (*stream)(Stream stream, char *memory, size_t bytes, int64_t rounds);
+} PeakLoops;
+
+extern const PeakLoops PEAK_LOOPS_avx512, PEAK_LOOPS_avx2, PEAK_LOOPS_neon;
+
+#endif

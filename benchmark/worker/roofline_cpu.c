@@ -1,0 +1,92 @@
+#include "benchmark/worker/roofline.h"
+
+#include "core/base.h"
+#include "worker/problem.h"
+#include "worker/serve.h"
+
+#include <math.h>
+#include <string.h>
+
+// A limit is the best that was ever seen, so many short tries beat a few long ones.
+enum {
+    PASSES = 3,
+    MULTIPLY_TRIES = 20,
+    MULTIPLY_ROUNDS = 100000,
+    STREAM_BYTES = 16 << 20,
+    LARGEST_SET = 256 << 20
+};
+
+typedef struct {
+    const PeakLoops *loops;
+    Stream stream;
+    char *memory;
+    size_t share; // bytes for each thread
+    int64_t rounds;
+    double flops;
+} Work;
+
+static const PeakLoops *best_loops(void) {
+#if defined(__x86_64__)
+    if (assay_cpu_has("avx512f avx512dq avx512bw avx512vl"))
+        return &PEAK_LOOPS_avx512;
+    return assay_cpu_has("avx2 fma f16c") ? &PEAK_LOOPS_avx2 : NULL;
+#else
+    return &PEAK_LOOPS_neon;
+#endif
+}
+
+static void multiply_task(const AssayCall *call, AssayRange range) {
+    Work *work = call->state;
+    const double flops = work->loops->multiply(MULTIPLY_ROUNDS);
+    if (range.thread == 0)
+        work->flops = flops * call->threads;
+}
+
+static void stream_task(const AssayCall *call, AssayRange range) {
+    const Work *work = call->state;
+    work->loops->stream(work->stream, work->memory + (size_t)range.thread * work->share,
+                        work->share, work->rounds);
+}
+
+static double time_task(const AssayCall *call, AssayTask *task) {
+    serve_pulse();
+    const int64_t start = clock_ns();
+    assay_parallel(call, call->threads, task);
+    return (double)(clock_ns() - start);
+}
+
+static void measure_streams(const AssayCall *call, Roofline *roofline) {
+    Work *work = call->state;
+    roofline->count = 0;
+    for (size_t set = FIRST_WORKING_SET; set <= LARGEST_SET; set *= 2) {
+        double *best = &roofline->gbps[roofline->count++];
+        work->share = set / (size_t)call->threads / 1024 * 1024;
+        work->rounds = assay_max((int)(STREAM_BYTES * (size_t)call->threads / set), 1);
+        const double bytes = (double)work->share * call->threads * (double)work->rounds;
+        for (work->stream = 0; work->stream < STREAM_COUNT; work->stream++)
+            for (int try = 0; try < 1 + (set < LARGEST_SET / 2); try++)
+                *best = fmax(*best, bytes / time_task(call, stream_task));
+    }
+}
+
+Roofline roofline_of_cpu(int threads) {
+    Roofline roofline = {0};
+    Work work = {best_loops()};
+    if (!work.loops)
+        problem_report(STATUS_SKIPPED, "this CPU lacks AVX2");
+    Buffer *buffer =
+        work.loops ? buffer_acquire(NULL, LARGEST_SET, 0, "the roofline's memory") : NULL;
+    if (!buffer)
+        return roofline;
+    work.memory = memset(buffer->start, 0, LARGEST_SET);
+    const AssayCall call = {.threads = threads, .state = &work};
+    for (int pass = 0; pass < PASSES; pass++) {
+        for (int try = 0; try < MULTIPLY_TRIES; try++) {
+            const double elapsed = time_task(&call, multiply_task);
+            roofline.gflops = fmax(roofline.gflops, work.flops / elapsed);
+        }
+        measure_streams(&call, &roofline);
+    }
+    buffer_release(buffer);
+    return roofline;
+}

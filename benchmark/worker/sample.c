@@ -1,0 +1,59 @@
+#include "benchmark/worker/sample.h"
+
+#include "benchmark/worker/cores.h"
+#include "benchmark/worker/counters.h"
+#include "benchmark/worker/evict.h"
+#include "core/base.h"
+#include "worker/threads.h"
+
+#include <stdio.h>
+
+static void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
+    if (count == 0)
+        return;
+    sample->device_time = stamps[count - 1].end - stamps[0].start;
+    sample->step_count = assay_min(assay_min(count, call->step_count), MAX_STEPS);
+    for (int i = 0; i < sample->step_count; i++) {
+        const Stamp *stamp = &stamps[count - sample->step_count + i];
+        snprintf(sample->steps[i].name, sizeof sample->steps[i].name, "%s", stamp->name);
+        sample->steps[i].start = stamp->start;
+        sample->steps[i].end = stamp->end;
+    }
+}
+
+void time_calls(const Call *call, int64_t count, Sample *sample) {
+    const DeviceCalls *device = call->device ? call->device->calls : NULL;
+    Stamp stamps[MAX_STAMPS];
+    if (device)
+        device->finish();
+    sample->start = clock_ns();
+    if (device)
+        device->start_timer();
+    call_repeat(call, count);
+    const int stamp_count = device ? device->stop_timer(stamps) : 0;
+    sample->host_time = clock_ns() - sample->start;
+    note_stamps(call, stamps, stamp_count, sample);
+}
+
+void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample *sample) {
+    const bool has_threads = rig->device || rig->setting.threads > 1;
+    if (!has_threads)
+        core_enter(order->core);
+    if (order->warm_up > 0)
+        time_calls(rig->call, order->warm_up, sample);
+    if (rig->kernel->row.init)
+        rig_restore_outputs(rig, set);
+    if (order->cold)
+        evict_caches(rig);
+    threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
+    if (order->with_counters)
+        counters_start();
+    time_calls(rig->call, order->batch, sample);
+    if (order->with_counters)
+        counters_stop(&sample->cycles, &sample->instructions);
+    threads_time_dispatches(NULL);
+    if (has_threads)
+        await_idle_threads();
+    else
+        core_leave();
+}

@@ -1,0 +1,34 @@
+// assay report
+#include "core/base.h"
+#include "runner/formats.h"
+#include "runner/json.h"
+#include "runner/options.h"
+#include "runner/output_file.h"
+#include "tools/assay/commands.h"
+
+#include <stdlib.h>
+
+static const char USAGE[] = "Usage: assay report RESULTS.json... -o report.html\n"
+                            "Writes one self-contained page. Several runs are shown side by side.";
+
+int command_report(int argc, char **argv) {
+    const char *path = NULL;
+    const Option options[] = {{"output", "FILE", "the page to write", .text = &path, .letter = 'o'},
+                              {0}};
+    const TextList files = options_parse(argc, argv, USAGE, (const Option *const[]){options, NULL});
+    if (files.count == 0 || !path)
+        die("%s is needed\n%s", files.count ? "-o" : "a results file", USAGE);
+    json_t *runs = json_array();
+    for (int i = 0; i < files.count; i++) {
+        if (same_file(files.items[i], path))
+            die("the page would replace %s", files.items[i]);
+        json_t *run = results_read(files.items[i]);
+        json_object_set_new(run, "file", json_text(files.items[i]));
+        json_array_append_new(runs, run);
+    }
+    OutputFile output = output_open(path);
+    write_html(output.file, runs);
+    output_commit(&output);
+    json_decref(runs);
+    return EXIT_SUCCESS;
+}

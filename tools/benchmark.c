@@ -1,0 +1,117 @@
+// assay-benchmark: validates each selected case, then times it.
+#include "benchmark/runner/gate.h"
+#include "benchmark/runner/instruments.h"
+#include "benchmark/runner/limits.h"
+#include "benchmark/runner/sweeps.h"
+#include "benchmark/runner/timing.h"
+#include "runner/json.h"
+#include "runner/run.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+static const char USAGE[] = "Usage: assay-benchmark [FLAGS] [FOLDER OF IMAGES]\n"
+                            "Checks each kernel on each selected case, and times those that pass.";
+
+static Suites suites;
+static Method method = {.budget = 0.075};
+static int cache_choice;
+static const char *cpus;
+static double profile_seconds, fail_slower = NO_THRESHOLD;
+
+static const Option OPTIONS[] = {
+    {"baseline", "REGEX", "the kernel that the others are compared with (default the reference)",
+     .text = &settings.baseline},
+    {"baseline-worker", "COMMAND", "time an older build's worker in alternation",
+     .text = &settings.baseline_worker},
+    {"baseline-kernel", "OLD.yaml", "time an older version of --kernel in alternation",
+     .text = &settings.baseline_manifest},
+    {"fail-slower", "PERCENT", "fail if a kernel is surely this much slower than the older one",
+     .real = &fail_slower, .max = 1e6},
+    {"cache", "warm|cold", "whether each sample finds its data in the caches",
+     .choice = &cache_choice, .choices = "warm cold"},
+    {"cpus", "LIST", "run on these cores, as in 4-7 (default the fastest)", .text = &cpus},
+    {"budget", "SECONDS", "for sampling each kernel on each case (default 0.075)",
+     .real = &method.budget, .min = 0.001, .max = 3600},
+    {"profile", "SECONDS", "loop one kernel on one case, for perf", .real = &profile_seconds,
+     .min = 0.01, .max = 1e6},
+    {0},
+};
+
+static bool is_gated(void) {
+    return settings.baseline_worker || settings.baseline_manifest;
+}
+
+static void pin_workers(void) {
+    Span *spans = NULL;
+    const int span_count = cpus ? options_parse_spans("cpus", cpus, &spans) : 0;
+    for (int host = 0; host < hosts.count; host++) {
+        if (hosts.all[host].emulated)
+            continue;
+        Wire *request = link_begin(&hosts.links[host], REQUEST_PIN);
+        wire_put_int(request, settings.threads);
+        for (const Span *span = spans; span < spans + span_count; span++) {
+            if (span->last >= CPU_SETSIZE)
+                die("--cpus=%s: cores are numbered below %d", cpus, CPU_SETSIZE);
+            for (long core = span->first; core <= span->last; core++)
+                wire_put_int(request, (int)core);
+        }
+        wire_put_int(request, -1);
+        host_add_setup(host, "--cpus");
+        json_object_set_new(hosts.all[host].facts, "cpus", json_text(cpus ? cpus : "fastest"));
+    }
+    free(spans);
+}
+
+static void offer_suites(Selection *selection) {
+    for (int i = 0; i < suites.count; i++)
+        selection_offer_suite(selection, &suites.items[i]);
+}
+
+static void begin(long rows) {
+    // Each comparison gets an equal share of the risk, so that all hold together.
+    if (is_gated())
+        method.gate_risk = USUAL_RISK / (double)(rows > 0 ? rows : 1);
+    if (profile_seconds > 0 && rows != 1)
+        die("--profile needs one kernel and one case, and %ld are selected; use --case and "
+            "--filter",
+            rows);
+}
+
+static void run_case(Link *links, Case *test) {
+    if (profile_seconds > 0)
+        profile_case(links, test, &method, profile_seconds);
+    else
+        time_case(links, test, &method);
+    for (int i = 0; i < test->row_count && test->is_swept; i++)
+        json_object_set_new(test->rows[i].result, "swept", json_true());
+}
+
+static int finish(json_t *results) {
+    json_object_set_new(json_object_get(results, "machine"), "limits", limits_take());
+    if (settings.jobs > 1)
+        json_add_lines(results, "flags",
+                       "cases were timed side by side, and may have slowed one another");
+    sweeps_mark(results);
+    if (!is_gated())
+        return EXIT_SUCCESS;
+    json_add_lines(results, "departed", catalogue.departed);
+    return gate_judge(results, fail_slower);
+}
+
+int main(int argc, char **argv) {
+    settings_parse(argc, argv, USAGE, OPTIONS);
+    if (fail_slower >= 0 && !is_gated())
+        die("--fail-slower has nothing to pair the cases with; give --baseline-worker or "
+            "--baseline-kernel");
+    if (settings.baseline_manifest && (settings.manifests.count == 0 || settings.baseline_worker))
+        die("--baseline-kernel needs the newer version in --kernel, and does not go with "
+            "--baseline-worker");
+    method.cold = cache_choice == 1;
+    instruments_choose(settings.instruments, &method);
+    settings.is_benchmark = true;
+    catalogue_open();
+    pin_workers();
+    suites = suites_load("benchmark");
+    return run_job(&(Job){offer_suites, .run_case = run_case, .begin = begin, .finish = finish});
+}
