@@ -8,6 +8,7 @@
 typedef struct {
     double value;
     bool is_real;
+    bool known; // false if it depends on a case, and the scope has none
 } Number;
 
 typedef struct {

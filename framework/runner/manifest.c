@@ -117,7 +117,7 @@ static void read_tile(Manifest *manifest) {
         Number size;
         free(expression_evaluate(manifest_expression(manifest, node_item(tile, i), "tile"), &scope,
                                  &size));
-        if (size.is_real || size.value < 1 || size.value > 65536)
+        if (!size.known || size.is_real || size.value < 1 || size.value > 65536)
             node_fail(node_item(tile, i), "tile: each size must be a constant from 1 to 65536");
         binding->row.tile[i] = (int)size.value;
     }

@@ -16,6 +16,8 @@
 
 #define ADAPTER "assay_adapter"
 
+enum { MAX_FILE_BYTES = 1 << 30 };
+
 static const char *const BACKEND_FLAGS[][2] = {
     {"AVX2", "-mavx2 -mfma -mf16c"},
     {"AVX512", "-mavx2 -mfma -mf16c -mavx512f -mavx512dq -mavx512bw -mavx512vl"},
@@ -46,13 +48,14 @@ static char *compiler_command(const Manifest *manifest) {
     const char *architecture = hosts.all[manifest->host].architecture;
     const bool foreign = !text_equal(architecture, BUILD_ARCHITECTURE);
     const char *compiler = getenv(foreign ? "CROSS_CC" : "CC");
-    char *command = text_copy("cd --");
+    char *command = text_copy("CDPATH= cd --");
     command_add(&command, manifest->folder);
     if (compiler && *compiler)
         text_append(&command, " && ", "%s", compiler);
     else
         text_append(&command, " && ", foreign ? "%s-linux-gnu-gcc" : "cc", architecture);
-    text_append(&command, " ", "-O2 -g -fPIC");
+    // With DWARF 5, addr2line takes the lines of an included source for those of its includer.
+    text_append(&command, " ", "-O2 -g -gdwarf-4 -fPIC");
     for (int i = 0; i < ASSAY_COUNT(BACKEND_FLAGS); i++)
         if (text_equal(BACKEND_FLAGS[i][0], manifest->binding.row.backend))
             text_append(&command, " ", "%s", BACKEND_FLAGS[i][1]);
@@ -125,30 +128,49 @@ static char *write_adapter(const Manifest *manifest) {
     return text;
 }
 
+// An object changes when anything that its assembly includes does.
+static uint64_t hash_assembled(const Manifest *manifest, const char *path, uint64_t key) {
+    char *object = cache_path(keep_forever(text_format("%d.o", (int)getpid())));
+    char *arguments = text_copy("-c");
+    command_add(&arguments, path);
+    command_add(&arguments, "-o");
+    command_add(&arguments, object);
+    free(run_compiler(manifest, arguments));
+    size_t size = 0;
+    char *contents = read_file(object, MAX_FILE_BYTES, &size);
+    key = hash_bytes(key, contents, size);
+    unlink(object);
+    free(contents);
+    free(arguments);
+    free(object);
+    return key;
+}
+
 // Hashes all that goes into a source, and says whether it is C that declares the entry.
 static bool examine_source(const Manifest *manifest, const Node *source, uint64_t *key) {
     const char *path = manifest_path(manifest, source, "source");
     size_t size = 0;
-    char *contents = read_file(path, 1 << 30, &size);
+    char *contents = read_file(path, MAX_FILE_BYTES, &size);
     if (!contents)
         node_fail(source, "source: %s: %s", path, strerror(errno));
-    *key = hash_bytes(hash_text(*key, keep_forever(realpath(path, NULL))), contents, size);
+    const char *full_path = keep_forever(realpath(path, NULL));
+    *key = hash_bytes(hash_text(*key, full_path), contents, size);
     free(contents);
     const char *suffix = strrchr(path, '.');
     if (!suffix || find_word(".c .h .s .o .a", suffix) < 0)
         node_fail(source,
                   "source: a %s kernel is built from .c, .h, .s, .S, .o and .a files, not %s",
                   manifest->binding.row.backend, source->text);
-    const bool is_c = find_word(".c .h", suffix) >= 0;
-    if (!is_c && !text_equal(suffix, ".S"))
+    if (text_ends_with(path, ".s"))
+        *key = hash_assembled(manifest, full_path, *key);
+    if (find_word(".c .h", suffix) < 0)
         return false;
     // The preprocessed text changes when any header does.
     char *arguments = text_copy("-E");
-    command_add(&arguments,
-                keep_forever(text_format("%s%s", *source->text == '/' ? "" : "./", source->text)));
+    command_add(&arguments, full_path);
     char *expanded = run_compiler(manifest, arguments);
     *key = hash_text(*key, expanded);
-    const bool has_entry = is_c && declares(expanded, manifest->binding.entry);
+    const bool has_entry = declares(expanded, manifest->binding.entry);
     free(expanded);
     free(arguments);
     return has_entry;
@@ -161,10 +183,10 @@ static void build(const Manifest *manifest, const Node *entry_source, const char
     char *arguments = text_copy("-shared -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,noexecstack");
     if (entry_source) {
         OutputFile output = output_open(keep_forever(text_format("%s.c", object)));
-        fprintf(
-            output.file, "#include \"%s\"\n%s",
-            (char *)keep_forever(realpath(manifest_path(manifest, entry_source, "source"), NULL)),
-            adapter);
+        const char *path =
+            keep_forever(realpath(manifest_path(manifest, entry_source, "source"), NULL));
+        fprintf(output.file, strchr(path, '"') ? "#include <%s>\n%s" : "#include \"%s\"\n%s", path,
+                adapter);
         command_add(&arguments, output.path);
         output_commit(&output);
     }

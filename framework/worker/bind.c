@@ -32,7 +32,7 @@ static Number evaluate(const Call *call, const char *text, const char *origin) {
 }
 
 static int evaluate_size(const Call *call, const char *text, const char *origin) {
-    const Number number = text ? evaluate(call, text, origin) : (Number){1, false};
+    const Number number = text ? evaluate(call, text, origin) : (Number){.value = 1};
     if (number.value >= 1 && number.value <= INT_MAX && number.value == floor(number.value))
         return (int)number.value;
     // A size of 0 is the usual sign of a division that should have rounded up.

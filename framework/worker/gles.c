@@ -102,6 +102,15 @@ static void read_buffer(void *buffer, size_t offset, void *bytes, size_t size) {
     check_errors("a download");
 }
 
+static const char *find_version_line(const char *source) {
+    for (const char *line = source; *line; line = strchrnul(line + 1, '\n')) {
+        char word[WORD_SIZE];
+        if (sscanf(line, " # %63[a-z]", word) == 1 && text_equal(word, "version"))
+            return strchr(line, '#');
+    }
+    return NULL;
+}
+
 // Definitions must follow the #version line, and messages must keep the file's line numbers.
 static char *whole_source(const Launch *launch) {
     if (launch->prelude) {
@@ -111,8 +120,10 @@ static char *whole_source(const Launch *launch) {
         free(joined);
         return expanded;
     }
-    const char *version = strstr(launch->source, "#version");
-    const char *body = version ? strchrnul(version, '\n') : launch->source;
+    const char *version = find_version_line(launch->source);
+    if (!version)
+        return text_format("#version 310 es\n%s#line 1\n%s", launch->defines, launch->source);
+    const char *body = strchrnul(version, '\n');
     int line = 1;
     for (const char *at = launch->source; at < body; at++)
         line += *at == '\n';
