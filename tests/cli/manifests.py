@@ -2,7 +2,6 @@
 
 import json
 import platform
-import shutil
 import subprocess
 from functools import cache
 
@@ -34,8 +33,8 @@ on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86
 
 @cache
 def can_run(backend):
-    if backend == "NEON" and platform.machine() == "x86_64":
-        return (BUILD / "assay-worker-aarch64").exists() and bool(shutil.which("qemu-aarch64"))
+    if backend == "CPU":
+        return True
     command = [BUILD / "assay-validation", "--case=Floor@Shape=1", f"--filter=^{backend}/"]
     return subprocess.run([*command, f"--require={backend}"], capture_output=True).returncode == 0
 

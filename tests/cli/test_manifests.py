@@ -98,7 +98,7 @@ def test_only_the_manifests_operator_runs_and_bundled_kernels_join_it(programs):
 
 @pytest.mark.parametrize("backend", ["CPU", "NEON"])
 def test_column_major_blas_binds_by_swapping_arguments(programs, backend):
-    need(*{backend} - {"CPU"})
+    need(backend)
     programs.write("k.c", BLAS_C)
     text = manifest(BLAS, backend=backend)
     assert_passes(check(programs, text, GEMM_CASE, GEMM_CASE + ":Alpha=0.5:Beta=-2"), 2)
@@ -125,7 +125,7 @@ def test_strides_that_are_passed_are_exercised(programs):
 
 @pytest.mark.parametrize("backend", ["CPU", "NEON"])
 def test_casts_null_and_reals_beyond_the_registers(programs, backend):
-    need(*{backend} - {"CPU"})
+    need(backend)
     reals = ", ".join(f"{'float' if i % 2 else 'double'} r{i}" for i in range(10))
     source = FLOOR_C.replace(
         "int count", f"void *none, long big, signed char small, {reals}, int count"
@@ -158,7 +158,7 @@ def test_an_input_can_be_a_converted_copy(programs):
 def test_assembly_runs_and_must_keep_its_registers(
     programs, backend, name, source, clobber, register
 ):
-    need(*{backend} - {"CPU"})
+    need(backend)
     text = manifest(FLOOR, backend=backend, source=name)
     programs.write(name, source.format(extra=""))
     assert_passes(check(programs, text, FLOOR_CASE))
@@ -348,3 +348,15 @@ def test_a_compile_error_shows_the_compilers_message(programs):
 def test_a_fault_names_its_key_and_line(programs, changes, phrases):
     programs.write("k.c", FLOOR_C)
     assert_refused(check(programs, manifest(FLOOR, **changes), FLOOR_CASE), "k.yaml:", *phrases)
+
+
+def test_an_outside_kernel_is_timed_beside_the_bundled_ones(programs):
+    programs.write("k.c", BLAS_C)
+    programs.write("k.yaml", manifest(BLAS))
+    case = GEMM_CASE + ":Beta=2"
+    outcome = programs.benchmark("--kernel=k.yaml", case, "--filter=^CPU/", "--iterations=5")
+    assert outcome.status == 0, outcome.out + outcome.err
+    (mine,) = outcome.with_status("passed").values()
+    assert mine["time_ns"]["median"] > 0
+    assert mine["speedup"]["over"].startswith("CPU/GEMM/reference/")
+    assert "restored" in " ".join(mine["infos"])

@@ -1,0 +1,142 @@
+"""assay new, in the tree and as a plug-in."""
+
+import json
+import re
+import shutil
+
+import pytest
+from conftest import ROOT
+from manifests import assert_passes, assert_refused, can_run
+from plugins import CPU_BACKENDS, assert_passes_on, build_project, shell
+
+LONGEST_NAME = "x" * 38
+BUILD_FILE = "project('p')\nmodules = [\n  'copy',\n  'sobel',\n]\n"
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def documented_variant():
+    """The C file that docs/adding.md adds as a variant."""
+    return re.search(r"```c\n(.*?)```", (ROOT / "docs/adding.md").read_text(), re.S)[1]
+
+
+def test_in_the_tree_an_operator_passes_at_once_and_a_variant_is_a_file_and_a_line(programs):
+    tree = programs.folder
+    for name in [
+        "framework",
+        "reference",
+        "kernels",
+        "validation",
+        "benchmark",
+        "datasets",
+        "tools",
+    ]:
+        shutil.copytree(ROOT / name, tree / name)
+    shutil.copy(ROOT / "meson_options.txt", tree)
+    # Only the worker holds operators, and it needs none of the others.
+    listing = "modules = [\n  'floor',\n  'floor_scalar',\n]"
+    build_file = re.sub(
+        r"modules = \[.*?\]", listing, (ROOT / "meson.build").read_text(), count=1, flags=re.S
+    )
+    programs.write("meson.build", build_file)
+    programs.write("kernels/cpu/floor_scalar.c", documented_variant())
+    backends = ["CPU", "NEON", "AVX2", "AVX512", "CL", "GLES"]
+    assert programs.assay("new", "LeakyClamp", f"--backends={','.join(backends)}").status == 0
+
+    build_project(tree, tree / "build", "-Dworker_only=true", "-Ddebug=false", "-Doptimization=0")
+    worker = f"--worker={tree}/build/assay-worker"
+    native = set(backends) - ({"NEON"} if "AVX2" in CPU_BACKENDS else set())
+    assert_passes_on(programs.validation(worker, "--filter=/LeakyClamp/"), native)
+    assert_passes(programs.validation(worker, "--filter=/LeakyClamp/", "--self-check"))
+    assert_passes(programs.validation(worker, "--filter=^CPU/Floor/scalar/"))
+
+
+def test_a_plugin_passes_at_once_against_the_build_folder(programs):
+    assert programs.assay("new", "leaky_clamp", "--plugin", "new/plug in").status == 0
+    project = programs.folder / "new/plug in"
+    plugin = f"--plugin={build_project(project, project / 'build')}"
+    outcome = programs.validation(plugin, "--filter=/LeakyClamp/")
+    assert_passes_on(outcome, [*CPU_BACKENDS, "CL", "GLES"])
+    assert_passes(programs.validation(plugin, "--filter=/LeakyClamp/", "--self-check"))
+
+
+def test_backends_choose_the_kernels_and_a_plugin_takes_more_operators(programs):
+    wanted = {"One": ["AVX2", "GLES"], "Two": ["NEON", "CL"], "Three": ["AVX512"]}
+    for name, backends in wanted.items():
+        place = ["--plugin=."] if name == "One" else []
+        assert programs.assay("new", name, f"--backends={','.join(backends)}", *place).status == 0
+    build = build_project(programs.folder, programs.folder / "build", "-Doptimization=0")
+    for name, backends in wanted.items():
+        described = json.loads(programs.assay("operators", name, "--json", f"--plugin={build}").out)
+        assert set(filter(can_run, described["kernels"])) == {"CPU", *filter(can_run, backends)}
+
+
+@pytest.mark.skipif(not shutil.which("clang-tidy"), reason="needs clang-format and clang-tidy")
+@pytest.mark.parametrize(
+    ("name", "backends"), [("q", "AVX2,CL"), (LONGEST_NAME, "CPU,NEON,AVX2,AVX512,CL,GLES")]
+)
+def test_the_code_is_clean_whatever_the_names_length(programs, name, backends):
+    assert programs.assay("new", name, "--plugin=.", f"--backends={backends}").status == 0
+    for settings in [".clang-format", ".clang-tidy"]:
+        shutil.copy(ROOT / settings, programs.folder)
+    sources = list(programs.folder.rglob("*.c"))
+    others = [*programs.folder.rglob("*.h"), *programs.folder.rglob("*.cl")]
+    shell("clang-format", "--dry-run", "--Werror", *sources, *others)
+    if name == LONGEST_NAME:
+        flags = [f"-I{folder}" for folder in (programs.folder, ROOT, ROOT / "framework/include")]
+        flags += ["-mavx2", "-mfma", "-mf16c"] if "AVX2" in CPU_BACKENDS else []
+        shell("clang-tidy", "--quiet", *sources, "--", *flags)
+
+
+@pytest.mark.parametrize(
+    ("name", "operator", "module"),
+    [
+        ("FFTShift", "FFTShift", "fft_shift"),
+        ("box-blur", "BoxBlur", "box_blur"),
+        ("Blur5x5", "Blur5x5", "blur5x5"),
+    ],
+)
+def test_a_name_is_spelled_both_ways_and_listed_in_order(programs, name, operator, module):
+    build_file = programs.write("meson.build", BUILD_FILE)
+    programs.folder = programs.write("kernels/deep/file", "").parent
+    assert programs.assay("new", name).status == 0
+    assert f"operator: {operator}\n" in (build_file.parent / f"datasets/{module}.yaml").read_text()
+    listed = re.findall(r"  '(\w+)',\n", build_file.read_text())
+    assert listed == sorted(["copy", "sobel", module])
+
+
+@pytest.mark.parametrize(
+    ("args", "phrase"),
+    [
+        (["Taken"], "kernels/gles/taken.comp exists already"),
+        (["Fresh", "--plugin=."], "meson.build exists already"),
+        (["Fresh", "--plugin=meson.build"], "Not a directory"),
+        (["gemm", "--plugin=other"], "the operator GEMM exists already"),
+        (["Fresh", "--backends=CL,CUDA"], "CUDA"),
+        (["../escape"], "letter"),
+        (["a/b"], "only ASCII letters"),
+        (["Café"], "only ASCII letters"),
+        ([LONGEST_NAME + "x"], "too long"),
+        (["prelude"], "uses itself"),
+        ([], "one name"),
+    ],
+    ids=str,
+)
+def test_a_refusal_writes_nothing(programs, args, phrase):
+    programs.write("meson.build", BUILD_FILE)
+    programs.write("kernels/gles/taken.comp", "mine")
+    before = snapshot(programs.folder)
+    assert_refused(programs.assay("new", *args), phrase)
+    assert snapshot(programs.folder) == before
+
+
+def test_outside_any_tree_it_points_to_plugins(programs):
+    assert_refused(programs.assay("new", "Fresh"), "--plugin DIR")
+
+
+def test_the_example_keeps_to_the_plugin_template(programs):
+    assert programs.assay("new", "Fir", "--plugin=.").status == 0
+    example = (ROOT / "examples/plugin/meson.build").read_text()
+    assert (programs.folder / "meson.build").read_text() == example
