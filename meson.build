@@ -103,3 +103,5 @@ foreach name, sources : programs
   executable(name, sources, include_directories: includes, link_with: runner_libraries,
              dependencies: runner_dependencies, install: true)
 endforeach
+
+subdir('tests')

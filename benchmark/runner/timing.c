@@ -170,7 +170,7 @@ static void record_rivalry(const Contest *contest, const Contender *contender, j
 static void record(const Contest *contest, Contender *contender) {
     const Row *row = contender->row;
     json_t *result = row->result;
-    if (contender->count == 0)
+    if (contender->count == 0 || contender->verdict.status != STATUS_PASSED)
         json_object_del(result, "phases_ns");
     if (contender->verdict.status != STATUS_PASSED) {
         json_object_del(result, "error_bound_used");

@@ -172,7 +172,7 @@ static void print_row(const Pretty *pretty, const json_t *result, int name_width
         print_timing(pretty, result);
     if (!pretty->is_benchmark && status == STATUS_PASSED &&
         json_number_at(result, "error_bound_used") > 0)
-        paint(pretty, DIM, "  (used %.2g%% of the error bound)",
+        paint(pretty, DIM, "  (used %.3g%% of the error bound)",
               100 * json_number_at(result, "error_bound_used"));
     print_flags(pretty, json_object_get(result, "flags"));
     fputc('\n', pretty->file);

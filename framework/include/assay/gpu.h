@@ -50,7 +50,7 @@ static inline AssayArg assay_arg_shape(AssayShape shape) {
 static inline AssayArg assay_arg_float(float value) {
     AssayArg arg = assay_arg_int(0);
     arg.number_kind = ASSAY_FLOATING;
-    arg.numbers[0] = value;
+    arg.numbers[0] = (double)value;
     return arg;
 }
 

@@ -152,9 +152,9 @@ static inline void *assay_plane(const AssayTensor *tensor, int plane) {
 static inline double assay_load(AssayType type, const void *data, ptrdiff_t index) {
     switch (type) {
     case ASSAY_F32:
-        return ((const float *)data)[index];
+        return (double)((const float *)data)[index];
     case ASSAY_F16:
-        return assay_half_to_float(((const uint16_t *)data)[index]);
+        return (double)assay_half_to_float(((const uint16_t *)data)[index]);
     case ASSAY_U8:
     case ASSAY_QASYMM8:
         return ((const uint8_t *)data)[index];

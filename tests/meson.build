@@ -1,0 +1,19 @@
+check = dependency('check', required: get_option('tests'))
+if not check.found()
+  subdir_done()
+endif
+
+unit_sources = files(
+  'unit/compare.c',
+  'unit/main.c',
+  'unit/params.c',
+  'unit/references.c',
+  'unit/statistics.c',
+  'unit/tensor.c',
+  'unit/wire.c',
+)
+# Check's macros rest on GNU extensions.
+test('unit', executable('unit', unit_sources, include_directories: includes,
+                        link_with: [operators, validation_worker, runner_libraries],
+                        dependencies: [check, runner_dependencies],
+                        override_options: 'warning_level=2'))

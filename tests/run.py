@@ -1,0 +1,206 @@
+"""Runs the steps of tools/test, and counts what passed."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / "build"
+X86_LEVELS = {
+    "AVX2": {"avx2", "fma", "f16c"},
+    "AVX512": {"avx512f", "avx512dq", "avx512bw", "avx512vl"},
+}
+HOST_KERNELS = "^AVX" if platform.machine() == "x86_64" else "^NEON"
+
+totals = Counter()
+
+
+def run(*command, env=None, quiet=False):
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=ROOT,
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    if done.returncode != 0:
+        print(f"FAILED: {' '.join(map(str, command))}\n{done.stdout}", flush=True)
+    elif not quiet:
+        print(re.sub(r"(?m)^(?=.)", "    ", done.stdout.strip()), flush=True)
+    return done
+
+
+def check(*command, env=None):
+    """A command that counts as one test."""
+    passed = run(*command, env=env, quiet=True).returncode == 0
+    totals["passed" if passed else "failed"] += 1
+    return passed
+
+
+def count(done, found):
+    """A command that counts its own tests. It fails if it says so, or if none of them passed."""
+    totals.update(found)
+    if not found.get("failed") and (done.returncode != 0 or not found.get("passed")):
+        totals["failed"] += 1
+
+
+def count_summary(done):
+    last_line = ["", *re.findall(r"(?m)^.*\d+ (?:passed|failed).*$", done.stdout)][-1]
+    count(done, {w: int(n) for n, w in re.findall(r"(\d+) (passed|failed|skipped)", last_line)})
+
+
+def validate(*flags, build=BUILD, env=None):
+    count_summary(run(build / "assay-validation", *flags, env=env))
+
+
+def pytest(*arguments, build=BUILD, env=None):
+    env = {"ASSAY_BUILD": str(build), **(env or {})}
+    count_summary(run(sys.executable, "-m", "pytest", "-q", *arguments, env=env))
+
+
+def unit_tests(build=BUILD, env=None):
+    done = run(build / "tests/unit", env=env)
+    found = re.search(r"Checks: (\d+), Failures: (\d+), Errors: (\d+)", done.stdout)
+    checks, failures, errors = map(int, found.groups()) if found else (0, 0, 0)
+    count(done, {"passed": checks - failures - errors, "failed": failures + errors})
+
+
+def other_build(name, *options):
+    """Builds with other options, and returns the folder; or None if that fails."""
+    folder = BUILD / name
+    options = ("-Dwerror=true", "-Dneon_emulation=disabled", *options)
+    ready = (folder / "build.ninja").exists() or check("meson", "setup", folder, *options)
+    return folder if ready and check("ninja", "-C", folder) else None
+
+
+def required_backends():
+    """Taken from the system, so that a fault in Assay's own detection cannot hide a backend."""
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    levels = [level for level, needed in X86_LEVELS.items() if needed <= flags]
+    return ",".join(["NEON", *levels, "CL", "GLES"])
+
+
+def step_unit(nightly):
+    unit_tests()
+
+
+def step_validation(nightly):
+    validate(f"--require={required_backends()}", "--mode=all" if nightly else "--mode=precommit")
+    validate("--self-check")
+    validate("--fuzz=120" if nightly else "--fuzz=5")
+    if nightly and platform.machine() == "x86_64":
+        for cpu in ("cortex-a53", "cortex-a76"):
+            validate("--filter=^NEON/", "--require=NEON", env={"QEMU_CPU": cpu})
+
+
+def step_races(nightly):
+    # Oclgrind interprets, so it gets a spread of the smaller cases of each kernel.
+    worker = f"--worker=oclgrind --data-races --uniform-writes '{BUILD}/assay-worker'"
+    small = r"--filter=^CL/.*/(Small|Edges)@([^0-9]|[0-9]{1,2}([^0-9]|$)|Value=[0-9]+|\.[0-9]+)*$"
+    validate(
+        worker, small, "--require=CL", "--jobs=2", "--shard=1/2" if nightly else "--shard=1/11"
+    )
+    options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Doptimization=1")
+    if folder := other_build("thread", *options, "-Dtests=disabled"):
+        shard = "--shard=1/1" if nightly else "--shard=1/7"
+        validate(f"--filter={HOST_KERNELS}", "--threads=2", "--jobs=2", shard, build=folder)
+        pytest("-m", "tsan", env={"ASSAY_TSAN_WORKER": str(folder / "assay-worker")})
+
+
+def step_programs(nightly):
+    pytest("-m", "not tsan" if nightly else "not tsan and not nightly")
+
+
+def step_sanitizers(nightly):
+    folder = other_build("address", "-Db_sanitize=address,undefined", "-Doptimization=1")
+    if not folder:
+        return
+    env = {
+        "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
+        "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/leaks.supp':print_suppressions=0",
+    }
+    unit_tests(folder, env)
+    shard = "--shard=1/1" if nightly else "--shard=1/5"
+    validate("--filter=^(AVX|CL|GLES)|" + HOST_KERNELS, shard, build=folder, env=env)
+    pytest("-m", "sanitized", build=folder, env=env)
+
+
+def project_files(*suffixes):
+    """Works from an archive too, where there is no git to ask."""
+    found = []
+    for folder, subfolders, names in os.walk(ROOT):
+        subfolders[:] = [
+            name
+            for name in subfolders
+            if not name.startswith("build") and (name == ".ci" or not name.startswith("."))
+        ]
+        found += [Path(folder, name) for name in names if Path(name).suffix in suffixes]
+    return sorted(found)
+
+
+def scripts(interpreter):
+    plain = [path for path in project_files("") if os.access(path, os.X_OK)]
+    return [path for path in plain if interpreter in path.read_bytes().split(b"\n")[0]]
+
+
+def tidy_commands():
+    """A command for each C file: as it is built, or with plain flags if Meson does not build it."""
+    commands = {}
+    for folder in (BUILD, BUILD / "assay-worker-aarch64.p/build"):
+        database = folder / "compile_commands.json"
+        for entry in json.loads(database.read_text()) if database.exists() else []:
+            commands.setdefault((folder / entry["file"]).resolve(), ["-p", folder])
+    for path in project_files(".c"):
+        target = ["--target=aarch64-linux-gnu"] if "arm_neon.h" in path.read_text() else []
+        level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
+        folders = [ROOT, ROOT / "framework/include", path.parent, path.parents[1], path.parents[2]]
+        plain = ["--", "-D_GNU_SOURCE", *target, *level, *(f"-I{folder}" for folder in folders)]
+        yield ["clang-tidy", "--quiet", path, *commands.get(path, plain)]
+
+
+def step_style(nightly):
+    check("clang-format", "--dry-run", "--Werror", *project_files(".c", ".h", ".cl"))
+    check("shellcheck", *scripts(b"sh"))
+    python = [*project_files(".py"), *scripts(b"python")]
+    check("ruff", "check", "--no-cache", *python)
+    check("ruff", "format", "--no-cache", "--check", *python)
+    source = [path for path in python if not path.is_relative_to(ROOT / "tests")]
+    check("mypy", f"--cache-dir={BUILD}/mypy", *source)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = pool.map(lambda command: run(*command, quiet=True), tidy_commands())
+        totals.update("failed" if done.returncode else "passed" for done in results)
+
+
+STEPS = {name[5:]: step for name, step in list(globals().items()) if name.startswith("step_")}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="tools/test", description="Runs every check.")
+    parser.add_argument("--nightly", action="store_true", help="add the full sweeps")
+    parser.add_argument("steps", nargs="*", help=f"only these, of: {' '.join(STEPS)}")
+    arguments = parser.parse_args()
+    for name in set(arguments.steps) - set(STEPS):
+        parser.error(f"unknown step {name}")
+    for name in arguments.steps or STEPS:
+        print(f"== {name}", flush=True)
+        start = time.monotonic()
+        STEPS[name](arguments.nightly)
+        print(f"   {name} took {time.monotonic() - start:.0f} s", flush=True)
+    print(f"{totals['passed']} passed, {totals['failed']} failed, {totals['skipped']} skipped")
+    return 1 if totals["failed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
