@@ -162,7 +162,7 @@ def tidy_commands():
         database = folder / "compile_commands.json"
         for entry in json.loads(database.read_text()) if database.exists() else []:
             commands.setdefault((folder / entry["file"]).resolve(), ["-p", folder])
-    for path in project_files(".c"):
+    for path in project_files(".c", ".cpp"):
         target = ["--target=aarch64-linux-gnu"] if "arm_neon.h" in path.read_text() else []
         level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
         folders = [ROOT, ROOT / "framework/include", path.parent, path.parents[1], path.parents[2]]
@@ -171,7 +171,7 @@ def tidy_commands():
 
 
 def step_style(nightly):
-    check("clang-format", "--dry-run", "--Werror", *project_files(".c", ".h", ".cl"))
+    check("clang-format", "--dry-run", "--Werror", *project_files(".c", ".cpp", ".h", ".cl"))
     check("shellcheck", *scripts(b"sh"))
     python = [*project_files(".py"), *scripts(b"python")]
     check("ruff", "check", "--no-cache", *python)

@@ -117,9 +117,7 @@ static void calibrate(Contest *contest, Contender *contender) {
 }
 
 static void observe(Contest *contest, Contender *contender, int round, int epoch) {
-    const double start = clock_seconds();
     const Sample sample = slot_sample(contest, contender);
-    contender->spent += clock_seconds() - start;
     if (!contender->is_timed)
         return;
     // A device's timer gives nothing for a sample in which its clock changed.
@@ -233,11 +231,9 @@ void contest_run(Contest *contest) {
     do {
         forget_samples(contest);
         slots_arm(contest);
-        const double start = clock_seconds();
         for (int i = 0; i < contest->count && !contest->broken; i++)
             calibrate(contest, &contest->contenders[i]);
         sample_all(contest);
-        contest->seconds = clock_seconds() - start;
         slots_recheck(contest);
     } while (!slots_disarm(contest));
 }

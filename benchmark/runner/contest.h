@@ -51,7 +51,6 @@ typedef struct {
     int core;
     CoreState *states; // of that core, at the start of each epoch
     int state_count;
-    double seconds; // spent calibrating and sampling
 } Contest;
 
 // Arms, calibrates, samples and checks again. A contender that fails on the way is left out, with

@@ -85,8 +85,10 @@ Sample slot_sample(Contest *contest, Contender *contender) {
     Link *link = link_of(contest, contender);
     WIRE(link_begin(link, REQUEST_SAMPLE), order);
     Sample sample = {0};
+    const double start = clock_seconds();
     if (ask(contest, contender))
         wire_sample(&link->reply, &sample);
+    contender->spent += clock_seconds() - start;
     return sample;
 }
 
