@@ -1,6 +1,6 @@
 validation_worker = static_library('validation_worker', include_directories: includes, sources: files(
   'requests.c', 'worker/answers.c', 'worker/check.c', 'worker/compare.c', 'worker/diagnose.c',
-  'worker/fill.c', 'worker/handlers.c', 'worker/placement.c', 'worker/rig.c',
+  'worker/fill.c', 'worker/handlers.c', 'worker/placement.c', 'worker/reach.c', 'worker/rig.c',
   'worker/self_check.c', 'worker/study.c', 'worker/survey.c',
 ))
 

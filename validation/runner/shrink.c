@@ -9,6 +9,9 @@
 
 static const double BUDGET_SECONDS = 5;
 
+// More sizes must pass in a row than the remainders of a tile of 8 would explain.
+enum { LAST_TINY_SIZE = 17, LEAST_PASSES = 9 };
+
 // Failures come and go with the remainder of a size, so small sizes are tried before bisecting.
 static const int SMALL_SIZES[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,   9,  12,
                                   16, 17, 24, 32, 33, 48, 64, 65, 128, 129};
@@ -23,16 +26,21 @@ typedef struct {
     bool last_passed;
 } Search;
 
+// `param` is the one in which the candidate differs from the best case.
+static Verdict try_case(const Search *search, Case *candidate, int param) {
+    char *refusal = value_check(&candidate->op->op.params[param], &candidate->values[param]);
+    const bool valid =
+        !refusal && clock_seconds() < search->deadline && case_plan(candidate, search->links) &&
+        entry_admits(search->kernel, candidate->op, candidate->values, &candidate->plan);
+    free(refusal);
+    return valid ? checker_check(search->links, candidate, search->kernel)
+                 : (Verdict){STATUS_SKIPPED};
+}
+
 static bool still_fails(Search *search, int param, Value value) {
     Case candidate = search->best;
     candidate.values[param] = value;
-    char *refusal = value_check(&candidate.op->op.params[param], &value);
-    const bool valid =
-        !refusal && clock_seconds() < search->deadline && case_plan(&candidate, search->links) &&
-        entry_admits(search->kernel, candidate.op, candidate.values, &candidate.plan);
-    free(refusal);
-    Verdict verdict = valid ? checker_check(search->links, &candidate, search->kernel)
-                            : (Verdict){STATUS_SKIPPED};
+    Verdict verdict = try_case(search, &candidate, param);
     search->last_passed = verdict.status == STATUS_PASSED;
     const bool same =
         status_is_bad(verdict.status) && cause_signature(&verdict) == search->signature;
@@ -66,13 +74,36 @@ static int shrink_size(Search *search, int param, int part) {
     return passing + 1 == *size ? passing : 0;
 }
 
-static void note_threshold(char **notes, const AssayParam *param, int part, int passing) {
+static void note_threshold(char **notes, const AssayParam *param, int part, int passing,
+                           int failing) {
     const char *parts = param_part_names(param->kind);
     char name[WORD_SIZE] = "";
     for (int i = 0; i <= part; i++)
         next_word(&parts, name);
     text_append(notes, "\n", "passes with %s%s%s=%d, and fails with %d", param->name,
-                *name ? "." : "", name, passing, passing + 1);
+                *name ? "." : "", name, passing, failing);
+}
+
+// For a failure that only the very smallest sizes have, notes the size from which they pass.
+static void note_recovery(const Search *search, int param, int part, char **notes) {
+    const int smallest = search->best.values[param].parts[part];
+    Status status = STATUS_PASSED;
+    int size = LAST_TINY_SIZE + 1;
+    while (status == STATUS_PASSED && --size > smallest) {
+        Case candidate = search->best;
+        candidate.values[param].parts[part] = size;
+        Verdict verdict = try_case(search, &candidate, param);
+        status = verdict.status;
+        verdict_free(&verdict);
+    }
+    if (status != STATUS_SKIPPED && size + LEAST_PASSES <= LAST_TINY_SIZE)
+        note_threshold(notes, &search->best.op->op.params[param], part, size + 1, size);
+}
+
+static int count_sizes(const AssayParam *param) {
+    const bool is_size =
+        param_part_names(param->kind) || (param->kind == ASSAY_INT && !param->choices);
+    return is_size ? param_part_count(param->kind) : 0;
 }
 
 // Returns notes on where the failure begins, to be freed; or NULL.
@@ -84,12 +115,10 @@ static char *shrink_once(Search *search) {
         if (param->preset && (value_equal(&search->best.values[i], &op->presets[i]) ||
                               still_fails(search, i, op->presets[i])))
             continue;
-        const bool is_size =
-            param_part_names(param->kind) || (param->kind == ASSAY_INT && !param->choices);
-        for (int part = is_size ? param_part_count(param->kind) - 1 : -1; part >= 0; part--) {
+        for (int part = count_sizes(param) - 1; part >= 0; part--) {
             const int passing = shrink_size(search, i, part);
             if (passing > 0)
-                note_threshold(&notes, param, part, passing);
+                note_threshold(&notes, param, part, passing, passing + 1);
         }
     }
     return notes;
@@ -104,13 +133,17 @@ void shrink(Link *links, const Case *test, const Row *row, const Verdict *failur
         free(notes);
         notes = shrink_once(&search);
     }
+    const AssayOperator *op = &test->op->op;
+    for (int i = 0; i < operator_param_count(op) && !notes; i++)
+        for (int part = 0; part < count_sizes(&op->params[i]) && !op->params[i].preset; part++)
+            note_recovery(&search, i, part, &notes);
     json_add_lines(row->result, "infos", notes);
     free(notes);
     if (search.best.serial == test->serial)
         return;
     char params[PARAMS_TEXT_SIZE];
-    params_format(&test->op->op, search.best.values, params);
-    char *name = text_format("%s@%s", test->op->op.name, params);
+    params_format(op, search.best.values, params);
+    char *name = text_format("%s@%s", op->name, params);
     char *command = case_rerun_command(&search.best, row->kernel);
     json_t *smallest =
         json_pack("{s:o, s:o}", "case", json_text(name), "rerun", json_text(command));

@@ -6,6 +6,8 @@
 #include "validation/worker/rig.h"
 #include "validation/worker/study.h"
 
+#define TIES_CAUSE "rounds or compares wrongly at ties"
+
 // Each trial differs from the plain ones in one way, so the first to fail points at the cause.
 typedef struct {
     Fill fill;

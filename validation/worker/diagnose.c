@@ -2,13 +2,14 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/reach.h"
 #include "validation/worker/survey.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPEATS = 3, MAX_REACH = 1 << 20 };
+enum { REPEATS = 3 };
 static const double MOST_WORK_FOR_PARAMS = 2e7;
 
 static bool passes(Rig *rig, const DataSet *set, Poisons poisons) {
@@ -17,85 +18,30 @@ static bool passes(Rig *rig, const DataSet *set, Poisons poisons) {
     return outcome.status == STATUS_PASSED;
 }
 
-// Returns the name of the memory that the kernel left, in the direction of the layout; or NULL.
-static const char *trespass_with(const Failure *failure, Layout layout, bool *wrote) {
+static bool varies(const Failure *failure) {
+    const uint64_t first = rig_hash_outputs(failure->rig);
+    for (int i = 0; i < REPEATS; i++)
+        if (passes(failure->rig, failure->set, failure->poisons) ||
+            rig_hash_outputs(failure->rig) != first)
+            return true;
+    return false;
+}
+
+static bool passes_with(const Failure *failure, Layout layout) {
     Setting setting = failure->rig->setting;
     setting.layout = layout;
     Rig *rig = rig_create(failure->rig->kernel, failure->rig->instance, setting);
-    rig_load(rig, failure->set, failure->poisons);
-    const Outcome outcome = rig_run(rig, failure->set);
-    const Trespass trespass = outcome.trespass;
-    const bool left = trespass.buffer && trespass.past_end == (layout.kind == LAYOUT_AT_END);
-    const char *name = left ? trespass.buffer->name : NULL;
-    *wrote = left ? trespass.wrote : *wrote;
-    free(outcome.message);
+    const bool passed = passes(rig, failure->set, failure->poisons);
     rig_free(rig);
-    return name;
-}
-
-// A fault gives only the page. Moving the tensors away from it until the faults stop gives the
-// distance.
-static char *measure_trespass(const Failure *failure, LayoutKind side) {
-    bool wrote = false;
-    const char *name = trespass_with(failure, (Layout){side}, &wrote);
-    if (!name)
-        return NULL;
-    size_t too_near = 0;
-    size_t far_enough = 0;
-    while (too_near < MAX_REACH && far_enough != too_near + 1) {
-        const size_t shift = far_enough ? (too_near + far_enough) / 2 : 2 * too_near + 1;
-        const char *still = trespass_with(failure, (Layout){side, shift}, &wrote);
-        *(still ? &too_near : &far_enough) = shift;
-        name = still ? still : name;
-    }
-    // Tensors move by whole elements, so a shift of 1 byte may have been one of 4.
-    const Instance *instance = failure->rig->instance;
-    const int index = operator_find_tensor(instance->op, name);
-    if (index < 0 || !far_enough)
-        return NULL;
-    const int size = assay_types[instance->plan.tensors[index].type].size;
-    const int declared = side == LAYOUT_AT_END ? failure->rig->kernel->row.overread : 0;
-    const int bytes = assay_round_up((int)far_enough + declared, size);
-    return text_format("%s %d byte%s %s of %s", wrote ? "writes" : "reads", bytes,
-                       bytes == 1 ? "" : "s",
-                       side == LAYOUT_AT_END ? "past the end" : "before the start", name);
-}
-
-static char *describe_outside_reads(const Failure *failure) {
-    char *cause = failure->rig->device ? NULL : measure_trespass(failure, LAYOUT_AT_END);
-    if (!cause && !failure->rig->device)
-        cause = measure_trespass(failure, LAYOUT_AT_START);
-    return cause;
-}
-
-static uint64_t hash_output(const Failure *failure) {
-    const AssayTensor *output = &failure->rig->tensors[failure->outcome->tensor];
-    uint64_t hash = 0;
-    for (int row = 0; row < assay_rows(output->shape); row++)
-        hash = hash_bytes(hash, assay_row(output, row), assay_row_bytes(output));
-    return hash;
-}
-
-static bool varies(const Failure *failure) {
-    const uint64_t first = hash_output(failure);
-    for (int i = 0; i < REPEATS; i++)
-        if (passes(failure->rig, failure->set, failure->poisons) || hash_output(failure) != first)
-            return true;
-    return false;
+    return passed;
 }
 
 // The same data, for a kernel prepared anew at addresses that it has not seen.
 static bool passes_afresh(const Failure *failure) {
     static size_t fresh_shift;
-    Setting setting = failure->rig->setting;
-    if (setting.layout.kind != LAYOUT_DENSE)
-        return false;
     fresh_shift = fresh_shift % 32768 + 4096 + 256;
-    setting.layout = (Layout){LAYOUT_DENSE, fresh_shift};
-    Rig *rig = rig_create(failure->rig->kernel, failure->rig->instance, setting);
-    const bool passed = passes(rig, failure->set, failure->poisons);
-    rig_free(rig);
-    return passed;
+    return failure->rig->setting.layout.kind == LAYOUT_DENSE &&
+           passes_with(failure, (Layout){LAYOUT_DENSE, fresh_shift});
 }
 
 static char *describe_place(const Survey *survey, const char *fault) {
@@ -124,12 +70,38 @@ static char *describe_reliance(const Failure *failure, const Survey *survey) {
         return text_copy("assumes that its scratch memory starts as zero");
     const bool passed =
         passes(failure->rig, failure->set, (Poisons){usual.output, usual.scratch, POISON_ZERO});
-    const uint64_t with_zeros = hash_output(failure);
+    const uint64_t with_zeros = rig_hash_outputs(failure->rig);
     passes(failure->rig, failure->set, usual);
-    if (failure->trial->cause || (!passed && with_zeros == hash_output(failure)))
+    if (failure->trial->cause || (!passed && with_zeros == rig_hash_outputs(failure->rig)))
         return NULL;
-    char *measured = describe_outside_reads(failure);
-    return measured ? measured : text_copy("uses values that it reads outside its inputs");
+    char *cause = reach_by_faults(failure);
+    if (!cause)
+        cause = reach_by_poison(failure);
+    if (!cause)
+        cause = text_copy("reads outside the rows of its inputs");
+    text_append(&cause, "\n", "the result depends on what lies there");
+    return cause;
+}
+
+// Gives the trial's gaps or odd offset to one tensor at a time.
+static char *describe_layout(const Failure *failure) {
+    const Instance *instance = failure->rig->instance;
+    char *names = NULL;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        const Layout layout = {failure->trial->layout, .spared = ~(1U << i)};
+        if (tensor_present(&failure->rig->tensors[i]) && !passes_with(failure, layout))
+            text_append(&names, " and ", "%s", instance->op->tensors[i].name);
+    }
+    char *cause = text_format("%s of %s", failure->trial->cause, names ? names : "its tensors");
+    free(names);
+    return cause;
+}
+
+// Small integers come first among the trials, and for some operators they are ties.
+static bool fails_only_at_ties(const Failure *failure) {
+    return failure->trial->fill == FILL_INTEGERS && failure->rig->instance->op->ties &&
+           passes(failure->rig, study_data(failure->study, FILL_RANDOM), failure->poisons) &&
+           passes(failure->rig, study_data(failure->study, FILL_SECOND), failure->poisons);
 }
 
 static bool outputs_match(const Failure *failure, const Instance *other) {
@@ -177,19 +149,30 @@ static char *describe_ignored_param(const Failure *failure) {
 static char *describe_values(const Failure *failure, const Survey *survey) {
     const bool slight = survey->all_finite && assay_types[survey->actual->type].is_float &&
                         survey->worst_error < 0.02 * survey->largest_expected;
+    const LayoutKind layout = failure->trial->layout;
+    if (failure->trial->cause && (layout == LAYOUT_PITCHED || layout == LAYOUT_OFFSET))
+        return describe_layout(failure);
+    if (fails_only_at_ties(failure))
+        return text_copy(TIES_CAUSE);
     if (slight && failure->trial->fill != FILL_TIES && isfinite(survey->worst_share))
         return text_format("loses precision in %s: the worst error is %.3g times its bound",
                            survey->name, survey->worst_share);
     if (failure->trial->cause)
         return text_copy(failure->trial->cause);
-    if (survey->all_wrapped)
-        return text_format("overflows: %s is off by multiples of 256", survey->name);
+    if (survey->wrapped_bits > 0)
+        return text_format("overflows %d bits: %s is off by multiples of %d", survey->wrapped_bits,
+                           survey->name, 1 << survey->wrapped_bits);
     if (survey->all_off_by_one)
         return text_format("rounds wrongly: %s is off by one", survey->name);
     return describe_place(survey, survey->all_finite ? "wrong" : "wrong, with NaN or infinities");
 }
 
 static char *find_cause(const Failure *failure, const Survey *survey) {
+    // A race would pass and fail the experiments below by chance.
+    if (failure->trial->threads > 1)
+        return text_format("%s: %s", failure->trial->cause,
+                           varies(failure) ? "a race, since the result differs from run to run"
+                                           : "a race, or work that is shared out wrongly");
     char *cause = describe_ignored_param(failure);
     if (cause)
         return cause;
@@ -207,9 +190,8 @@ static char *find_cause(const Failure *failure, const Survey *survey) {
 void diagnose(const Failure *failure, Verdict *verdict) {
     const Outcome *outcome = failure->outcome;
     if (outcome->message) {
-        char *measured = outcome->trespass.buffer && !outcome->trespass.wrote
-                             ? describe_outside_reads(failure)
-                             : NULL;
+        char *measured =
+            outcome->trespass.buffer && !outcome->trespass.wrote ? reach_by_faults(failure) : NULL;
         const Trial *trial = failure->trial;
         text_append(&verdict->errors, "", "%s", measured ? measured : outcome->message);
         text_append(&verdict->errors, "\n", "seen %s", trial->context);

@@ -38,6 +38,8 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
                       Needs needs, Layout layout) {
     AssayTensor *tensor = &placement->tensor;
     *tensor = *form;
+    if (layout.spared >> index & 1)
+        layout.kind = layout.kind == LAYOUT_OFFSET ? LAYOUT_PITCHED : LAYOUT_DENSE;
     const int size = assay_types[form->type].size;
     const int word = needs.device && needs.device->info.is_gles ? 4 : 1;
     const size_t align = (size_t)assay_max(assay_max(needs.align, word), size);

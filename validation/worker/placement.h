@@ -14,8 +14,9 @@ typedef enum {
 
 typedef struct {
     LayoutKind kind;
-    size_t shift; // bytes away from the usual place, or from the unmapped page
-    bool shared;  // other kernels that lay the tensor out alike get the same buffer
+    size_t shift;    // bytes away from the usual place, or from the unmapped page
+    bool shared;     // other kernels that lay the tensor out alike get the same buffer
+    unsigned spared; // a bit for each tensor that goes without the kind's gaps, or its odd start
 } Layout;
 
 // What one kernel asks of one tensor.

@@ -204,6 +204,18 @@ Outcome rig_run(Rig *rig, const DataSet *set) {
     return outcome;
 }
 
+uint64_t rig_hash_outputs(const Rig *rig) {
+    uint64_t hash = 0;
+    for (int i = 0; i < rig->instance->tensor_count; i++) {
+        const AssayTensor *output = &rig->tensors[i];
+        const int rows =
+            instance_has(rig->instance, i, ASSAY_OUTPUT) ? assay_rows(output->shape) : 0;
+        for (int row = 0; row < rows; row++)
+            hash = hash_bytes(hash, assay_row(output, row), assay_row_bytes(output));
+    }
+    return hash;
+}
+
 Tolerance rig_tolerance(const Rig *rig) {
     const Binding *binding = rig->kernel->binding;
     return binding ? (Tolerance){binding->tolerance_abs, binding->tolerance_rel} : (Tolerance){0};

@@ -62,6 +62,9 @@ Outcome rig_run(Rig *rig, const DataSet *set);
 // Loads, runs, and compares the outputs too.
 Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons);
 
+// Tells whether two runs gave the same outputs.
+uint64_t rig_hash_outputs(const Rig *rig);
+
 Tolerance rig_tolerance(const Rig *rig);
 int poison_byte(Poison poison, AssayType type);
 

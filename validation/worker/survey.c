@@ -50,7 +50,9 @@ static void note_wrong(void *context, const WrongElement *wrong) {
     survey->largest_expected = fmax(survey->largest_expected, fabs(wrong->expected));
     survey->all_poison &= holds_poison(survey, wrong->at);
     survey->all_off_by_one &= !type->is_float && error <= 1 + wrong->bound;
-    survey->all_wrapped &= !type->is_float && type->size > 1 && fmod(error, 256) == 0;
+    while (survey->wrapped_bits > 0 &&
+           (type->is_float || fmod(error, 1 << survey->wrapped_bits) != 0))
+        survey->wrapped_bits -= 8;
     survey->all_finite &= isfinite(wrong->actual) != 0;
 }
 
@@ -60,7 +62,7 @@ Survey survey_output(const Rig *rig, const DataSet *set, int index, Poison poiso
                      .poison = poison_byte(poison, rig->tensors[index].type),
                      .all_poison = true,
                      .all_off_by_one = true,
-                     .all_wrapped = true,
+                     .wrapped_bits = 16,
                      .all_finite = true};
     survey.checked =
         compare_output(set, index, survey.actual, rig_tolerance(rig), note_wrong, &survey).checked;

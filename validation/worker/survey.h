@@ -15,7 +15,8 @@ typedef struct {
     AssayPoint low, high; // the corners of the box round them
     int deepest;          // how far from the plane's edge the innermost one lies
     double worst_error, worst_share, largest_expected;
-    bool all_poison, all_off_by_one, all_wrapped, all_finite;
+    bool all_poison, all_off_by_one, all_finite;
+    int wrapped_bits; // 8 or 16 if every wrong integer is right in that many low bits; or 0
     bool cells[MAP_ROWS][MAP_COLUMNS];
 } Survey;
 
