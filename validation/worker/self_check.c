@@ -40,6 +40,13 @@ static void nudge(const AssayTensor *output, AssayPoint at, double largest, bool
     assay_set(output, at, value > 0 ? value - step : value + step);
 }
 
+// With F16's range too, one element that underflows would be caught by the loosest bound.
+static double keep_half_precision(double value) {
+    int exponent;
+    const double fraction = frexp(value, &exponent);
+    return ldexp(assay_round_to(ASSAY_F16, fraction), exponent);
+}
+
 static void damage_output(Damage damage, const AssayTensor *output, const Defined *defined,
                           bool inexact, AssayRandom *random) {
     const AssayPoint chosen = defined->points[assay_random_bits(random) % (size_t)defined->count];
@@ -67,7 +74,7 @@ static void damage_output(Damage damage, const AssayTensor *output, const Define
     case DAMAGE_F16_ROUNDING:
         for (int i = 0; i < defined->count && output->type == ASSAY_F32; i++)
             assay_set(output, defined->points[i],
-                      assay_round_to(ASSAY_F16, assay_get(output, defined->points[i])));
+                      keep_half_precision(assay_get(output, defined->points[i])));
         break;
     default:
         break;
