@@ -43,19 +43,30 @@ void call_free(Call *call) {
     free(call);
 }
 
+static size_t round_to_alignment(size_t size) {
+    return (size + GRANT_ALIGNMENT - 1) / GRANT_ALIGNMENT * GRANT_ALIGNMENT;
+}
+
+// Host memory ends against an unmapped page. A device's has more canaries in its place.
+static size_t tail_size(const Device *device, size_t size) {
+    const bool is_guarded = !device || device->checks_bounds;
+    return round_to_alignment(size) - size + (is_guarded ? 0 : GRANT_ALIGNMENT);
+}
+
 Grant *call_grant(Call *call, Device *device, size_t size, bool is_scratch) {
-    const size_t padded = (size + GRANT_ALIGNMENT - 1) / GRANT_ALIGNMENT * GRANT_ALIGNMENT;
+    const size_t tail = tail_size(device, size);
     const bool shared = is_scratch && call->shares_scratch;
     const uint64_t key = shared ? hash_bytes((uint64_t)call->grant_count, &size, sizeof size) : 0;
-    Buffer *buffer = buffer_acquire(device, padded + (device ? 0 : GRANT_ALIGNMENT), key,
+    Buffer *buffer = buffer_acquire(device, size + tail + (device ? 0 : GRANT_ALIGNMENT), key,
                                     is_scratch ? "its scratch memory" : "its kept memory");
     if (!buffer)
         return NULL;
-    char *data = device ? buffer->start : buffer->end - padded;
-    if (!device) {
+    char *data = device ? buffer->start : buffer->end - tail - size;
+    memset(data + size, GRANT_CANARY, tail);
+    if (!device)
         memset(data - GRANT_ALIGNMENT, GRANT_CANARY, GRANT_ALIGNMENT);
-        memset(data + size, GRANT_CANARY, padded - size);
-    }
+    else if (tail > 0)
+        device->calls->write(buffer->handle, size, data + size, tail);
     APPEND(call->grants, call->grant_count, ((Grant){buffer, data, size, is_scratch, NULL}));
     return &call->grants[call->grant_count - 1];
 }
@@ -94,11 +105,14 @@ static bool canary_lives(const char *start, const char *end) {
 void call_check_grants(const Call *call) {
     for (int i = 0; i < call->grant_count; i++) {
         const Grant *grant = &call->grants[i];
-        if (grant->buffer->handle)
-            continue;
-        if (!canary_lives(grant->data - GRANT_ALIGNMENT, grant->data))
+        const Device *device = grant->buffer->device;
+        char *end = grant->data + grant->size;
+        const size_t tail = tail_size(device, grant->size);
+        if (device && tail > 0)
+            device->calls->read(grant->buffer->handle, grant->size, end, tail);
+        if (!device && !canary_lives(grant->data - GRANT_ALIGNMENT, grant->data))
             problem_report(STATUS_FAILED, "writes before the start of %s", grant->buffer->name);
-        if (!canary_lives(grant->data + grant->size, grant->buffer->end))
+        if (!canary_lives(end, end + tail))
             problem_report(STATUS_FAILED, "writes past the end of %s", grant->buffer->name);
     }
 }
