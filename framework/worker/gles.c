@@ -2,6 +2,7 @@
 #include "worker/device.h"
 
 #include "core/base.h"
+#include "core/tensor.h"
 #include "worker/paste.h"
 #include "worker/problem.h"
 
@@ -32,10 +33,13 @@ typedef struct {
 } Uniform;
 
 typedef struct {
+    GLuint binding, name;
+    GLsizeiptr size; // 0 for the whole buffer
+} Block;
+
+typedef struct {
     GLuint program, groups[3];
-    struct {
-        GLuint binding, name;
-    } buffers[ASSAY_MAX_ARGS];
+    Block buffers[ASSAY_MAX_ARGS];
     Uniform uniforms[ASSAY_MAX_ARGS];
     int buffer_count, uniform_count;
 } Bound;
@@ -212,14 +216,23 @@ static void bind_uniform(Bound *bound, const Launch *launch, GLuint index) {
     bound->uniforms[bound->uniform_count++] = uniform;
 }
 
+// A shader that asks for a buffer's length must not find the canaries counted in it.
+static GLsizeiptr visible_size(const Launch *launch, const AssayTensor *tensor) {
+    if (!tensor || !strstr(launch->source, ".length"))
+        return 0;
+    const size_t before = (size_t)tensor->offset * (size_t)assay_types[tensor->type].size;
+    return (GLsizeiptr)((before + tensor_span(tensor) + 3) / 4 * 4);
+}
+
 static void bind_buffers(Bound *bound, const Launch *launch) {
     for (int i = 0; i < launch->arg_count; i++) {
         const AssayArg *arg = &launch->args[i];
         if (arg->kind != ASSAY_ARG_TENSOR && arg->kind != ASSAY_ARG_BUFFER)
             continue;
         const Object *buffer = arg->tensor ? arg->tensor->buffer : NULL;
-        bound->buffers[bound->buffer_count].binding = (GLuint)(arg->binding ? arg->binding - 1 : i);
-        bound->buffers[bound->buffer_count++].name = buffer ? buffer->name : 0;
+        bound->buffers[bound->buffer_count++] =
+            (Block){(GLuint)(arg->binding ? arg->binding - 1 : i), buffer ? buffer->name : 0,
+                    visible_size(launch, arg->tensor)};
     }
     // A block left out would see whatever an earlier launch bound there.
     GLint block_count = 0;
@@ -283,6 +296,13 @@ static void set_uniform(const Uniform *uniform) {
         unsigneds[index](uniform->location, 1, uniform->unsigneds);
 }
 
+static void set_buffer(const Block *block) {
+    if (block->size > 0)
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, block->binding, block->name, 0, block->size);
+    else
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, block->binding, block->name);
+}
+
 static void enqueue(void *handle, bool stamped) {
     (void)stamped; // one query spans all launches
     const Bound *bound = handle;
@@ -290,8 +310,7 @@ static void enqueue(void *handle, bool stamped) {
         current = bound;
         glUseProgram(bound->program);
         for (int i = 0; i < bound->buffer_count; i++)
-            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, bound->buffers[i].binding,
-                             bound->buffers[i].name);
+            set_buffer(&bound->buffers[i]);
         for (int i = 0; i < bound->uniform_count; i++)
             set_uniform(&bound->uniforms[i]);
     }
