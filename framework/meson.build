@@ -26,7 +26,7 @@ framework_worker = static_library('framework_worker', include_directories: inclu
     'worker/loader.c', 'worker/problem.c', 'worker/registers.c', 'worker/registry.c',
     'worker/serve.c', 'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
   ),
-  opencl.found() ? files('worker/opencl.c') : [],
+  opencl.found() ? files('worker/oclgrind.c', 'worker/opencl.c') : [],
   have_gles ? files('worker/gles.c', 'worker/paste.c') : [],
 ])
 

@@ -55,7 +55,10 @@ static const char *name_frame(const char *module, const char *symbol, uint64_t o
 }
 
 char *describe_crash(Wire *notice, const char *architecture) {
-    char *text = text_format("crashed: %s", strsignal(wire_get_int(notice)));
+    // In place of a signal, a sanitizer gives its summary.
+    const int signal_number = wire_get_int(notice);
+    char *text = text_format("crashed: %s",
+                             signal_number ? strsignal(signal_number) : wire_get_text(notice));
     const char *context = wire_get_text(notice);
     const char *overrun = wire_get_text(notice);
     if (overrun)

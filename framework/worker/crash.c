@@ -77,6 +77,36 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
 }
 // NOLINTEND(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
 
+#if defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define CLANG_SANITIZES_THREADS
+#endif
+#endif
+
+#if defined(__SANITIZE_THREAD__) || defined(CLANG_SANITIZES_THREADS)
+// ThreadSanitizer calls these. A worker that went on after a report would pass the case.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are its own
+const char *__tsan_default_options(void);
+void __sanitizer_report_error_summary(const char *summary);
+
+const char *__tsan_default_options(void) {
+    return "halt_on_error=1";
+}
+
+void __sanitizer_report_error_summary(const char *summary) {
+    static char room[4 * PATH_SIZE];
+    Wire notice = {.bytes = room, .capacity = sizeof room, .type = NOTICE_CRASH};
+    const char *finding = strstr(summary, "ThreadSanitizer");
+    wire_put_int(&notice, 0);
+    wire_put_text(&notice, finding && strlen(finding) < PATH_SIZE ? finding : "ThreadSanitizer");
+    wire_put_text(&notice, context);
+    wire_put_text(&notice, NULL);
+    wire_put_text(&notice, NULL);
+    serve_notify(&notice);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#endif
+
 void crash_handlers_install(void) {
     // The first call of backtrace() loads a library, which a handler could not do.
     void *frame;

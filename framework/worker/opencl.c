@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "worker/oclgrind.h"
 #include "worker/problem.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -11,8 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 // An image argument is filled from its tensor's buffer before a checked run.
 typedef struct {
@@ -37,7 +36,6 @@ static bool timing;
 static cl_event events[MAX_STAMPS];
 static const char *event_names[MAX_STAMPS];
 static int event_count;
-static int checker_log = -1;
 
 static const char *error_name(cl_int error) {
 #define NAMED(code) \
@@ -291,24 +289,10 @@ static void enqueue(void *handle, bool stamped) {
         copy_images(bound, true);
 }
 
-// Oclgrind reports races and bad accesses only in its log.
-static void read_checker_log(void) {
-    char report[1024];
-    const ssize_t length = read(checker_log, report, sizeof report - 1);
-    if (length <= 0)
-        return;
-    report[length] = '\0';
-    char *next_report = strstr(report + 1, "\n\t\n");
-    if (next_report)
-        *next_report = '\0';
-    problem_report(STATUS_FAILED, "Oclgrind reports: %s", text_trim(report));
-    lseek(checker_log, 0, SEEK_END);
-}
-
 static void finish(void) {
     succeeded(clFinish(queue), "to finish the work");
-    if (checker_log >= 0)
-        read_checker_log();
+    if (self->checks_bounds)
+        oclgrind_check_log();
 }
 
 static void start_timer(void) {
@@ -354,15 +338,6 @@ static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
     return count;
 }
 
-// Oclgrind reads these when a context is made.
-static void capture_checker_log(void) {
-    checker_log = memfd_create("oclgrind", MFD_CLOEXEC);
-    char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", checker_log);
-    setenv("OCLGRIND_LOG", path, 1);
-    setenv("OCLGRIND_MAX_ERRORS", "2000000000", 1);
-}
-
 static uint64_t device_number(cl_device_info key) {
     uint64_t number = 0;
     clGetDeviceInfo(device_id, key, sizeof number, &number, NULL);
@@ -374,7 +349,7 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     device_id = candidate->handle;
     device->checks_bounds = device->is_emulated = strstr(device->name, "Oclgrind") != NULL;
     if (device->checks_bounds)
-        capture_checker_log();
+        oclgrind_capture_log();
     cl_int error;
     context = clCreateContext(NULL, 1, &device_id, NULL, NULL, &error);
     if (error == CL_SUCCESS)
