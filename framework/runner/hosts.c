@@ -88,11 +88,12 @@ static char *add_emulated(const char *native_worker, bool is_baseline) {
         absence = text_copy(QEMU_PROGRAM " is not installed");
     if (!absence) {
         char *stub = qemu_command(" -g \"$d/stub\"", worker);
-        char *debug = text_format(
-            "d=$(mktemp -d); (trap '' INT; exec %s --debugged) & exec 3<&- 4>&-; "
-            "until [ -S \"$d/stub\" ] || ! kill -0 $!; do sleep 0.1; done; "
-            "gdb-multiarch -q -iex 'set sysroot %s' -ex \"target remote $d/stub\" -ex continue",
-            stub, CROSS_LIBC);
+        char *debug =
+            text_format("d=$(mktemp -d); (trap '' INT; exec %s --debugged) & exec 3<&- 4>&-; "
+                        "until [ -S \"$d/stub\" ] || ! kill -0 $!; do sleep 0.1; done; "
+                        "gdb-multiarch -q -iex 'set sysroot /' -iex 'set solib-search-path %s/lib' "
+                        "-ex \"target remote $d/stub\" -ex continue",
+                        stub, CROSS_LIBC);
         command_add(&debug, worker);
         text_append(&debug, "; ", "kill -9 $! 2>/dev/null; rm -r \"$d\"");
         free(stub);
