@@ -34,13 +34,14 @@ if get_option('worker_only')
   subdir_done()
 endif
 
+subdir('runner/report')
 runner_dependencies = [system, dependency('yaml-0.1'), dependency('jansson'), dependency('libpng')]
 framework_runner = static_library('framework_runner', include_directories: includes,
-  dependencies: runner_dependencies, sources: files(
+  dependencies: runner_dependencies, sources: [report_page] + files(
   'runner/backtrace.c', 'runner/case.c', 'runner/case_text.c', 'runner/catalogue.c',
   'runner/dataset.c', 'runner/formats.c', 'runner/generator.c', 'runner/hosts.c',
-  'runner/image.c', 'runner/inputs.c', 'runner/json.c', 'runner/lanes.c', 'runner/link.c',
-  'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
+  'runner/html.c', 'runner/image.c', 'runner/inputs.c', 'runner/json.c', 'runner/lanes.c',
+  'runner/link.c', 'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
   'runner/manifest_source.c', 'runner/npy.c', 'runner/options.c', 'runner/output_file.c',
   'runner/pretty.c', 'runner/process.c', 'runner/report.c', 'runner/run.c', 'runner/selection.c',
   'runner/settings.c', 'runner/suites.c', 'runner/tensor_file.c', 'runner/yaml_tree.c',

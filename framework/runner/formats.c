@@ -12,9 +12,6 @@
 enum { DIGITS = 9 };
 static const size_t MAX_RESULTS_BYTES = (size_t)2 << 30;
 
-// report.html with its style and script, cut in two where the data goes.
-static const char *const REPORT_PAGE[2] = {"<script type=application/json>", "</script>"};
-
 void write_json(FILE *file, const json_t *document) {
     json_dumpf(document, file, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
     fputc('\n', file);
@@ -222,21 +219,4 @@ void write_gbench(FILE *file, const json_t *document) {
                   (int)strtol(json_text_at(machine, "cores"), NULL, 10), "benchmarks", runs);
     write_json(file, whole);
     json_decref(whole);
-}
-
-// With '<' escaped, nothing in the data can end its script element.
-static int put_script_text(const char *text, size_t size, void *file) {
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] == '<')
-            fputs("\\u003c", file);
-        else
-            fputc(text[i], file);
-    }
-    return 0;
-}
-
-void write_html(FILE *file, const json_t *document) {
-    fputs(REPORT_PAGE[0], file);
-    json_dump_callback(document, put_script_text, file, JSON_COMPACT | JSON_REAL_PRECISION(6));
-    fputs(REPORT_PAGE[1], file);
 }
