@@ -40,7 +40,8 @@ static void offer_suites(Selection *selection) {
             else if (suite->op == bases.op)
                 selection_offer_suite(selection, suite);
         }
-        if (is_in_play(bases.op))
+        if (is_in_play(bases.op) &&
+            selection_wants(selection, &(Suite){bases.op, .mode = MODE_ALL}))
             edges_offer(selection, &bases);
     }
 }

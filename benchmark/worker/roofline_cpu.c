@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "worker/problem.h"
 #include "worker/serve.h"
+#include "worker/threads.h"
 
 #include <math.h>
 #include <string.h>
@@ -80,6 +81,7 @@ Roofline roofline_of_cpu(int threads) {
         return roofline;
     work.memory = memset(buffer->start, 0, LARGEST_SET);
     const AssayCall call = {.threads = threads, .state = &work};
+    threads_spin(true);
     for (int pass = 0; pass < PASSES; pass++) {
         for (int try = 0; try < MULTIPLY_TRIES; try++) {
             const double elapsed = time_task(&call, multiply_task);
@@ -87,6 +89,7 @@ Roofline roofline_of_cpu(int threads) {
         }
         measure_streams(&call, &roofline);
     }
+    threads_spin(false);
     buffer_release(buffer);
     return roofline;
 }

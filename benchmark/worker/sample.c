@@ -39,6 +39,7 @@ void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample 
     const bool has_threads = rig->device || rig->setting.threads > 1;
     if (!has_threads)
         core_enter(order->core);
+    threads_spin(true);
     if (order->warm_up > 0)
         time_calls(rig->call, order->warm_up, sample);
     if (rig->kernel->row.init)
@@ -52,6 +53,7 @@ void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample 
     if (order->with_counters)
         counters_stop(&sample->cycles, &sample->instructions);
     threads_time_dispatches(NULL);
+    threads_spin(false);
     if (has_threads)
         await_idle_threads();
     else

@@ -17,18 +17,7 @@ const AssayTypeInfo assay_types[ASSAY_TYPE_COUNT] = {
     [ASSAY_F64] = {"F64", 8, true, -DBL_MAX, DBL_MAX},
 };
 
-enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7C00, HALF_NAN = 0x7E00, HALF_LEAST_NORMAL = 0x400 };
-
-float assay_half_to_float(uint16_t half) {
-    const uint32_t magnitude = half & (HALF_SIGN - 1U);
-    float value = (float)magnitude * 0x1p-24F;
-    if (magnitude >= HALF_LEAST_NORMAL) {
-        const uint32_t rebias = magnitude >= HALF_INFINITY ? 255 - 31 : 127 - 15;
-        const uint32_t bits = (magnitude << 13) + (rebias << 23);
-        memcpy(&value, &bits, sizeof value);
-    }
-    return half & HALF_SIGN ? -value : value;
-}
+enum { HALF_SIGN = 0x8000, HALF_INFINITY = 0x7C00, HALF_NAN = 0x7E00 };
 
 uint16_t assay_half_from_double(double value) {
     const uint16_t sign = signbit(value) ? HALF_SIGN : 0;

@@ -31,6 +31,7 @@ typedef struct {
     Entry **kernels; // the reference first, then by backend
     int kernel_count;
     bool has_manifest;
+    bool is_left_out; // the filters are known to pass none of its cases
 } Operator;
 
 typedef struct {

@@ -12,11 +12,13 @@ typedef struct {
     long rows, runnable, cases;
     char *first_absence;
     const Entry *last_kernel;
+    json_t *operators; // that have a case, as keys
 } Census;
 
 static bool count_case(void *context, const Case *test) {
     Census *census = context;
     census->cases++;
+    json_object_set_new(census->operators, test->op->op.name, json_true());
     for (int i = 0; i < test->row_count; i++) {
         const Row *row = &test->rows[i];
         census->rows++;
@@ -122,13 +124,18 @@ int run_job(const Job *job) {
         return list_cases(job);
     report_check_outputs();
     char *missing = find_missing_backends();
-    Census census = {0};
+    Census census = {.operators = json_object()};
     const long unfiltered = selection_walk(job->source, count_case, &census);
     if (census.rows == 0)
         refuse_empty_selection(unfiltered);
     if (census.runnable == 0 && !missing)
         die("none of the selected cases can run here (%s)", census.first_absence);
     free(census.first_absence);
+    // Shards count cases through every operator that the filters pass.
+    for (int i = 0; i < catalogue.operator_count && !job->is_endless && !settings.shard; i++)
+        catalogue.operators[i]->is_left_out =
+            !json_object_get(census.operators, catalogue.operators[i]->op.name);
+    json_decref(census.operators);
     if (settings.debug)
         prepare_debugging(&census);
     if (job->begin)

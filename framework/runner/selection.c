@@ -184,9 +184,10 @@ static void enqueue(Selection *selection, const Suite *suite, const Choice *choi
 }
 
 bool selection_wants(const Selection *selection, const Suite *suite) {
-    // Ids count through all modes, so that a case has one id whatever is selected.
+    // Ids count through all cases, so that each has one id whatever is selected.
+    const bool is_numbered = settings.list_tests || settings.filter_id;
     return !selection->ended &&
-           (suite->mode & settings.mode || settings.list_tests || settings.filter_id);
+           (is_numbered || (suite->mode & settings.mode && !suite->op->is_left_out));
 }
 
 void selection_offer(Selection *selection, const Suite *suite, const Value *values,

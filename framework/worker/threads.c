@@ -21,13 +21,13 @@ typedef struct {
 static Helper helpers[MAX_THREADS];
 static int started = 1; // thread 0 is the caller
 static int core_count;
-static atomic_bool may_spin;
+static atomic_bool spinning, has_spare_cores;
 static _Thread_local bool inside_task;
 static uint64_t dispatch_count;
 static int64_t *dispatch_time;
 
 static void await(sem_t *semaphore) {
-    for (const int64_t end = clock_ns() + SPIN_NS; may_spin && clock_ns() < end;)
+    for (const int64_t end = clock_ns() + SPIN_NS; spinning && has_spare_cores && clock_ns() < end;)
         if (sem_trywait(semaphore) == 0)
             return;
     while (sem_wait(semaphore) != 0) {
@@ -56,7 +56,7 @@ static void start_helpers(int threads) {
         pthread_detach(thread);
         core_count = cpu_count();
     }
-    may_spin = threads <= core_count;
+    has_spare_cores = threads <= core_count;
 }
 
 static AssayRange share(int count, int thread, int threads) {
@@ -92,6 +92,10 @@ void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
         dispatch(call, count, task);
     if (dispatch_time)
         *dispatch_time += clock_ns() - start;
+}
+
+void threads_spin(bool on) {
+    spinning = on;
 }
 
 uint64_t threads_dispatch_count(void) {

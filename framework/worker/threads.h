@@ -2,9 +2,13 @@
 #ifndef ASSAY_WORKER_THREADS_H
 #define ASSAY_WORKER_THREADS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_THREADS = 256 };
+
+// Whether threads spin before they sleep. That is for timing; while checking it only wastes cores.
+void threads_spin(bool on);
 
 // How often assay_parallel() has been called, which tells a threaded kernel from a serial one.
 uint64_t threads_dispatch_count(void);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define ASSAY_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -64,7 +65,17 @@ typedef struct {
 
 extern const AssayTypeInfo assay_types[ASSAY_TYPE_COUNT];
 
-float assay_half_to_float(uint16_t half);
+static inline float assay_half_to_float(uint16_t half) {
+    const uint32_t magnitude = half & 0x7FFFU;
+    const uint32_t rebias = magnitude >= 0x7C00 ? 255 - 31 : 127 - 15;
+    uint32_t bits = (magnitude << 13) + (rebias << 23);
+    float value = (float)magnitude * 0x1p-24F;
+    if (magnitude < 0x400) // subnormal
+        memcpy(&bits, &value, sizeof bits);
+    bits |= (uint32_t)(half & 0x8000U) << 16;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 // Rounds to nearest, ties to even.
 uint16_t assay_half_from_double(double value);
