@@ -42,6 +42,10 @@ static yaml_event_t next_event(Reader *reader) {
     if (parser->error == YAML_READER_ERROR)
         die("%s: %s at byte %zu; save it as UTF-8", reader->file, parser->problem,
             parser->problem_offset);
+    if (strstr(parser->problem, "cannot start any token"))
+        die("%s:%zu: YAML cannot start with this character: indent with spaces, not tabs, and put "
+            "quotes round a value that starts with @, %% or `",
+            reader->file, parser->problem_mark.line + 1);
     if (parser->context)
         die("%s:%zu: %s (%s that starts on line %zu)", reader->file, parser->problem_mark.line + 1,
             parser->problem, parser->context, parser->context_mark.line + 1);
