@@ -14,8 +14,9 @@ config.set('QEMU_PLUGIN_VERSION', qemu_version.version_compare('>= 9') ? 2 : 1)
 configure_file(output: 'config.h', configuration: config)
 
 core = static_library('core', include_directories: includes, sources: files(
-  'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c', 'core/files.c',
-  'core/params.c', 'core/protocol.c', 'core/tensor.c', 'core/ties.c', 'core/wire.c',
+  'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c',
+  'core/expression_names.c', 'core/files.c', 'core/params.c', 'core/protocol.c',
+  'core/tensor.c', 'core/ties.c', 'core/wire.c',
 ))
 
 framework_worker = static_library('framework_worker', include_directories: includes,

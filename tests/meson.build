@@ -5,6 +5,7 @@ endif
 
 unit_sources = files(
   'unit/compare.c',
+  'unit/expression.c',
   'unit/main.c',
   'unit/params.c',
   'unit/references.c',

@@ -38,8 +38,10 @@ const char *manifest_expression(const Manifest *manifest, const Node *node, cons
                                                         .define_count = binding->define_count});
     // Inside [ ], YAML cuts "min(a, b)" in two at the comma.
     const bool cut = strchr(text, '(') && !strchr(text, ')');
+    if (error && strstr(text, "\xC2\xA0"))
+        node_fail(node, "%s: '%s' holds a no-break space; type a plain one", key, text);
     if (error)
-        node_fail(node, "%s: %s in '%s'%s", key, error, text,
+        node_fail(node, "%s: in '%s': %s%s", key, text, error,
                   cut ? "; put quotes round an expression that holds a comma" : "");
     return text;
 }

@@ -131,7 +131,7 @@ static char *write_adapter(const Manifest *manifest) {
 // An object changes when anything that its assembly includes does.
 static uint64_t hash_assembled(const Manifest *manifest, const char *path, uint64_t key) {
     char *object = cache_path(keep_forever(text_format("%d.o", (int)getpid())));
-    char *arguments = text_copy("-c");
+    char *arguments = text_copy("-w -c");
     command_add(&arguments, path);
     command_add(&arguments, "-o");
     command_add(&arguments, object);
@@ -166,7 +166,7 @@ static bool examine_source(const Manifest *manifest, const Node *source, uint64_
     if (find_word(".c .h", suffix) < 0)
         return false;
     // The preprocessed text changes when any header does.
-    char *arguments = text_copy("-E");
+    char *arguments = text_copy("-w -E");
     command_add(&arguments, full_path);
     char *expanded = run_compiler(manifest, arguments);
     *key = hash_text(*key, expanded);
@@ -182,6 +182,9 @@ static void build(const Manifest *manifest, const Node *entry_source, const char
     // Its own functions come before any of the same name in the worker or its libraries.
     char *arguments = text_copy("-shared -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,noexecstack");
     if (entry_source) {
+        // What the entry does not reach is dropped, so a demo's main() may call what is not here.
+        text_append(&arguments, " ",
+                    "-fvisibility=hidden -ffunction-sections -fdata-sections -Wl,--gc-sections");
         OutputFile output = output_open(keep_forever(text_format("%s.c", object)));
         const char *path =
             keep_forever(realpath(manifest_path(manifest, entry_source, "source"), NULL));

@@ -240,6 +240,10 @@ static void *bind(const Launch *launch) {
         bound->global[i] = (size_t)launch->global[i];
         bound->local[i] = (size_t)launch->local[i];
     }
+    // It is all zeros unless the source has reqd_work_group_size.
+    if (!bound->local[0])
+        clGetKernelWorkGroupInfo(kernel, device_id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                 sizeof bound->local, bound->local, NULL);
     set_arguments(bound, launch);
     return bound;
 }

@@ -1,10 +1,7 @@
-"""The manifests in examples/, and the tutorial. test_plugins.py runs the example plug-in."""
-
-import re
-import subprocess
+"""The manifests in examples/. test_plugins.py runs the example plug-in."""
 
 import pytest
-from conftest import BUILD, ROOT
+from conftest import ROOT
 from manifests import assert_fails, assert_passes, need
 
 

@@ -83,7 +83,7 @@ def floor_with(statement):
 
 
 def test_an_unchanged_function_passes_the_whole_suite(programs):
-    programs.write("k.c", "#include <stdio.h>\n" + FLOOR_C + 'int main(void) { puts("demo"); }')
+    programs.write("k.c", FLOOR_C + "int run_demo(void);\nint main(void) { return run_demo(); }")
     outcome = check(programs, manifest(FLOOR))
     assert_passes(outcome)
     assert {test["params"]["DataType"] for test in outcome.tests.values()} == {"F32"}
@@ -325,6 +325,7 @@ def test_a_compile_error_shows_the_compilers_message(programs):
         ({"requires": "1 / (Shape.width - 27)"}, [":7: requires", "division by zero"]),
         ({"requires": "DataType = F32"}, [":7: requires", "'=='"]),
         ({"requires": "DataType == F23"}, [":7: requires", "F23"]),
+        ({"requires": "DataType\u00a0== F32"}, [":7: requires", "no-break space"]),
         ({"operator": "Flor"}, [":1: operator", "did you mean Floor?"]),
         ({"variant": "a/b"}, [":2: variant"]),
         ({"backend": "CL", "variant": "default", "global": 1}, [":2: variant", "exists already"]),

@@ -29,6 +29,7 @@ kernel void sampled(write_only image2d_t dst, read_only image2d_t src) {
     const int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(dst, at, floor(read_imagef(src, at)));
 }
+__attribute__((reqd_work_group_size(8, 1, 1)))
 kernel void narrowed(global short *dst, global const float *src, int count) {
     if (get_global_id(0) < count)
         dst[get_global_id(0)] = src[get_global_id(0)];
@@ -113,6 +114,7 @@ def test_opencl_takes_every_kind_of_argument(cl):
             CL,
             operator="Copy",
             entry="narrowed",
+            local=None,
             args="[dst, float(src), src.count]",
             requires="DataType == S16",
         ),

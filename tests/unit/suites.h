@@ -7,6 +7,7 @@
 Suite *suite_of(const char *name, const TTest *const *tests);
 
 Suite *compare_suite(void);
+Suite *expression_suite(void);
 Suite *params_suite(void);
 Suite *references_suite(void);
 Suite *statistics_suite(void);
