@@ -70,10 +70,10 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path):
+    def open(self, path, fragment=""):
         self.evaluate("0")  # the last page's events come before this reply
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call("Page.navigate", url=path.as_uri() + fragment)
         while not self.seen("Page.loadEventFired"):
             self.receive()
 

@@ -48,12 +48,12 @@ def page(chromium, programs):
 
 @pytest.fixture
 def show(page, programs):
-    def show_runs(*runs, names=("old.json", "new.json", "newest.json")):
+    def show_runs(*runs, names=("old.json", "new.json", "newest.json"), fragment=""):
         for name, document in zip(names, runs, strict=False):
             programs.write(name, json.dumps(document))
         outcome = programs.assay("report", *names[: len(runs)], "-o", "report.html")
         assert outcome.status == 0, outcome.err
-        page.open(programs.folder / "report.html")
+        page.open(programs.folder / "report.html", fragment)
 
     return show_runs
 
@@ -160,6 +160,11 @@ def test_choosing_a_case(page, show):
     page.enter("#operator", "Copy")
     assert page.count(f"{ROWS}.chosen") == 4
     page.click("#roofline .point", "GEMM")
+    assert page.each("#operator", "node.value") == ["GEMM"]
+
+
+def test_a_link_chooses_the_case(page, show):
+    show(mixed_run(), fragment="#case=GEMM/Sizes@Shape=200")
     assert page.each("#operator", "node.value") == ["GEMM"]
 
 

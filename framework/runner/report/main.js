@@ -14,6 +14,13 @@ function chooseCase(view, caseName) {
   markChosenRows(view);
 }
 
+// A link such as report.html#case=GEMM/Headline opens on the first case that holds that text.
+function firstRow(rows) {
+  const wanted = new URLSearchParams(location.hash.slice(1)).get("case");
+  return rows.find((row) => wanted && row.result.caseName.includes(wanted)) ??
+    rows.find((row) => row.now?.time) ?? rows.find((row) => isBad(row.now)) ?? rows[0];
+}
+
 // `older` is the run to compare with, or null.
 function showRuns(runs, run, older) {
   const rows = pairRuns(run, older);
@@ -33,8 +40,7 @@ function showRuns(runs, run, older) {
   showSection("failures", failuresSection(view));
   showSection("coverage", coverageSection(view));
   showSection("results", resultsSection(view));
-  const first = rows.find((row) => row.now?.time) ?? rows.find((row) => isBad(row.now)) ?? rows[0];
-  chooseCase(view, first?.result.caseName);
+  chooseCase(view, firstRow(rows)?.result.caseName);
 }
 
 function main() {
