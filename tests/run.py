@@ -124,11 +124,12 @@ def step_programs(nightly):
 
 
 def step_sanitizers(nightly):
-    folder = other_build("address", "-Db_sanitize=address,undefined", "-Doptimization=1")
+    options = ("-Db_sanitize=address,undefined", "-Dc_args=-fno-sanitize-recover=all")
+    folder = other_build("address", *options, "-Doptimization=1")
     if not folder:
         return
     env = {
-        "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
+        "UBSAN_OPTIONS": "print_stacktrace=1",
         "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/leaks.supp':print_suppressions=0",
     }
     unit_tests(folder, env)

@@ -102,8 +102,9 @@ AssayTensor npy_parse(const char *path, const char *bytes, size_t size) {
         size_t stored = i;
         if (header.fortran) {
             const AssayPoint at = shape_point(shape, i);
-            stored = (size_t)(at.n + shape.batches *
-                                         (at.z + shape.channels * (at.y + shape.height * at.x)));
+            const int reversed =
+                at.n + shape.batches * (at.z + shape.channels * (at.y + shape.height * at.x));
+            stored = (size_t)reversed;
         }
         read_element(&header, bytes + data_at + stored * (size_t)header.size,
                      (char *)tensor.data + i * (size_t)header.size);

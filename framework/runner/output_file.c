@@ -34,11 +34,13 @@ OutputFile output_open(const char *path) {
 }
 
 void output_check(const char *path) {
+    // Opening a pipe would wait for its reader, and closing it would end that reader's input.
     if (is_stream(path))
         return;
     OutputFile output = output_open(path);
     fclose(output.file);
-    unlink(output.draft);
+    if (output.draft)
+        unlink(output.draft);
     free(output.draft);
     free(output.path);
 }
