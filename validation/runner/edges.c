@@ -56,13 +56,14 @@ static void add_edge(Sweep *sweep, const Value *anchor, int kernel, int axis, in
     const size_t bytes = (size_t)operator_param_count(&sweep->op->op) * sizeof(Value);
     char key[32];
     snprintf(key, sizeof key, "%llx", (unsigned long long)hash_bytes(nightly, edge.values, bytes));
-    if (!json_object_get(sweep->places, key)) {
-        if (!in_range(&sweep->op->op, edge.values))
-            return;
-        json_object_set_new(sweep->places, key, json_integer(sweep->edge_count));
+    const json_t *known = json_object_get(sweep->places, key);
+    const int place = known ? (int)json_integer_value(known) : sweep->edge_count;
+    if (!known && in_range(&sweep->op->op, edge.values)) {
+        json_object_set_new(sweep->places, key, json_integer(place));
         APPEND(sweep->edges, sweep->edge_count, edge);
     }
-    sweep->edges[json_integer_value(json_object_get(sweep->places, key))].kernels[kernel] = true;
+    if (place >= 0 && place < sweep->edge_count)
+        sweep->edges[place].kernels[kernel] = true;
 }
 
 static void sweep_axes(Sweep *sweep, Value *anchor, int kernel, bool with_nightly) {

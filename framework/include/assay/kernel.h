@@ -73,7 +73,7 @@ typedef void AssaySpan(const void *args, void *dst, const void *src, int count);
 void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
                AssaySpan *span);
 
-void assay_register_kernels(int abi_version, const AssayKernel *kernels, int count);
+void assay_register_kernels(int abi_version, const AssayKernel *rows, int count);
 
 // Registers the file's kernels, each given as an AssayKernel's initialiser.
 #define ASSAY_KERNELS(...)                                                                    \
