@@ -61,6 +61,13 @@ def test_kernel_that_fails_everywhere_gives_a_short_report(programs):
     assert len(outcome.out.splitlines()) < 20
 
 
+def test_kernel_that_crashes_everywhere_is_given_up(programs):
+    outcome = programs.validation(*unruly(programs, "crash"), "--jobs=1")
+    assert len(outcome.with_status("crashed")) == 20
+    assert "crashed on 20 cases in a row" in outcome.out
+    assert len(outcome.out.splitlines()) < 20
+
+
 def test_kernel_that_hangs_everywhere_costs_two_timeouts(programs):
     outcome = programs.validation(*unruly(programs, "hang"), "--timeout=0.5", "--jobs=1")
     assert outcome.status == 1
