@@ -1,16 +1,23 @@
 #include "reference/sobel.h"
 
 // By radius, less one.
-static const int SMOOTHING[][7] = {{1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}};
-static const int DERIVATIVE[][7] = {{-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}};
+static const struct {
+    int smoothing[7], derivative[7];
+} MASKS[] = {
+    {{1, 2, 1}, {-1, 0, 1}},
+    {{1, 4, 6, 4, 1}, {-1, -2, 0, 2, 1}},
+    {{1, 6, 15, 20, 15, 6, 1}, {-1, -4, -5, 0, 5, 4, 1}},
+};
 
 // The sums are whole and reach 12,240 for size 5 and 163,200 for size 7, which the outputs hold.
 // So there is no error to bound.
 double sobel_element(const void *args, int tensor, AssayPoint at) {
     const Sobel *op = args;
     const int radius = op->size / 2;
-    const int *along_x = (tensor == SOBEL_DX ? DERIVATIVE : SMOOTHING)[radius - 1];
-    const int *along_y = (tensor == SOBEL_DX ? SMOOTHING : DERIVATIVE)[radius - 1];
+    const int *smoothing = MASKS[radius - 1].smoothing;
+    const int *derivative = MASKS[radius - 1].derivative;
+    const int *along_x = tensor == SOBEL_DX ? derivative : smoothing;
+    const int *along_y = tensor == SOBEL_DX ? smoothing : derivative;
     double sum = 0;
     for (int j = 0; j < op->size; j++) {
         for (int i = 0; i < op->size; i++) {

@@ -17,13 +17,15 @@ enum {
 
 // This reaches the caches of every core, which a sweep on one does not.
 static void flush_lines(const char *start, const char *end) {
-    for (const char *line = start; line < end; line += LINE) {
 #if defined(__x86_64__)
+    for (const char *line = start; line < end; line += LINE)
         __asm__ volatile("clflushopt %0" : : "m"(*line));
+    __asm__ volatile("mfence" : : : "memory");
 #else
+    for (const char *line = start; line < end; line += LINE)
         __asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
+    __asm__ volatile("dsb sy" : : : "memory");
 #endif
-    }
 }
 
 // This reaches what another library holds, whose addresses are not known.
@@ -52,7 +54,6 @@ static void evict_host(const Rig *rig) {
     for (int i = 0; i < rig->call->grant_count; i++)
         flush_lines(rig->call->grants[i].data,
                     rig->call->grants[i].data + rig->call->grants[i].size);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
 // Reading leaves clean lines behind, so the kernel does not pay for writing the sweep's back.

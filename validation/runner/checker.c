@@ -146,7 +146,9 @@ Status checker_validate(Link *links, const Case *test, const Row *row) {
         kernel->timeouts_in_a_row = kernel->crashes_in_a_row = 0;
     kernel->timeouts_in_a_row += status == STATUS_TIMEOUT;
     kernel->crashes_in_a_row += status == STATUS_CRASHED;
-    if (status_is_bad(status) && !is_new_cause(kernel, cause_signature(&verdict)))
+    // A run that stops at its first failure drops later cases, which may have been quicker to fail.
+    if (status_is_bad(status) && !settings.stop_on_error &&
+        !is_new_cause(kernel, cause_signature(&verdict)))
         json_object_set_new(row->result, "repeats", json_true());
     else if (status_is_bad(status) && status != STATUS_TIMEOUT && !test->inputs && !settings.debug)
         shrink(links, test, row, &verdict);
