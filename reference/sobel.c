@@ -1,5 +1,7 @@
 #include "reference/sobel.h"
 
+#include "reference/neighbourhood.h"
+
 // By radius, less one.
 static const struct {
     int smoothing[7], derivative[7];
@@ -18,12 +20,5 @@ double sobel_element(const void *args, int tensor, AssayPoint at) {
     const int *derivative = MASKS[radius - 1].derivative;
     const int *along_x = tensor == SOBEL_DX ? derivative : smoothing;
     const int *along_y = tensor == SOBEL_DX ? smoothing : derivative;
-    double sum = 0;
-    for (int j = 0; j < op->size; j++) {
-        for (int i = 0; i < op->size; i++) {
-            const AssayPoint from = {at.x + i - radius, at.y + j - radius, at.z, at.n};
-            sum += along_x[i] * along_y[j] * border_get(&op->src, op->border, from);
-        }
-    }
-    return sum;
+    return neighbourhood_sum(&op->src, op->border, at, op->size, along_x, along_y);
 }

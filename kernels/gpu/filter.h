@@ -3,7 +3,7 @@
 #ifndef ASSAY_KERNELS_GPU_FILTER_H
 #define ASSAY_KERNELS_GPU_FILTER_H
 
-#include "reference/border.h"
+#include "reference/neighbourhood.h"
 
 #include <assay/gpu.h>
 
@@ -22,6 +22,27 @@ static inline void gpu_filter_launch(AssayCall *call, const AssayLaunch *launch,
         count++;
     plan.args[count] = assay_arg_int(border.mode == BORDER_CONSTANT ? border.value : -1);
     assay_gpu_launch_rows(call, &plan, shape, FILTER_SPAN);
+}
+
+// For a call whose `args` is an ImageFilter. The arguments are dst, src, border and shape.
+static inline void gpu_filter_image(AssayCall *call, const char *source, AssayDefine define) {
+    const ImageFilter *op = call->args;
+    const AssayLaunch launch = {.source = source,
+                                .entry = source,
+                                .defines = {define},
+                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src)}};
+    gpu_filter_launch(call, &launch, op->shape, op->border);
+}
+
+// For a call whose `args` is a GradientFilter, and which smooths by (side centre side).
+static inline void gpu_filter_gradients(AssayCall *call, int side, int centre) {
+    const GradientFilter *op = call->args;
+    const AssayLaunch launch = {
+        .source = "gradients",
+        .entry = "gradients",
+        .defines = {{"SIDE", side}, {"CENTRE", centre}},
+        .args = {assay_arg_tensor(&op->dx), assay_arg_tensor(&op->dy), assay_arg_tensor(&op->src)}};
+    gpu_filter_launch(call, &launch, op->shape, op->border);
 }
 
 #endif

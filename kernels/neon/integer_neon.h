@@ -10,6 +10,14 @@ static inline vu8 u8_max(vu8 a, vu8 b) {
     return vmaxq_u8(a, b);
 }
 
+static inline vu8 u8_left_neighbours(vu8 before, vu8 values) {
+    return vextq_u8(before, values, 15);
+}
+
+static inline vu8 u8_right_neighbours(vu8 values, vu8 after) {
+    return vextq_u8(values, after, 1);
+}
+
 static inline vs16 s16_min(vs16 a, vs16 b) {
     return vminq_s16(a, b);
 }
@@ -37,6 +45,19 @@ static inline vs32 s32_weighted_sum(vs16 a, int16_t a_weight, vs16 b, int16_t b_
     if (half)
         return vmlal_high_n_s16(vmull_high_n_s16(a, a_weight), b, b_weight);
     return vmlal_n_s16(vmull_n_s16(vget_low_s16(a), a_weight), vget_low_s16(b), b_weight);
+}
+
+static inline vs32 s32_add_weighted(vs32 sum, vs16 a, vs16 b, const int16_t weights[2], int half) {
+    int32_t both;
+    memcpy(&both, weights, sizeof both);
+    const int16x4_t pair = vreinterpret_s16_s32(vdup_n_s32(both));
+    if (half)
+        return vmlal_high_lane_s16(vmlal_high_lane_s16(sum, a, pair, 0), b, pair, 1);
+    return vmlal_lane_s16(vmlal_lane_s16(sum, vget_low_s16(a), pair, 0), vget_low_s16(b), pair, 1);
+}
+
+static inline vs32 s32_mul_fraction(vs32 values, int32_t fraction) {
+    return vqdmulhq_n_s32(values, fraction);
 }
 
 static inline vu8 u8_from_s16(vs16 low, vs16 high) {

@@ -11,7 +11,7 @@
 #define ASSAY_KERNELS_SIMD_FILTER_H
 
 #include "kernels/simd/integer.h"
-#include "reference/border.h"
+#include "reference/neighbourhood.h"
 
 enum {
     FILTER_MAX_SIZE = 9,
@@ -40,5 +40,24 @@ typedef struct {
 } Filter;
 
 void PER_ISA(filter_run)(const AssayCall *call, const Filter *filter);
+
+typedef void FilterFunction(const FilterRow *row);
+
+// For a call whose `args` is an ImageFilter.
+static inline void filter_image(const AssayCall *call, int size, FilterFunction *apply) {
+    const ImageFilter *op = call->args;
+    const Filter filter = {&op->src, {&op->dst}, {size, size}, op->border, apply};
+    PER_ISA(filter_run)(call, &filter);
+}
+
+// For a call whose `args` is a GradientFilter.
+static inline void filter_gradients(const AssayCall *call, FilterFunction *apply) {
+    const GradientFilter *op = call->args;
+    const Filter filter = {&op->src, {&op->dx, &op->dy}, {3, 3}, op->border, apply};
+    PER_ISA(filter_run)(call, &filter);
+}
+
+// The fields of an AssayKernel that name the sizes at which the driver changes course.
+#define FILTER_SIZES .tile = {U8_LANES, 1}, .block = {FILTER_STRIP}
 
 #endif

@@ -9,9 +9,13 @@
 // Besides what is here, the header of each instruction set has:
 //
 //   u8_min, u8_max, s16_min, s16_max
+//   u8_left_neighbours(before, values)   each lane's neighbour, given the vector before
+//   u8_right_neighbours(values, after)   or the one after
 //   s16_from_u8(values, half)
 //   s16_weighted_sum(a, a_weight, b, b_weight, half)  of two vu8; the sum must fit
 //   s32_weighted_sum(a, a_weight, b, b_weight, half)  the same for two vs16
+//   s32_add_weighted(sum, a, b, weights, half)        adds that to `sum`, with weights in memory
+//   s32_mul_fraction(values, fraction)                values * fraction / 2^31, rounded down
 //   u8_from_s16(low, high), s16_from_s32(low, high)   these saturate
 //   segments_load(bytes, pitch)      each segment from `pitch` bytes after the one before
 //   segments_zip(size, a, b, half)   a half with elements of `size` bytes from a and b in turn

@@ -1,40 +1,13 @@
 #include "reference/sobel.h"
 
-#include "kernels/simd/filter.h"
-
-typedef struct {
-    vs16 dx, dy;
-} Gradients;
-
-static inline vs16 weighted_step(const uint8_t *from, const uint8_t *to, int8_t weight, int half) {
-    return s16_weighted_sum(u8_load(from), (int8_t)-weight, u8_load(to), weight, half);
-}
+#include "kernels/simd/gradients.h"
 
 static inline vs16 weighted_pair(const uint8_t *a, const uint8_t *b, int8_t weight, int half) {
     return s16_weighted_sum(u8_load(a), weight, u8_load(b), weight, half);
 }
 
-// The two masks share their corners, as the sum and the difference of the diagonals.
-SPECIALISED Gradients gradients_3x3(const uint8_t *above, const uint8_t *level,
-                                    const uint8_t *below, int half) {
-    const vs16 falling = weighted_step(above - 1, below + 1, 1, half);
-    const vs16 rising = weighted_step(below - 1, above + 1, 1, half);
-    const vs16 across = weighted_step(level - 1, level + 1, 2, half);
-    const vs16 down = weighted_step(above, below, 2, half);
-    return (Gradients){falling + rising + across, falling - rising + down};
-}
-
-static void sobel_3x3(const FilterRow *stretch) {
-    const FilterRow row = *stretch; // a copy, which the stores cannot alias
-    int16_t *dx = row.dst[0];
-    int16_t *dy = row.dst[1];
-#pragma GCC unroll 2
-    for (ptrdiff_t x = 0; x < row.count; x += U8_LANES) {
-        const Gradients low = gradients_3x3(row.src[0] + x, row.src[1] + x, row.src[2] + x, 0);
-        const Gradients high = gradients_3x3(row.src[0] + x, row.src[1] + x, row.src[2] + x, 1);
-        s16_store_halves(dx + x, low.dx, high.dx);
-        s16_store_halves(dy + x, low.dy, high.dy);
-    }
+static void sobel_3x3(const FilterRow *row) {
+    gradients_3x3(*row, 1, 2);
 }
 
 // Larger masks are separated, and go down the columns first. Those sums reach 64 * 255, so two of
@@ -137,5 +110,4 @@ static void run(const AssayCall *call) {
     PER_ISA(filter_run)(call, &filter);
 }
 
-ASSAY_KERNELS({"Sobel", BACKEND, "default", .run = run, .tile = {U8_LANES, 1},
-               .block = {FILTER_STRIP}})
+ASSAY_KERNELS({"Sobel", BACKEND, "default", .run = run, FILTER_SIZES})

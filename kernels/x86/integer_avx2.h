@@ -10,6 +10,17 @@ static inline vu8 u8_max(vu8 a, vu8 b) {
     return (vu8)_mm256_max_epu8((__m256i)a, (__m256i)b);
 }
 
+static inline vu8 u8_left_neighbours(vu8 before, vu8 values) {
+    const __m256i previous_segments =
+        _mm256_permute2x128_si256((__m256i)before, (__m256i)values, 0x21);
+    return (vu8)_mm256_alignr_epi8((__m256i)values, previous_segments, 15);
+}
+
+static inline vu8 u8_right_neighbours(vu8 values, vu8 after) {
+    const __m256i next_segments = _mm256_permute2x128_si256((__m256i)values, (__m256i)after, 0x21);
+    return (vu8)_mm256_alignr_epi8(next_segments, (__m256i)values, 1);
+}
+
 static inline vs16 s16_min(vs16 a, vs16 b) {
     return (vs16)_mm256_min_epi16((__m256i)a, (__m256i)b);
 }
@@ -42,6 +53,13 @@ static inline vs32 s32_weighted_sum(vs16 a, int16_t a_weight, vs16 b, int16_t b_
     return (vs32)_mm256_madd_epi16(pairs, weights);
 }
 
+static inline vs32 s32_mul_fraction(vs32 values, int32_t fraction) {
+    const __m256i factor = _mm256_set1_epi32(fraction);
+    const __m256i even = _mm256_mul_epi32((__m256i)values, factor);
+    const __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64((__m256i)values, 32), factor);
+    return (vs32)_mm256_blend_epi32(_mm256_srli_epi64(even, 31), _mm256_slli_epi64(odd, 1), 0xAA);
+}
+
 static inline vu8 u8_from_s16(vs16 low, vs16 high) {
     return (vu8)_mm256_packus_epi16((__m256i)low, (__m256i)high);
 }
@@ -67,6 +85,13 @@ static inline vu8 segments_zip(int size, vu8 a, vu8 b, int half) {
     if (size == 2)
         return (vu8)(half ? _mm256_unpackhi_epi16(x, y) : _mm256_unpacklo_epi16(x, y));
     return (vu8)(half ? _mm256_unpackhi_epi32(x, y) : _mm256_unpacklo_epi32(x, y));
+}
+
+static inline vs32 s32_add_weighted(vs32 sum, vs16 a, vs16 b, const int16_t weights[2], int half) {
+    int32_t both;
+    memcpy(&both, weights, sizeof both);
+    const vu8 pairs = segments_zip(2, (vu8)a, (vu8)b, half);
+    return sum + (vs32)_mm256_madd_epi16((__m256i)pairs, _mm256_set1_epi32(both));
 }
 
 #endif

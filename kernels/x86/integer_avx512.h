@@ -10,6 +10,16 @@ static inline vu8 u8_max(vu8 a, vu8 b) {
     return (vu8)_mm512_max_epu8((__m512i)a, (__m512i)b);
 }
 
+static inline vu8 u8_left_neighbours(vu8 before, vu8 values) {
+    const __m512i previous_segments = _mm512_alignr_epi64((__m512i)values, (__m512i)before, 6);
+    return (vu8)_mm512_alignr_epi8((__m512i)values, previous_segments, 15);
+}
+
+static inline vu8 u8_right_neighbours(vu8 values, vu8 after) {
+    const __m512i next_segments = _mm512_alignr_epi64((__m512i)after, (__m512i)values, 2);
+    return (vu8)_mm512_alignr_epi8(next_segments, (__m512i)values, 1);
+}
+
 static inline vs16 s16_min(vs16 a, vs16 b) {
     return (vs16)_mm512_min_epi16((__m512i)a, (__m512i)b);
 }
@@ -42,6 +52,14 @@ static inline vs32 s32_weighted_sum(vs16 a, int16_t a_weight, vs16 b, int16_t b_
     return (vs32)_mm512_madd_epi16(pairs, weights);
 }
 
+static inline vs32 s32_mul_fraction(vs32 values, int32_t fraction) {
+    const __m512i factor = _mm512_set1_epi32(fraction);
+    const __m512i even = _mm512_mul_epi32((__m512i)values, factor);
+    const __m512i odd = _mm512_mul_epi32(_mm512_srli_epi64((__m512i)values, 32), factor);
+    return (vs32)_mm512_mask_blend_epi32(0xAAAA, _mm512_srli_epi64(even, 31),
+                                         _mm512_slli_epi64(odd, 1));
+}
+
 static inline vu8 u8_from_s16(vs16 low, vs16 high) {
     return (vu8)_mm512_packus_epi16((__m512i)low, (__m512i)high);
 }
@@ -71,6 +89,13 @@ static inline vu8 segments_zip(int size, vu8 a, vu8 b, int half) {
     if (size == 2)
         return (vu8)(half ? _mm512_unpackhi_epi16(x, y) : _mm512_unpacklo_epi16(x, y));
     return (vu8)(half ? _mm512_unpackhi_epi32(x, y) : _mm512_unpacklo_epi32(x, y));
+}
+
+static inline vs32 s32_add_weighted(vs32 sum, vs16 a, vs16 b, const int16_t weights[2], int half) {
+    int32_t both;
+    memcpy(&both, weights, sizeof both);
+    const vu8 pairs = segments_zip(2, (vu8)a, (vu8)b, half);
+    return sum + (vs32)_mm512_madd_epi16((__m512i)pairs, _mm512_set1_epi32(both));
 }
 
 #endif
