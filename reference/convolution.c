@@ -1,0 +1,25 @@
+#include "reference/convolution.h"
+
+#include <math.h>
+
+static double weight(const Convolution *op, int i, int j) {
+    if (op->separable)
+        return assay_get(&op->row, (AssayPoint){i}) * assay_get(&op->column, (AssayPoint){j});
+    return assay_get(&op->mask, (AssayPoint){i, j});
+}
+
+// The sum is whole, and a quotient that is not whole lies at least 2^-30 of itself from one that
+// is, which a double tells apart. So there is no error to bound.
+double convolution_element(const void *args, int tensor, AssayPoint at) {
+    (void)tensor;
+    const Convolution *op = args;
+    double sum = 0;
+    for (int j = 0; j < op->kernel.height; j++) {
+        for (int i = 0; i < op->kernel.width; i++) {
+            const AssayPoint from = {at.x + i - op->kernel.width / 2,
+                                     at.y + j - op->kernel.height / 2, at.z, at.n};
+            sum += weight(op, i, j) * border_get(&op->src, op->border, from);
+        }
+    }
+    return trunc(sum / op->divisor);
+}
