@@ -6,6 +6,7 @@ endif
 unit_sources = files(
   'unit/compare.c',
   'unit/expression.c',
+  'unit/filters.c',
   'unit/main.c',
   'unit/params.c',
   'unit/references.c',

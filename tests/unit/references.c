@@ -9,12 +9,6 @@
 
 #include <math.h>
 
-static AssayTensor matrix(AssayType type, int width, int height, void *data) {
-    AssayTensor tensor = assay_tensor(type, (AssayShape){width, height, 1, 1});
-    tensor.data = data;
-    return tensor;
-}
-
 START_TEST(floor_goes_down) {
     const Floor op = {.src = matrix(ASSAY_F32, 2, 1, (float[]){-0.5F, 2.9F})};
     ck_assert_double_eq(floor_element(&op, 1, (AssayPoint){0}), -1);

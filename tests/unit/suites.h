@@ -1,13 +1,22 @@
 #ifndef ASSAY_TESTS_SUITES_H
 #define ASSAY_TESTS_SUITES_H
 
+#include <assay/tensor.h>
+
 #include <check.h>
 
 // A suite of one case that holds these tests. The list ends with NULL.
 Suite *suite_of(const char *name, const TTest *const *tests);
 
+static inline AssayTensor matrix(AssayType type, int width, int height, void *data) {
+    AssayTensor tensor = assay_tensor(type, (AssayShape){width, height, 1, 1});
+    tensor.data = data;
+    return tensor;
+}
+
 Suite *compare_suite(void);
 Suite *expression_suite(void);
+Suite *filters_suite(void);
 Suite *params_suite(void);
 Suite *references_suite(void);
 Suite *statistics_suite(void);
