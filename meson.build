@@ -4,6 +4,8 @@ project('assay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.62'
 # A module is a name that recurs across the tree. Whichever of these files it has are built:
 # reference/NAME.c, validation/fixtures/NAME.c, datasets/NAME.yaml, kernels/*/NAME.*
 modules = [
+  'bitwise_not',
+  'byte_map',
   'convolution',
   'copy',
   'derivative',
@@ -27,6 +29,7 @@ modules = [
   'scharr',
   'sobel',
   'softmax_layer',
+  'threshold',
   'transpose',
 ]
 

@@ -1,0 +1,83 @@
+// What point operators, scans and sums over pixels need beyond the integer vector layer.
+//
+// Besides what is here, the header of each instruction set has:
+//
+//   s16_add_magnitudes(a, b)   |a| + |b|, saturated
+//   s32_hypot(a, b, half)      sqrt(a^2 + b^2) of two vs16, by way of F32, rounded to nearest
+//   s16_running_sum(values)    each lane plus all the lanes before it
+//   u32_widen(values, part)    the first or the second half of a whole vs16, as unsigned numbers
+//   f64_widen(values, part)    the same for a vf32
+//   u32_splat_last(values)
+//   u32_fold_bytes(values)     lanes that add up to the sum of the bytes
+//   u32_fold_squares(values)   the same for their squares
+//   byte_table_load(bytes), u8_look_up(table, indices)   for a ByteTable of 256 entries
+#ifndef ASSAY_KERNELS_SIMD_PIXELS_H
+#define ASSAY_KERNELS_SIMD_PIXELS_H
+
+#include "kernels/simd/pick.h"
+
+typedef uint32_t vu32 __attribute__((vector_size(VECTOR_BYTES)));
+typedef double vf64 __attribute__((vector_size(VECTOR_BYTES)));
+
+#if defined(__AVX512F__)
+#include "kernels/x86/pixels_avx512.h"
+#elif defined(__AVX2__)
+#include "kernels/x86/pixels_avx2.h"
+#else
+#include "kernels/neon/pixels_neon.h"
+#endif
+
+// The first `count` bytes of a vector. Nothing past them is touched, and the rest read as 0.
+SPECIALISED vu8 bytes_load(const void *from, int count) {
+    if (count >= VECTOR_BYTES)
+        return u8_load(from);
+    vu8 values = {0};
+    if (count > 0)
+        memcpy(&values, from, (size_t)count);
+    return values;
+}
+
+SPECIALISED void bytes_store(void *to, int count, vu8 values) {
+    if (count >= VECTOR_BYTES)
+        u8_store(to, values);
+    else if (count > 0)
+        memcpy(to, &values, (size_t)count);
+}
+
+// As s16_load_bytes(), for the first `count` of them.
+SPECIALISED vs16 s16_load_first_bytes(const uint8_t *from, int count) {
+    if (count >= S16_LANES)
+        return s16_load_bytes(from);
+    uint8_t whole[S16_LANES] = {0};
+    return s16_load_bytes(memcpy(whole, from, (size_t)count));
+}
+
+// The first `count` lanes of two vectors.
+SPECIALISED void u32_store_parts(uint32_t *to, int count, vu32 first, vu32 second) {
+    bytes_store(to, 4 * count, (vu8)first);
+    if (count > S32_LANES)
+        bytes_store(to + S32_LANES, 4 * (count - S32_LANES), (vu8)second);
+}
+
+static inline uint32_t u32_total(vu32 values) {
+    uint32_t total = 0;
+    for (int i = 0; i < S32_LANES; i++)
+        total += values[i];
+    return total;
+}
+
+// Does the `count` elements from `x`. A count of less than a whole step comes only last.
+typedef void Step(void *context, ptrdiff_t x, int count);
+
+// Covers `count` elements in steps of `size`. Whole steps are compiled apart from the last, so that
+// they test no count.
+SPECIALISED void in_steps(int count, int size, Step *step, void *context) {
+    ptrdiff_t x = 0;
+#pragma GCC unroll 4
+    for (const ptrdiff_t whole = count - count % size; x < whole; x += size)
+        step(context, x, size);
+    if (x < count)
+        step(context, x, count % size);
+}
+
+#endif
