@@ -23,6 +23,7 @@ modules = [
   'gemm_tile',
   'gemv',
   'gradients',
+  'integral_image',
   'magnitude',
   'median3x3',
   'morphology',

@@ -1,0 +1,31 @@
+// The first launch of a reduction over a whole tensor. Rows are cut into pieces, which the
+// work-items of a bounded number of groups take in turn. Each group leaves a partial result, for a
+// last launch of one group to combine.
+#ifndef ASSAY_KERNELS_GPU_REDUCTION_H
+#define ASSAY_KERNELS_GPU_REDUCTION_H
+
+#include <assay/gpu.h>
+
+enum { PIECE_BYTES = 16, REDUCTION_GROUP = 256, MAX_REDUCTION_ITEMS = 1 << 16 };
+
+typedef struct {
+    AssayShape shape; // one long row, if the tensor is dense
+    int group;        // work-items in each
+    int groups;
+} Reduction;
+
+static inline int gpu_reduction_group(const AssayCall *call) {
+    return assay_gpu_info(call).max_group >= REDUCTION_GROUP ? REDUCTION_GROUP
+                                                             : REDUCTION_GROUP / 2;
+}
+
+static inline Reduction gpu_reduction(const AssayCall *call, const AssayTensor *src) {
+    const AssayShape shape =
+        assay_is_dense(src) ? (AssayShape){(int)assay_elements(src->shape), 1, 1, 1} : src->shape;
+    const int pieces =
+        assay_ceil_div(shape.width, PIECE_BYTES / assay_types[src->type].size) * assay_rows(shape);
+    const int group = gpu_reduction_group(call);
+    return (Reduction){shape, group, assay_ceil_div(assay_min(pieces, MAX_REDUCTION_ITEMS), group)};
+}
+
+#endif
