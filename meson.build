@@ -11,6 +11,7 @@ modules = [
   'depth_convert_layer',
   'derivative',
   'dilate',
+  'equalize_histogram',
   'erode',
   'filter',
   'floor',
@@ -23,6 +24,7 @@ modules = [
   'gemm_tile',
   'gemv',
   'gradients',
+  'histogram',
   'integral_image',
   'magnitude',
   'median3x3',
@@ -32,6 +34,7 @@ modules = [
   'scharr',
   'sobel',
   'softmax_layer',
+  'statistics',
   'threshold',
   'transpose',
 ]

@@ -1,0 +1,9 @@
+operator: EqualizeHistogram
+validation:
+  Small: {Shape: [$SmallShapes, 301x67]}
+  Edges: {Shape: 5x2}
+  Large: {mode: nightly, Shape: [$Large2D, $Huge2D]}
+benchmark:
+  Headline: {Shape: 1920x1080}
+  VGA: {Shape: 640x480}
+  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames]}

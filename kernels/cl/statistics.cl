@@ -1,0 +1,117 @@
+// Reductions over a whole tensor, as kernels/gpu/reduction.h lays them out. Elements are F32 if
+// that is defined as 1, or else U8. kernels/gpu/mean_std_dev.c explains Totals.
+
+#if defined(F32) && F32
+#define PIECE 4
+typedef float element;
+typedef float4 Totals;
+#else
+#define PIECE 16
+typedef uchar element;
+typedef uint4 Totals;
+#endif
+
+int count_pieces(int4 shape) {
+    return (shape.x + PIECE - 1) / PIECE * shape.y * shape.z * shape.w;
+}
+
+Item find_piece(int piece, int4 shape) {
+    const int across = (shape.x + PIECE - 1) / PIECE;
+    int4 at = (int4)(piece * PIECE, 0, 0, 0);
+    if (piece >= across) {
+        const int row = piece / across;
+        const int plane = row / shape.y;
+        at = (int4)(piece % across * PIECE, row % shape.y, plane % shape.z, plane / shape.z);
+    }
+    const Item item = {at, min(shape.x - at.x, PIECE)};
+    return item;
+}
+
+// Elements past `count` read as 0.
+typedef union {
+    uint4 words;
+    element each[PIECE];
+} Piece;
+
+Piece load_piece(global const element *from, int count) {
+    Piece piece = {(uint4)0};
+    if (count == PIECE && is_aligned(from, 16)) {
+        piece.words = *(global const uint4 *)from;
+        return piece;
+    }
+#pragma unroll
+    for (int i = 0; i < PIECE; i++)
+        if (i < count)
+            piece.each[i] = from[i];
+    return piece;
+}
+
+#if defined(ENTRY_count_levels)
+kernel void count_levels(TENSOR(uint, partials), TENSOR(const uchar, src), int4 shape) {
+    local uint counts[256];
+    for (int level = get_local_id(0); level < 256; level += LOCAL_X)
+        counts[level] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_global_id(0); i < count_pieces(shape); i += get_global_size(0)) {
+        const Item item = find_piece(i, shape);
+        const Piece piece = load_piece(AT(src, item.at), item.count);
+#pragma unroll
+        for (int k = 0; k < PIECE; k++)
+            if (k < item.count)
+                atomic_inc(counts + piece.each[k]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int level = get_local_id(0); level < 256; level += LOCAL_X)
+        *AT(partials, (int4)(level, (int)get_group_id(0), 0, 0)) = counts[level];
+}
+#else
+// Leaves the sum of the group's totals in shares[0], for work-item 0.
+void add_up(local Totals *shares, Totals own) {
+    const int id = get_local_id(0);
+    shares[id] = own;
+    for (int distance = LOCAL_X / 2; distance > 0; distance /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (id < distance)
+            shares[id] += shares[id + distance];
+    }
+}
+#endif
+
+#if defined(ENTRY_total_pieces)
+kernel void total_pieces(TENSOR(Totals, partials), TENSOR(const element, src), int4 shape) {
+    local Totals shares[LOCAL_X];
+    Totals own = 0;
+    for (int i = get_global_id(0); i < count_pieces(shape); i += get_global_size(0)) {
+        const Item item = find_piece(i, shape);
+        const Piece piece = load_piece(AT(src, item.at), item.count);
+#pragma unroll
+        for (int k = 0; k < PIECE; k++) {
+            own.x += piece.each[k];
+            own.z += piece.each[k] * piece.each[k];
+        }
+    }
+#if !F32
+    own = (uint4)(own.x & 0xFFFF, own.x >> 16, own.z & 0xFFFF, own.z >> 16);
+#endif
+    add_up(shares, own);
+    if (get_local_id(0) == 0)
+        partials[get_group_id(0)] = shares[0];
+}
+#elif defined(ENTRY_mean_std_dev)
+kernel void mean_std_dev(TENSOR(const Totals, partials), TENSOR(float, mean), TENSOR(float, stddev),
+                         int groups, float count) {
+    local Totals shares[LOCAL_X];
+    Totals own = 0;
+    for (int i = get_local_id(0); i < groups; i += LOCAL_X)
+        own += partials[i];
+    add_up(shares, own);
+    if (get_local_id(0) == 0) {
+        const float4 parts = convert_float4(shares[0]);
+        const float2 means = (parts.even + parts.odd * 65536) / count;
+        // Fused, the subtraction would give a lone element the rounding error of its square.
+        const float variance = count > 1 ? means.y - means.x * means.x : 0;
+        *AT(mean, (int4)0) = means.x;
+        *AT(stddev, (int4)0) = variance < 0 ? 0 : sqrt(variance);
+    }
+}
+#endif
