@@ -27,6 +27,7 @@ modules = [
   'histogram',
   'integral_image',
   'magnitude',
+  'mean_std_dev',
   'median3x3',
   'morphology',
   'neighbourhood',

@@ -1,0 +1,9 @@
+operator: MeanStdDev
+validation:
+  Small: {Shape: [$SmallShapes, 301x67, 70001x1], DataType: [U8, F32]} # the last overflows 32-bit squares
+  Edges: {Shape: 5x2, DataType: [U8, F32]}
+  Large: {mode: nightly, Shape: [$Large2D, $Huge2D], DataType: [U8, F32]}
+benchmark:
+  Headline: {Shape: 1920x1080, DataType: [U8, F32]}
+  VGA: {Shape: 640x480, DataType: [U8, F32]}
+  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames], DataType: [U8, F32]}
