@@ -9,6 +9,7 @@ unit_sources = files(
   'unit/filters.c',
   'unit/main.c',
   'unit/params.c',
+  'unit/pixels.c',
   'unit/references.c',
   'unit/statistics.c',
   'unit/tensor.c',

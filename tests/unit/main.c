@@ -17,6 +17,7 @@ int main(void) {
     srunner_add_suite(runner, expression_suite());
     srunner_add_suite(runner, filters_suite());
     srunner_add_suite(runner, params_suite());
+    srunner_add_suite(runner, pixels_suite());
     srunner_add_suite(runner, references_suite());
     srunner_add_suite(runner, statistics_suite());
     srunner_add_suite(runner, tensor_suite());

@@ -18,6 +18,7 @@ Suite *compare_suite(void);
 Suite *expression_suite(void);
 Suite *filters_suite(void);
 Suite *params_suite(void);
+Suite *pixels_suite(void);
 Suite *references_suite(void);
 Suite *statistics_suite(void);
 Suite *tensor_suite(void);
