@@ -5,7 +5,11 @@ validation:
   Small:
     - {Shape: $DepthShapes, DataType: U8, OutType: [U16, S16, S32], Shift: [0, 7]}
     - {Shape: $DepthShapes, zip: {DataType: [U16, S16], OutType: [U32, S32]}, Shift: [0, 7]}
-    - {Shape: $DepthShapes, DataType: [U16, S16], OutType: U8, Shift: [0, 3], Policy: [SATURATE, WRAP]}
+    - Shape: $DepthShapes
+      DataType: [U16, S16]
+      OutType: U8
+      Shift: [0, 3]
+      Policy: [SATURATE, WRAP]
     - {Shape: $SmallShapes, zip: {DataType: [F16, F32], OutType: [F32, F16]}}
   Edges:
     Shape: 5x2

@@ -1,6 +1,7 @@
 operator: MeanStdDev
 validation:
-  Small: {Shape: [$SmallShapes, 301x67, 70001x1], DataType: [U8, F32]} # the last overflows 32-bit squares
+  # The squares of 70001 white pixels overflow 32 bits.
+  Small: {Shape: [$SmallShapes, 301x67, 70001x1], DataType: [U8, F32]}
   Edges: {Shape: 5x2, DataType: [U8, F32]}
   Large: {mode: nightly, Shape: [$Large2D, $Huge2D], DataType: [U8, F32]}
 benchmark:

@@ -1,7 +1,12 @@
 operator: Threshold
 validation:
   Small:
-    - {Shape: $SmallShapes, Rule: [BINARY, RANGE], Threshold: 90, Upper: 170, TrueValue: 7, FalseValue: 201}
+    - Shape: $SmallShapes
+      Rule: [BINARY, RANGE]
+      Threshold: 90
+      Upper: 170
+      TrueValue: 7
+      FalseValue: 201
     - {Shape: 67x5, Rule: [BINARY, RANGE], Threshold: [0, 127, 128, 255], Upper: [0, 128, 255]}
   Edges: {Shape: 5x2, Rule: RANGE, Threshold: 60, Upper: 190}
   Large: {mode: nightly, Shape: [$Large2D, $Huge2D], Rule: [BINARY, RANGE], Upper: 200}

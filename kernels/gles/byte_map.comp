@@ -21,7 +21,8 @@ layout(std430, binding = 2) readonly buffer results_block { int results[]; };
 
 uint mapped(uint word) {
     ivec4 levels = unpack_u8s(word);
-    return pack_u8s(ivec4(results[levels.x], results[levels.y], results[levels.z], results[levels.w]));
+    return pack_u8s(
+        ivec4(results[levels.x], results[levels.y], results[levels.z], results[levels.w]));
 }
 #endif
 
@@ -31,7 +32,8 @@ void main() {
     int from = AT(src, item.at) >> 2;
     if (item.count == SPAN && ((to | from) & 3) == 0) {
         uvec4 words = src_quads[from >> 2];
-        dst_quads[to >> 2] = uvec4(mapped(words.x), mapped(words.y), mapped(words.z), mapped(words.w));
+        dst_quads[to >> 2] =
+            uvec4(mapped(words.x), mapped(words.y), mapped(words.z), mapped(words.w));
         return;
     }
     for (int left = item.count; left > 0; left -= 4, to++, from++) {

@@ -47,7 +47,8 @@ uvec4 convert_reals(uvec4 words) {
 }
 
 uvec4 convert_integers(uvec4 words) {
-    ivec4 values = src_size == 1 ? unpack_u8s(words.x) : ivec4(unpack_s16s(words.x), unpack_s16s(words.y));
+    ivec4 values =
+        src_size == 1 ? unpack_u8s(words.x) : ivec4(unpack_s16s(words.x), unpack_s16s(words.y));
     if (is_signed == 0)
         values &= 0xFFFF;
     if (dst_size > 1)
@@ -60,5 +61,6 @@ void main() {
     if (item.count <= 0)
         return;
     uvec4 words = load_words(AT(src, item.at), item.count);
-    store_words(AT(dst, item.at), item.count, is_real != 0 ? convert_reals(words) : convert_integers(words));
+    store_words(AT(dst, item.at), item.count,
+                is_real != 0 ? convert_reals(words) : convert_integers(words));
 }

@@ -18,7 +18,8 @@ void main() {
     Item item = row_item(shape);
     ivec4 top = item.at * ivec4(1, BAND, 1, 1);
     if (item.count > 0)
-        bands_store(AT(bands, item.at), item.count, sum_columns(top, min(image.y - top.y, BAND), item.count));
+        bands_store(AT(bands, item.at), item.count,
+                    sum_columns(top, min(image.y - top.y, BAND), item.count));
 }
 #elif defined(ENTRY_stack_bands)
 TENSOR(READ_WRITE, bands, 0)

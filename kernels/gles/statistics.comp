@@ -1,5 +1,5 @@
-// Reductions over a whole tensor, as kernels/gpu/reduction.h lays them out. Elements are F32 if that
-// is defined as 1, or else U8. kernels/gpu/mean_std_dev.c explains Totals.
+// Reductions over a whole tensor, as kernels/gpu/reduction.h lays them out. Elements are F32 if
+// that is defined as 1, or else U8. kernels/gpu/mean_std_dev.c explains Totals.
 #if !defined(F32)
 #define F32 0
 #endif
@@ -102,7 +102,8 @@ void main() {
             squares += values * values;
         }
     }
-    Totals own = Totals(sums.x + sums.y + sums.z + sums.w, 0, squares.x + squares.y + squares.z + squares.w, 0);
+    Totals own = Totals(sums.x + sums.y + sums.z + sums.w, 0,
+                        squares.x + squares.y + squares.z + squares.w, 0);
 #if !F32
     own = uvec4(own.x & 0xFFFFu, own.x >> 16, own.z & 0xFFFFu, own.z >> 16);
 #endif
