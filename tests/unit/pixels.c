@@ -9,14 +9,8 @@
 #include "reference/threshold.h"
 #include "tests/unit/suites.h"
 
-static AssayTensor over(AssayType type, AssayShape shape, void *data) {
-    AssayTensor tensor = assay_tensor(type, shape);
-    tensor.data = data;
-    return tensor;
-}
-
 static AssayTensor row_of(AssayType type, int width, void *data) {
-    return over(type, (AssayShape){width, 1, 1, 1}, data);
+    return matrix(type, width, 1, data);
 }
 
 typedef double Element(const void *args, int tensor, AssayPoint at);
@@ -67,11 +61,12 @@ START_TEST(depth_conversion_shifts_without_rounding) {
 END_TEST
 
 START_TEST(integral_image_is_inclusive_and_starts_again_in_each_plane) {
-    const AssayShape shape = {2, 2, 2, 1};
     uint32_t sums[8];
-    integral_image_reference(
-        &(IntegralImage){shape, over(ASSAY_U8, shape, (uint8_t[]){1, 2, 3, 4, 255, 0, 0, 255}),
-                         over(ASSAY_U32, shape, sums)});
+    IntegralImage op = {{2, 2, 2, 1},
+                        matrix(ASSAY_U8, 2, 2, (uint8_t[]){1, 2, 3, 4, 255, 0, 0, 255}),
+                        matrix(ASSAY_U32, 2, 2, sums)};
+    op.src.shape = op.dst.shape = op.shape;
+    integral_image_reference(&op);
     const uint32_t expected[] = {1, 3, 4, 10, 255, 255, 255, 510};
     ck_assert_mem_eq(sums, expected, sizeof expected);
 }
