@@ -129,6 +129,8 @@ def step_sanitizers(nightly):
     if not folder:
         return
     env = {
+        # The leak checker misreads the thread-local storage of drivers, and can crash on it.
+        "ASAN_OPTIONS": "intercept_tls_get_addr=0",
         "UBSAN_OPTIONS": "print_stacktrace=1",
         "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/leaks.supp':print_suppressions=0",
     }

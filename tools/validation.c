@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DRAWS_PER_TURN = 8, TRIAL_TURNS = 64, MOST_DEFAULT_JOBS = 8 };
+enum { DRAWS_PER_TURN = 2, TRIAL_TURNS = 256, MOST_DEFAULT_JOBS = 8 };
 
 static const char USAGE[] = "Usage: assay-validation [FLAGS] [FOLDER OF IMAGES]\n"
                             "Checks kernels against their operator's reference.";

@@ -228,8 +228,12 @@ static void *bind(const Launch *launch) {
     if (error == CL_INVALID_KERNEL_NAME) {
         char names[1024] = "";
         clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
-        problem_report(launch_fault(launch), "%s: %s has no kernel named %s; it has: %s",
-                       launch->entry_origin, launch->file_name, launch->entry, names);
+        for (char *at = names; (at = strchr(at, ';'));)
+            *at = ' ';
+        // A driver may give this error for a kernel that it has but cannot load.
+        if (find_word(names, launch->entry) < 0)
+            problem_report(launch_fault(launch), "%s: %s has no kernel named %s; it has: %s",
+                           launch->entry_origin, launch->file_name, launch->entry, names);
     }
     if (!succeeded(error, "the kernel"))
         return NULL;
