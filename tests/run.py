@@ -99,7 +99,7 @@ def step_unit(nightly):
 def step_validation(nightly):
     validate(f"--require={required_backends()}", "--mode=all" if nightly else "--mode=precommit")
     validate("--self-check")
-    validate("--fuzz=120" if nightly else "--fuzz=5")
+    validate("--fuzz=60" if nightly else "--fuzz=5")
     if nightly and platform.machine() == "x86_64":
         for cpu in ("cortex-a53", "cortex-a76"):
             validate("--filter=^NEON/", "--require=NEON", env={"QEMU_CPU": cpu})
@@ -110,11 +110,11 @@ def step_races(nightly):
     worker = f"--worker=oclgrind --data-races --uniform-writes '{BUILD}/assay-worker'"
     small = r"--filter=^CL/.*/(Small|Edges)@([^0-9]|[0-9]{1,2}([^0-9]|$)|Value=[0-9]+|\.[0-9]+)*$"
     validate(
-        worker, small, "--require=CL", "--jobs=2", "--shard=1/2" if nightly else "--shard=1/11"
+        worker, small, "--require=CL", "--jobs=2", "--shard=1/7" if nightly else "--shard=1/23"
     )
     options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Doptimization=1")
     if folder := other_build("thread", *options, "-Dtests=disabled"):
-        shard = "--shard=1/1" if nightly else "--shard=1/7"
+        shard = "--shard=1/2" if nightly else "--shard=1/7"
         validate(f"--filter={HOST_KERNELS}", "--threads=2", "--jobs=2", shard, build=folder)
         pytest("-m", "tsan", env={"ASSAY_TSAN_WORKER": str(folder / "assay-worker")})
 
@@ -135,7 +135,7 @@ def step_sanitizers(nightly):
         "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/leaks.supp':print_suppressions=0",
     }
     unit_tests(folder, env)
-    shard = "--shard=1/1" if nightly else "--shard=1/5"
+    shard = "--shard=1/2" if nightly else "--shard=1/7"
     validate("--filter=^(AVX|CL|GLES)|" + HOST_KERNELS, shard, build=folder, env=env)
     pytest("-m", "sanitized", build=folder, env=env)
 

@@ -21,11 +21,11 @@ void run_empty(benchmark::State &state) {
 
 } // namespace
 
-int main(int argc, char **argv) {
-    benchmark::Initialize(&argc, argv);
-    benchmark::RegisterBenchmark("probe", run_probe, USUAL_PASSES);
-    benchmark::RegisterBenchmark("twin", run_probe, USUAL_PASSES);
-    benchmark::RegisterBenchmark("slower", run_probe, USUAL_PASSES + 2);
-    benchmark::RegisterBenchmark("empty", run_empty);
-    benchmark::RunSpecifiedBenchmarks();
-}
+// NOLINTBEGIN(cert-err58-cpp): these macros are the library's way to register
+BENCHMARK_CAPTURE(run_probe, probe, USUAL_PASSES)->Name("probe");
+BENCHMARK_CAPTURE(run_probe, twin, USUAL_PASSES)->Name("twin");
+BENCHMARK_CAPTURE(run_probe, slower, USUAL_PASSES + 2)->Name("slower");
+BENCHMARK(run_empty)->Name("empty");
+// NOLINTEND(cert-err58-cpp)
+
+BENCHMARK_MAIN();

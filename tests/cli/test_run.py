@@ -112,11 +112,13 @@ def test_an_input_file_gives_the_case_its_shape_and_its_data(programs):
     # This kernel is wrong for one value alone, which only the file holds.
     programs.write(
         "k.c",
-        "void copy(int n, const int *s, int *d) { while (n--) d[n] = s[n] == 123456789 ? 0 : s[n]; }",
+        "void copy(int n, const int *s, int *d)"
+        "{ while (n--) d[n] = s[n] == 123456789 ? 0 : s[n]; }",
     )
     programs.write(
         "k.yaml",
-        "{operator: Copy, variant: k, backend: CPU, source: k.c, entry: copy, args: [src.count, src, dst]}",
+        "{operator: Copy, variant: k, backend: CPU, source: k.c, entry: copy,"
+        " args: [src.count, src, dst]}",
     )
     np.save(programs.folder / "rare.npy", np.array([1, 123456789], np.int32))
     flags = ("--kernel=k.yaml", "--filter=/k/", "--case=Copy@Shape=2:DataType=S32")
