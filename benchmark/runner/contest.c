@@ -18,7 +18,8 @@ enum {
     LEAST_GATE_RANK = 3,
     HOST_SAMPLE_NS = 100000,
     DEVICE_SAMPLE_NS = 500000,
-    MOST_WARMED_NS = 2000000, // a longer call warms itself
+    MOST_WARM_UP_NS = 4000000, // a longer call warms itself
+    WAIT_PER_WARM_UP = 10,
     TIMER_SLACK_NS = 100000,
     CALIBRATION_TRIES = 3,
     LEAST_TIGHT_ROUNDS = 8,
@@ -110,14 +111,25 @@ static void calibrate(Contest *contest, Contender *contender) {
             break;
         }
     }
-    if (!cold) {
-        contender->batch = (int64_t)ceil(target / fastest);
-        contender->warm_up = fastest < MOST_WARMED_NS ? (contender->batch + 3) / 4 : 0;
-    }
+    contender->batch = cold ? 1 : (int64_t)ceil(target / fastest);
+    contender->call_time = fastest;
+    contender->last_sample = clock_ns();
+}
+
+// The longer a kernel has waited for its rivals, the more of its data has left the caches, and an
+// outer cache takes several passes to fill again.
+static int64_t warm_up_calls(const Contest *contest, const Contender *contender) {
+    if (contest->method->cold || contender->call_time >= MOST_WARM_UP_NS)
+        return 0;
+    const double waited = (double)(clock_ns() - contender->last_sample);
+    const double calls = fmin(waited / WAIT_PER_WARM_UP, MOST_WARM_UP_NS) / contender->call_time;
+    return (int64_t)ceil(fmax(calls, (double)contender->batch / 4));
 }
 
 static void observe(Contest *contest, Contender *contender, int round, int epoch) {
+    contender->warm_up = warm_up_calls(contest, contender);
     const Sample sample = slot_sample(contest, contender);
+    contender->last_sample = clock_ns();
     if (!contender->is_timed)
         return;
     // A device's timer gives nothing for a sample in which its clock changed.
@@ -244,7 +256,7 @@ void contest_loop(Contest *contest, double seconds) {
     calibrate(contest, contender);
     if (contender->is_timed)
         warn_user("looping %s for %g s", contender->kernel->name, seconds);
-    contender->batch *= contender->warm_up > 0 ? 64 : 1;
+    contender->batch *= contender->call_time < MOST_WARM_UP_NS ? 64 : 1;
     for (const double end = clock_seconds() + seconds;
          contender->is_timed && clock_seconds() < end;)
         slot_sample(contest, contender);

@@ -33,6 +33,8 @@ struct Contender {
     Armed armed;
     Phases phases;
     int64_t batch, warm_up;
+    double call_time;    // in nanoseconds, as calibrated
+    int64_t last_sample; // when that ended
     bool by_device_timer;
     double spent; // seconds
     Observation *observations;
