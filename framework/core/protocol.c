@@ -29,6 +29,7 @@ void wire_operator(Wire *wire, AssayOperator *op) {
         if (!op->tensors[i].name)
             break;
         WIRE(wire, op->tensors[i].role);
+        wire_text(wire, &op->tensors[i].in_place);
     }
     for (int i = 0; i < ASSAY_MAX_AXES; i++)
         wire_text(wire, &op->axes[i]);

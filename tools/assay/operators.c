@@ -61,9 +61,11 @@ static void print_in_full(const Operator *entry) {
     for (int i = 0; i < operator_param_count(op); i++)
         print_param(&op->params[i]);
     puts("\nTensors");
-    for (int i = 0; i < operator_tensor_count(op); i++)
-        printf("  %-16s%s\n", op->tensors[i].name,
-               op->tensors[i].role == ASSAY_INPUT ? "input" : "output");
+    for (int i = 0; i < operator_tensor_count(op); i++) {
+        const AssayOperand *tensor = &op->tensors[i];
+        printf("  %-16s%s", tensor->name, tensor->role == ASSAY_INPUT ? "input" : "output");
+        printf(tensor->in_place ? "; may be the same memory as %s\n" : "\n", tensor->in_place);
+    }
     puts("\nKernels");
     for (int i = 0; i < entry->kernel_count; i++) {
         const AssayKernel *row = &entry->kernels[i]->row;
