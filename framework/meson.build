@@ -16,7 +16,7 @@ configure_file(output: 'config.h', configuration: config)
 core = static_library('core', include_directories: includes, sources: files(
   'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c',
   'core/expression_names.c', 'core/files.c', 'core/params.c', 'core/protocol.c',
-  'core/tensor.c', 'core/ties.c', 'core/wire.c',
+  'core/scene.c', 'core/tensor.c', 'core/ties.c', 'core/wire.c',
 ))
 
 framework_worker = static_library('framework_worker', include_directories: includes,
@@ -24,8 +24,9 @@ framework_worker = static_library('framework_worker', include_directories: inclu
   files(
     'worker/bind.c', 'worker/buffer.c', 'worker/call.c', 'worker/cpu.c', 'worker/crash.c',
     'worker/device.c', 'worker/emulation.c', 'worker/gpu.c', 'worker/instance.c',
-    'worker/loader.c', 'worker/problem.c', 'worker/registers.c', 'worker/registry.c',
-    'worker/serve.c', 'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
+    'worker/loader.c', 'worker/problem.c', 'worker/reference.c', 'worker/registers.c',
+    'worker/registry.c', 'worker/serve.c',
+    'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
   ),
   opencl.found() ? files('worker/oclgrind.c', 'worker/opencl.c') : [],
   have_gles ? files('worker/gles.c', 'worker/paste.c') : [],
@@ -40,7 +41,7 @@ runner_dependencies = [system, dependency('yaml-0.1'), dependency('jansson'), de
 framework_runner = static_library('framework_runner', include_directories: includes,
   dependencies: runner_dependencies, sources: [report_page] + files(
   'runner/backtrace.c', 'runner/case.c', 'runner/case_text.c', 'runner/catalogue.c',
-  'runner/dataset.c', 'runner/formats.c', 'runner/generator.c', 'runner/hosts.c',
+  'runner/csv.c', 'runner/dataset.c', 'runner/formats.c', 'runner/generator.c', 'runner/hosts.c',
   'runner/html.c', 'runner/image.c', 'runner/inputs.c', 'runner/json.c', 'runner/lanes.c',
   'runner/link.c', 'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
   'runner/manifest_source.c', 'runner/npy.c', 'runner/options.c', 'runner/output_file.c',

@@ -6,6 +6,7 @@
 #include "benchmark/runner/timing.h"
 #include "runner/json.h"
 #include "runner/run.h"
+#include "validation/runner/findings.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -93,6 +94,7 @@ static int finish(json_t *results) {
         json_add_lines(results, "flags",
                        "cases were timed side by side, and may have slowed one another");
     sweeps_mark(results);
+    findings_report();
     if (!is_gated())
         return EXIT_SUCCESS;
     json_add_lines(results, "departed", catalogue.departed);

@@ -2,6 +2,7 @@
 #include "runner/run.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/edges.h"
+#include "validation/runner/findings.h"
 #include "validation/runner/fuzz.h"
 #include "validation/runner/self_check.h"
 
@@ -80,6 +81,14 @@ static void validate_case(Link *links, Case *test) {
     }
 }
 
+static int finish(json_t *results) {
+    (void)results;
+    // Random parameters may well leave nothing to find.
+    if (fuzz_seconds == 0)
+        findings_report();
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv) {
     settings_parse(argc, argv, USAGE, OPTIONS);
     const bool fuzzing = fuzz_seconds > 0;
@@ -96,5 +105,5 @@ int main(int argc, char **argv) {
                           .is_endless = fuzzing,
                           .run_case = self_check ? self_check_case : validate_case,
                           .begin = start_clock,
-                          .finish = self_check ? self_check_finish : NULL});
+                          .finish = self_check ? self_check_finish : finish});
 }

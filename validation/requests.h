@@ -27,7 +27,8 @@ typedef struct {
     char *map; // a small picture of the wrong elements
     double bound_used;
     bool sampled;
-    Phases phases; // of the first trial
+    int64_t findings; // that a detector had to make in the ordinary data
+    Phases phases;    // of the first trial
 } Verdict;
 
 void wire_verdict(Wire *wire, Verdict *verdict);

@@ -115,6 +115,13 @@ bool next_word(const char **list, char word[WORD_SIZE]) {
     return length > 0;
 }
 
+int count_words(const char *list) {
+    int count = 0;
+    for (char word[WORD_SIZE]; next_word(&list, word);)
+        count++;
+    return count;
+}
+
 int find_word(const char *list, const char *word) {
     char listed[WORD_SIZE];
     for (int i = 0; next_word(&list, listed); i++)

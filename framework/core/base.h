@@ -42,6 +42,8 @@ char *text_trim(char *text);
 enum { WORD_SIZE = 64 };
 bool next_word(const char **list, char word[WORD_SIZE]);
 
+int count_words(const char *list);
+
 // The place of a word in such a list, in any letter case, or -1.
 int find_word(const char *list, const char *word);
 

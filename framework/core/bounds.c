@@ -1,6 +1,9 @@
 // Error bounds that many operators share. docs/validation.md derives them.
+#include "core/tensor.h"
+
 #include <assay/operator.h>
 
+#include <float.h>
 #include <math.h>
 
 double assay_sum_bound(AssayData data, double terms, double magnitude) {
@@ -10,4 +13,23 @@ double assay_sum_bound(AssayData data, double terms, double magnitude) {
     const double worst = terms * ASSAY_UNIT / (1 - fmin(terms * ASSAY_UNIT, 0.5));
     const double likely = 4 * sqrt(terms) * ASSAY_UNIT;
     return magnitude * (data == ASSAY_DATA_INDEPENDENT ? fmin(worst, likely) : worst);
+}
+
+// Half the distance between neighbouring values of the type, near `magnitude`.
+static double rounding_error(AssayType type, double magnitude) {
+    if (!assay_types[type].is_float)
+        return 0.5;
+    const int least_exponent = type == ASSAY_F16 ? -14 : -126;
+    const int exponent = ilogb(fmin(fmax(magnitude, DBL_MIN), DBL_MAX));
+    return ldexp(1, assay_max(exponent, least_exponent) - (type == ASSAY_F16 ? 11 : 24));
+}
+
+float bound_with_rounding(AssayType type, double value, double bound) {
+    if (bound == 0 || bound == INFINITY)
+        return (float)bound;
+    // A bound that is not a number must not let everything pass.
+    if (!isfinite(value) || !(bound > 0))
+        return 0;
+    const double sum = fmin(bound + rounding_error(type, fabs(value) + bound), FLT_MAX / 2);
+    return nextafterf((float)sum, INFINITY);
 }

@@ -30,6 +30,9 @@ void wire_operator(Wire *wire, AssayOperator *op) {
             break;
         WIRE(wire, op->tensors[i].role);
         wire_text(wire, &op->tensors[i].in_place);
+        wire_text(wire, &op->tensors[i].columns);
+        wire_text(wire, &op->tensors[i].counter);
+        WIRE(wire, op->tensors[i].findings);
     }
     for (int i = 0; i < ASSAY_MAX_AXES; i++)
         wire_text(wire, &op->axes[i]);
@@ -74,7 +77,7 @@ void wire_plan(Wire *wire, const AssayOperator *op, Plan *plan) {
 
 void wire_tensor(Wire *wire, AssayTensor *tensor) {
     wire_tensor_form(wire, tensor);
-    wire_owned_block(wire, &tensor->data, assay_bytes(tensor));
+    tensor->data = wire_owned_block(wire, tensor->data, assay_bytes(tensor));
 }
 
 void wire_put_fact(Wire *wire, const char *key, const char *format, ...) {

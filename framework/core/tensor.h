@@ -23,6 +23,9 @@ void tensor_copy(const AssayTensor *dst, const AssayTensor *src);
 void tensor_fill(const AssayTensor *tensor, double value);
 void tensor_fill_bytes(const AssayTensor *tensor, int byte);
 
+// A bound on an unrounded value, widened by the rounding to `type`. 0 and INFINITY stay.
+float bound_with_rounding(AssayType type, double value, double bound);
+
 // Where element number `index` lies, counting in dense order.
 AssayPoint shape_point(AssayShape shape, size_t index);
 

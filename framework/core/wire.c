@@ -81,11 +81,12 @@ void wire_owned_text(Wire *wire, char **text) {
         *text = view ? text_copy(view) : NULL;
 }
 
-void wire_owned_block(Wire *wire, void **bytes, size_t size) {
-    const void *view = wire->reading ? NULL : *bytes;
+void *wire_owned_block(Wire *wire, void *bytes, size_t size) {
+    const void *view = bytes;
     wire_block(wire, &view, &size);
-    if (wire->reading)
-        *bytes = view ? duplicate(view, size) : NULL;
+    if (!wire->reading)
+        return bytes;
+    return view ? duplicate(view, size) : NULL;
 }
 
 void wire_put_int(Wire *wire, int value) {

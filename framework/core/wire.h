@@ -31,7 +31,9 @@ void wire_block(Wire *wire, const void **bytes, size_t *size);
 
 // The same, but what is read is a copy that the caller frees.
 void wire_owned_text(Wire *wire, char **text);
-void wire_owned_block(Wire *wire, void **bytes, size_t size);
+void *wire_owned_block(Wire *wire, void *bytes, size_t size); // returns the block
+#define WIRE_ARRAY(wire, array, count) \
+    ((array) = wire_owned_block((wire), (array), (count) * sizeof *(array)))
 
 // For messages that one end only writes, or only reads.
 void wire_put_int(Wire *wire, int value);

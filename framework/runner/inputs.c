@@ -4,6 +4,8 @@
 #include "runner/tensor_file.h"
 #include "runner/yaml_tree.h"
 
+#include <assay/layout.h>
+
 #include <dirent.h>
 #include <errno.h>
 #include <math.h>
@@ -67,11 +69,15 @@ int input_target(const InputFile *file, const AssayOperator *op) {
 void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) {
     const int shape = operator_find_param(op, "Shape");
     const int type = operator_find_param(op, "DataType");
+    const int layout = operator_find_param(op, "Layout");
     for (int i = 0; i < set->count; i++) {
         const InputFile *file = &set->files[i];
         if (input_target(file, op) != 0)
             continue;
-        const AssayShape size = file->data.shape;
+        AssayTensor stored = file->data;
+        if (layout >= 0 && !file->is_image)
+            stored.layout = (AssayLayout)choice->values[layout].parts[0];
+        const AssayShape size = assay_logical_shape(&stored);
         if (shape >= 0) {
             // A colour image is grey, unless the case asks for its three planes.
             const bool grey = file->is_image && choice->values[shape].parts[2] != 3;
@@ -85,6 +91,11 @@ void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) 
             choice->given |= 1U << type;
         }
     }
+}
+
+// An array is in the tensor's layout already, and an image is put into it.
+static AssayShape wanted_shape(const InputFile *file, const AssayTensor *target) {
+    return file->is_image ? assay_logical_shape(target) : target->shape;
 }
 
 static bool is_greyed(const InputFile *file, AssayShape wanted) {
@@ -101,12 +112,13 @@ char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Plan *pl
         if (!file->tensor && operator_find_param(op, "Shape") < 0)
             return text_format("%s takes no image", op->name);
         AssayShape shape = file->data.shape;
-        if (is_greyed(file, plan->tensors[index].shape))
+        const AssayShape wanted = wanted_shape(file, &plan->tensors[index]);
+        if (is_greyed(file, wanted))
             shape.channels = 1;
-        if (!shape_equal(shape, plan->tensors[index].shape)) {
+        if (!shape_equal(shape, wanted)) {
             char texts[2][VALUE_TEXT_SIZE];
             shape_format(shape, texts[0]);
-            shape_format(plan->tensors[index].shape, texts[1]);
+            shape_format(wanted, texts[1]);
             return text_format("%s is %s, width first, but this case's %s is %s", file->path,
                                texts[0], op->tensors[index].name, texts[1]);
         }
@@ -117,8 +129,10 @@ char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Plan *pl
 static double convert(const InputFile *file, const AssayTensor *target, AssayPoint at) {
     const AssayTensor *data = &file->data;
     const AssayTypeInfo *type = &assay_types[target->type];
+    if (file->is_image)
+        at = assay_logical_point(target, at);
     double value = assay_get(data, at);
-    if (is_greyed(file, target->shape)) // by the weights of BT.709
+    if (is_greyed(file, wanted_shape(file, target))) // by the weights of BT.709
         value = rint(0.2126 * value + 0.7152 * assay_get(data, (AssayPoint){at.x, at.y, 1}) +
                      0.0722 * assay_get(data, (AssayPoint){at.x, at.y, 2}));
     if (file->is_image && assay_types[data->type].highest > type->highest)

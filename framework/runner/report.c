@@ -197,12 +197,21 @@ bool report_case(const Case *test) {
     return report.tally.bad == bad_before;
 }
 
-void report_result(const char *name, json_t *result) {
+void report_suite(const Operator *op, const char *check, const char *suite, const char *errors,
+                  json_t *result) {
+    json_object_update_new(
+        result, json_pack("{s:s, s:s, s:o, s:s, s:o, s:[], s:[], s:{}}", "status",
+                          STATUS_NAMES[errors ? STATUS_FAILED : STATUS_PASSED], "backend", "CPU",
+                          "operator", json_text(op->op.name), "variant", check, "suite",
+                          json_text(suite), "expected_errors", "infos", "measurements"));
+    json_add_lines(result, "errors", errors);
+    char *name = text_format("CPU/%s/%s/%s", op->op.name, check, suite);
     count_result(result);
     json_t *results = json_pack("[O]", result);
     print_block(name, results);
     json_decref(results);
     json_object_set_new(report.tests, name, result);
+    free(name);
 }
 
 json_t *report_results(void) {

@@ -26,8 +26,10 @@ void report_progress(const Case *test);
 // Returns false if one of its rows did not pass.
 bool report_case(const Case *test);
 
-// A result that belongs to no one case.
-void report_result(const char *name, json_t *result);
+// The result of a check on a whole suite, which failed if there are `errors`. It takes `result`,
+// which may hold more keys.
+void report_suite(const Operator *op, const char *check, const char *suite, const char *errors,
+                  json_t *result);
 
 // The document so far. It holds the "tests" of a benchmark, and of any run that writes a file.
 json_t *report_results(void);

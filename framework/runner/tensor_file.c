@@ -46,18 +46,21 @@ void tensor_file_check(const char *path, const AssayTensor *tensor) {
                       (text_ends_with(path, ".ppm") && planes == 3);
     char shape[VALUE_TEXT_SIZE];
     shape_format(tensor->shape, shape);
-    if (!text_ends_with(path, ".npy") &&
+    if (!text_ends_with(path, ".npy") && !text_ends_with(path, ".csv") &&
         !(fits && (tensor->type == ASSAY_U8 || tensor->type == ASSAY_U16)))
-        die("%s cannot hold %s of %s. A .npy file holds any tensor; .png, .pgm and .ppm hold U8 or "
-            "U16 in one plane or three",
+        die("%s cannot hold %s of %s. A .npy or .csv file holds any tensor; .png, .pgm and .ppm "
+            "hold "
+            "U8 or U16 in one plane or three",
             path, shape, assay_types[tensor->type].name);
     output_check(path);
 }
 
-void tensor_file_write(const char *path, const AssayTensor *tensor) {
+void tensor_file_write(const char *path, const AssayTensor *tensor, const AssayOperand *operand) {
     OutputFile output = output_open(path);
     if (text_ends_with(path, ".npy"))
         npy_write(output.file, tensor);
+    else if (text_ends_with(path, ".csv"))
+        csv_write(output.file, tensor, operand);
     else if (text_ends_with(path, ".png"))
         png_write(output.file, tensor);
     else

@@ -18,11 +18,25 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
                    .tensors = tensors,
                    .device = device,
                    .shares_scratch = shares_scratch};
+    assay_set_error_model(&call->base, kernel->row.error_model);
+    if (kernel->row.difference)
+        assay_note(&call->base, "differs from the reference: %s", kernel->row.difference);
+    if (kernel->row.tolerance > 0)
+        assay_note(&call->base, "checked with a tolerance of %g", kernel->row.tolerance);
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
     if (device ? call->step_count == 0 : !kernel->row.run)
         problem_report(STATUS_FAILED, device ? "it launches nothing" : "its row has no `run`");
     return call;
+}
+
+void assay_set_error_model(AssayCall *call, const char *name) {
+    const AssayOperator *op = call_of(call)->instance->op;
+    call_of(call)->error_model = name ? find_word(op->error_models, name) + 1 : 0;
+    if (name && call_of(call)->error_model == 0)
+        problem_report(STATUS_FAILED, "%s has no error model '%s'", op->name, name);
+    else if (name)
+        assay_note(call, "checked by the error model %s", name);
 }
 
 void call_free(Call *call) {

@@ -30,6 +30,7 @@ typedef struct {
     Grant *grants;
     Step *steps;
     int grant_count, step_count;
+    int error_model; // as AssayElement numbers them
     bool has_host_steps;
     bool shares_scratch; // with other calls that ask for the same sizes
 

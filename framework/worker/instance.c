@@ -2,7 +2,6 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
-#include "worker/call.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,25 +56,18 @@ bool instance_has(const Instance *instance, int tensor, AssayRole role) {
            tensor_present(&instance->plan.tensors[tensor]);
 }
 
-void reference_run(const AssayOperator *op, const void *args, void (*pulse)(void)) {
-    if (op->reference) {
-        op->reference(args);
-        return;
-    }
-    for (int i = 0, count = operator_tensor_count(op); i < count; i++) {
-        const AssayTensor *output = args_tensor(op, args, i);
-        if (op->tensors[i].role != ASSAY_OUTPUT || !tensor_present(output))
-            continue;
-        for (int row = 0; row < assay_rows(output->shape); row++) {
-            AssayPoint at = assay_row_start(output->shape, row);
-            for (; at.x < output->shape.width; at.x++)
-                assay_set(output, at, op->element(args, i, at));
-            if (pulse && row % 16 == 15)
-                pulse();
-        }
-    }
+int instance_counter(const Instance *instance, int tensor) {
+    const char *name = instance->op->tensors[tensor].counter;
+    return name ? operator_find_tensor(instance->op, name) : -1;
 }
 
-void reference_kernel(const AssayCall *call) {
-    reference_run(call_of(call)->instance->op, call->args, NULL);
+bool instance_has_plain_output(const Instance *instance, int tensor) {
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (instance_counter(instance, i) == tensor)
+            return false;
+    return instance_has(instance, tensor, ASSAY_OUTPUT) && instance_counter(instance, tensor) < 0;
+}
+
+bool instance_has_list(const Instance *instance, int tensor) {
+    return instance_has(instance, tensor, ASSAY_OUTPUT) && instance_counter(instance, tensor) >= 0;
 }

@@ -20,10 +20,11 @@ void *instance_args(const Instance *instance, const AssayTensor *tensors);
 
 bool instance_has(const Instance *instance, int tensor, AssayRole role);
 
-// Computes every output. `pulse`, if given, is called now and then.
-void reference_run(const AssayOperator *op, const void *args, void (*pulse)(void));
+// An output is a list, the counter of one, or plain.
+bool instance_has_list(const Instance *instance, int tensor);
+bool instance_has_plain_output(const Instance *instance, int tensor);
 
-// The same as a kernel, so that it can be timed.
-void reference_kernel(const AssayCall *call);
+// The tensor that counts a list's entries, or -1.
+int instance_counter(const Instance *instance, int tensor);
 
 #endif

@@ -2,8 +2,9 @@
 
 #include "core/base.h"
 #include "worker/cpu.h"
-#include "worker/instance.h"
+#include "worker/reference.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +47,9 @@ void registry_add_kernel(const Kernel *kernel) {
                WORD_SIZE - 1);
     else if (registry_kernel(row->op, row->backend, row->variant))
         refuse("the kernel %s/%s/%s exists already", row->backend, row->op, row->variant);
+    else if (row->tolerance != 0 && !(row->difference && isfinite(row->tolerance)))
+        refuse("%s/%s/%s: a tolerance must be finite, and needs a `difference` to explain it",
+               row->backend, row->op, row->variant);
     else if (row->align < 0 || row->align > 4096 || (row->align & (row->align - 1)))
         refuse("%s/%s/%s: align must be a power of two up to 4096", row->backend, row->op,
                row->variant);
@@ -70,11 +74,29 @@ void assay_register_kernels(int abi_version, const AssayKernel *rows, int count)
     }
 }
 
+static bool lists_are_whole(const AssayOperator *op) {
+    for (const AssayOperand *list = op->tensors; list < op->tensors + operator_tensor_count(op);
+         list++) {
+        const int columns = count_words(list->columns);
+        if (list->counter &&
+            (!op->list || operator_find_tensor(op, list->counter) < 0 || list->keys < 1 ||
+             list->keys > columns || columns > ASSAY_MAX_COLUMNS))
+            return false;
+    }
+    return true;
+}
+
 void assay_register_operator(int abi_version, const AssayOperator *op) {
     if (!abi_matches(abi_version))
         return;
-    if (!is_plain_name(op->name) || !op->define || !(op->element || op->reference)) {
-        refuse("an operator needs a plain name, `define`, and `element` or `reference`");
+    if (!is_plain_name(op->name) || !op->define || !(op->element || op->reference || op->list)) {
+        refuse("an operator needs a plain name, `define`, and `element`, `reference` or `list`");
+    } else if (!lists_are_whole(op)) {
+        refuse(
+            "%s: a list needs `list`, a counter among the tensors, and 1 to %d columns with a key",
+            op->name, ASSAY_MAX_COLUMNS);
+    } else if (count_words(op->error_models) >= ASSAY_MAX_MODELS) {
+        refuse("%s has more than %d error models", op->name, ASSAY_MAX_MODELS - 1);
     } else if (registry_operator(op->name)) {
         refuse("the operator %s exists already", op->name);
     } else {

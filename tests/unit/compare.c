@@ -8,7 +8,7 @@
 static Comparison judge(double expected, float bound, float actual) {
     float rounded = (float)expected;
     DataSet set = {.tensors = {assay_tensor(ASSAY_F32, (AssayShape){1, 1, 1, 1})},
-                   .answers = {{1, NULL, &expected, &bound}}};
+                   .answers = {{1, NULL, &expected, {&bound}}}};
     set.tensors[0].data = &rounded;
     AssayTensor output = set.tensors[0];
     output.data = &actual;

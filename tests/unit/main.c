@@ -16,9 +16,11 @@ int main(void) {
     SRunner *runner = srunner_create(compare_suite());
     srunner_add_suite(runner, expression_suite());
     srunner_add_suite(runner, filters_suite());
+    srunner_add_suite(runner, lists_suite());
     srunner_add_suite(runner, params_suite());
     srunner_add_suite(runner, pixels_suite());
     srunner_add_suite(runner, references_suite());
+    srunner_add_suite(runner, scene_suite());
     srunner_add_suite(runner, statistics_suite());
     srunner_add_suite(runner, tensor_suite());
     srunner_add_suite(runner, wire_suite());

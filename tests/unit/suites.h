@@ -17,9 +17,11 @@ static inline AssayTensor matrix(AssayType type, int width, int height, void *da
 Suite *compare_suite(void);
 Suite *expression_suite(void);
 Suite *filters_suite(void);
+Suite *lists_suite(void);
 Suite *params_suite(void);
 Suite *pixels_suite(void);
 Suite *references_suite(void);
+Suite *scene_suite(void);
 Suite *statistics_suite(void);
 Suite *tensor_suite(void);
 Suite *wire_suite(void);

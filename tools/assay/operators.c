@@ -64,6 +64,10 @@ static void print_in_full(const Operator *entry) {
     for (int i = 0; i < operator_tensor_count(op); i++) {
         const AssayOperand *tensor = &op->tensors[i];
         printf("  %-16s%s", tensor->name, tensor->role == ASSAY_INPUT ? "input" : "output");
+        if (tensor->columns)
+            printf("; rows of %s", tensor->columns);
+        if (tensor->counter)
+            printf(", counted by %s", tensor->counter);
         printf(tensor->in_place ? "; may be the same memory as %s\n" : "\n", tensor->in_place);
     }
     puts("\nKernels");

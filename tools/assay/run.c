@@ -118,7 +118,7 @@ static int apply(const Case *test, const Entry *kernel, const char *const *paths
         AssayTensor output;
         wire_tensor(&link->reply, &output);
         if (paths[i])
-            tensor_file_write(paths[i], &output);
+            tensor_file_write(paths[i], &output, &test->op->op.tensors[i]);
         free(output.data);
     }
     return status == STATUS_PASSED    ? EXIT_SUCCESS

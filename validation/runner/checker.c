@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "runner/json.h"
+#include "validation/runner/findings.h"
 #include "validation/runner/shrink.h"
 
 #include <ctype.h>
@@ -152,6 +153,8 @@ Status checker_validate(Link *links, const Case *test, const Row *row) {
         json_object_set_new(row->result, "repeats", json_true());
     else if (status_is_bad(status) && status != STATUS_TIMEOUT && !test->inputs && !settings.debug)
         shrink(links, test, row, &verdict);
+    if (status == STATUS_PASSED)
+        findings_note(test, row, verdict.findings);
     checker_record(test, row, &verdict);
     return status;
 }

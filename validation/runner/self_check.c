@@ -81,16 +81,8 @@ int self_check_finish(json_t *results) {
             if (escaped & 1U << damage)
                 text_append(&record->errors, "\n", "%s would pass the whole suite",
                             DAMAGE_NAMES[damage]);
-        json_t *result =
-            json_pack("{s:s, s:s, s:o, s:s, s:o, s:i, s:[], s:[], s:{}}", "status",
-                      STATUS_NAMES[record->errors ? STATUS_FAILED : STATUS_PASSED], "backend",
-                      "CPU", "operator", json_text(record->op->op.name), "variant", "self-check",
-                      "suite", json_text(record->suite), "cases", record->case_count,
-                      "expected_errors", "infos", "measurements");
-        json_add_lines(result, "errors", record->errors);
-        char *name = text_format("CPU/%s/self-check/%s", record->op->op.name, record->suite);
-        report_result(name, result);
-        free(name);
+        report_suite(record->op, "self-check", record->suite, record->errors,
+                     json_pack("{s:i}", "cases", record->case_count));
         free(record->errors);
     }
     free(records);

@@ -4,7 +4,6 @@
 #include "core/tensor.h"
 #include "worker/serve.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,7 +20,7 @@ static double estimate_seconds(const Instance *instance, const void *args, const
     for (int i = 0; i < instance->tensor_count; i++) {
         const AssayShape shape = set->tensors[i].shape;
         const size_t count = assay_elements(shape);
-        if (!instance_has(instance, i, ASSAY_OUTPUT) || count < LEAST_SAMPLED)
+        if (!instance_has_plain_output(instance, i) || count < LEAST_SAMPLED)
             continue;
         // The fastest of several tries, since an interruption can only add time.
         double fastest = INFINITY;
@@ -71,36 +70,29 @@ static void choose_sample(Answer *answer, AssayShape shape, uint64_t seed) {
             indices[answer->count++] = indices[i];
 }
 
-// Half the distance between neighbouring values of the type, near `magnitude`.
-static double rounding_error(AssayType type, double magnitude) {
-    if (!assay_types[type].is_float)
-        return 0.5;
-    const int least_exponent = type == ASSAY_F16 ? -14 : -126;
-    const int exponent = ilogb(fmin(fmax(magnitude, DBL_MIN), DBL_MAX));
-    return ldexp(1, assay_max(exponent, least_exponent) - (type == ASSAY_F16 ? 11 : 24));
-}
-
-static float whole_bound(AssayType type, double value, double bound) {
-    if (bound == 0 || bound == INFINITY)
-        return (float)bound;
-    // A bound that is not a number must not let everything pass.
-    if (!isfinite(value) || !(bound > 0))
-        return 0;
-    const double sum = fmin(bound + rounding_error(type, fabs(value) + bound), FLT_MAX / 2);
-    return nextafterf((float)sum, INFINITY);
+// Arrays are made only when a bound needs them, since most image operators are exact.
+static void bound_element(const AssayOperator *op, const void *args, AssayElement element,
+                          AssayType type, Answer *answer, size_t entry) {
+    const double bound = op->bound(args, &element);
+    if (bound == 0)
+        return;
+    float **bounds = &answer->bounds[element.model];
+    if (!*bounds)
+        *bounds = allocate(answer->count, sizeof **bounds);
+    if (!answer->values)
+        answer->values = allocate(answer->count, sizeof *answer->values);
+    (*bounds)[entry] = bound_with_rounding(type, element.value, bound);
+    const AssayTypeInfo *info = &assay_types[type];
+    answer->values[entry] =
+        info->is_float ? element.value : fmin(fmax(element.value, info->lowest), info->highest);
 }
 
 // `unrounded` holds the output if the reference computed it whole, and is NULL otherwise.
 static void answer_output(const AssayOperator *op, const void *args, DataSet *set, int index,
                           const double *unrounded) {
     const AssayTensor *output = &set->tensors[index];
-    const AssayTypeInfo *type = &assay_types[output->type];
     Answer *answer = &set->answers[index];
-    if (op->bound) {
-        answer->values = allocate(answer->count, sizeof *answer->values);
-        answer->bounds = allocate(answer->count, sizeof *answer->bounds);
-    }
-    bool exact = true;
+    const int models = op->bound ? 1 + count_words(op->error_models) : 0;
     AssayElement element = {.tensor = index, .at = {-1}, .data = set->kind};
     for (size_t i = 0; i < answer->count; i++) {
         const size_t place = answer->indices ? answer->indices[i] : i;
@@ -108,20 +100,10 @@ static void answer_output(const AssayOperator *op, const void *args, DataSet *se
             element.at = shape_point(output->shape, place);
         element.value = unrounded ? unrounded[place] : op->element(args, index, element.at);
         assay_store(output->type, output->data, (ptrdiff_t)place, element.value);
-        if (op->bound) {
-            answer->bounds[i] = whole_bound(output->type, element.value, op->bound(args, &element));
-            answer->values[i] = type->is_float
-                                    ? element.value
-                                    : fmin(fmax(element.value, type->lowest), type->highest);
-            exact &= answer->bounds[i] == 0;
-        }
+        for (element.model = 0; element.model < models; element.model++)
+            bound_element(op, args, element, output->type, answer, i);
         if (i % 1024 == 1023)
             serve_pulse();
-    }
-    if (exact) {
-        free(answer->values);
-        free(answer->bounds);
-        *answer = (Answer){answer->count, answer->indices};
     }
 }
 
@@ -131,7 +113,7 @@ void answers_compute(const Instance *instance, DataSet *set, double seconds, uin
     AssayTensor wide[ASSAY_MAX_TENSORS];
     for (int i = 0; i < instance->tensor_count; i++) {
         wide[i] = set->tensors[i];
-        if (op->reference && instance_has(instance, i, ASSAY_OUTPUT)) {
+        if (op->reference && instance_has_plain_output(instance, i)) {
             wide[i].type = ASSAY_F64;
             wide[i].data = allocate(assay_elements(wide[i].shape), sizeof(double));
         }
@@ -143,7 +125,9 @@ void answers_compute(const Instance *instance, DataSet *set, double seconds, uin
     }
     set->sampled = !op->reference && estimate_seconds(instance, args, set) > seconds;
     for (int i = 0; i < instance->tensor_count; i++) {
-        if (!instance_has(instance, i, ASSAY_OUTPUT))
+        if (instance_has_list(instance, i))
+            set->lists[i] = list_answer_compute(instance, args, i);
+        if (!instance_has_plain_output(instance, i))
             continue;
         set->answers[i].count = assay_elements(wide[i].shape);
         if (set->sampled && set->answers[i].count >= LEAST_SAMPLED)
@@ -155,6 +139,23 @@ void answers_compute(const Instance *instance, DataSet *set, double seconds, uin
     free(args);
 }
 
+int64_t answers_count_findings(const Instance *instance, const DataSet *set) {
+    int64_t count = 0;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        if (!instance->op->tensors[i].findings)
+            continue;
+        const Answer *answer = &set->answers[i];
+        count += (int64_t)set->lists[i].sure;
+        for (size_t entry = 0; entry < answer->count; entry++) {
+            const size_t place = answer->indices ? answer->indices[entry] : entry;
+            count +=
+                assay_load(set->tensors[i].type, set->tensors[i].data, (ptrdiff_t)place) != 0 &&
+                !(answer->bounds[0] && isinf(answer->bounds[0][entry]));
+        }
+    }
+    return count;
+}
+
 void wire_data_set(Wire *wire, const Instance *instance, DataSet *set) {
     WIRE(wire, set->kind);
     WIRE(wire, set->sampled);
@@ -162,11 +163,11 @@ void wire_data_set(Wire *wire, const Instance *instance, DataSet *set) {
         Answer *answer = &set->answers[i];
         wire_tensor(wire, &set->tensors[i]);
         WIRE(wire, answer->count);
-        void *arrays[] = {answer->indices, answer->values, answer->bounds};
-        wire_owned_block(wire, &arrays[0], answer->count * sizeof *answer->indices);
-        wire_owned_block(wire, &arrays[1], answer->count * sizeof *answer->values);
-        wire_owned_block(wire, &arrays[2], answer->count * sizeof *answer->bounds);
-        *answer = (Answer){answer->count, arrays[0], arrays[1], arrays[2]};
+        WIRE_ARRAY(wire, answer->indices, answer->count);
+        WIRE_ARRAY(wire, answer->values, answer->count);
+        for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+            WIRE_ARRAY(wire, answer->bounds[model], answer->count);
+        wire_list_answer(wire, &set->lists[i]);
     }
 }
 
@@ -175,7 +176,9 @@ void data_set_free(DataSet *set) {
         free(set->tensors[i].data);
         free(set->answers[i].indices);
         free(set->answers[i].values);
-        free(set->answers[i].bounds);
+        for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+            free(set->answers[i].bounds[model]);
+        list_answer_free(&set->lists[i]);
     }
     free(set);
 }

@@ -109,5 +109,7 @@ Verdict check_kernel(Study *study, const Kernel *kernel, int threads) {
     rig_free(rig);
     verdict.infos = notes_take();
     note_sampling(study, &verdict);
+    if (study->sets[FILL_RANDOM])
+        verdict.findings = answers_count_findings(instance, study->sets[FILL_RANDOM]);
     return verdict;
 }

@@ -1,6 +1,7 @@
 #include "validation/worker/compare.h"
 
 #include "core/tensor.h"
+#include "validation/worker/list_compare.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,19 +21,26 @@ static void note_wrong(Walk *walk, const WrongElement *wrong) {
         walk->visit(walk->context, wrong);
 }
 
+double tolerance_loosen(Tolerance tolerance, double expected, double bound) {
+    const double loosened = tolerance.abs + tolerance.rel * fabs(expected);
+    return loosened > bound && isfinite(expected) ? loosened : bound;
+}
+
 // `entry` is the element's place in the answer.
 static inline void judge(Walk *walk, AssayPoint at, size_t entry) {
     const double actual = assay_get(walk->actual, at);
     const double rounded = assay_get(walk->rounded, at);
-    double bound = walk->answer->bounds ? (double)walk->answer->bounds[entry] : 0;
+    const float *bounds = walk->answer->bounds[walk->tolerance.model];
+    double bound = bounds ? (double)bounds[entry] : 0;
     if (bound == INFINITY)
         return;
     walk->result.checked++;
     const double expected = bound > 0 ? walk->answer->values[entry] : rounded;
-    const double loosened = walk->tolerance.abs + walk->tolerance.rel * fabs(expected);
-    if (loosened > bound && isfinite(expected))
-        bound = loosened;
-    const double error = fabs(actual - expected);
+    bound = tolerance_loosen(walk->tolerance, expected, bound);
+    const int period = walk->rounded->period;
+    double error = fabs(actual - expected);
+    if (period > 0 && actual >= 0 && actual <= period)
+        error = fmin(error, fabs(period - error));
     if (error <= bound) {
         if (error > walk->result.bound_used * bound)
             walk->result.bound_used = error / bound;
@@ -64,7 +72,7 @@ static void compare_rows(Walk *walk) {
         at.x = rounded->rim.left;
         if (!row_is_defined(rounded, at.y))
             continue;
-        if (!walk->answer->bounds &&
+        if (!walk->answer->bounds[walk->tolerance.model] &&
             memcmp(assay_address(rounded, at), assay_address(walk->actual, at),
                    (size_t)count * (size_t)assay_types[rounded->type].size) == 0) {
             walk->result.checked += (size_t)count;
@@ -95,13 +103,16 @@ static void compare_sample(Walk *walk, bool must_be_numbers) {
     }
 }
 
-Comparison compare_output(const DataSet *set, int index, const AssayTensor *actual,
+Comparison compare_output(const DataSet *set, int index, const AssayTensor *outputs,
                           Tolerance tolerance, WrongVisitor *visit, void *context) {
+    if (set->lists[index].keys > 0)
+        return list_compare(&set->lists[index], outputs, tolerance).comparison;
+    const AssayTensor *actual = &outputs[index];
     Walk walk = {&set->tensors[index], actual, &set->answers[index], tolerance, visit, context};
     if (walk.answer->indices)
         compare_sample(&walk,
                        assay_types[actual->type].is_float && set->kind != ASSAY_DATA_ARBITRARY);
-    else
+    else if (walk.answer->count > 0)
         compare_rows(&walk);
     return walk.result;
 }

@@ -4,9 +4,10 @@
 
 #include "validation/worker/answers.h"
 
-// Allows abs + rel * |expected| where that is more than the operator does.
+// Allows abs + rel * |expected| where that is more than the operator's error model does.
 typedef struct {
     double abs, rel;
+    int model;
 } Tolerance;
 
 typedef struct {
@@ -21,8 +22,12 @@ typedef struct {
     double bound_used; // the worst error over its bound, among the elements that have one
 } Comparison;
 
-// `visit`, if given, is called for each wrong element, in dense order.
-Comparison compare_output(const DataSet *set, int index, const AssayTensor *actual,
+// The bound, or the tolerance's if that is more.
+double tolerance_loosen(Tolerance tolerance, double expected, double bound);
+
+// Judges outputs[index]. `visit`, if given, is called for each wrong element, in dense order; but
+// not for a list, which is judged whole with its counter.
+Comparison compare_output(const DataSet *set, int index, const AssayTensor *outputs,
                           Tolerance tolerance, WrongVisitor *visit, void *context);
 
 #endif

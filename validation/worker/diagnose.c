@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/list_compare.h"
 #include "validation/worker/reach.h"
 #include "validation/worker/survey.h"
 
@@ -62,10 +63,10 @@ static char *describe_unwritten(const Failure *failure) {
     return survey.wrong > 0 && survey.all_poison ? describe_place(&survey, "never written") : NULL;
 }
 
-static char *describe_reliance(const Failure *failure, const Survey *survey) {
+static char *describe_reliance(const Failure *failure, const char *output) {
     const Poisons usual = failure->poisons;
     if (passes(failure->rig, failure->set, (Poisons){POISON_ZERO, usual.scratch, usual.padding}))
-        return text_format("assumes that %s starts as zero", survey->name);
+        return text_format("assumes that %s starts as zero", output);
     if (passes(failure->rig, failure->set, (Poisons){usual.output, POISON_ZERO, usual.padding}))
         return text_copy("assumes that its scratch memory starts as zero");
     const bool passed =
@@ -108,6 +109,7 @@ static bool outputs_match(const Failure *failure, const Instance *other) {
     DataSet *set = allocate(1, sizeof *set);
     set->kind = ASSAY_DATA_ARBITRARY;
     bool alike = true;
+    size_t checked = 0;
     for (int i = 0; i < other->tensor_count; i++) {
         const AssayTensor *ours = &failure->set->tensors[i];
         set->tensors[i] = other->plan.tensors[i];
@@ -120,12 +122,13 @@ static bool outputs_match(const Failure *failure, const Instance *other) {
     for (int i = 0; i < other->tensor_count && alike; i++) {
         if (!instance_has(other, i, ASSAY_OUTPUT))
             continue;
-        const Comparison comparison = compare_output(set, i, &failure->rig->tensors[i],
-                                                     rig_tolerance(failure->rig), NULL, NULL);
-        alike = comparison.wrong == 0 && comparison.checked > 0;
+        const Comparison comparison =
+            compare_output(set, i, failure->rig->tensors, rig_tolerance(failure->rig), NULL, NULL);
+        alike = comparison.wrong == 0;
+        checked += comparison.checked;
     }
     data_set_free(set);
-    return alike;
+    return alike && checked > 0;
 }
 
 static char *describe_ignored_param(const Failure *failure) {
@@ -146,11 +149,14 @@ static char *describe_ignored_param(const Failure *failure) {
     return NULL;
 }
 
+static bool is_layout_at_fault(const Trial *trial) {
+    return trial->cause && (trial->layout == LAYOUT_PITCHED || trial->layout == LAYOUT_OFFSET);
+}
+
 static char *describe_values(const Failure *failure, const Survey *survey) {
     const bool slight = survey->all_finite && assay_types[survey->actual->type].is_float &&
                         survey->worst_error < 0.02 * survey->largest_expected;
-    const LayoutKind layout = failure->trial->layout;
-    if (failure->trial->cause && (layout == LAYOUT_PITCHED || layout == LAYOUT_OFFSET))
+    if (is_layout_at_fault(failure->trial))
         return describe_layout(failure);
     if (fails_only_at_ties(failure))
         return text_copy(TIES_CAUSE);
@@ -167,7 +173,8 @@ static char *describe_values(const Failure *failure, const Survey *survey) {
     return describe_place(survey, survey->all_finite ? "wrong" : "wrong, with NaN or infinities");
 }
 
-static char *find_cause(const Failure *failure, const Survey *survey) {
+// The causes that need no look at which values are wrong.
+static char *find_general_cause(const Failure *failure) {
     // A race would pass and fail the experiments below by chance.
     if (failure->trial->threads > 1)
         return text_format("%s: %s", failure->trial->cause,
@@ -178,13 +185,35 @@ static char *find_cause(const Failure *failure, const Survey *survey) {
         return cause;
     if (varies(failure))
         return text_copy("differs from run to run: a race, or state that it keeps or never sets");
-    if (passes_afresh(failure))
-        return text_copy("keeps stale state from an earlier call");
+    return passes_afresh(failure) ? text_copy("keeps stale state from an earlier call") : NULL;
+}
+
+static char *find_cause(const Failure *failure, const Survey *survey) {
+    char *cause = find_general_cause(failure);
     // Skipping the tail of a padded tensor is a matter of strides, not of tails.
-    cause = failure->trial->layout == LAYOUT_PITCHED ? NULL : describe_unwritten(failure);
+    if (!cause && failure->trial->layout != LAYOUT_PITCHED)
+        cause = describe_unwritten(failure);
     if (!cause)
-        cause = describe_reliance(failure, survey);
+        cause = describe_reliance(failure, survey->name);
     return cause ? cause : describe_values(failure, survey);
+}
+
+static char *diagnose_list(const Failure *failure) {
+    const AssayOperand *operand = &failure->rig->instance->op->tensors[failure->outcome->tensor];
+    const ListFaults faults = list_compare(&failure->set->lists[failure->outcome->tensor],
+                                           failure->rig->tensors, rig_tolerance(failure->rig));
+    char *cause = find_general_cause(failure);
+    if (!cause)
+        cause = describe_reliance(failure, operand->counter);
+    if (!cause && is_layout_at_fault(failure->trial))
+        cause = describe_layout(failure);
+    if (!cause)
+        cause = failure->trial->cause ? text_copy(failure->trial->cause)
+                                      : list_fault_cause(&faults, operand);
+    char *summary = list_fault_summary(&faults, operand);
+    text_append(&cause, "\n", "%s\nseen %s", summary, failure->trial->context);
+    free(summary);
+    return cause;
 }
 
 void diagnose(const Failure *failure, Verdict *verdict) {
@@ -196,6 +225,10 @@ void diagnose(const Failure *failure, Verdict *verdict) {
         text_append(&verdict->errors, "", "%s", measured ? measured : outcome->message);
         text_append(&verdict->errors, "\n", "seen %s", trial->context);
         free(measured);
+        return;
+    }
+    if (instance_has_list(failure->rig->instance, outcome->tensor)) {
+        verdict->errors = diagnose_list(failure);
         return;
     }
     const Survey survey =

@@ -33,10 +33,12 @@ static Range input_range(const Instance *instance, int index) {
 }
 
 bool fill_applies(const Instance *instance, Fill fill) {
+    if (fill == FILL_RANDOM || fill == FILL_SECOND || fill == FILL_LATER)
+        return true;
     if (fill == FILL_TIES)
         return instance->op->ties != NULL;
     for (int i = 0; i < instance->tensor_count; i++) {
-        if (!instance_has(instance, i, ASSAY_INPUT))
+        if (!instance_has(instance, i, ASSAY_INPUT) || instance->op->tensors[i].domain.always_drawn)
             continue;
         const Range range = input_range(instance, i);
         if ((fill != FILL_INTEGERS || range.is_float) && (fill != FILL_SPECIAL || range.special) &&
@@ -103,8 +105,6 @@ static double draw(const Range *range, Fill fill, int parity, AssayRandom *rando
 
 void fill_input(const Instance *instance, int index, const AssayTensor *tensor, Fill fill,
                 uint64_t seed) {
-    if (tensor->constant && (fill == FILL_SECOND || fill == FILL_LATER))
-        fill = FILL_RANDOM;
     const int identity[] = {index, (int)fill};
     AssayRandom random = {hash_bytes(seed, identity, sizeof identity)};
     const Range range = input_range(instance, index);

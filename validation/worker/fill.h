@@ -21,6 +21,11 @@ typedef enum {
     FILL_COUNT
 } Fill;
 
+// Whether it starts from ordinary data, which a fixture may draw for itself.
+static inline bool fill_is_ordinary(Fill fill) {
+    return fill < FILL_HIGHEST || fill == FILL_TIES;
+}
+
 bool fill_applies(const Instance *instance, Fill fill);
 
 AssayData fill_data_kind(Fill fill);

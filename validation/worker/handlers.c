@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/check.h"
+#include "validation/worker/list_compare.h"
 #include "validation/worker/self_check.h"
 #include "worker/problem.h"
 
@@ -44,6 +45,19 @@ static void put_output(Wire *reply, const AssayTensor *output) {
     free(dense.data);
 }
 
+// Sorted, so that every kernel gives the same file, and cut to its count.
+static void put_list(Wire *reply, const AssayTensor *rows, const AssayTensor *counter, int keys) {
+    AssayTensor sorted = *rows;
+    sorted.shape.height = list_rows_held(rows, counter);
+    const AssayTensor held = sorted;
+    tensor_make_dense(&sorted);
+    sorted.data = allocate(assay_bytes(&sorted) + 1, 1);
+    tensor_copy(&sorted, &held);
+    list_sort(&sorted, keys);
+    wire_tensor(reply, &sorted);
+    free(sorted.data);
+}
+
 static char *handle_apply(Wire *request, Wire *reply) {
     const Study *study = study_current();
     const Instance *instance = &study->instance;
@@ -55,7 +69,10 @@ static char *handle_apply(Wire *request, Wire *reply) {
     Verdict verdict = {outcome.status, outcome.message, notes_take()};
     wire_verdict(reply, &verdict);
     for (int i = 0; i < instance->tensor_count && outcome.status == STATUS_PASSED; i++)
-        if (instance_has(instance, i, ASSAY_OUTPUT))
+        if (instance_has_list(instance, i))
+            put_list(reply, &rig->tensors[i], &rig->tensors[instance_counter(instance, i)],
+                     instance->op->tensors[i].keys);
+        else if (instance_has(instance, i, ASSAY_OUTPUT))
             put_output(reply, &rig->tensors[i]);
     verdict_free(&verdict);
     rig_free(rig);

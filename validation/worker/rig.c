@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/list_compare.h"
 #include "worker/problem.h"
 #include "worker/serve.h"
 
@@ -208,8 +209,10 @@ uint64_t rig_hash_outputs(const Rig *rig) {
     uint64_t hash = 0;
     for (int i = 0; i < rig->instance->tensor_count; i++) {
         const AssayTensor *output = &rig->tensors[i];
+        if (instance_has_list(rig->instance, i))
+            hash += list_hash(output, &rig->tensors[instance_counter(rig->instance, i)]);
         const int rows =
-            instance_has(rig->instance, i, ASSAY_OUTPUT) ? assay_rows(output->shape) : 0;
+            instance_has_plain_output(rig->instance, i) ? assay_rows(output->shape) : 0;
         for (int row = 0; row < rows; row++)
             hash = hash_bytes(hash, assay_row(output, row), assay_row_bytes(output));
     }
@@ -218,7 +221,9 @@ uint64_t rig_hash_outputs(const Rig *rig) {
 
 Tolerance rig_tolerance(const Rig *rig) {
     const Binding *binding = rig->kernel->binding;
-    return binding ? (Tolerance){binding->tolerance_abs, binding->tolerance_rel} : (Tolerance){0};
+    if (binding)
+        return (Tolerance){binding->tolerance_abs, binding->tolerance_rel};
+    return (Tolerance){rig->kernel->row.tolerance, .model = rig->call ? rig->call->error_model : 0};
 }
 
 Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {
@@ -228,7 +233,7 @@ Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {
         if (!instance_has(rig->instance, i, ASSAY_OUTPUT))
             continue;
         const Comparison comparison =
-            compare_output(set, i, &rig->tensors[i], rig_tolerance(rig), NULL, NULL);
+            compare_output(set, i, rig->tensors, rig_tolerance(rig), NULL, NULL);
         if (comparison.bound_used > outcome.bound_used)
             outcome.bound_used = comparison.bound_used;
         if (comparison.wrong > 0) {

@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/list_compare.h"
 #include "validation/worker/rig.h"
 
 #include <math.h>
@@ -23,7 +24,7 @@ static Defined find_defined(const DataSet *set, int index) {
         const AssayPoint at = shape_point(output->shape, answer->indices ? answer->indices[i] : i);
         if (at.x >= output->rim.left && at.x < output->shape.width - output->rim.right &&
             at.y >= output->rim.top && at.y < output->shape.height - output->rim.bottom &&
-            !(answer->bounds && isinf(answer->bounds[i]))) {
+            !(answer->bounds[0] && isinf(answer->bounds[0][i]))) {
             APPEND(defined.points, defined.count, at);
             defined.largest = fmax(defined.largest, fabs(assay_get(output, at)));
         }
@@ -85,19 +86,80 @@ static void try_damages(const DataSet *set, int index, bool ordinary, AssayRando
                         Damages *damages) {
     const AssayTensor *right = &set->tensors[index];
     const Defined defined = find_defined(set, index);
-    AssayTensor output = *right;
-    output.data = allocate(assay_bytes(right), 1);
+    AssayTensor outputs[ASSAY_MAX_TENSORS];
+    AssayTensor *output = &outputs[index];
+    *output = *right;
+    output->data = allocate(assay_bytes(right), 1);
     // Damage is judged on ordinary data, where overflow cannot catch it by luck.
     for (Damage damage = 0; damage < (ordinary ? DAMAGE_COUNT : 1) && defined.count > 0; damage++) {
-        tensor_copy(&output, right);
-        damage_output(damage, &output, &defined, set->answers[index].bounds != NULL, random);
-        if (memcmp(output.data, right->data, assay_bytes(right)) != 0)
+        tensor_copy(output, right);
+        damage_output(damage, output, &defined, set->answers[index].bounds[0] != NULL, random);
+        if (memcmp(output->data, right->data, assay_bytes(right)) != 0)
             damages->applied |= 1U << damage;
-        if (compare_output(set, index, &output, (Tolerance){0}, NULL, NULL).wrong > 0)
+        if (compare_output(set, index, outputs, (Tolerance){0}, NULL, NULL).wrong > 0)
             damages->caught |= 1U << damage;
     }
-    free(output.data);
+    free(output->data);
     free(defined.points);
+}
+
+// The sure entries come first in `rows`, and there is at least one.
+static void damage_list(Damage damage, const AssayTensor *rows, const AssayTensor *counter,
+                        const ListAnswer *answer, AssayRandom *random) {
+    const int count = list_rows_held(rows, counter);
+    const int chosen = (int)(assay_random_bits(random) % answer->sure);
+    const AssayPoint field = {(int)assay_random_int(random, 0, answer->columns - 1), chosen};
+    AssayTensor held = *rows;
+    held.shape.height = count;
+    switch (damage) {
+    case DAMAGE_ONE_OFF:
+        nudge(rows, field, fabs(assay_get(rows, field)), answer->bounds != NULL);
+        break;
+    case DAMAGE_SKIPPED_TAIL:
+    case DAMAGE_SHIFTED_ROW:
+        memmove(assay_row(rows, chosen), assay_row(rows, count - 1), assay_row_bytes(rows));
+        tensor_fill(counter, count - (damage == DAMAGE_SKIPPED_TAIL));
+        break;
+    case DAMAGE_ZEROS:
+        tensor_fill(counter, 0);
+        break;
+    case DAMAGE_ONE_NAN:
+        if (assay_types[rows->type].is_float)
+            assay_set(rows, field, NAN);
+        break;
+    case DAMAGE_F16_ROUNDING:
+        for (size_t i = 0; i < assay_elements(held.shape) && rows->type == ASSAY_F32; i++)
+            ((float *)rows->data)[i] = (float)keep_half_precision(((float *)rows->data)[i]);
+        break;
+    default:
+        break;
+    }
+}
+
+static void try_list_damages(const DataSet *set, int index, bool ordinary, AssayRandom *random,
+                             Damages *damages) {
+    const ListAnswer *answer = &set->lists[index];
+    AssayTensor outputs[ASSAY_MAX_TENSORS];
+    AssayTensor *rows = &outputs[index];
+    AssayTensor *counter = &outputs[answer->counter];
+    *rows = set->tensors[index];
+    *counter = set->tensors[answer->counter];
+    rows->data = allocate(assay_bytes(rows), 1);
+    counter->data = allocate(assay_bytes(counter), 1);
+    // In a list that overflows, one entry may rightly take another's place.
+    const bool fits = answer->count <= (size_t)rows->shape.height;
+    for (Damage damage = 0; damage < (ordinary && answer->sure > 0 ? DAMAGE_COUNT : 1); damage++) {
+        list_answer_write(answer, rows, counter);
+        const uint64_t right = list_hash(rows, counter);
+        if (damage != DAMAGE_NONE && (fits || damage == DAMAGE_ZEROS))
+            damage_list(damage, rows, counter, answer, random);
+        if (list_hash(rows, counter) != right)
+            damages->applied |= 1U << damage;
+        if (compare_output(set, index, outputs, (Tolerance){0}, NULL, NULL).wrong > 0)
+            damages->caught |= 1U << damage;
+    }
+    free(rows->data);
+    free(counter->data);
 }
 
 Damages self_check(Study *study) {
@@ -107,9 +169,15 @@ Damages self_check(Study *study) {
     unsigned missed = 0;
     for (int i = 0; i < instance->tensor_count; i++) {
         Damages damages = {0};
-        for (Fill fill = 0; fill < FILL_COUNT && instance_has(instance, i, ASSAY_OUTPUT); fill++)
-            if (fill != FILL_LATER && fill_applies(instance, fill))
-                try_damages(study_data(study, fill), i, fill < FILL_HIGHEST, &random, &damages);
+        for (Fill fill = 0; fill < FILL_COUNT; fill++) {
+            if (fill == FILL_LATER || !fill_applies(instance, fill))
+                continue;
+            const bool ordinary = fill < FILL_HIGHEST;
+            if (instance_has_list(instance, i))
+                try_list_damages(study_data(study, fill), i, ordinary, &random, &damages);
+            else if (instance_has_plain_output(instance, i))
+                try_damages(study_data(study, fill), i, ordinary, &random, &damages);
+        }
         all.applied |= damages.applied;
         all.caught |= damages.caught;
         missed |= damages.applied & ~damages.caught;

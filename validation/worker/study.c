@@ -21,6 +21,31 @@ Study *study_current(void) {
     return &current;
 }
 
+static Fill fill_of(const Instance *instance, int index, Fill fill) {
+    if (instance->plan.tensors[index].constant && (fill == FILL_SECOND || fill == FILL_LATER))
+        return FILL_RANDOM;
+    const bool is_valid =
+        fill_is_ordinary(fill) || !instance->op->tensors[index].domain.always_drawn;
+    return is_valid ? fill : FILL_RANDOM;
+}
+
+static void make_input(const Study *study, DataSet *set, const void *args, int index, Fill asked) {
+    const AssayOperator *op = study->instance.op;
+    const AssayTensor *tensor = args_tensor(op, args, index);
+    const Fill fill = fill_of(&study->instance, index, asked);
+    if (tensor->unread) {
+        tensor_fill_bytes(tensor, 0xFF);
+    } else if (fill == FILL_RANDOM && study->given[index].data) {
+        tensor_copy(tensor, &study->given[index]);
+        set->kind = ASSAY_DATA_ARBITRARY;
+    } else {
+        fill_input(&study->instance, index, tensor, fill, study->seed);
+        if (op->draw && fill_is_ordinary(fill))
+            op->draw(args, tensor, &(AssayRandom){hash_bytes(study->seed, &fill, sizeof fill)});
+    }
+    serve_pulse();
+}
+
 DataSet *study_make_inputs(const Study *study, Fill fill) {
     const Instance *instance = &study->instance;
     DataSet *set = allocate(1, sizeof *set);
@@ -29,28 +54,16 @@ DataSet *study_make_inputs(const Study *study, Fill fill) {
         AssayTensor *tensor = &set->tensors[i];
         *tensor = instance->plan.tensors[i];
         tensor->data = tensor_present(tensor) ? allocate(assay_bytes(tensor), 1) : NULL;
-        if (!instance_has(instance, i, ASSAY_INPUT))
-            continue;
-        const bool as_random = fill == FILL_RANDOM ||
-                               (tensor->constant && (fill == FILL_SECOND || fill == FILL_LATER));
-        if (tensor->unread) {
-            tensor_fill_bytes(tensor, 0xFF);
-        } else if (as_random && study->given[i].data) {
-            tensor_copy(tensor, &study->given[i]);
-            set->kind = ASSAY_DATA_ARBITRARY;
-        } else {
-            fill_input(instance, i, tensor, fill, study->seed);
-        }
-        serve_pulse();
     }
-    if (fill == FILL_TIES) {
-        void *args = instance_args(instance, set->tensors);
-        AssayRandom random = {study->seed};
-        for (int i = 0; i < instance->tensor_count; i++)
-            if (instance_has(instance, i, ASSAY_INPUT) && !set->tensors[i].unread)
-                instance->op->ties(args, args_tensor(instance->op, args, i), &random);
-        free(args);
-    }
+    void *args = instance_args(instance, set->tensors);
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (instance_has(instance, i, ASSAY_INPUT))
+            make_input(study, set, args, i, fill);
+    AssayRandom random = {study->seed};
+    for (int i = 0; i < instance->tensor_count && fill == FILL_TIES; i++)
+        if (instance_has(instance, i, ASSAY_INPUT) && !set->tensors[i].unread)
+            instance->op->ties(args, args_tensor(instance->op, args, i), &random);
+    free(args);
     return set;
 }
 

@@ -65,7 +65,7 @@ Survey survey_output(const Rig *rig, const DataSet *set, int index, Poison poiso
                      .wrapped_bits = 16,
                      .all_finite = true};
     survey.checked =
-        compare_output(set, index, survey.actual, rig_tolerance(rig), note_wrong, &survey).checked;
+        compare_output(set, index, rig->tensors, rig_tolerance(rig), note_wrong, &survey).checked;
     return survey;
 }
 

@@ -38,6 +38,13 @@ typedef struct {
     const char *init;
 
     const char *on_host; // a tensor that a device's kernel takes in host memory
+
+    const char *error_model; // one of the operator's `error_models`, if not the usual one
+
+    // For another library's kernel whose meaning is not quite the operator's: how it differs, and
+    // the absolute error that this may cause. Every result then says so.
+    const char *difference;
+    double tolerance;
 } AssayKernel;
 
 // Memory for `prepare` to ask for. It is aligned to 64 bytes, and freed with the call. What
@@ -49,6 +56,9 @@ void *assay_scratch(AssayCall *call, size_t bytes);
 
 // A line for the case's result, such as the variant that `default` chose.
 void assay_note(const AssayCall *call, const char *format, ...) ASSAY_PRINTF(2);
+
+// For a `prepare` that chooses an algorithm by shape, and so takes its error model.
+void assay_set_error_model(AssayCall *call, const char *name);
 
 // Fails the case; or skips it, because it lies past a limit of the device. Both return.
 void assay_fail(const AssayCall *call, const char *format, ...) ASSAY_PRINTF(2);

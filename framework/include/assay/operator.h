@@ -5,11 +5,12 @@
 #ifndef ASSAY_OPERATOR_H
 #define ASSAY_OPERATOR_H
 
+#include <assay/list.h>
 #include <assay/module.h>
 #include <assay/random.h>
 #include <assay/tensor.h>
 
-enum { ASSAY_MAX_PARAMS = 24, ASSAY_MAX_TENSORS = 24, ASSAY_MAX_AXES = 3 };
+enum { ASSAY_MAX_PARAMS = 24, ASSAY_MAX_TENSORS = 24, ASSAY_MAX_AXES = 3, ASSAY_MAX_MODELS = 4 };
 
 typedef enum {
     ASSAY_INT,   // int
@@ -44,6 +45,8 @@ typedef struct {
     bool special;     // whether NaN and infinities have a defined result
 
     double whole_low, whole_high; // when it is of an integer type; with both 0, all of that type
+
+    bool always_drawn; // only what `draw` makes is valid, so it gets no extreme data
 } AssayDomain;
 
 typedef struct {
@@ -52,6 +55,15 @@ typedef struct {
     size_t offset;
     AssayDomain domain;
     const char *in_place; // for an output, the input whose memory it may share
+
+    // For a table with a row for each point or window: the names of its columns, parted by spaces.
+    const char *columns;
+    // For a table that is a list (see list.h): the output that counts its entries, and how many
+    // leading columns tell one entry from another.
+    const char *counter;
+    int keys;
+
+    bool findings; // a detector's output, which must not be empty or all zero throughout a suite
 } AssayOperand;
 
 typedef enum {
@@ -71,6 +83,7 @@ typedef struct {
     AssayPoint at;
     double value; // not yet rounded to the tensor's type
     AssayData data;
+    int model; // 0 for the usual error model, or else a place in `error_models`, from 1
 } AssayElement;
 
 typedef struct {
@@ -94,12 +107,23 @@ typedef struct {
     double (*element)(const void *args, int tensor, AssayPoint at);
     void (*reference)(const void *args);
 
+    // The reference of each output that is a list. The other two leave it and its counter alone.
+    void (*list)(const void *args, int tensor, AssayList *list);
+
     // How far a kernel's result may lie from the element's value before it is rounded to the
     // tensor's type. With 0, or no such function, it must equal the rounded value. With INFINITY
     // the element is undefined.
     double (*bound)(const void *args, const AssayElement *element);
 
-    // Rewrites one input, which holds random data, so that results fall on and beside the places
+    // Algorithms that `bound` treats apart, such as "winograd", parted by spaces. For a case that a
+    // model cannot serve, `bound` returns 0.
+    const char *error_models;
+
+    // Rewrites one input, which holds random data, where noise would be a poor or an invalid input.
+    // It is called for each input in turn, with a generator in the same state.
+    void (*draw)(const void *args, const AssayTensor *input, AssayRandom *random);
+
+    // Rewrites one input, which holds ordinary data, so that results fall on and beside the places
     // where rounding or a comparison changes. It is called for each input in turn.
     void (*ties)(const void *args, const AssayTensor *input, AssayRandom *random);
 } AssayOperator;

@@ -39,15 +39,19 @@ typedef struct {
     int left, right, top, bottom;
 } AssayPad;
 
+typedef enum { ASSAY_NCHW, ASSAY_NHWC } AssayLayout;
+
 typedef struct {
     // Set by the operator's `define`. A tensor left with a width of 0 is absent from the case.
     AssayType type;
     AssayShape shape;
-    float scale;    // a quantised q stands for scale * (q - zero_point)
-    int zero_point; //
-    bool constant;  // an input that `prepare` may read and pack
-    bool unread;    // an input that this case must ignore; it holds poison
-    AssayPad rim;   // the edge of an output that has no defined value
+    float scale;        // a quantised q stands for scale * (q - zero_point)
+    int zero_point;     //
+    bool constant;      // an input that `prepare` may read and pack
+    bool unread;        // an input that this case must ignore; it holds poison
+    AssayPad rim;       // the edge of an output that has no defined value
+    int period;         // for an output of angles: values this far apart are the same
+    AssayLayout layout; // see layout.h
 
     // Set by the framework. Strides and the offset count elements.
     void *data; // the first element; for a device tensor, a host copy that only `prepare` may read
