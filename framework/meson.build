@@ -15,8 +15,8 @@ configure_file(output: 'config.h', configuration: config)
 
 core = static_library('core', include_directories: includes, sources: files(
   'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c',
-  'core/expression_names.c', 'core/files.c', 'core/params.c', 'core/protocol.c',
-  'core/scene.c', 'core/tensor.c', 'core/ties.c', 'core/wire.c',
+  'core/expression_names.c', 'core/files.c', 'core/image_formats.c', 'core/params.c',
+  'core/protocol.c', 'core/scene.c', 'core/tensor.c', 'core/ties.c', 'core/wire.c',
 ))
 
 framework_worker = static_library('framework_worker', include_directories: includes,

@@ -33,6 +33,7 @@ void wire_operator(Wire *wire, AssayOperator *op) {
         wire_text(wire, &op->tensors[i].columns);
         wire_text(wire, &op->tensors[i].counter);
         WIRE(wire, op->tensors[i].findings);
+        wire_text(wire, &op->tensors[i].format);
     }
     for (int i = 0; i < ASSAY_MAX_AXES; i++)
         wire_text(wire, &op->axes[i]);

@@ -1,4 +1,4 @@
-// What image operators share: scalars, pyramids and synthetic scenes.
+// What image operators share: scalars, colour formats, pyramids and synthetic scenes.
 #ifndef ASSAY_IMAGE_H
 #define ASSAY_IMAGE_H
 
@@ -9,6 +9,58 @@ static inline AssayTensor assay_scalar(AssayType type) {
     const AssayShape one = {1, 1, 1, 1};
     return assay_tensor(type, one);
 }
+
+// Each format's planes, and the bytes of a pixel or a pair of pixels in them.
+typedef enum {
+    ASSAY_RGB,    // R G B
+    ASSAY_RGBA,   // R G B A
+    ASSAY_GREY,   // Y
+    ASSAY_YUYV,   // Y0 U Y1 V
+    ASSAY_UYVY,   // U Y0 V Y1
+    ASSAY_NV12,   // Y; then U V, at half the width and height
+    ASSAY_NV21,   // Y; then V U, at half the width and height
+    ASSAY_IYUV,   // Y; then U; then V, both at half the width and height
+    ASSAY_YUV444, // Y; then U; then V
+    ASSAY_FORMAT_COUNT
+} AssayFormat;
+
+#define ASSAY_ALL_FORMATS "RGB RGBA GREY YUYV UYVY NV12 NV21 IYUV YUV444"
+
+enum { ASSAY_MAX_PLANES = 3 };
+
+// Sample number i of a row of one channel is byte `first + i * step` of a row of this plane.
+typedef struct {
+    int plane, first, step;
+} AssayChannel;
+
+typedef struct {
+    bool is_rgb;
+    int samples[ASSAY_MAX_PLANES]; // for each pixel of a plane; 0 if there is no such plane
+    AssayPair block;               // the pixels that share one U and one V
+    AssayChannel channels[4];      // R G B A or Y U V, with a step of 0 for one that it lacks
+} AssayFormatInfo;
+
+extern const AssayFormatInfo assay_formats[ASSAY_FORMAT_COUNT];
+
+// Planes are U8, and those that the format lacks are absent. A plane's width counts bytes: it is
+// its `samples` times its pixels.
+typedef struct {
+    AssayFormat format;
+    AssayTensor planes[ASSAY_MAX_PLANES];
+} AssayImage;
+
+// Gives the planes their shapes, by the image's format. Returns NULL, or why it cannot be this
+// size.
+const char *assay_define_image(AssayImage *image, AssayShape shape);
+
+// Rows of an operator's `tensors` for the image at `offset`, named `name`, `name`1 and `name`2.
+// `param` is the ASSAY_ENUM parameter that fills its format, with ASSAY_ALL_FORMATS as its choices.
+// clang-format off
+#define ASSAY_IMAGE(name, role, offset, param)                                 \
+    {name, role, (offset) + offsetof(AssayImage, planes[0]), .format = param}, \
+    {name "1", role, (offset) + offsetof(AssayImage, planes[1])},              \
+    {name "2", role, (offset) + offsetof(AssayImage, planes[2])}
+// clang-format on
 
 enum { ASSAY_MAX_LEVELS = 12 };
 

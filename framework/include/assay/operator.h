@@ -64,6 +64,8 @@ typedef struct {
     int keys;
 
     bool findings; // a detector's output, which must not be empty or all zero throughout a suite
+
+    const char *format; // for an AssayImage's first plane, the parameter that gives its format
 } AssayOperand;
 
 typedef enum {

@@ -52,6 +52,7 @@ typedef struct {
     AssayPad rim;       // the edge of an output that has no defined value
     int period;         // for an output of angles: values this far apart are the same
     AssayLayout layout; // see layout.h
+    int samples;        // if above 1, a row interleaves so many for each pixel; see image.h
 
     // Set by the framework. Strides and the offset count elements.
     void *data; // the first element; for a device tensor, a host copy that only `prepare` may read
