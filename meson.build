@@ -6,6 +6,7 @@ project('assay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.62'
 modules = [
   'bitwise_not',
   'byte_map',
+  'color_convert',
   'convolution',
   'copy',
   'depth_convert_layer',
@@ -31,6 +32,7 @@ modules = [
   'median3x3',
   'morphology',
   'neighbourhood',
+  'remap',
   'scale',
   'scharr',
   'sobel',
@@ -38,6 +40,8 @@ modules = [
   'statistics',
   'threshold',
   'transpose',
+  'warp',
+  'warp_affine',
 ]
 
 fs = import('fs')

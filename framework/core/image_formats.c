@@ -14,6 +14,28 @@ const AssayFormatInfo assay_formats[ASSAY_FORMAT_COUNT] = {
     [ASSAY_YUV444] = {false, {1, 1, 1}, {1, 1}, {{0, 0, 1}, {1, 0, 1}, {2, 0, 1}}},
 };
 
+static bool holds(AssayChannel channel, int plane, int x) {
+    return channel.plane == plane && x % channel.step == channel.first;
+}
+
+AssaySample assay_locate_sample(AssayFormat format, int plane, AssayPoint at) {
+    const AssayChannel *channels = assay_formats[format].channels;
+    int channel = 0;
+    while (!holds(channels[channel], plane, at.x))
+        channel++;
+    const AssayPair block = assay_channel_block(format, channel);
+    return (AssaySample){channel, at.x / channels[channel].step * block.width, at.y * block.height,
+                         block};
+}
+
+double assay_yuv_from_rgb(int channel, const double rgb[3]) {
+    const double luma = rgb[1] + ASSAY_KR * (rgb[0] - rgb[1]) + ASSAY_KB * (rgb[2] - rgb[1]);
+    if (channel == 0)
+        return luma;
+    return 128 + (channel == 1 ? (rgb[2] - luma) / (2 - 2 * ASSAY_KB)
+                               : (rgb[0] - luma) / (2 - 2 * ASSAY_KR));
+}
+
 const char *assay_define_image(AssayImage *image, AssayShape shape) {
     const AssayFormatInfo *format = &assay_formats[image->format];
     if (shape.channels != 1 || shape.batches != 1)

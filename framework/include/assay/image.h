@@ -42,6 +42,27 @@ typedef struct {
 
 extern const AssayFormatInfo assay_formats[ASSAY_FORMAT_COUNT];
 
+// The pixels that share one sample of a channel.
+static inline AssayPair assay_channel_block(AssayFormat format, int channel) {
+    const AssayPair one = {1, 1};
+    return channel > 0 ? assay_formats[format].block : one;
+}
+
+// What one byte of a plane stands for: a channel of the block of pixels from (x, y).
+typedef struct {
+    int channel, x, y;
+    AssayPair block;
+} AssaySample;
+
+AssaySample assay_locate_sample(AssayFormat format, int plane, AssayPoint at);
+
+// The shares of red and of blue in Y, by BT.709.
+#define ASSAY_KR 0.2126
+#define ASSAY_KB 0.0722
+
+// Y, U or V at full range, not yet rounded.
+double assay_yuv_from_rgb(int channel, const double rgb[3]);
+
 // Planes are U8, and those that the format lacks are absent. A plane's width counts bytes: it is
 // its `samples` times its pixels.
 typedef struct {

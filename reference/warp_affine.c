@@ -1,0 +1,53 @@
+#include "reference/warp_affine.h"
+
+#include <float.h>
+#include <math.h>
+
+// The three terms of a coordinate, which double holds exactly.
+typedef struct {
+    double across, down, shift;
+} Terms;
+
+static Terms terms_of(const WarpAffine *op, int axis, AssayPoint at) {
+    const float *row = (const float *)op->matrix.data + axis * op->matrix.stride;
+    return (Terms){(double)row[0] * at.x, (double)row[1] * at.y, row[2]};
+}
+
+static double total(Terms terms) {
+    return terms.across + terms.down + terms.shift;
+}
+
+static bool is_whole(double value) {
+    return value == floor(value);
+}
+
+// If each term is a multiple of the last place of their magnitude in F32, so is every partial sum,
+// and nothing is rounded. Otherwise the two products, a sum of any two terms and the total are each
+// rounded once. A thousandth more covers the errors of those errors, and of double.
+static double drift(Terms terms) {
+    const double products = fabs(terms.across) + fabs(terms.down);
+    int exponent;
+    frexp(products + fabs(terms.shift), &exponent);
+    const double places = ldexp(1, FLT_MANT_DIG - exponent);
+    if (is_whole(terms.across * places) && is_whole(terms.down * places) &&
+        is_whole(terms.shift * places))
+        return 0;
+    const double pair = fmax(fabs(terms.across + terms.down), fmax(fabs(terms.across + terms.shift),
+                                                                   fabs(terms.down + terms.shift)));
+    return 1.001 * ASSAY_UNIT * (products + pair + fabs(total(terms)));
+}
+
+double warp_affine_element(const void *args, int tensor, AssayPoint at) {
+    (void)tensor;
+    const WarpAffine *op = args;
+    const WarpPosition position = {total(terms_of(op, 0, at)), total(terms_of(op, 1, at))};
+    return warp_sample(&op->warp, at, position);
+}
+
+double warp_affine_bound(const void *args, const AssayElement *element) {
+    const WarpAffine *op = args;
+    const Terms x = terms_of(op, 0, element->at);
+    const Terms y = terms_of(op, 1, element->at);
+    return warp_bound(&op->warp, element, (WarpPosition){total(x), total(y)},
+                      (WarpPosition){drift(x), drift(y)});
+}
