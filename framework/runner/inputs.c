@@ -66,12 +66,28 @@ int input_target(const InputFile *file, const AssayOperator *op) {
     return index >= 0 && op->tensors[index].role == ASSAY_INPUT ? index : -1;
 }
 
+// A table that shares its name with a parameter, as `points` does with Points, gives it its rows.
+static void count_rows(const InputFile *file, const AssayOperator *op, Choice *choice) {
+    const int tensor = input_target(file, op);
+    if (tensor < 0 || !op->tensors[tensor].columns)
+        return;
+    const int count = operator_find_param(op, op->tensors[tensor].name);
+    if (count < 0 || op->params[count].kind != ASSAY_INT)
+        return;
+    double least;
+    double most;
+    param_range(&op->params[count], &least, &most);
+    choice->values[count].parts[0] = (int)fmin(fmax(file->data.shape.height, least), most);
+    choice->given |= 1U << count;
+}
+
 void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) {
     const int shape = operator_find_param(op, "Shape");
     const int type = operator_find_param(op, "DataType");
     const int layout = operator_find_param(op, "Layout");
     for (int i = 0; i < set->count; i++) {
         const InputFile *file = &set->files[i];
+        count_rows(file, op, choice);
         if (input_target(file, op) != 0)
             continue;
         AssayTensor stored = file->data;

@@ -29,7 +29,8 @@ int inputs_from_folder(const char *folder, InputSet **sets);
 // The operator's input that a file is for, or -1.
 int input_target(const InputFile *file, const AssayOperator *op);
 
-// The first input's file decides Shape, and DataType unless that is given.
+// The first input's file decides Shape, and DataType unless that is given. A table's file decides
+// the parameter of the same name.
 void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice);
 
 // Why the files do not suit the case, to be freed; or NULL.
