@@ -11,6 +11,7 @@ unit_sources = files(
   'unit/main.c',
   'unit/params.c',
   'unit/pixels.c',
+  'unit/pyramids.c',
   'unit/references.c',
   'unit/scene.c',
   'unit/statistics.c',

@@ -19,6 +19,7 @@ int main(void) {
     srunner_add_suite(runner, lists_suite());
     srunner_add_suite(runner, params_suite());
     srunner_add_suite(runner, pixels_suite());
+    srunner_add_suite(runner, pyramids_suite());
     srunner_add_suite(runner, references_suite());
     srunner_add_suite(runner, scene_suite());
     srunner_add_suite(runner, statistics_suite());

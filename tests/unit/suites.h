@@ -20,6 +20,7 @@ Suite *filters_suite(void);
 Suite *lists_suite(void);
 Suite *params_suite(void);
 Suite *pixels_suite(void);
+Suite *pyramids_suite(void);
 Suite *references_suite(void);
 Suite *scene_suite(void);
 Suite *statistics_suite(void);
