@@ -9,6 +9,7 @@ unit_sources = files(
   'unit/filters.c',
   'unit/lists.c',
   'unit/main.c',
+  'unit/orientations.c',
   'unit/params.c',
   'unit/pixels.c',
   'unit/pyramids.c',

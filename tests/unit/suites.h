@@ -18,6 +18,7 @@ Suite *compare_suite(void);
 Suite *expression_suite(void);
 Suite *filters_suite(void);
 Suite *lists_suite(void);
+Suite *orientations_suite(void);
 Suite *params_suite(void);
 Suite *pixels_suite(void);
 Suite *pyramids_suite(void);
