@@ -72,7 +72,7 @@ static void choose_sample(Answer *answer, AssayShape shape, uint64_t seed) {
 
 // Arrays are made only when a bound needs them, since most image operators are exact.
 static void bound_element(const AssayOperator *op, const void *args, AssayElement element,
-                          AssayType type, Answer *answer, size_t entry) {
+                          const AssayTensor *output, Answer *answer, size_t entry) {
     const double bound = op->bound(args, &element);
     if (bound == 0)
         return;
@@ -81,10 +81,11 @@ static void bound_element(const AssayOperator *op, const void *args, AssayElemen
         *bounds = allocate(answer->count, sizeof **bounds);
     if (!answer->values)
         answer->values = allocate(answer->count, sizeof *answer->values);
-    (*bounds)[entry] = bound_with_rounding(type, element.value, bound);
-    const AssayTypeInfo *info = &assay_types[type];
+    (*bounds)[entry] = bound_with_rounding(output->type, element.value, bound);
+    const AssayTypeInfo *info = &assay_types[output->type];
+    const bool saturates = !info->is_float && output->period == 0;
     answer->values[entry] =
-        info->is_float ? element.value : fmin(fmax(element.value, info->lowest), info->highest);
+        saturates ? fmin(fmax(element.value, info->lowest), info->highest) : element.value;
 }
 
 // `unrounded` holds the output if the reference computed it whole, and is NULL otherwise.
@@ -101,7 +102,7 @@ static void answer_output(const AssayOperator *op, const void *args, DataSet *se
         element.value = unrounded ? unrounded[place] : op->element(args, index, element.at);
         assay_store(output->type, output->data, (ptrdiff_t)place, element.value);
         for (element.model = 0; element.model < models; element.model++)
-            bound_element(op, args, element, output->type, answer, i);
+            bound_element(op, args, element, output, answer, i);
         if (i % 1024 == 1023)
             serve_pulse();
     }
