@@ -8,6 +8,7 @@ modules = [
   'byte_map',
   'color_convert',
   'convolution',
+  'convolution_layer',
   'copy',
   'depth_convert_layer',
   'derivative',
@@ -34,6 +35,7 @@ modules = [
   'integral_image',
   'laplacian_pyramid',
   'laplacian_reconstruct',
+  'layer',
   'magnitude',
   'mean_std_dev',
   'median3x3',
@@ -52,6 +54,7 @@ modules = [
   'transpose',
   'warp',
   'warp_affine',
+  'weighted_layer',
 ]
 
 fs = import('fs')

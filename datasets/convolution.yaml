@@ -43,7 +43,7 @@ benchmark:
     Shape: 1920x1080
     Divisor: 65536
     zip: {Kernel: [3, 5, 7], Separable: [false, false, true]}
-  Small: {Shape: 640x480, Divisor: 65536}
+  VGA: {Shape: 640x480, Divisor: 65536}
   Masks:
     mode: nightly
     Shape: 1920x1080

@@ -23,7 +23,7 @@ benchmark:
   VGA: {Shape: 640x480, zip: {DataType: [U8, S16], OutType: [S16, U8]}}
   Frames:
     mode: nightly
-    Shape: [$Frames, $LargeFrames]
+    Shape: [1280x720, $LargeFrames]
     zip:
       DataType: [U8, U8, U16, U16, S16, S16, F16, F32]
       OutType: [S16, S32, U8, U32, U8, S32, F32, F16]

@@ -8,4 +8,4 @@ validation:
 benchmark:
   Headline: {Shape: 1920x1080}
   VGA: {Shape: 640x480}
-  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames], Bins: [16, 256]}
+  Frames: {mode: nightly, Shape: [1280x720, $LargeFrames], Bins: [16, 256]}

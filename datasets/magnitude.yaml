@@ -6,4 +6,4 @@ validation:
 benchmark:
   Headline: {Shape: 1920x1080, Norm: [L1, L2]}
   VGA: {Shape: 640x480, Norm: [L1, L2]}
-  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames], Norm: [L1, L2]}
+  Frames: {mode: nightly, Shape: [1280x720, $LargeFrames], Norm: [L1, L2]}

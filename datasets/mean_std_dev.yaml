@@ -7,4 +7,4 @@ validation:
 benchmark:
   Headline: {Shape: 1920x1080, DataType: [U8, F32]}
   VGA: {Shape: 640x480, DataType: [U8, F32]}
-  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames], DataType: [U8, F32]}
+  Frames: {mode: nightly, Shape: [1280x720, $LargeFrames], DataType: [U8, F32]}

@@ -12,6 +12,6 @@ validation:
     BorderValue: 93
 benchmark:
   Headline: {Shape: 1920x1080}
-  Small: {Shape: 640x480}
+  VGA: {Shape: 640x480}
   Frames: {mode: nightly, Shape: [1280x720, $LargeFrames]}
   Borders: {mode: nightly, Shape: 1920x1080, BorderMode: [UNDEFINED, CONSTANT]}

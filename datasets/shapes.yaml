@@ -7,3 +7,7 @@ sets:
   Huge2D: [4099x4097] # more than 2^24 elements
   Frames: [640x480, 1920x1080]
   LargeFrames: [3840x2160, 4160x3120]
+  Layouts: [NCHW, NHWC]
+  RealTypes: [F32, F16]
+  QuantisedTypes: [QASYMM8, QASYMM8_SIGNED]
+  LayerTypes: [$RealTypes, $QuantisedTypes]

@@ -13,5 +13,6 @@ validation:
     zip: {Size: [3, 5, 7], BorderMode: [REPLICATE, UNDEFINED, CONSTANT], BorderValue: [0, 0, 201]}
 benchmark:
   Headline: {Shape: 1920x1080, Size: [3, 5]}
-  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames], Size: [3, 5, 7]}
+  VGA: {Shape: 640x480}
+  Frames: {mode: nightly, Shape: [1280x720, $LargeFrames], Size: [3, 5, 7]}
   Borders: {mode: nightly, Shape: 1920x1080, BorderMode: [UNDEFINED, CONSTANT]}

@@ -13,4 +13,4 @@ validation:
 benchmark:
   Headline: {Shape: 1920x1080}
   VGA: {Shape: 640x480}
-  Frames: {mode: nightly, Shape: [$Frames, $LargeFrames], Rule: [BINARY, RANGE], Upper: 200}
+  Frames: {mode: nightly, Shape: [1280x720, $LargeFrames], Rule: [BINARY, RANGE], Upper: 200}

@@ -25,14 +25,29 @@ static int count_args(const AssayLaunch *launch) {
     return count;
 }
 
+enum { FILE_NAME_SIZE = 2 * WORD_SIZE };
+
+static const char *find_source(const AssayCall *call, const char *stem, char name[FILE_NAME_SIZE]) {
+    snprintf(name, FILE_NAME_SIZE, "%s.%s", stem, assay_gpu_info(call).is_gles ? "comp" : "cl");
+    const char *text = registry_file(name);
+    if (!text)
+        problem_report(STATUS_FAILED, "no file named %s is embedded", name);
+    return text ? text : "";
+}
+
+static char *whole_prelude(const AssayCall *call, const char *uses) {
+    char name[FILE_NAME_SIZE];
+    char *prelude = text_copy(find_source(call, "prelude", name));
+    for (char stem[WORD_SIZE]; next_word(&uses, stem);)
+        text_append(&prelude, "\n", "%s", find_source(call, stem, name));
+    return prelude;
+}
+
 static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
-    const char *suffix = assay_gpu_info(call).is_gles ? "comp" : "cl";
-    char file_name[2 * WORD_SIZE];
-    char prelude_name[WORD_SIZE];
-    snprintf(file_name, sizeof file_name, "%s.%s", plan->source, suffix);
-    snprintf(prelude_name, sizeof prelude_name, "prelude.%s", suffix);
-    Launch launch = {.prelude = registry_file(prelude_name),
-                     .source = registry_file(file_name),
+    char file_name[FILE_NAME_SIZE];
+    char *prelude = whole_prelude(call, plan->uses);
+    Launch launch = {.prelude = prelude,
+                     .source = find_source(call, plan->source, file_name),
                      .file_name = file_name,
                      .entry = plan->entry,
                      .args = plan->args,
@@ -40,10 +55,6 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                      .entry_origin = "the launch plan",
                      .args_origin = "the launch plan",
                      .uniforms_origin = "the launch plan"};
-    if (!launch.source) {
-        problem_report(STATUS_FAILED, "no file named %s is embedded", file_name);
-        return;
-    }
     for (int i = 0; i < 3; i++) {
         launch.local[i] = assay_max(plan->local[i], 1);
         launch.global[i] = assay_round_up(assay_max(plan->global[i], 1), launch.local[i]);
@@ -54,8 +65,12 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                     plan->entry, span, launch.local[0], launch.local[1], launch.local[2]);
     for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)
         text_append(&defines, "", "#define %s %d\n", plan->defines[i].name, plan->defines[i].value);
+    // Built programs are told apart by their source and their defines.
+    if (plan->uses)
+        text_append(&defines, "", "// uses %s\n", plan->uses);
     launch.defines = defines;
     call_add_launch(call_of(call), &launch);
+    free(prelude);
     free(defines);
 }
 

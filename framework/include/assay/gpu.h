@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     const char *source; // an embedded file, less its ".cl" or ".comp"
     const char *entry;
+    const char *uses; // more such files, parted by spaces, that come after the prelude
     AssayDefine defines[12];
     AssayArg args[ASSAY_MAX_ARGS];
     int global[3]; // work-items, rounded up here to whole groups; a dimension left out is 1

@@ -1,0 +1,30 @@
+// ConvolutionLayer, DirectConvolutionLayer and DepthwiseConvolutionLayer:
+//
+//   dst(x, y, o) = activation(bias(o) + sum of weights(i, j, c, o) * src(column, row, first + c))
+//
+// The window gives the column and the row of tap (i, j), and the padding is zero. Channels form
+// `groups` equal runs, in the input and the output alike; `first` starts the run that o belongs to.
+// A depthwise layer has a group for each input channel, with `multiplier` outputs.
+//
+// `weights` is Kernel.width x Kernel.height x C / groups x outputs in either layout, as Caffe and
+// ONNX store it. `bias` is one row, and may be absent. Both are constant. F16 is a storage type:
+// sums are F32. Quantised layers sum (q - zero point) products and an S32 bias exactly, and then
+// requantise as reference/quantised.h says.
+#ifndef ASSAY_REFERENCE_CONVOLUTION_LAYER_H
+#define ASSAY_REFERENCE_CONVOLUTION_LAYER_H
+
+#include "reference/weighted_layer.h"
+#include "reference/window.h"
+
+typedef struct {
+    WeightedLayer layer;
+    Window window;
+    int out_channels, groups;
+    int multiplier; // of a depthwise layer, whose `define` sets the two above
+} ConvolutionLayer;
+
+double convolution_layer_element(const void *args, int tensor, AssayPoint at);
+double convolution_layer_bound(const void *args, const AssayElement *element);
+double convolution_layer_flops(const void *args);
+
+#endif

@@ -1,0 +1,49 @@
+// The activations that a layer can apply to its own results. They mean what ActivationLayer's do.
+#ifndef ASSAY_REFERENCE_FUSED_ACTIVATION_H
+#define ASSAY_REFERENCE_FUSED_ACTIVATION_H
+
+#include <assay/operator.h>
+
+#include <math.h>
+
+typedef enum {
+    FUSED_NONE,
+    FUSED_RELU,
+    FUSED_BOUNDED_RELU,    // from 0 to a
+    FUSED_LU_BOUNDED_RELU, // from b to a
+    FUSED_LEAKY_RELU,      // slope a
+} FusedFunction;
+
+typedef struct {
+    FusedFunction function;
+    float a, b;
+} FusedActivation;
+
+// Each of them is min(max(x < 0 ? slope * x : x, low), high).
+typedef struct {
+    float slope, low, high;
+} Ramp;
+
+static inline Ramp fused_ramp(FusedActivation activation) {
+    const Ramp ramps[] = {[FUSED_NONE] = {1, -INFINITY, INFINITY},
+                          [FUSED_RELU] = {1, 0, INFINITY},
+                          [FUSED_BOUNDED_RELU] = {1, 0, activation.a},
+                          [FUSED_LU_BOUNDED_RELU] = {1, activation.b, activation.a},
+                          [FUSED_LEAKY_RELU] = {activation.a, -INFINITY, INFINITY}};
+    return ramps[activation.function];
+}
+
+static inline double fused_apply(FusedActivation activation, double x) {
+    const Ramp ramp = fused_ramp(activation);
+    return fmin(fmax(x < 0 ? (double)ramp.slope * x : x, (double)ramp.low), (double)ramp.high);
+}
+
+// The bound on a result whose argument was within `bound`. A slope scales that, and rounds once.
+static inline double fused_bound(FusedActivation activation, double result, double bound) {
+    if (activation.function != FUSED_LEAKY_RELU)
+        return bound;
+    return fmax(fabs((double)activation.a), 1) * bound * (1 + ASSAY_UNIT) +
+           ASSAY_UNIT * fabs(result);
+}
+
+#endif

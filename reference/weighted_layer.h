@@ -1,0 +1,41 @@
+// What the layers that sum products of an input and constant weights have in common.
+#ifndef ASSAY_REFERENCE_WEIGHTED_LAYER_H
+#define ASSAY_REFERENCE_WEIGHTED_LAYER_H
+
+#include "reference/quantised.h"
+
+#include <assay/layout.h>
+
+typedef struct {
+    AssayShape shape; // of the input, logical
+    AssayType type;
+    AssayLayout layout;
+    bool has_bias;
+    FusedActivation activation;
+    struct {
+        Quantisation src, weights, dst;
+    } quantisation; // as typed; the tensors have what holds
+    AssayTensor src, weights, bias, dst;
+    Requantiser requantiser; // of a quantised layer
+} WeightedLayer;
+
+static inline double layer_bias(const WeightedLayer *layer, int channel) {
+    return layer->has_bias ? assay_get(&layer->bias, (AssayPoint){channel}) : 0;
+}
+
+// For references: the products of one result, with the bias.
+typedef struct {
+    double sum, magnitude;
+    int terms;
+} Products;
+
+static inline void products_add(Products *products, double term) {
+    products->sum += term;
+    products->magnitude += fabs(term);
+    products->terms++;
+}
+
+double layer_result(const WeightedLayer *layer, Products products);
+double layer_bound(const WeightedLayer *layer, Products products, const AssayElement *element);
+
+#endif
