@@ -26,6 +26,10 @@ static inline vs16 s16_max(vs16 a, vs16 b) {
     return vmaxq_s16(a, b);
 }
 
+static inline vs16 s16_add_saturated(vs16 a, vs16 b) {
+    return vqaddq_s16(a, b);
+}
+
 static inline vs16 s16_from_u8(vu8 values, int half) {
     return (vs16)(half ? vmovl_high_u8(values) : vmovl_u8(vget_low_u8(values)));
 }

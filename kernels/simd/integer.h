@@ -8,7 +8,7 @@
 //
 // Besides what is here, the header of each instruction set has:
 //
-//   u8_min, u8_max, s16_min, s16_max
+//   u8_min, u8_max, s16_min, s16_max, s16_add_saturated
 //   u8_left_neighbours(before, values)   each lane's neighbour, given the vector before
 //   u8_right_neighbours(values, after)   or the one after
 //   s16_from_u8(values, half)

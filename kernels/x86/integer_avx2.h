@@ -29,6 +29,10 @@ static inline vs16 s16_max(vs16 a, vs16 b) {
     return (vs16)_mm256_max_epi16((__m256i)a, (__m256i)b);
 }
 
+static inline vs16 s16_add_saturated(vs16 a, vs16 b) {
+    return (vs16)_mm256_adds_epi16((__m256i)a, (__m256i)b);
+}
+
 static inline vs16 s16_from_u8(vu8 values, int half) {
     const __m256i zero = _mm256_setzero_si256();
     return (vs16)(half ? _mm256_unpackhi_epi8((__m256i)values, zero)

@@ -28,6 +28,10 @@ static inline vs16 s16_max(vs16 a, vs16 b) {
     return (vs16)_mm512_max_epi16((__m512i)a, (__m512i)b);
 }
 
+static inline vs16 s16_add_saturated(vs16 a, vs16 b) {
+    return (vs16)_mm512_adds_epi16((__m512i)a, (__m512i)b);
+}
+
 static inline vs16 s16_from_u8(vu8 values, int half) {
     const __m512i zero = _mm512_setzero_si512();
     return (vs16)(half ? _mm512_unpackhi_epi8((__m512i)values, zero)
