@@ -1,0 +1,143 @@
+// A plane takes one storage block, where the prelude's tensors take two, so that six fit. Its
+// functions take the word at byte x of row y, of which the first `count` bytes are in the row.
+// clang-format off
+#define PLANE(access, name, place) \
+    layout(std430, binding = place) access buffer name##_block { uint name##_words[]; }; \
+    layout(location = place) uniform ivec4 name##_layout;
+#define INPUT_PLANE(name, place) \
+    PLANE(readonly, name, place) \
+    vec4 name##_load(int x, int y, int count) { \
+        int word = element_index(name##_layout, ivec4(x, y, 0, 0)) >> 2; \
+        return count > 0 ? vec4(unpack_u8s(name##_words[word])) : vec4(0.0); \
+    }
+#define OUTPUT_PLANE(name, place) \
+    PLANE(READ_WRITE, name, place) \
+    void name##_store(int x, int y, int count, vec4 values) { \
+        int word = element_index(name##_layout, ivec4(x, y, 0, 0)) >> 2; \
+        uint bytes = pack_u8s(ivec4(clamp(values + 0.5, 0.0, 255.0))); \
+        if (count <= 0) return; \
+        if (count < 4) bytes = bitfieldInsert(name##_words[word], bytes, 0, 8 * count); \
+        name##_words[word] = bytes; \
+    }
+OUTPUT_PLANE(dst, 0)
+OUTPUT_PLANE(dst1, 1)
+OUTPUT_PLANE(dst2, 2)
+INPUT_PLANE(src, 3)
+INPUT_PLANE(src1, 4)
+INPUT_PLANE(src2, 5)
+// clang-format on
+layout(location = 6) uniform int from;
+layout(location = 7) uniform int to;
+layout(location = 8) uniform int height;
+layout(location = 9) uniform ivec4 strips; // a row for each two of the image
+
+const float KR = 0.2126;
+const float KB = 0.0722;
+
+// Four pixels are a mat3x4 whose columns are R G B or Y U V. A U or a V that they share is
+// repeated.
+
+bool is_rgb(int format) {
+    return format == RGB || format == RGBA;
+}
+
+mat3x4 load_rgb(int x, int y, int count) {
+    int samples = from == RGB ? 3 : 4;
+    mat4 words;
+    for (int i = 0; i < 4; i++)
+        words[i] = src_load(samples * x + 4 * i, y, samples * count - 4 * i);
+    return transpose(from == RGB ? mat4x3(words[0], words[1], words[2]) : mat4x3(words));
+}
+
+mat3x4 load_pixels(int x, int y, int count) {
+    if (is_rgb(from))
+        return load_rgb(x, y, count);
+    if (from == YUYV || from == UYVY) {
+        vec4 left = src_load(2 * x, y, 2 * count);
+        vec4 right = src_load(2 * x + 4, y, 2 * count - 4);
+        return from == YUYV ? mat3x4(left.xz, right.xz, left.yy, right.yy, left.ww, right.ww)
+                            : mat3x4(left.yw, right.yw, left.xx, right.xx, left.zz, right.zz);
+    }
+    vec4 luma = src_load(x, y, count);
+    if (from == GREY)
+        return mat3x4(luma, vec4(128.0), vec4(128.0));
+    if (from == YUV444)
+        return mat3x4(luma, src1_load(x, y, count), src2_load(x, y, count));
+    if (from == IYUV) {
+        vec4 u = src1_load(x / 2, y / 2, count);
+        vec4 v = src2_load(x / 2, y / 2, count);
+        return (x & 4) == 0 ? mat3x4(luma, u.xxyy, v.xxyy) : mat3x4(luma, u.zzww, v.zzww);
+    }
+    vec4 pairs = src1_load(x, y / 2, count);
+    return from == NV12 ? mat3x4(luma, pairs.xxzz, pairs.yyww)
+                        : mat3x4(luma, pairs.yyww, pairs.xxzz);
+}
+
+mat3x4 convert(mat3x4 given) {
+    if (is_rgb(from) == is_rgb(to))
+        return given;
+    if (is_rgb(from)) {
+        vec4 luma = given * vec3(KR, 1.0 - KR - KB, KB);
+        return mat3x4(luma, 128.0 + (given[2] - luma) * (0.5 / (1.0 - KB)),
+                      128.0 + (given[0] - luma) * (0.5 / (1.0 - KR)));
+    }
+    vec4 red = (given[2] - 128.0) * (2.0 - 2.0 * KR);
+    vec4 blue = (given[1] - 128.0) * (2.0 - 2.0 * KB);
+    return mat3x4(given[0] + red, given[0] - (KR * red + KB * blue) * (1.0 / (1.0 - KR - KB)),
+                  given[0] + blue);
+}
+
+// U V U V, for two pairs of columns.
+vec4 shared_chroma(mat3x4 pixels) {
+    return 0.5 * vec4(pixels[1].xz + pixels[1].yw, pixels[2].xz + pixels[2].yw).xzyw;
+}
+
+// All but the U and V that rows share.
+void store_pixels(int x, int y, int count, mat3x4 pixels) {
+    mat4x3 each = transpose(pixels);
+    if (to == RGB) {
+        dst_store(3 * x, y, 3 * count, vec4(each[0], each[1].x));
+        dst_store(3 * x + 4, y, 3 * count - 4, vec4(each[1].yz, each[2].xy));
+        dst_store(3 * x + 8, y, 3 * count - 8, vec4(each[2].z, each[3]));
+    } else if (to == RGBA) {
+        for (int i = 0; i < 4; i++)
+            dst_store(4 * (x + i), y, 4 * (count - i), vec4(each[i], 255.0));
+    } else if (to == YUYV || to == UYVY) {
+        vec4 left = vec4(pixels[0].xy, shared_chroma(pixels).xy);
+        vec4 right = vec4(pixels[0].zw, shared_chroma(pixels).zw);
+        dst_store(2 * x, y, 2 * count, to == YUYV ? left.xzyw : left.zxwy);
+        dst_store(2 * x + 4, y, 2 * count - 4, to == YUYV ? right.xzyw : right.zxwy);
+    } else {
+        dst_store(x, y, count, pixels[0]);
+    }
+    if (to == YUV444) {
+        dst1_store(x, y, count, pixels[1]);
+        dst2_store(x, y, count, pixels[2]);
+    }
+}
+
+// Does up to four columns of a strip, and returns the U and V that its rows would share.
+vec4 convert_block(int x, int strip, int count) {
+    vec4 chroma = vec4(0.0);
+    for (int y = 2 * strip; y < min(2 * strip + 2, height); y++) {
+        mat3x4 pixels = convert(load_pixels(x, y, count));
+        store_pixels(x, y, count, pixels);
+        chroma += 0.5 * shared_chroma(pixels);
+    }
+    return chroma;
+}
+
+void main() {
+    Item item = row_item(strips);
+    if (item.count <= 0)
+        return;
+    vec4 chroma = convert_block(item.at.x, item.at.y, min(item.count, 4));
+#if SPAN == 8 // for IYUV
+    vec4 next = convert_block(item.at.x + 4, item.at.y, item.count - 4);
+    dst1_store(item.at.x / 2, item.at.y, item.count / 2, vec4(chroma.xz, next.xz));
+    dst2_store(item.at.x / 2, item.at.y, item.count / 2, vec4(chroma.yw, next.yw));
+#else
+    if (to == NV12 || to == NV21)
+        dst1_store(item.at.x, item.at.y, item.count, to == NV12 ? chroma : chroma.yxwz);
+#endif
+}
