@@ -4,6 +4,7 @@ if not check.found()
 endif
 
 unit_sources = files(
+  'unit/colours.c',
   'unit/compare.c',
   'unit/expression.c',
   'unit/filters.c',
@@ -17,6 +18,7 @@ unit_sources = files(
   'unit/scene.c',
   'unit/statistics.c',
   'unit/tensor.c',
+  'unit/warps.c',
   'unit/wire.c',
 )
 # Check's macros rest on GNU extensions.

@@ -14,6 +14,7 @@ Suite *suite_of(const char *name, const TTest *const *tests) {
 
 int main(void) {
     SRunner *runner = srunner_create(compare_suite());
+    srunner_add_suite(runner, colours_suite());
     srunner_add_suite(runner, expression_suite());
     srunner_add_suite(runner, filters_suite());
     srunner_add_suite(runner, lists_suite());
@@ -25,6 +26,7 @@ int main(void) {
     srunner_add_suite(runner, scene_suite());
     srunner_add_suite(runner, statistics_suite());
     srunner_add_suite(runner, tensor_suite());
+    srunner_add_suite(runner, warps_suite());
     srunner_add_suite(runner, wire_suite());
     srunner_run_all(runner, CK_NORMAL);
     const int failed = srunner_ntests_failed(runner);

@@ -14,6 +14,7 @@ static inline AssayTensor matrix(AssayType type, int width, int height, void *da
     return tensor;
 }
 
+Suite *colours_suite(void);
 Suite *compare_suite(void);
 Suite *expression_suite(void);
 Suite *filters_suite(void);
@@ -26,6 +27,7 @@ Suite *references_suite(void);
 Suite *scene_suite(void);
 Suite *statistics_suite(void);
 Suite *tensor_suite(void);
+Suite *warps_suite(void);
 Suite *wire_suite(void);
 
 #endif
