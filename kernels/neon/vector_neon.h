@@ -67,6 +67,10 @@ static inline vf32 f32_max(vf32 a, vf32 b) {
     return vmaxq_f32(a, b);
 }
 
+static inline vf32 f32_sqrt(vf32 x) {
+    return vsqrtq_f32(x);
+}
+
 static inline float f32_sum_lanes(vf32 x) {
     return vaddvq_f32(x);
 }

@@ -68,6 +68,10 @@ static inline vf32 f32_max(vf32 a, vf32 b) {
     return _mm256_max_ps(a, b);
 }
 
+static inline vf32 f32_sqrt(vf32 x) {
+    return _mm256_sqrt_ps(x);
+}
+
 static inline float f32_sum_lanes(vf32 x) {
     const __m128 four = _mm_add_ps(_mm256_castps256_ps128(x), _mm256_extractf128_ps(x, 1));
     const __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));

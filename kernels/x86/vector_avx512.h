@@ -65,6 +65,10 @@ static inline vf32 f32_max(vf32 a, vf32 b) {
     return _mm512_max_ps(a, b);
 }
 
+static inline vf32 f32_sqrt(vf32 x) {
+    return _mm512_sqrt_ps(x);
+}
+
 static inline float f32_sum_lanes(vf32 x) {
     return _mm512_reduce_add_ps(x);
 }
