@@ -4,6 +4,7 @@ project('assay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.62'
 # A module is a name that recurs across the tree. Whichever of these files it has are built:
 # reference/NAME.c, validation/fixtures/NAME.c, datasets/NAME.yaml, kernels/*/NAME.*
 modules = [
+  'angles',
   'bitwise_not',
   'byte_map',
   'color_convert',

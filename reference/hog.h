@@ -63,6 +63,14 @@ static inline AssayPair hog_blocks(const Hog *hog, AssayShape image) {
     return hog_places(hog_cells(hog, image), hog->block, hog->block_step);
 }
 
+static inline bool hog_same_pair(AssayPair a, AssayPair b) {
+    return a.width == b.width && a.height == b.height;
+}
+
+static inline bool hog_same_cells(const Hog *a, const Hog *b) {
+    return hog_same_pair(a->cell, b->cell) && a->bins == b->bins && a->angles == b->angles;
+}
+
 // Of one block.
 static inline int hog_features(const Hog *hog) {
     return hog->block.width * hog->block.height * hog->bins;

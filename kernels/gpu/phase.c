@@ -1,0 +1,18 @@
+#include "reference/phase.h"
+
+#include <assay/gpu.h>
+
+enum { SPAN = 4 };
+
+static void plan(AssayCall *call) {
+    const Phase *op = call->args;
+    const AssayLaunch launch = {.source = "phase",
+                                .entry = "phase",
+                                .uses = "angles",
+                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->dx),
+                                         assay_arg_tensor(&op->dy),
+                                         assay_arg_int(op->angles == PHASE_SIGNED)}};
+    assay_gpu_launch_rows(call, &launch, op->shape, SPAN);
+}
+
+ASSAY_KERNELS({"Phase", "GPU", "default", .prepare = plan, .tile = {32 * SPAN}})
