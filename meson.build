@@ -18,6 +18,7 @@ modules = [
   'erode',
   'filter',
   'floor',
+  'flow_window',
   'gaussian',
   'gaussian3x3',
   'gaussian5x5',
@@ -56,6 +57,7 @@ modules = [
   'warp',
   'warp_affine',
   'weighted_layer',
+  'wide',
 ]
 
 fs = import('fs')

@@ -13,6 +13,10 @@ enum {
     FILTER_TILE_HEIGHT = 8,
 };
 
+static inline AssayArg gpu_border_arg(Border border) {
+    return assay_arg_int(border.mode == BORDER_CONSTANT ? border.value : -1);
+}
+
 // Appends two arguments: `int border` and `int4 shape`.
 static inline void gpu_filter_launch(AssayCall *call, const AssayLaunch *launch, AssayShape shape,
                                      Border border) {
@@ -20,7 +24,7 @@ static inline void gpu_filter_launch(AssayCall *call, const AssayLaunch *launch,
     int count = 0;
     while (count < ASSAY_MAX_ARGS - 1 && plan.args[count].kind != ASSAY_ARG_END)
         count++;
-    plan.args[count] = assay_arg_int(border.mode == BORDER_CONSTANT ? border.value : -1);
+    plan.args[count] = gpu_border_arg(border);
     assay_gpu_launch_rows(call, &plan, shape, FILTER_SPAN);
 }
 
