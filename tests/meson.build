@@ -13,6 +13,7 @@ unit_sources = files(
   'unit/orientations.c',
   'unit/params.c',
   'unit/pixels.c',
+  'unit/products.c',
   'unit/pyramids.c',
   'unit/references.c',
   'unit/scene.c',

@@ -22,6 +22,7 @@ Suite *lists_suite(void);
 Suite *orientations_suite(void);
 Suite *params_suite(void);
 Suite *pixels_suite(void);
+Suite *products_suite(void);
 Suite *pyramids_suite(void);
 Suite *references_suite(void);
 Suite *scene_suite(void);
