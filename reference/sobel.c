@@ -1,6 +1,9 @@
 #include "reference/sobel.h"
 
+#include "core/base.h"
 #include "reference/neighbourhood.h"
+
+#include <stdlib.h>
 
 // By radius, less one.
 static const struct {
@@ -21,4 +24,25 @@ double sobel_element(const void *args, int tensor, AssayPoint at) {
     const int *along_x = tensor == SOBEL_DX ? derivative : smoothing;
     const int *along_y = tensor == SOBEL_DX ? smoothing : derivative;
     return neighbourhood_sum(&op->src, op->border, at, op->size, along_x, along_y);
+}
+
+static AssayTensor allocate_gradient(const Sobel *op, int tensor) {
+    AssayTensor gradient = assay_tensor(ASSAY_F64, op->shape);
+    double *values = gradient.data = allocate(assay_elements(op->shape), sizeof *values);
+    for (AssayPoint at = {0}; at.y < op->shape.height; at.y++)
+        for (at.x = 0; at.x < op->shape.width; at.x++)
+            *values++ = sobel_element(op, tensor, at);
+    return gradient;
+}
+
+Sobel sobel_allocate(const AssayTensor *image, int size, Border border) {
+    Sobel op = {image->shape, size, border, *image};
+    op.dx = allocate_gradient(&op, SOBEL_DX);
+    op.dy = allocate_gradient(&op, SOBEL_DY);
+    return op;
+}
+
+void sobel_free(const Sobel *gradients) {
+    free(gradients->dx.data);
+    free(gradients->dy.data);
 }

@@ -22,4 +22,8 @@ enum { SOBEL_SRC, SOBEL_DX, SOBEL_DY };
 
 double sobel_element(const void *args, int tensor, AssayPoint at);
 
+// For references that start from the gradients of one plane. They are F64, for sobel_free().
+Sobel sobel_allocate(const AssayTensor *image, int size, Border border);
+void sobel_free(const Sobel *gradients);
+
 #endif

@@ -6,6 +6,7 @@ endif
 unit_sources = files(
   'unit/colours.c',
   'unit/compare.c',
+  'unit/detectors.c',
   'unit/expression.c',
   'unit/filters.c',
   'unit/lists.c',
