@@ -16,6 +16,7 @@ unit_sources = files(
   'unit/pixels.c',
   'unit/products.c',
   'unit/pyramids.c',
+  'unit/rearrangements.c',
   'unit/references.c',
   'unit/scene.c',
   'unit/statistics.c',

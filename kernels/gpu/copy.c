@@ -1,17 +1,10 @@
 #include "reference/copy.h"
 
-#include <assay/gpu.h>
-
-enum { ITEM_BYTES = 16 };
+#include "kernels/gpu/rearrange.h"
 
 static void plan(AssayCall *call) {
     const Copy *op = call->args;
-    const int size = assay_types[op->type].size;
-    const AssayLaunch launch = {.source = "copy",
-                                .entry = "copy_rows",
-                                .defines = {{"SIZE", size}},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src)}};
-    assay_gpu_map(call, &launch, ITEM_BYTES / size);
+    gpu_copy_in_order(call, &op->dst, &op->src);
 }
 
 static void transfer(const AssayCall *call) {
@@ -23,6 +16,6 @@ static void plan_transfer(AssayCall *call) {
     assay_gpu_host_step(call, transfer);
 }
 
-ASSAY_KERNELS({"Copy", "GPU", "default", .prepare = plan, .tile = {ITEM_BYTES}},
+ASSAY_KERNELS({"Copy", "GPU", "default", .prepare = plan, .tile = {COPY_ITEM_BYTES}},
               {"Copy", "GPU", "upload", .prepare = plan_transfer, .tile = {4}, .on_host = "src"},
               {"Copy", "GPU", "download", .prepare = plan_transfer, .tile = {4}, .on_host = "dst"})

@@ -1,8 +1,6 @@
 // A group turns a square tile through local memory, so that both its reads and its writes run along
 // rows. Each work-item moves whole words, whatever the type.
-#include "reference/transpose.h"
-
-#include <assay/gpu.h>
+#include "kernels/gpu/rearrange.h"
 
 // The least that GLES 3.1 guarantees.
 enum { GROUP = 128, MAX_GROUPS = 65535 };
@@ -10,8 +8,7 @@ enum { GROUP = 128, MAX_GROUPS = 65535 };
 // Tiles of words are smaller, to fit in the 16 KiB of local memory that every device has.
 enum { TILE = 64, TILE_OF_WORDS = 32 };
 
-static void plan(AssayCall *call) {
-    const Transpose *op = call->args;
+void gpu_transpose(AssayCall *call, const Transpose *op) {
     const int size = assay_types[op->type].size;
     const int side = size == 4 ? TILE_OF_WORDS : TILE;
     const int words = side * size / 4;
@@ -29,6 +26,10 @@ static void plan(AssayCall *call) {
         .global = {assay_ceil_div(groups, grid_height) * words, grid_height * (GROUP / words)},
         .local = {words, GROUP / words}};
     assay_gpu_launch(call, &launch);
+}
+
+static void plan(AssayCall *call) {
+    gpu_transpose(call, call->args);
 }
 
 ASSAY_KERNELS({"Transpose", "GPU", "default", .prepare = plan,

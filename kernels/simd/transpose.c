@@ -1,6 +1,4 @@
-#include "reference/transpose.h"
-
-#include "kernels/simd/integer.h"
+#include "kernels/simd/rearrange.h"
 
 enum {
     CACHE_LINE = 64,
@@ -159,10 +157,14 @@ static void transpose_blocks(const AssayCall *call, AssayRange blocks) {
     }
 }
 
-static void run(const AssayCall *call) {
-    const Transpose *op = call->args;
+void PER_ISA(transpose)(const AssayCall *call, const Transpose *op) {
     const AssayPair blocks = count_blocks(op->shape);
-    assay_parallel(call, blocks.width * blocks.height * assay_planes(op->shape), transpose_blocks);
+    assay_parallel(&(AssayCall){op, call->threads},
+                   blocks.width * blocks.height * assay_planes(op->shape), transpose_blocks);
+}
+
+static void run(const AssayCall *call) {
+    PER_ISA(transpose)(call, call->args);
 }
 
 // The tile of the narrowest type; those of the others divide it.

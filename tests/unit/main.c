@@ -24,6 +24,7 @@ int main(void) {
     srunner_add_suite(runner, pixels_suite());
     srunner_add_suite(runner, products_suite());
     srunner_add_suite(runner, pyramids_suite());
+    srunner_add_suite(runner, rearrangements_suite());
     srunner_add_suite(runner, references_suite());
     srunner_add_suite(runner, scene_suite());
     srunner_add_suite(runner, statistics_suite());

@@ -25,6 +25,7 @@ Suite *params_suite(void);
 Suite *pixels_suite(void);
 Suite *products_suite(void);
 Suite *pyramids_suite(void);
+Suite *rearrangements_suite(void);
 Suite *references_suite(void);
 Suite *scene_suite(void);
 Suite *statistics_suite(void);
