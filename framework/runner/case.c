@@ -69,7 +69,7 @@ char *case_rerun_command(const Case *test, const Entry *kernel) {
     add_flag(&command, "device", settings.device);
     for (int i = 0; test->inputs && i < test->inputs->count; i++) {
         const InputFile *file = &test->inputs->files[i];
-        text = text_format("%s=%s", op->tensors[input_target(file, op)].name, file->path);
+        text = text_format("%s=%s", op->tensors[input_target(file, op)].name, file->contents.path);
         add_flag(&command, "input", text);
         free(text);
     }
@@ -98,7 +98,8 @@ void row_begin(const Case *test, Row *row) {
         (json_int_t)test->plan.bytes, "measurements");
     for (int i = 0; test->inputs && i < test->inputs->count; i++) {
         const InputFile *file = &test->inputs->files[i];
-        char *info = text_format("%s is %s", op->tensors[input_target(file, op)].name, file->path);
+        char *info =
+            text_format("%s is %s", op->tensors[input_target(file, op)].name, file->contents.path);
         json_add_lines(row->result, "infos", info);
         free(info);
     }

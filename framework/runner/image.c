@@ -1,20 +1,32 @@
-// PNG, PGM and PPM. Samples are read as they are stored, with no gamma, and alpha is dropped.
+// PNG, PGM and PPM. Samples are read as they are stored, with no gamma.
 #include "runner/tensor_file.h"
 
 #include "core/base.h"
 #include "core/tensor.h"
+
+#include <assay/layout.h>
 
 #include <ctype.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
+int picture_channels(const AssayTensor *tensor) {
+    return tensor->samples > 2 ? tensor->samples : assay_planes(assay_logical_shape(tensor));
+}
+
+static int picture_width(const AssayTensor *tensor) {
+    return assay_logical_shape(tensor).width / (tensor->samples > 2 ? tensor->samples : 1);
+}
+
 // Files interleave the planes, and keep 16-bit samples high byte first.
 static void exchange_row(const AssayTensor *tensor, int y, unsigned char *row, bool reading) {
     const bool wide = tensor->type == ASSAY_U16;
-    for (int x = 0; x < tensor->shape.width; x++) {
-        for (int plane = 0; plane < assay_planes(tensor->shape); plane++, row += 1 + wide) {
-            const AssayPoint at = {x, y, plane};
+    const AssayShape shape = assay_logical_shape(tensor);
+    for (int x = 0; x < shape.width; x++) {
+        for (int plane = 0; plane < assay_planes(shape); plane++, row += 1 + wide) {
+            const AssayPoint at = assay_stored_point(
+                tensor, (AssayPoint){x, y, plane % shape.channels, plane / shape.channels});
             if (reading) {
                 assay_set(tensor, at, wide ? row[0] << 8 | row[1] : row[0]);
             } else {
@@ -27,7 +39,7 @@ static void exchange_row(const AssayTensor *tensor, int y, unsigned char *row, b
 }
 
 static size_t file_row_bytes(const AssayTensor *tensor) {
-    return assay_row_bytes(tensor) * (size_t)assay_planes(tensor->shape);
+    return assay_bytes(tensor) / (size_t)assay_logical_shape(tensor).height;
 }
 
 static void on_png_error(png_structp png, const char *message) {
@@ -47,7 +59,9 @@ AssayTensor png_parse(const char *path, const char *bytes, size_t size) {
     png_init_io(png, file);
     png_read_info(png, info);
     png_set_expand(png);
-    png_set_strip_alpha(png);
+    if (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA ||
+        png_get_valid(png, info, PNG_INFO_tRNS))
+        png_set_gray_to_rgb(png); // so that alpha is always the fourth channel
     png_set_interlace_handling(png);
     png_read_update_info(png, info);
     const double dimensions[] = {png_get_image_width(png, info), png_get_image_height(png, info),
@@ -69,17 +83,19 @@ AssayTensor png_parse(const char *path, const char *bytes, size_t size) {
 }
 
 void png_write(FILE *file, const AssayTensor *tensor) {
+    static const int COLOUR_TYPES[] = {
+        [1] = PNG_COLOR_TYPE_GRAY, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGBA};
+    const int height = assay_logical_shape(tensor).height;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, (char[]){"writing a PNG"},
                                               on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    png_set_IHDR(png, info, (png_uint_32)tensor->shape.width, (png_uint_32)tensor->shape.height,
-                 8 * assay_types[tensor->type].size,
-                 assay_planes(tensor->shape) == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+    png_set_IHDR(png, info, (png_uint_32)picture_width(tensor), (png_uint_32)height,
+                 8 * assay_types[tensor->type].size, COLOUR_TYPES[picture_channels(tensor)],
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, info);
     unsigned char *row = allocate(file_row_bytes(tensor), 1);
-    for (int y = 0; y < tensor->shape.height; y++) {
+    for (int y = 0; y < height; y++) {
         exchange_row(tensor, y, row, false);
         png_write_row(png, row);
     }
@@ -129,10 +145,11 @@ AssayTensor pnm_parse(const char *path, const char *bytes, size_t size) {
 }
 
 void pnm_write(FILE *file, const AssayTensor *tensor) {
-    fprintf(file, "P%d\n%d %d\n%.0f\n", assay_planes(tensor->shape) == 3 ? 6 : 5,
-            tensor->shape.width, tensor->shape.height, assay_types[tensor->type].highest);
+    const int height = assay_logical_shape(tensor).height;
+    fprintf(file, "P%d\n%d %d\n%.0f\n", picture_channels(tensor) == 3 ? 6 : 5,
+            picture_width(tensor), height, assay_types[tensor->type].highest);
     unsigned char *row = allocate(file_row_bytes(tensor), 1);
-    for (int y = 0; y < tensor->shape.height; y++) {
+    for (int y = 0; y < height; y++) {
         exchange_row(tensor, y, row, false);
         fwrite(row, 1, file_row_bytes(tensor), file);
     }

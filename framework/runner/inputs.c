@@ -1,7 +1,7 @@
 #include "runner/inputs.h"
 
 #include "core/tensor.h"
-#include "runner/tensor_file.h"
+#include "runner/input_fit.h"
 #include "runner/yaml_tree.h"
 
 #include <assay/layout.h>
@@ -13,9 +13,7 @@
 #include <string.h>
 
 static InputFile read_input(const char *tensor, const char *path) {
-    InputFile file = {tensor, path};
-    file.data = tensor_file_read(path, &file.is_image);
-    return file;
+    return (InputFile){tensor, tensor_file_read(path)};
 }
 
 InputSet inputs_from_flags(TextList assignments) {
@@ -77,28 +75,53 @@ static void count_rows(const InputFile *file, const AssayOperator *op, Choice *c
     double least;
     double most;
     param_range(&op->params[count], &least, &most);
-    choice->values[count].parts[0] = (int)fmin(fmax(file->data.shape.height, least), most);
+    const int rows = assay_rows(file->contents.data.shape);
+    choice->values[count].parts[0] = (int)fmin(fmax(rows, least), most);
     choice->given |= 1U << count;
+}
+
+// Whether the tensor is the first plane of a colour image, and if so of what format.
+static bool find_format(const AssayOperator *op, const Value *values, int tensor,
+                        AssayFormat *format) {
+    const char *name = op->tensors[tensor].format;
+    const int param = name ? operator_find_param(op, name) : -1;
+    if (param >= 0)
+        *format = (AssayFormat)values[param].parts[0];
+    return param >= 0;
+}
+
+// The Shape that the first input's file asks for. `channels` is what the case would have had.
+static AssayShape shape_from(const TensorFile *file, const AssayOperator *op, const Value *values,
+                             int channels) {
+    TensorFile numbers = *file;
+    if (file->kind == FILE_TABLE) {
+        numbers.data = csv_select(file, op->tensors[0].columns);
+        free(numbers.data.data);
+    }
+    AssayFormat format;
+    if (find_format(op, values, 0, &format))
+        return input_image_shape(&numbers, format);
+    const int layout = operator_find_param(op, "Layout");
+    if (layout >= 0 && file->kind == FILE_ARRAY)
+        numbers.data.layout = (AssayLayout)values[layout].parts[0];
+    AssayShape shape = assay_logical_shape(&numbers.data);
+    if (file->kind == FILE_PICTURE) // which is grey, unless the case asks for its three planes
+        shape.channels = channels == 3 ? assay_min(shape.channels, 3) : 1;
+    return shape;
 }
 
 void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) {
     const int shape = operator_find_param(op, "Shape");
     const int type = operator_find_param(op, "DataType");
-    const int layout = operator_find_param(op, "Layout");
     for (int i = 0; i < set->count; i++) {
-        const InputFile *file = &set->files[i];
-        count_rows(file, op, choice);
-        if (input_target(file, op) != 0)
+        const TensorFile *file = &set->files[i].contents;
+        count_rows(&set->files[i], op, choice);
+        if (input_target(&set->files[i], op) != 0)
             continue;
-        AssayTensor stored = file->data;
-        if (layout >= 0 && !file->is_image)
-            stored.layout = (AssayLayout)choice->values[layout].parts[0];
-        const AssayShape size = assay_logical_shape(&stored);
         if (shape >= 0) {
-            // A colour image is grey, unless the case asks for its three planes.
-            const bool grey = file->is_image && choice->values[shape].parts[2] != 3;
-            choice->values[shape] =
-                (Value){{size.width, size.height, grey ? 1 : size.channels, size.batches}};
+            const AssayShape size =
+                shape_from(file, op, choice->values, choice->values[shape].parts[2]);
+            choice->values[shape] = (Value){{size.width, size.height, size.channels, size.batches}};
             choice->given |= 1U << shape;
         }
         if (type >= 0 && !(choice->given >> type & 1) &&
@@ -109,17 +132,47 @@ void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) 
     }
 }
 
-// An array is in the tensor's layout already, and an image is put into it.
-static AssayShape wanted_shape(const InputFile *file, const AssayTensor *target) {
-    return file->is_image ? assay_logical_shape(target) : target->shape;
+// Where an input's data comes from.
+typedef struct {
+    const TensorFile *file; // NULL if from none
+    bool is_converted;      // from a picture, to this plane of this format
+    AssayFormat format;
+    int plane;
+} Source;
+
+// A plane's own file comes before the picture of its whole image.
+static Source source_of(const InputSet *set, const AssayOperator *op, const Value *values,
+                        int tensor) {
+    for (int plane = 0; plane < ASSAY_MAX_PLANES && plane <= tensor; plane++) {
+        for (int i = 0; i < set->count; i++) {
+            if (input_target(&set->files[i], op) != tensor - plane)
+                continue;
+            Source source = {&set->files[i].contents, .plane = plane};
+            source.is_converted = find_format(op, values, tensor - plane, &source.format) &&
+                                  input_is_converted(source.file, source.format);
+            if (plane == 0 || source.is_converted)
+                return source;
+        }
+    }
+    return (Source){0};
 }
 
-static bool is_greyed(const InputFile *file, AssayShape wanted) {
-    return file->is_image && file->data.shape.channels == 3 && wanted.channels == 1;
+bool inputs_cover(const InputSet *set, const AssayOperator *op, const Value *values, int tensor) {
+    return source_of(set, op, values, tensor).file;
 }
 
-char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Plan *plan) {
-    for (int i = 0; i < set->count; i++) {
+static char *file_misfit(Source source, const AssayOperand *operand, AssayTensor target) {
+    if (!tensor_present(&target))
+        return text_format("this case has no %s", operand->name);
+    if (source.is_converted)
+        target.shape.width /= assay_formats[source.format].samples[0];
+    return input_misfit(source.file, operand, &target);
+}
+
+char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Value *values,
+                    const Plan *plan) {
+    char *misfit = NULL;
+    for (int i = 0; i < set->count && !misfit; i++) {
         const InputFile *file = &set->files[i];
         const int index = input_target(file, op);
         if (index < 0)
@@ -127,48 +180,25 @@ char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Plan *pl
                                file->tensor, (char *)keep_forever(operator_tensor_names(op)));
         if (!file->tensor && operator_find_param(op, "Shape") < 0)
             return text_format("%s takes no image", op->name);
-        AssayShape shape = file->data.shape;
-        const AssayShape wanted = wanted_shape(file, &plan->tensors[index]);
-        if (is_greyed(file, wanted))
-            shape.channels = 1;
-        if (!shape_equal(shape, wanted)) {
-            char texts[2][VALUE_TEXT_SIZE];
-            shape_format(shape, texts[0]);
-            shape_format(wanted, texts[1]);
-            return text_format("%s is %s, width first, but this case's %s is %s", file->path,
-                               texts[0], op->tensors[index].name, texts[1]);
-        }
+        misfit = file_misfit(source_of(set, op, values, index), &op->tensors[index],
+                             plan->tensors[index]);
     }
-    return NULL;
+    return misfit;
 }
 
-static double convert(const InputFile *file, const AssayTensor *target, AssayPoint at) {
-    const AssayTensor *data = &file->data;
-    const AssayTypeInfo *type = &assay_types[target->type];
-    if (file->is_image)
-        at = assay_logical_point(target, at);
-    double value = assay_get(data, at);
-    if (is_greyed(file, wanted_shape(file, target))) // by the weights of BT.709
-        value = rint(0.2126 * value + 0.7152 * assay_get(data, (AssayPoint){at.x, at.y, 1}) +
-                     0.0722 * assay_get(data, (AssayPoint){at.x, at.y, 2}));
-    if (file->is_image && assay_types[data->type].highest > type->highest)
-        value = rint(value * type->highest / assay_types[data->type].highest);
-    const double rounded = assay_round_to(target->type, value);
-    if (type->is_float ? isinf(rounded) && !isinf(value) : rounded != value)
-        die("%s holds %g, which %s cannot hold", file->path, value, type->name);
-    return rounded;
-}
-
-void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Plan *plan) {
-    for (int i = 0; set && i < set->count; i++) {
-        const int index = input_target(&set->files[i], op);
-        AssayTensor tensor = plan->tensors[index];
+void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Value *values,
+                const Plan *plan) {
+    for (int i = 0; set && i < operator_tensor_count(op); i++) {
+        const Source source = source_of(set, op, values, i);
+        AssayTensor tensor = plan->tensors[i];
+        if (!source.file || !tensor_present(&tensor))
+            continue;
         tensor.data = allocate(assay_bytes(&tensor), 1);
-        for (int row = 0; row < assay_rows(tensor.shape); row++)
-            for (AssayPoint at = assay_row_start(tensor.shape, row); at.x < tensor.shape.width;
-                 at.x++)
-                assay_set(&tensor, at, convert(&set->files[i], &tensor, at));
-        wire_put_int(request, index);
+        if (source.is_converted)
+            input_fill_plane(source.file, source.format, source.plane, &tensor);
+        else
+            input_fill(source.file, &op->tensors[i], &tensor);
+        wire_put_int(request, i);
         wire_tensor(request, &tensor);
         free(tensor.data);
     }

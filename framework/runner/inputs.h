@@ -5,12 +5,11 @@
 #include "core/protocol.h"
 #include "runner/generator.h"
 #include "runner/options.h"
+#include "runner/tensor_file.h"
 
 typedef struct {
     const char *tensor; // NULL for whichever input comes first
-    const char *path;
-    AssayTensor data;
-    bool is_image;
+    TensorFile contents;
 } InputFile;
 
 // The files that go into one case together.
@@ -33,10 +32,15 @@ int input_target(const InputFile *file, const AssayOperator *op);
 // the parameter of the same name.
 void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice);
 
+// Whether a file gives this input its data. A picture may give all the planes of a colour image.
+bool inputs_cover(const InputSet *set, const AssayOperator *op, const Value *values, int tensor);
+
 // Why the files do not suit the case, to be freed; or NULL.
-char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Plan *plan);
+char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Value *values,
+                    const Plan *plan);
 
 // Appends them to a REQUEST_SELECT, converted to the case's types. `set` may be NULL.
-void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Plan *plan);
+void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Value *values,
+                const Plan *plan);
 
 #endif

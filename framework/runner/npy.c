@@ -119,7 +119,11 @@ void npy_write(FILE *file, const AssayTensor *tensor) {
         text_append(&dimensions, ", ", "%d", shape.batches);
     if (assay_planes(shape) > 1)
         text_append(&dimensions, ", ", "%d", shape.channels);
-    text_append(&dimensions, ", ", "%d, %d", shape.height, shape.width);
+    if (tensor->samples > 1)
+        text_append(&dimensions, ", ", "%d, %d, %d", shape.height, shape.width / tensor->samples,
+                    tensor->samples);
+    else
+        text_append(&dimensions, ", ", "%d, %d", shape.height, shape.width);
     char *header = text_format("{'descr': '%c%.2s', 'fortran_order': False, 'shape': (%s), }",
                                assay_types[tensor->type].size == 1 ? '|' : '<',
                                &CODES[3 * (size_t)tensor->type], dimensions);

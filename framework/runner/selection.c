@@ -121,8 +121,9 @@ static bool is_usable(const Selection *selection, const Case *test, const Offer 
         die("%s: %s@%s is not a valid case: %s", selection->suite.origin, op->name, params,
             test->plan.refusal);
     }
-    char *misfit =
-        test->inputs && !*test->plan.refusal ? inputs_misfit(test->inputs, op, &test->plan) : NULL;
+    char *misfit = test->inputs && !*test->plan.refusal
+                       ? inputs_misfit(test->inputs, op, test->values, &test->plan)
+                       : NULL;
     if (misfit && typed)
         die("%s: %s", selection->suite.origin, misfit);
     const bool usable = !misfit && !*test->plan.refusal;

@@ -6,6 +6,8 @@
 #include "core/tensor.h"
 #include "runner/output_file.h"
 
+#include <assay/layout.h>
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,37 +22,47 @@ AssayTensor tensor_for_file(const char *path, AssayType type, const double dimen
     return tensor;
 }
 
-AssayTensor tensor_file_read(const char *path, bool *is_image) {
+TensorFile tensor_file_read(const char *path) {
     size_t size = 0;
     char *bytes = read_file(path, 8 * (size_t)MAX_ELEMENTS + (1 << 20), &size);
     if (!bytes)
         die("%s: %s", path, strerror(errno));
-    AssayTensor tensor;
-    *is_image = strncmp(bytes, "\x93NUMPY", 6) != 0;
-    if (!*is_image)
-        tensor = npy_parse(path, bytes, size);
+    TensorFile file;
+    if (strncmp(bytes, "\x93NUMPY", 6) == 0)
+        file = (TensorFile){path, FILE_ARRAY, npy_parse(path, bytes, size)};
     else if (strncmp(bytes, "\x89PNG", 4) == 0)
-        tensor = png_parse(path, bytes, size);
+        file = (TensorFile){path, FILE_PICTURE, png_parse(path, bytes, size)};
+    else if (text_ends_with(path, ".csv") || text_ends_with(path, ".tsv") ||
+             text_ends_with(path, ".txt"))
+        file = csv_parse(path, bytes, size);
     else if (size > 2 && bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]))
-        tensor = pnm_parse(path, bytes, size);
+        file = (TensorFile){path, FILE_PICTURE, pnm_parse(path, bytes, size)};
     else
-        die("%s is not a .npy, PNG, PGM or PPM file", path);
+        die("%s is not a .npy, PNG, PGM or PPM file, nor a table named .csv, .tsv or .txt", path);
     free(bytes);
-    return tensor;
+    return file;
+}
+
+static bool picture_holds(const char *path, const AssayTensor *tensor) {
+    const int channels = picture_channels(tensor);
+    if (tensor->type != ASSAY_U8 && tensor->type != ASSAY_U16)
+        return false;
+    if (text_ends_with(path, ".png"))
+        return channels == 1 || channels == 3 || tensor->samples == 4;
+    return (text_ends_with(path, ".pgm") && channels == 1) ||
+           (text_ends_with(path, ".ppm") && channels == 3);
 }
 
 void tensor_file_check(const char *path, const AssayTensor *tensor) {
-    const int planes = assay_planes(tensor->shape);
-    const bool fits = (text_ends_with(path, ".png") && (planes == 1 || planes == 3)) ||
-                      (text_ends_with(path, ".pgm") && planes == 1) ||
-                      (text_ends_with(path, ".ppm") && planes == 3);
+    AssayShape logical = assay_logical_shape(tensor);
+    if (tensor->samples > 1)
+        logical = (AssayShape){logical.width / tensor->samples, logical.height, tensor->samples, 1};
     char shape[VALUE_TEXT_SIZE];
-    shape_format(tensor->shape, shape);
+    shape_format(logical, shape);
     if (!text_ends_with(path, ".npy") && !text_ends_with(path, ".csv") &&
-        !(fits && (tensor->type == ASSAY_U8 || tensor->type == ASSAY_U16)))
-        die("%s cannot hold %s of %s. A .npy or .csv file holds any tensor; .png, .pgm and .ppm "
-            "hold "
-            "U8 or U16 in one plane or three",
+        !picture_holds(path, tensor))
+        die("%s cannot hold %s of %s. A .npy or .csv file holds any tensor. For U8 or U16, .pgm "
+            "holds one channel, .ppm three, and .png either, or RGBA",
             path, shape, assay_types[tensor->type].name);
     output_check(path);
 }

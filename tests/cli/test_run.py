@@ -88,7 +88,7 @@ def test_three_planes_stay_colour(programs, name):
         ("Sobel src=half.npy dx=out.npy", "holds 0.5, which U8 cannot hold"),
         ("Sobel src=cut.png dx=out.npy", "cut.png: "),
         ("Sobel src=cut.npy dx=out.npy", "cut.npy is cut short"),
-        ("Sobel src=text.png dx=out.npy", "not a .npy, PNG, PGM or PPM file"),
+        ("Sobel src=text.png dx=out.npy", "not a .npy, PNG, PGM or PPM file, nor a table"),
         ("GEMM@M=1:N=1:K=1 a=half.npy dst=out.npy", "needs the input b="),
     ],
 )

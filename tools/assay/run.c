@@ -74,7 +74,7 @@ static void plan_case(Case *test, const Suite *suite) {
             test->values[i] = choice.values[i];
     if (!case_plan(test, hosts.links))
         die("%s: %s", suite->origin, test->plan.refusal);
-    const char *misfit = inputs_misfit(test->inputs, op, &test->plan);
+    const char *misfit = inputs_misfit(test->inputs, op, test->values, &test->plan);
     if (misfit)
         die("%s", misfit);
 }
@@ -84,8 +84,8 @@ static void check_files(const Case *test, const char *const *paths) {
     bool has_output = false;
     for (int i = 0; i < operator_tensor_count(op); i++) {
         const AssayTensor *tensor = &test->plan.tensors[i];
-        if (op->tensors[i].role == ASSAY_INPUT && !paths[i] && tensor_present(tensor) &&
-            !tensor->unread)
+        if (op->tensors[i].role == ASSAY_INPUT && tensor_present(tensor) && !tensor->unread &&
+            !inputs_cover(test->inputs, op, test->values, i))
             die("%s needs the input %s=FILE", op->name, op->tensors[i].name);
         if (op->tensors[i].role == ASSAY_INPUT || !paths[i])
             continue;
@@ -102,6 +102,32 @@ static void check_files(const Case *test, const char *const *paths) {
             operator_tensor_names(op));
 }
 
+static void warn_if_cut(const AssayOperator *op, const AssayTensor *outputs, int list) {
+    const char *counter = op->tensors[list].counter;
+    const double count =
+        counter ? assay_get(&outputs[operator_find_tensor(op, counter)], (AssayPoint){0}) : 0;
+    if (count > outputs[list].shape.height)
+        warn_user("%s has room for only %d of the %.0f that were found", op->tensors[list].name,
+                  outputs[list].shape.height, count);
+}
+
+static void write_outputs(const Case *test, Wire *reply, const char *const *paths) {
+    const AssayOperator *op = &test->op->op;
+    const int count = operator_tensor_count(op);
+    AssayTensor outputs[ASSAY_MAX_TENSORS] = {0};
+    for (int i = 0; i < count; i++)
+        if (op->tensors[i].role == ASSAY_OUTPUT && tensor_present(&test->plan.tensors[i]))
+            wire_tensor(reply, &outputs[i]);
+    for (int i = 0; i < count; i++) {
+        if (op->tensors[i].role == ASSAY_OUTPUT && paths[i]) {
+            tensor_file_write(paths[i], &outputs[i], &op->tensors[i]);
+            warn_if_cut(op, outputs, i);
+        }
+    }
+    for (int i = 0; i < count; i++)
+        free(outputs[i].data);
+}
+
 static int apply(const Case *test, const Entry *kernel, const char *const *paths) {
     Link *link = &hosts.links[kernel->host];
     if (checker_select_alone(link, test) != STATUS_PASSED)
@@ -109,18 +135,11 @@ static int apply(const Case *test, const Entry *kernel, const char *const *paths
     checker_begin(link, REQUEST_APPLY, kernel);
     Verdict verdict = checker_ask(link, test);
     const Status status = verdict.status;
-    if (status != STATUS_PASSED)
+    if (status == STATUS_PASSED)
+        write_outputs(test, &link->reply, paths);
+    else
         warn_user("%s: %s", kernel->name, verdict.errors);
     verdict_free(&verdict);
-    for (int i = 0; i < operator_tensor_count(&test->op->op) && status == STATUS_PASSED; i++) {
-        if (test->op->op.tensors[i].role == ASSAY_INPUT || !tensor_present(&test->plan.tensors[i]))
-            continue;
-        AssayTensor output;
-        wire_tensor(&link->reply, &output);
-        if (paths[i])
-            tensor_file_write(paths[i], &output, &test->op->op.tensors[i]);
-        free(output.data);
-    }
     return status == STATUS_PASSED    ? EXIT_SUCCESS
            : status == STATUS_SKIPPED ? EXIT_BAD_INPUT
                                       : EXIT_CASE_FAILED;

@@ -37,7 +37,7 @@ Status checker_select_alone(Link *link, const Case *test) {
     wire_put_text(request, test->op->op.name);
     wire_values(request, &test->op->op, (Value *)test->values);
     WIRE(request, settings.seed);
-    inputs_put(request, test->inputs, &test->op->op, &test->plan);
+    inputs_put(request, test->inputs, &test->op->op, test->values, &test->plan);
     const Status status = link_ask(link, LEAST_REFERENCE_SECONDS);
     link->holds = status == STATUS_PASSED ? test->serial : 0;
     return status;
