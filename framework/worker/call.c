@@ -23,10 +23,16 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
         assay_note(&call->base, "differs from the reference: %s", kernel->row.difference);
     if (kernel->row.tolerance > 0)
         assay_note(&call->base, "checked with a tolerance of %g", kernel->row.tolerance);
+    if (kernel->row.outliers > 0)
+        assay_note(&call->base, "checked on ordinary data only, and %g%% of an output may differ",
+                   100 * kernel->row.outliers);
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
     if (device ? call->step_count == 0 : !kernel->row.run)
         problem_report(STATUS_FAILED, device ? "it launches nothing" : "its row has no `run`");
+    // A call that is prepared anew between samples is timed with no checked run before it.
+    if (kernel->row.copy_in && !problem_pending())
+        kernel->row.copy_in(&call->base);
     return call;
 }
 
@@ -148,14 +154,7 @@ void call_repeat(const Call *call, int64_t count) {
     }
 }
 
-void call_run_checked(const Call *call) {
-    if (call->refresh)
-        call->refresh(&call->base);
-    if (call->device) {
-        call_repeat(call, 1);
-        call->device->calls->finish();
-        return;
-    }
+static void run_watching_registers(const Call *call) {
     const uint64_t control = float_control();
     RegisterCall frame;
     register_call_begin(&frame, (void (*)(void))call->kernel->row.run);
@@ -165,6 +164,22 @@ void call_run_checked(const Call *call) {
         set_float_control(control);
         problem_report(STATUS_FAILED, "does not restore the floating-point control register");
     }
+}
+
+void call_run_checked(const Call *call) {
+    const AssayKernel *row = &call->kernel->row;
+    if (call->refresh)
+        call->refresh(&call->base);
+    if (row->copy_in)
+        row->copy_in(&call->base);
+    if (call->device) {
+        call_repeat(call, 1);
+        call->device->calls->finish();
+    } else {
+        run_watching_registers(call);
+    }
+    if (row->copy_out && !problem_pending())
+        row->copy_out(&call->base);
 }
 
 void call_add_launch(Call *call, const Launch *launch) {

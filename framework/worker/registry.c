@@ -50,6 +50,10 @@ void registry_add_kernel(const Kernel *kernel) {
     else if (row->tolerance != 0 && !(row->difference && isfinite(row->tolerance)))
         refuse("%s/%s/%s: a tolerance must be finite, and needs a `difference` to explain it",
                row->backend, row->op, row->variant);
+    else if (row->outliers != 0 && !(row->difference && row->outliers > 0 && row->outliers < 1))
+        refuse(
+            "%s/%s/%s: outliers must be a share below 1, and need a `difference` to explain them",
+            row->backend, row->op, row->variant);
     else if (row->align < 0 || row->align > 4096 || (row->align & (row->align - 1)))
         refuse("%s/%s/%s: align must be a power of two up to 4096", row->backend, row->op,
                row->variant);

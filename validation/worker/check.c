@@ -40,6 +40,9 @@ static bool trial_applies(const Trial *trial, const Rig *rig) {
         return false;
     if (trial->in_place && !rig_can_run_in_place(rig->kernel, rig->instance))
         return false;
+    // On stress data, a rare difference can be the rule.
+    if (rig->kernel->row.outliers > 0 && trial->fill >= FILL_HIGHEST)
+        return false;
     return fill_applies(rig->instance, trial->fill);
 }
 

@@ -78,6 +78,7 @@ ListFaults list_compare(const ListAnswer *answer, const AssayTensor *outputs, To
         if (!seen[entry] && answer->certainties[entry] == ASSAY_SURELY_IN)
             note_fault(&faults, ENTRY_MISSING, answer->fields + entry * (size_t)answer->columns,
                        answer->columns);
+    faults.comparison.checked += faults.entries[ENTRY_MISSING].count;
     free(seen);
     return faults;
 }

@@ -6,6 +6,7 @@
 #include "worker/problem.h"
 #include "worker/serve.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -229,6 +230,7 @@ Tolerance rig_tolerance(const Rig *rig) {
 Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {
     rig_load(rig, set, poisons);
     Outcome outcome = rig_run(rig, set);
+    const double outliers = rig->kernel->row.outliers;
     for (int i = 0; i < rig->instance->tensor_count && outcome.status == STATUS_PASSED; i++) {
         if (!instance_has(rig->instance, i, ASSAY_OUTPUT))
             continue;
@@ -236,7 +238,7 @@ Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {
             compare_output(set, i, rig->tensors, rig_tolerance(rig), NULL, NULL);
         if (comparison.bound_used > outcome.bound_used)
             outcome.bound_used = comparison.bound_used;
-        if (comparison.wrong > 0) {
+        if ((double)comparison.wrong > ceil(outliers * (double)comparison.checked)) {
             outcome.status = STATUS_FAILED;
             outcome.tensor = i;
         }

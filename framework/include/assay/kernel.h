@@ -45,6 +45,15 @@ typedef struct {
     // the absolute error that this may cause. Every result then says so.
     const char *difference;
     double tolerance;
+
+    // Where a difference is rare but may be of any size, as with a rule for ties: the share of an
+    // output's elements or entries that may be wrong. Such a kernel gets ordinary data only.
+    double outliers;
+
+    // For a library that works on copies in formats of its own: these carry the inputs there and
+    // the outputs back. They are called round each checked run, and are not timed.
+    void (*copy_in)(const AssayCall *call);
+    void (*copy_out)(const AssayCall *call);
 } AssayKernel;
 
 // Memory for `prepare` to ask for. It is aligned to 64 bytes, and freed with the call. What
