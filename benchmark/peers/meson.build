@@ -1,25 +1,60 @@
 # Plug-ins that put other libraries beside the bundled kernels. This is a project of its own, so that
-# Assay's build needs none of them. tools/peers gets the libraries and builds it.
-project('assay-peers', 'c', meson_version: '>= 0.61',
-        default_options: ['c_std=c11', 'warning_level=3', 'optimization=2', 'debug=true'])
+# Assay's build needs none of them. tools/peers gets the libraries and builds it, natively and for
+# the emulated aarch64 worker.
+project('assay-peers', 'c', 'cpp', meson_version: '>= 0.61',
+        default_options: ['c_std=c11', 'cpp_std=gnu++17', 'warning_level=2', 'optimization=2',
+                          'debug=false'])
 
-add_project_arguments('-D_GNU_SOURCE', '-Wno-missing-field-initializers', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Wno-missing-field-initializers', language: ['c', 'cpp'])
 
-# Each peer is NAME.c, with the pkg-config names of its libraries.
+# `package` is a name for pkg-config. `libraries` are linked in place of those that it lists.
 peers = {
-  'libc': [],
-  'openblas': ['openblas'],
+  'acl': {
+    'package': 'arm_compute',
+    'libraries': ['arm_compute', 'arm_compute_core'],
+    'sources': files(
+      'acl/acl.cpp',
+      'acl/filters.cpp',
+      'acl/geometry.cpp',
+      'acl/matrices.cpp',
+      'acl/pixels.cpp',
+      'acl/statistics.cpp',
+    ),
+  },
+  'libc': {'sources': files('libc.c')},
+  'openblas': {'package': 'openblas', 'libraries': ['openblas'], 'sources': files('openblas.c')},
+  'opencv': {
+    'package': 'opencv4',
+    'libraries': ['opencv_core', 'opencv_features2d', 'opencv_imgproc', 'opencv_objdetect',
+                  'opencv_video'],
+    'sources': files(
+      'opencv/colours.cpp',
+      'opencv/filters.cpp',
+      'opencv/geometry.cpp',
+      'opencv/hog.cpp',
+      'opencv/opencv.cpp',
+      'opencv/pixels.cpp',
+      'opencv/pyramids.cpp',
+      'opencv/statistics.cpp',
+    ),
+  },
 }
 
-foreach name, packages : peers
-  libraries = []
-  folders = []
-  foreach package : packages
-    library = dependency(package, include_type: 'system')
-    libraries += library
-    folders += library.get_variable(pkgconfig: 'libdir')
-  endforeach
-  shared_module(name, name + '.c', name_prefix: '', dependencies: libraries,
+foreach name : get_option('peers')
+  peer = peers[name]
+  dependencies = []
+  folder = ''
+  if 'package' in peer
+    package = dependency(peer['package'], include_type: 'system')
+    folder = package.get_variable(pkgconfig: 'libdir')
+    dependencies += package.partial_dependency(compile_args: true, includes: true)
+    foreach library : peer['libraries']
+      dependencies += meson.get_compiler('cpp').find_library(library, dirs: folder)
+    endforeach
+  endif
+  # The old kind of run path also serves the libraries that these libraries need.
+  shared_module(name, peer['sources'], name_prefix: '', dependencies: dependencies,
                 include_directories: include_directories('../..', '../../framework/include'),
-                install: true, install_dir: get_option('prefix'), install_rpath: ':'.join(folders))
+                gnu_symbol_visibility: 'hidden', link_args: '-Wl,--disable-new-dtags',
+                install: true, install_dir: get_option('prefix'), install_rpath: folder)
 endforeach

@@ -1,0 +1,25 @@
+// The Compute Library's matrix product and softmax.
+#include "benchmark/peers/acl/acl.h"
+#include "reference/gemm.h"
+#include "reference/softmax_layer.h"
+
+#include <arm_compute/runtime/NEON/functions/NEGEMM.h>
+#include <arm_compute/runtime/NEON/functions/NESoftmaxLayer.h>
+
+namespace acl {
+
+// With ConstantB, the library packs b on its first run, which is never a timed one.
+static void gemm(Job &job, const Gemm &op) {
+    job.function<arm::NEGEMM>().configure(
+        job.input(op.a), job.input(op.b), op.beta == 0 ? nullptr : job.input(op.c),
+        job.output(op.dst), op.alpha, op.beta, arm::GEMMInfo(false, false, op.constant_b));
+}
+
+static void softmax(Job &job, const SoftmaxLayer &op) {
+    job.function<arm::NESoftmaxLayer>().configure(job.input(op.src), job.output(op.dst), op.beta);
+}
+
+PEER_ROWS(row<gemm>("GEMM").only("DataType == F32 and Batches == 1"),
+          row<softmax>("SoftmaxLayer").only("DataType != F16 and Axis == 0"))
+
+} // namespace acl

@@ -1,0 +1,34 @@
+// The Compute Library's functions that sum or count over a whole image.
+#include "benchmark/peers/acl/acl.h"
+#include "reference/equalize_histogram.h"
+#include "reference/histogram.h"
+#include "reference/integral_image.h"
+#include "reference/mean_std_dev.h"
+
+#include <arm_compute/runtime/Distribution1D.h>
+#include <arm_compute/runtime/NEON/functions/NEEqualizeHistogram.h>
+#include <arm_compute/runtime/NEON/functions/NEHistogram.h>
+#include <arm_compute/runtime/NEON/functions/NEIntegralImage.h>
+#include <arm_compute/runtime/NEON/functions/NEMeanStdDev.h>
+
+namespace acl {
+
+static void histogram(Job &job, const Histogram &op) {
+    auto &counts = job.keep<arm::Distribution1D>(op.bins, op.offset, op.range);
+    job.function<arm::NEHistogram>().configure(job.input(op.src), &counts);
+    job.copy_out.emplace_back(
+        [&] { memcpy(op.dst.data, counts.buffer(), assay_row_bytes(&op.dst)); });
+}
+
+static void mean_std_dev(Job &job, const MeanStdDev &op) {
+    job.function<arm::NEMeanStdDev>().configure(job.input(op.src),
+                                                static_cast<float *>(op.mean.data),
+                                                static_cast<float *>(op.stddev.data));
+}
+
+PEER_ROWS(image_row<histogram>("Histogram"),
+          image_row<plain<arm::NEEqualizeHistogram, EqualizeHistogram>>("EqualizeHistogram"),
+          image_row<plain<arm::NEIntegralImage, IntegralImage>>("IntegralImage"),
+          image_row<mean_std_dev>("MeanStdDev"))
+
+} // namespace acl
