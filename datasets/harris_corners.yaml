@@ -9,7 +9,7 @@ validation:
         BlockSize: [3, 7, 5, 3, 7]
         BorderMode: [UNDEFINED, UNDEFINED, CONSTANT, CONSTANT, REPLICATE]
         BorderValue: [0, 0, 93, 255, 93]
-    - {Shape: 131x47, Threshold: 0, MinDistance: [0, 2.5, 30]}
+    - {Shape: 131x47, Threshold: 0, MinDistance: [0, 2, 2.5, 30]}
     - {Shape: 67x35, zip: {Sensitivity: [0, 0.15], Threshold: [0.001, 0.000001]}}
     - {Shape: 67x35, Capacity: 2} # this overflows
   Edges:

@@ -25,7 +25,6 @@ static double strength_error(const HarrisCorners *op, double product, double pen
 
 static Pixel score_pixel(const HarrisCorners *op, const Sobel *gradients, int x, int y) {
     const int radius = op->block_size / 2;
-    const double scale = harris_scale(op);
     double a = 0;
     double b = 0;
     double c = 0;
@@ -39,7 +38,7 @@ static Pixel score_pixel(const HarrisCorners *op, const Sobel *gradients, int x,
         }
     }
     // Scaled last, so that equal sums give equal strengths.
-    const double factor = scale * scale * scale * scale;
+    const double factor = harris_factor(op);
     const double penalty = op->sensitivity * (a + b) * (a + b);
     return (Pixel){(a * b - c * c - penalty) * factor, strength_error(op, a * b, penalty) * factor};
 }

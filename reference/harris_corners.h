@@ -27,8 +27,10 @@ typedef struct {
     AssayTensor src, corners, count;
 } HarrisCorners;
 
-static inline double harris_scale(const HarrisCorners *op) {
-    return 1.0 / ((UINT8_MAX * op->block_size) << (op->gradient_size - 1));
+// What scaling the gradients does to a strength.
+static inline double harris_factor(const HarrisCorners *op) {
+    const double scale = 1.0 / ((UINT8_MAX * op->block_size) << (op->gradient_size - 1));
+    return scale * scale * scale * scale;
 }
 
 static inline int harris_rim(const HarrisCorners *op) {

@@ -1,16 +1,10 @@
-// Reductions over a whole tensor, as kernels/gpu/reduction.h lays them out. Elements are F32 if
-// that is defined as 1, or else U8. kernels/gpu/mean_std_dev.c explains Totals.
-#if !defined(F32)
-#define F32 0
-#endif
-
+// Reductions over a whole tensor of F32 or U8, after pieces.comp. kernels/gpu/mean_std_dev.c
+// explains Totals.
 #if F32
-const int PER_WORD = 1;
 #define Totals vec4
 #define to_words floatBitsToUint
 #define from_words uintBitsToFloat
 #else
-const int PER_WORD = 4;
 #define Totals uvec4
 #define to_words uvec4
 #define from_words uvec4
@@ -19,39 +13,8 @@ const int PER_WORD = 4;
 TENSOR(READ_WRITE, partials, 0)
 
 #if !defined(ENTRY_mean_std_dev)
-TENSOR(readonly, src, 1)
+PIECE_INPUT(src, 1)
 layout(location = 2) uniform ivec4 shape;
-
-const int PIECE = 4 * PER_WORD;
-
-int count_pieces() {
-    return (shape.x + PIECE - 1) / PIECE * shape.y * shape.z * shape.w;
-}
-
-Item find_piece(int piece) {
-    int across = (shape.x + PIECE - 1) / PIECE;
-    ivec4 at = ivec4(piece * PIECE, 0, 0, 0);
-    if (piece >= across) {
-        int row = piece / across;
-        int plane = row / shape.y;
-        at = ivec4(piece % across * PIECE, row % shape.y, plane % shape.z, plane / shape.z);
-    }
-    return Item(at, min(shape.x - at.x, PIECE));
-}
-
-// Elements past the item's count read as 0.
-uvec4 load_piece(Item item) {
-    int first = AT(src, item.at) / PER_WORD;
-    if (item.count == PIECE && (first & 3) == 0)
-        return src_quads[first >> 2];
-    uvec4 words = uvec4(0);
-    for (int k = 0; k < 4; k++) {
-        int left = min(item.count - k * PER_WORD, PER_WORD);
-        if (left > 0)
-            words[k] = src_words[first + k] & (0xFFFFFFFFu >> 8 * (PER_WORD - left));
-    }
-    return words;
-}
 #endif
 
 #if defined(ENTRY_count_levels)
@@ -63,9 +26,9 @@ void main() {
         counts[level] = 0u;
     barrier();
     int items = int(gl_NumWorkGroups.x) * LOCAL_X;
-    for (int i = int(gl_GlobalInvocationID.x); i < count_pieces(); i += items) {
-        Item item = find_piece(i);
-        uvec4 words = load_piece(item);
+    for (int i = int(gl_GlobalInvocationID.x); i < count_pieces(shape); i += items) {
+        Item item = find_piece(i, shape);
+        uvec4 words = src_piece(item);
         for (int k = 0; k < PIECE; k++)
             if (k < item.count)
                 atomicAdd(counts[bitfieldExtract(words[k >> 2], 8 * (k & 3), 8)], 1u);
@@ -94,8 +57,8 @@ void main() {
     Totals sums = Totals(0);
     Totals squares = Totals(0);
     int items = int(gl_NumWorkGroups.x) * LOCAL_X;
-    for (int i = int(gl_GlobalInvocationID.x); i < count_pieces(); i += items) {
-        uvec4 words = load_piece(find_piece(i));
+    for (int i = int(gl_GlobalInvocationID.x); i < count_pieces(shape); i += items) {
+        uvec4 words = src_piece(find_piece(i, shape));
         for (int k = 0; k < PER_WORD; k++) {
             Totals values = from_words(bitfieldExtract(words, 8 * k, 32 / PER_WORD));
             sums += values;

@@ -8,6 +8,7 @@ void gpu_from_histogram(AssayCall *call, const char *entry, const AssayTensor *d
         assay_gpu_scratch(call, ASSAY_U32, (AssayShape){HISTOGRAM_LEVELS, reduction.groups, 1, 1});
     const AssayLaunch count = {.source = "statistics",
                                .entry = "count_levels",
+                               .uses = "pieces",
                                .args = {assay_arg_tensor(partials), assay_arg_tensor(image),
                                         assay_arg_shape(reduction.shape)},
                                .global = {reduction.groups * reduction.group},

@@ -12,6 +12,7 @@ static void plan(AssayCall *call) {
         assay_gpu_scratch(call, ASSAY_U32, (AssayShape){4, reduction.groups, 1, 1});
     const AssayLaunch total = {.source = "statistics",
                                .entry = "total_pieces",
+                               .uses = "pieces",
                                .defines = {{"F32", op->type == ASSAY_F32}},
                                .args = {assay_arg_tensor(partials), assay_arg_tensor(&op->src),
                                         assay_arg_shape(reduction.shape)},
@@ -19,6 +20,7 @@ static void plan(AssayCall *call) {
                                .local = {reduction.group}};
     const AssayLaunch finish = {.source = "statistics",
                                 .entry = "mean_std_dev",
+                                .uses = "pieces",
                                 .defines = {{"F32", op->type == ASSAY_F32}},
                                 .args = {assay_arg_tensor(partials), assay_arg_tensor(&op->mean),
                                          assay_arg_tensor(&op->stddev),

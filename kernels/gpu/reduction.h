@@ -1,6 +1,6 @@
 // The first launch of a reduction over a whole tensor. Rows are cut into pieces, which the
 // work-items of a bounded number of groups take in turn. Each group leaves a partial result, for a
-// last launch of one group to combine.
+// later launch to combine. Sources read the pieces with the help of "pieces".
 #ifndef ASSAY_KERNELS_GPU_REDUCTION_H
 #define ASSAY_KERNELS_GPU_REDUCTION_H
 

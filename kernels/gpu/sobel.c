@@ -7,6 +7,7 @@ static void plan(AssayCall *call) {
     const AssayLaunch launch = {
         .source = "sobel",
         .entry = "sobel",
+        .uses = "sobel_quad",
         .defines = {{"RADIUS", op->size / 2}},
         .args = {assay_arg_tensor(&op->dx), assay_arg_tensor(&op->dy), assay_arg_tensor(&op->src)}};
     gpu_filter_launch(call, &launch, op->shape, op->border);

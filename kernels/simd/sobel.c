@@ -1,6 +1,7 @@
 #include "reference/sobel.h"
 
 #include "kernels/simd/gradients.h"
+#include "kernels/simd/sobel_rows.h"
 
 static inline vs16 weighted_pair(const uint8_t *a, const uint8_t *b, int8_t weight, int half) {
     return s16_weighted_sum(u8_load(a), weight, u8_load(b), weight, half);
@@ -98,15 +99,17 @@ static void sobel_7x7(const FilterRow *row) {
     }
 }
 
+FilterFunction *PER_ISA(sobel_filter)(int size) {
+    return size == 3 ? sobel_3x3 : size == 5 ? sobel_5x5 : sobel_7x7;
+}
+
 static void run(const AssayCall *call) {
     const Sobel *op = call->args;
     const Filter filter = {.src = &op->src,
                            .dst = {&op->dx, &op->dy},
                            .mask = {op->size, op->size},
                            .border = op->border,
-                           .apply = op->size == 3   ? sobel_3x3
-                                    : op->size == 5 ? sobel_5x5
-                                                    : sobel_7x7};
+                           .apply = PER_ISA(sobel_filter)(op->size)};
     PER_ISA(filter_run)(call, &filter);
 }
 

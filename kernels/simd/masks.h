@@ -1,0 +1,37 @@
+// What detectors need beyond the integer vector layer. A mask is what C's comparisons give: each
+// lane has all its bits set, or none.
+//
+// Besides what is here, the header of each instruction set has:
+//
+//   mask_any(mask)          whether any lane is set
+//   mask_bits(size, mask)   a bit for each lane of `size` bytes, the first lane's lowest
+//   mask_from_bits(bits)    the other way, for lanes of one byte; further bits are ignored
+//   u16_mul_high(a, b)      a * b / 2^16, rounded down
+#ifndef ASSAY_KERNELS_SIMD_MASKS_H
+#define ASSAY_KERNELS_SIMD_MASKS_H
+
+#include "kernels/simd/integer.h"
+
+#if defined(__AVX512F__)
+#include "kernels/x86/masks_avx512.h"
+#elif defined(__AVX2__)
+#include "kernels/x86/masks_avx2.h"
+#else
+#include "kernels/neon/masks_neon.h"
+#endif
+
+// The lowest `count` bits, for any count.
+static inline uint64_t low_bits(ptrdiff_t count) {
+    if (count <= 0)
+        return 0;
+    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+// Clears the lowest bit that is set, and returns its place.
+static inline int take_lowest_bit(uint64_t *bits) {
+    const int place = __builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return place;
+}
+
+#endif
