@@ -6,7 +6,7 @@
 
 enum {
     // Lays the selected case out for timing, and checks the kernel there.
-    REQUEST_ARM = FIRST_BENCHMARK_REQUEST, // backend, variant, threads, slot -> Verdict, Armed
+    REQUEST_ARM = FIRST_BENCHMARK_REQUEST, // kernel, threads, slot -> Verdict, Armed
     REQUEST_SAMPLE,                        // Order -> Verdict, Sample
     REQUEST_MOVE,                          // slot -> Verdict; prepares it again, in other memory
     REQUEST_RECHECK,                       // slot -> Verdict, with new data

@@ -8,11 +8,11 @@ enum {
     // Names the case that later requests are about.
     // operator, values, seed, then an index and a tensor for each of the user's inputs, then -1
     REQUEST_SELECT = FIRST_VALIDATION_REQUEST,
-    REQUEST_CHECK,      // backend, variant, threads -> Verdict
+    REQUEST_CHECK,      // kernel, threads -> Verdict
     REQUEST_EXPORT,     // whether only for timing -> the case's data and answers
     REQUEST_IMPORT,     // what another worker exported
     REQUEST_SELF_CHECK, // -> Damages
-    REQUEST_APPLY,      // backend, variant, threads -> Verdict, then each output if it passed
+    REQUEST_APPLY,      // kernel, threads -> Verdict, then each output if it passed
 };
 
 // Nanoseconds spent on what comes before and after a kernel's steady running.

@@ -32,12 +32,16 @@ Operator *catalogue_demand(const char *name, const char *origin) {
     return op;
 }
 
+// Of several rows with this one's name, the one with its `supports`, or else the first.
 static Entry *find_entry(const Operator *op, const AssayKernel *row) {
-    for (int i = 0; i < op->kernel_count; i++)
-        if (text_equal(op->kernels[i]->row.backend, row->backend) &&
-            text_equal(op->kernels[i]->row.variant, row->variant))
-            return op->kernels[i];
-    return NULL;
+    Entry *found = NULL;
+    for (int i = 0; i < op->kernel_count; i++) {
+        const AssayKernel *known = &op->kernels[i]->row;
+        if (text_equal(known->backend, row->backend) && text_equal(known->variant, row->variant) &&
+            (!found || text_equal(known->supports, row->supports)))
+            found = op->kernels[i];
+    }
+    return found;
 }
 
 static Entry *new_entry(const AssayKernel *row, int host, const char *absence) {
@@ -90,6 +94,18 @@ static void note_departed(const AssayKernel *row) {
     free(name);
 }
 
+// Of a baseline's rows with one name, that with the same `supports` comes before any other.
+static void pair_with_older(Entry *entry, const AssayKernel *row, int host, const char *absence) {
+    if (entry->is_reference || hosts.all[entry->host].emulated != hosts.all[host].emulated)
+        return;
+    if (!entry->older) {
+        entry->older = new_entry(row, host, absence);
+    } else if (entry->older->host == host && text_equal(entry->row.supports, row->supports)) {
+        entry->older->row = *row;
+        entry->older->absence = absence;
+    }
+}
+
 // The first worker to hold a kernel runs it.
 static void read_kernels(Wire *reply, int host, const char *held) {
     const bool is_baseline = hosts.all[host].is_baseline;
@@ -106,11 +122,10 @@ static void read_kernels(Wire *reply, int host, const char *held) {
         if (strcmp(op->op.name, row.op) != 0)
             die("a plug-in's kernel names the operator %s; spell it %s", row.op, op->op.name);
         Entry *known = find_entry(op, &row);
-        if (!known && !is_baseline)
+        if (!is_baseline && (!known || known->host == host))
             add_kernel(op, new_entry(&row, host, absence));
-        else if (known && is_baseline && !known->older && !known->is_reference &&
-                 hosts.all[known->host].emulated == hosts.all[host].emulated)
-            known->older = new_entry(&row, host, absence);
+        else if (known && is_baseline)
+            pair_with_older(known, &row, host, absence);
     }
 }
 
@@ -196,7 +211,8 @@ static int compare_entries(const void *a, const void *b) {
     const Entry *first = *(Entry *const *)a;
     const Entry *second = *(Entry *const *)b;
     const int by_rank = entry_rank(first) - entry_rank(second);
-    return by_rank ? by_rank : strcmp(first->name, second->name);
+    const int by_name = by_rank ? by_rank : strcmp(first->name, second->name);
+    return by_name ? by_name : strcmp(first->row.supports, second->row.supports);
 }
 
 void catalogue_open(void) {

@@ -93,11 +93,16 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     if (in_mode && settings.filter)
         params_format(&test->op->op, test->values, params);
     int chosen = 0;
+    const Entry *previous = NULL; // rows of one name are neighbours
     for (int i = 0; i < test->op->kernel_count; i++) {
         Entry *kernel = test->op->kernels[i];
         if (!offer->kernels[i] || (kernel->is_reference && !settings.is_benchmark) ||
             !entry_admits(kernel, test->op, test->values, &test->plan))
             continue;
+        if (previous && text_equal(previous->name, kernel->name))
+            die("%s has two rows for one case: '%s' and '%s' overlap", kernel->name,
+                previous->row.supports, kernel->row.supports);
+        previous = kernel;
         const long id = selection->next_id++;
         const bool passes = in_mode && id_is_listed(selection, id) &&
                             (!settings.filter || matches(&selection->filter, test, kernel, params));

@@ -39,13 +39,30 @@ static bool is_plain_name(const char *name) {
     return name && *name && strlen(name) < WORD_SIZE && !strpbrk(name, "/@ \t\n");
 }
 
+static bool is_named(const AssayKernel *row, const char *op, const char *backend,
+                     const char *variant) {
+    return text_equal(row->op, op) && text_equal(row->backend, backend) &&
+           text_equal(row->variant, variant);
+}
+
+// Rows may share a name if each says which cases are its own.
+static bool is_taken(const AssayKernel *row) {
+    for (int i = 0; i < kernel_count; i++) {
+        const AssayKernel *known = &kernels[i]->row;
+        if (is_named(known, row->op, row->backend, row->variant) &&
+            (!known->supports || !row->supports || text_equal(known->supports, row->supports)))
+            return true;
+    }
+    return false;
+}
+
 void registry_add_kernel(const Kernel *kernel) {
     const AssayKernel *row = &kernel->row;
     if (!is_plain_name(row->op) || !is_plain_name(row->backend) || !is_plain_name(row->variant))
         refuse("a kernel needs an operator, a backend and a variant, each of 1 to %d characters "
                "with no '/', '@' or blank",
                WORD_SIZE - 1);
-    else if (registry_kernel(row->op, row->backend, row->variant))
+    else if (is_taken(row))
         refuse("the kernel %s/%s/%s exists already", row->backend, row->op, row->variant);
     else if (row->tolerance != 0 && !(row->difference && isfinite(row->tolerance)))
         refuse("%s/%s/%s: a tolerance must be finite, and needs a `difference` to explain it",
@@ -127,23 +144,16 @@ const AssayOperator *registry_operator(const char *name) {
     return NULL;
 }
 
-const Kernel *registry_kernel(const char *op, const char *backend, const char *variant) {
-    for (int i = 0; i < kernel_count; i++) {
-        const AssayKernel *row = &kernels[i]->row;
-        if (text_equal(row->op, op) && text_equal(row->backend, backend) &&
-            text_equal(row->variant, variant))
-            return kernels[i];
-    }
-    return NULL;
-}
-
 const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
     const char *backend = wire_get_text(request);
     const char *variant = wire_get_text(request);
-    const Kernel *kernel = op ? registry_kernel(op->name, backend, variant) : NULL;
-    if (!kernel)
-        die("the runner asked for a kernel that this worker does not hold");
-    return kernel;
+    const char *supports = wire_get_text(request);
+    for (int i = 0; op && i < kernel_count; i++) {
+        const AssayKernel *row = &kernels[i]->row;
+        if (is_named(row, op->name, backend, variant) && text_equal(row->supports, supports))
+            return kernels[i];
+    }
+    die("the runner asked for a kernel that this worker does not hold");
 }
 
 const char *registry_file(const char *name) {

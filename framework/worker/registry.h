@@ -17,10 +17,9 @@ void registry_add_kernel(const Kernel *kernel);
 
 // These return NULL for an unknown name.
 const AssayOperator *registry_operator(const char *name);
-const Kernel *registry_kernel(const char *op, const char *backend, const char *variant);
 const char *registry_file(const char *name);
 
-// Reads the names that the runner gives a kernel by.
+// Reads what the runner tells a kernel by: its backend, its variant and its `supports`.
 const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op);
 
 // Why something that tried to register was turned away, to be freed; or NULL.

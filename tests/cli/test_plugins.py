@@ -144,6 +144,32 @@ def test_a_bad_plugin_is_refused_by_name(programs, compile_plugin, source, phras
     assert_refused(programs.validation(compile_plugin(source), FLOOR_CASE), "mine.so", phrase)
 
 
+def two_rows(first, second):
+    """A kernel whose second row writes nothing."""
+    return VARIANT.split("ASSAY_KERNELS")[0] + (
+        "static void idle(const AssayCall *call) { (void)call; }\n"
+        f'ASSAY_KERNELS({{"Floor", "CPU", "mine", .run = run, .supports = "{first}"}},'
+        f'{{"Floor", "CPU", "mine", .run = idle, .supports = "{second}"}})'
+    )
+
+
+def test_rows_of_one_name_each_run_their_own_cases(programs, compile_plugin):
+    plugin = compile_plugin(two_rows("Shape.width < 8", "Shape.width >= 8"))
+    cases = ["--case=Floor@Shape=7", "--case=Floor@Shape=8"]
+    outcome = programs.validation(plugin, *cases, "--filter=/mine/")
+    for status, shape in [("passed", "Shape=7"), ("failed", "Shape=8")]:
+        (name,) = outcome.with_status(status)
+        assert shape in name
+
+
+@pytest.mark.parametrize(
+    ("second", "phrase"), [("Shape.width > 0", "overlap"), ("DataType == F32", "exists already")]
+)
+def test_rows_of_one_name_may_not_share_a_case(programs, compile_plugin, second, phrase):
+    plugin = compile_plugin(two_rows("DataType == F32", second))
+    assert_refused(programs.validation(plugin, FLOOR_CASE), phrase)
+
+
 def test_a_kernel_of_an_unknown_operator_is_refused(programs, compile_plugin):
     outcome = programs.validation(compile_plugin(VARIANT.replace('"Floor"', '"Flor"')), FLOOR_CASE)
     assert_refused(outcome, "did you mean Floor?")

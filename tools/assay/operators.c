@@ -40,7 +40,8 @@ static json_t *describe(const Operator *entry) {
                               json_pack("{s:s, s:s}", "name", op->tensors[i].name, "role",
                                         op->tensors[i].role == ASSAY_INPUT ? "input" : "output"));
     for (int i = 0; i < entry->kernel_count; i++)
-        json_add_lines(kernels, entry->kernels[i]->row.backend, entry->kernels[i]->row.variant);
+        if (i == 0 || !text_equal(entry->kernels[i]->name, entry->kernels[i - 1]->name))
+            json_add_lines(kernels, entry->kernels[i]->row.backend, entry->kernels[i]->row.variant);
     return json_pack("{s:s, s:s?, s:o, s:o, s:o}", "name", op->name, "meaning", op->meaning,
                      "params", params, "tensors", tensors, "kernels", kernels);
 }

@@ -16,6 +16,8 @@ static const Entry *choose_kernel(const Case *test, const char *backend, const c
     if (!variant)
         variant = !backend || strcasecmp(backend, "CPU") == 0 ? REFERENCE_VARIANT : "default";
     char *names = NULL;
+    char *conditions = NULL;
+    const Entry *unfit = NULL;
     for (int i = 0; i < test->op->kernel_count; i++) {
         const Entry *kernel = test->op->kernels[i];
         text_append(&names, ", ", "%s/%s", kernel->row.backend, kernel->row.variant);
@@ -24,11 +26,18 @@ static const Entry *choose_kernel(const Case *test, const char *backend, const c
             continue;
         if (entry_absence(kernel))
             die("%s cannot run here: %s", kernel->name, entry_absence(kernel));
-        if (!entry_admits(kernel, test->op, test->values, &test->plan))
-            die("%s takes only cases where %s", kernel->name, kernel->row.supports);
-        free(names);
-        return kernel;
+        if (unfit && !text_equal(unfit->name, kernel->name))
+            break;
+        if (entry_admits(kernel, test->op, test->values, &test->plan)) {
+            free(names);
+            free(conditions);
+            return kernel;
+        }
+        unfit = kernel;
+        text_append(&conditions, ", or where ", "%s", kernel->row.supports);
     }
+    if (unfit)
+        die("%s takes only cases where %s", unfit->name, conditions);
     die("%s has no kernel %s/%s; it has: %s", test->op->op.name, backend ? backend : "*", variant,
         names);
 }

@@ -58,6 +58,7 @@ Wire *checker_begin(Link *link, int type, const Entry *kernel) {
     Wire *request = link_begin(link, type);
     wire_put_text(request, kernel->row.backend);
     wire_put_text(request, kernel->row.variant);
+    wire_put_text(request, kernel->row.supports);
     wire_put_int(request, settings.threads);
     return request;
 }

@@ -22,7 +22,9 @@ typedef struct {
     void (*run)(const AssayCall *call);
     void (*release)(AssayCall *call); // for what `prepare` got from another library
 
-    const char *supports; // an expression such as "DataType == F32 and K % 4 == 0"; NULL for all
+    // An expression such as "DataType == F32 and K % 4 == 0"; NULL for all cases. Several rows may
+    // make up one kernel, under one name, if no case is supported by two of them.
+    const char *supports;
     const char *features; // CPU features beyond the backend's own, parted by spaces
 
     // Edge cases are generated round these, along the operator's axes.
