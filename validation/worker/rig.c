@@ -60,7 +60,8 @@ Rig *rig_create(const Kernel *kernel, const Instance *instance, Setting setting)
         problem_report(STATUS_SKIPPED, "%s", absence);
     for (int i = 0; i < instance->tensor_count; i++) {
         rig->tensors[i] = instance->plan.tensors[i];
-        rig->partner[i] = setting.in_place ? in_place_input(kernel, instance, i) : -1;
+        const bool in_place = setting.in_place || rig->tensors[i].in_place;
+        rig->partner[i] = in_place ? in_place_input(kernel, instance, i) : -1;
         if (tensor_present(&rig->tensors[i]) && rig->partner[i] < 0 && !problem_pending())
             place_tensor(rig, i);
     }

@@ -49,6 +49,7 @@ typedef struct {
     int zero_point;     //
     bool constant;      // an input that `prepare` may read and pack
     bool unread;        // an input that this case must ignore; it holds poison
+    bool in_place;      // an output that this case puts in the memory of its `in_place` input
     AssayPad rim;       // the edge of an output that has no defined value
     int period;         // for an output of angles: values this far apart are the same
     AssayLayout layout; // see layout.h
