@@ -1,18 +1,9 @@
 #include "reference/softmax_layer.h"
 
+#include "reference/accuracy.h"
+
 #include <float.h>
 #include <math.h>
-
-static AssayPoint along(const SoftmaxLayer *op, AssayPoint start, int distance) {
-    int at[] = {start.x, start.y, start.z, start.n};
-    at[op->axis] += distance;
-    return (AssayPoint){at[0], at[1], at[2], at[3]};
-}
-
-static bool starts_line(const SoftmaxLayer *op, AssayPoint point) {
-    const int at[] = {point.x, point.y, point.z, point.n};
-    return at[op->axis] == 0;
-}
 
 static double logit(const SoftmaxLayer *op, AssayPoint at) {
     const double stored = assay_get(&op->src, at);
@@ -25,12 +16,12 @@ static void softmax_line(const SoftmaxLayer *op, AssayPoint start) {
     const int length = softmax_length(op);
     double largest = -INFINITY;
     for (int i = 0; i < length; i++)
-        largest = fmax(largest, logit(op, along(op, start, i)));
+        largest = fmax(largest, logit(op, along_line(start, op->axis, i)));
     double sum = 0;
     for (int i = 0; i < length; i++)
-        sum += exp(logit(op, along(op, start, i)) - largest);
+        sum += exp(logit(op, along_line(start, op->axis, i)) - largest);
     for (int i = 0; i < length; i++) {
-        const AssayPoint at = along(op, start, i);
+        const AssayPoint at = along_line(start, op->axis, i);
         const double share = exp(logit(op, at) - largest) / sum;
         assay_set(&op->dst, at,
                   op->type == ASSAY_QASYMM8 ? fmin(share * SOFTMAX_LEVELS, UINT8_MAX) : share);
@@ -41,18 +32,11 @@ void softmax_layer_reference(const void *args) {
     const SoftmaxLayer *op = args;
     for (int row = 0; row < assay_rows(op->shape); row++)
         for (AssayPoint at = assay_row_start(op->shape, row); at.x < op->shape.width; at.x++)
-            if (starts_line(op, at))
+            if (starts_line(at, op->axis))
                 softmax_line(op, at);
 }
 
-// The errors below are relative. An ulp is at most two unit roundoffs.
-static const double ULP = 2 * ASSAY_UNIT;
-
-// exp(t) may be off by 4 + 2|t| ulps, which covers OpenCL's 3 and GLSL's 3 + 2|t|. Subtracting the
-// maximum and multiplying by Beta round t twice, which makes another |t|.
-static double exp_error(double argument) {
-    return (4 + 3 * fabs(argument)) * ULP;
-}
+// The errors below are relative.
 
 // A kernel may dequantise, or multiply by Beta, before it subtracts the maximum. Each logit then
 // carries two roundings of its own size, in the numerator and in the sum.

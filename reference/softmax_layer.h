@@ -5,6 +5,8 @@
 #ifndef ASSAY_REFERENCE_SOFTMAX_LAYER_H
 #define ASSAY_REFERENCE_SOFTMAX_LAYER_H
 
+#include "reference/lines.h"
+
 #include <assay/operator.h>
 
 enum {
@@ -24,8 +26,7 @@ typedef struct {
 
 // The number of elements in a line.
 static inline int softmax_length(const SoftmaxLayer *op) {
-    const int sizes[] = {op->shape.width, op->shape.height, op->shape.channels, op->shape.batches};
-    return sizes[op->axis];
+    return line_length(op->shape, op->axis);
 }
 
 void softmax_layer_reference(const void *args);

@@ -1,0 +1,91 @@
+#include "reference/activation_layer.h"
+
+#include "reference/dequantised.h"
+
+static double logistic(double x) {
+    return 1 / (1 + exp(-x));
+}
+
+static double activate(const ActivationLayer *op, double x) {
+    const double a = (double)op->a;
+    const double b = (double)op->b;
+    switch (op->function) {
+    case ACTIVATION_SOFT_RELU:
+        return fmax(x, 0) + log1p(exp(-fabs(x)));
+    case ACTIVATION_LOGISTIC:
+        return logistic(x);
+    case ACTIVATION_TANH:
+        return a * tanh(b * x);
+    case ACTIVATION_ABS:
+        return fabs(x);
+    case ACTIVATION_SQUARE:
+        return x * x;
+    case ACTIVATION_SQRT:
+        return sqrt(x);
+    case ACTIVATION_LINEAR:
+        return a * x + b;
+    case ACTIVATION_ELU:
+        return x < 0 ? a * expm1(x) : x;
+    case ACTIVATION_HARD_SWISH:
+        return x * fmin(fmax(x + 3, 0), 6) / 6;
+    case ACTIVATION_GELU:
+        return x * erfc(-x * M_SQRT1_2) / 2;
+    default:
+        return fused_apply(activation_as_fused(op), x);
+    }
+}
+
+double activation_layer_element(const void *args, int tensor, AssayPoint at) {
+    (void)tensor;
+    const ActivationLayer *op = args;
+    return stored_for(&op->dst, activate(op, real_at(&op->src, at)));
+}
+
+// As 2 * logistic(2t) - 1, or (e^2t - 1) / (e^2t + 1). Both cancel, so the error is absolute.
+static double tanh_error(double t) {
+    const double slope = 2 * logistic(2 * t) * logistic(-2 * t); // against ln(e^2t)
+    return slope * exp_error(2 * t) + 2 * (DIVISION_ERROR + ULP);
+}
+
+// The absolute error of a result of this size. An exponential's error counts by the result's slope
+// against the exponential's logarithm.
+static double function_error(const ActivationLayer *op, double x, double size) {
+    const double a = fabs((double)op->a);
+    switch (op->function) {
+    case ACTIVATION_SOFT_RELU:
+        return logistic(x) * exp_error(x) + ASSAY_UNIT + log_error(size) + ULP * size;
+    case ACTIVATION_LOGISTIC:
+        return size * (logistic(-x) * exp_error(x) + ASSAY_UNIT + DIVISION_ERROR) + FLUSH_ERROR;
+    case ACTIVATION_TANH:
+        return a * tanh_error((double)op->b * x);
+    case ACTIVATION_SQRT:
+        return size * ROOT_ERROR;
+    case ACTIVATION_LINEAR:
+        return ASSAY_UNIT * (a * fabs(x) + size) + FLUSH_ERROR;
+    case ACTIVATION_ELU:
+        return x < 0 ? a * (exp(x) * exp_error(x) + ULP) : 0;
+    case ACTIVATION_HARD_SWISH: // the gate, from 0 to 1, is surely shut below -4
+        return x < -4 ? 0 : fabs(x) * (DIVISION_ERROR + 3 * ASSAY_UNIT);
+    case ACTIVATION_GELU: // half of erf's 16 ulps in OpenCL, and roundings; erf is -1 below -8
+        return fabs(fmax(x, -8)) * 10 * ULP;
+    case ACTIVATION_SQUARE:
+    case ACTIVATION_LEAKY_RELU:
+        return ASSAY_UNIT * size + FLUSH_ERROR;
+    default:
+        return 0;
+    }
+}
+
+double activation_layer_bound(const void *args, const AssayElement *element) {
+    const ActivationLayer *op = args;
+    const double x = real_at(&op->src, element->at);
+    if (op->function == ACTIVATION_SQRT && x < 0)
+        return INFINITY;
+    if (!is_quantised(op->type))
+        return function_error(op, x, fabs(element->value));
+    // Dequantising rounds x, which may move the result either way.
+    const double y = activate(op, x);
+    const double drift = fmax(fabs(activate(op, x * (1 + ASSAY_UNIT)) - y),
+                              fabs(activate(op, x * (1 - ASSAY_UNIT)) - y));
+    return stored_bound(&op->dst, y, function_error(op, x, fabs(y)) + drift);
+}

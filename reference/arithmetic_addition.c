@@ -1,0 +1,40 @@
+#include "reference/arithmetic_addition.h"
+
+#include "reference/dequantised.h"
+
+static double operand(const AssayTensor *input, AssayPoint at) {
+    const AssayShape size = input->shape;
+    return real_at(input, (AssayPoint){size.width > 1 ? at.x : 0, size.height > 1 ? at.y : 0,
+                                       size.channels > 1 ? at.z : 0, size.batches > 1 ? at.n : 0});
+}
+
+double arithmetic_addition_element(const void *args, int tensor, AssayPoint at) {
+    (void)tensor;
+    const ArithmeticAddition *op = args;
+    const double sum = operand(&op->a, at) + operand(&op->b, at);
+    if (op->policy == ADDITION_WRAP) {
+        const AssayTypeInfo *type = &assay_types[op->type];
+        const double period = type->highest - type->lowest + 1;
+        return sum - period * floor((sum - type->lowest) / period);
+    }
+    return stored_for(&op->dst, fused_apply(op->activation, sum));
+}
+
+// A kernel may fold the zero points into one constant, and treat signed bytes as unsigned. Its
+// terms are then up to 255 steps for the stored number, and as many for the zero point.
+static double largest_terms(const AssayTensor *input) {
+    return 2 * UINT8_MAX * (double)input->scale;
+}
+
+// A sum of two F32s is correctly rounded, and so is one of two F16s by way of F32. A quantised term
+// is rounded with its factor, its product and two additions.
+double arithmetic_addition_bound(const void *args, const AssayElement *element) {
+    const ArithmeticAddition *op = args;
+    if (!is_quantised(op->type) && op->activation.function != FUSED_LEAKY_RELU)
+        return 0;
+    const double sum = operand(&op->a, element->at) + operand(&op->b, element->at);
+    if (!is_quantised(op->type))
+        return fused_bound(op->activation, element->value, ASSAY_UNIT * fabs(sum)) + FLUSH_ERROR;
+    const double terms = largest_terms(&op->a) + largest_terms(&op->b) + largest_terms(&op->dst);
+    return stored_bound(&op->dst, fused_apply(op->activation, sum), 4 * ASSAY_UNIT * terms);
+}

@@ -1,0 +1,46 @@
+#include "reference/pooling_layer.h"
+
+#include "reference/accuracy.h"
+
+typedef struct {
+    BoxTotals totals;
+    double divisor;
+} Pooled;
+
+static Pooled pool_at(const PoolingLayer *op, AssayPoint stored) {
+    const AssayPoint at = assay_logical_point(&op->dst, stored);
+    const PoolSide columns = pool_columns(op, at.x);
+    const PoolSide rows = pool_rows(op, at.y);
+    return (Pooled){box_totals(&op->src, (Box){columns.pixels, rows.pixels}, at.z, at.n),
+                    (double)columns.divisor * rows.divisor};
+}
+
+double pooling_layer_element(const void *args, int tensor, AssayPoint at) {
+    (void)tensor;
+    const PoolingLayer *op = args;
+    const Pooled pooled = pool_at(op, at);
+    if (op->pool == POOL_L2)
+        return sqrt(pooled.totals.squares / pooled.divisor);
+    return op->dst.zero_point +
+           (op->pool == POOL_MAX ? pooled.totals.largest : pooled.totals.sum / pooled.divisor);
+}
+
+// A kernel may multiply by a reciprocal for each axis.
+static const double MEAN_ERROR = 2 * (DIVISION_ERROR + ASSAY_UNIT);
+
+// Squares have one sign, so their roundings need not cancel; the root halves their error. Bytes may
+// be summed as stored, and their zero points taken off afterwards.
+double pooling_layer_bound(const void *args, const AssayElement *element) {
+    const PoolingLayer *op = args;
+    if (op->pool == POOL_MAX)
+        return 0;
+    const Pooled pooled = pool_at(op, element->at);
+    const int count = pooled.totals.count;
+    if (op->pool == POOL_L2)
+        return element->value *
+               ((assay_sum_bound(ASSAY_DATA_ARBITRARY, count, 1) + MEAN_ERROR) / 2 + ROOT_ERROR);
+    if (is_quantised(op->type))
+        return UINT8_MAX * (MEAN_ERROR + 2 * ULP);
+    return assay_sum_bound(element->data, count, pooled.totals.magnitude) / pooled.divisor +
+           MEAN_ERROR * fabs(element->value);
+}
