@@ -9,10 +9,16 @@ instruction_sets = {
   'aarch64': [['neon', 'neon', []]],
 }[architecture]
 
+# SVE's layer has no integers, so it serves only these modules, at each of three lengths.
+sve_modules = ['floor', 'gemm', 'gemm_blocked', 'gemm_patch', 'gemm_tile', 'gemv']
+foreach bits : architecture == 'aarch64' ? ['128', '256', '512'] : []
+  instruction_sets += [['sve' + bits, 'sve', ['-march=armv8.2-a+sve', '-msve-vector-bits=' + bits]]]
+endforeach
+
 kernel_libraries = []
 foreach set : instruction_sets + [['gpu', '', []]]
   sources = []
-  foreach module : modules
+  foreach module : set[1] == 'sve' ? sve_modules : modules
     foreach folder : set[0] == 'gpu' ? ['cpu', 'gpu'] : ['simd', set[1]]
       sources += fs.exists(folder / module + '.c') ? files(folder / module + '.c') : []
     endforeach

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -91,6 +92,11 @@ static bool find_missing(const char *wanted, char missing[WORD_SIZE]) {
 bool assay_cpu_has(const char *features) {
     char missing[WORD_SIZE];
     return !find_missing(features, missing);
+}
+
+int cpu_sve_bits(void) {
+    const int setting = prctl(PR_SVE_GET_VL);
+    return setting < 0 ? 128 : 8 * (setting & PR_SVE_VL_LEN_MASK);
 }
 
 char *cpu_why_unable(const AssayKernel *kernel) {

@@ -88,10 +88,15 @@ static void add_row(const AssayKernel *row, const char *backend) {
 
 void assay_register_kernels(int abi_version, const AssayKernel *rows, int count) {
     for (int i = 0; i < count && abi_matches(abi_version); i++) {
-        const bool shared = text_equal(rows[i].backend, "GPU");
-        add_row(&rows[i], shared ? "CL" : rows[i].backend);
-        if (shared)
+        const char *backend = rows[i].backend;
+        if (text_equal(backend, "GPU")) {
+            add_row(&rows[i], "CL");
             add_row(&rows[i], "GLES");
+        } else if (find_word("SVE128 SVE256 SVE512", backend) < 0) {
+            add_row(&rows[i], backend);
+        } else if (strtol(backend + strlen("SVE"), NULL, 10) == cpu_sve_bits()) {
+            add_row(&rows[i], "SVE");
+        }
     }
 }
 

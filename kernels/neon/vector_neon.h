@@ -5,7 +5,9 @@
 #include <arm_neon.h>
 
 #define BACKEND "NEON"
+#define VECTOR_IS_NEON
 #define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 32
 #define PER_ISA(name) name##_neon
 
 typedef float32x4_t vf32;

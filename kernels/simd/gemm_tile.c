@@ -1,10 +1,10 @@
 // Builds the micro-kernel for each size of tile, so that edges waste no arithmetic.
 #include "kernels/simd/gemm_tile.h"
 
-#if defined(__aarch64__)
+#if defined(VECTOR_IS_NEON)
 #include "kernels/neon/gemm_micro.h"
 #else
-#include "kernels/x86/gemm_micro.h"
+#include "kernels/simd/gemm_micro.h"
 #endif
 
 // The tile's vectors are numbered row by row.

@@ -5,7 +5,7 @@
 #include "kernels/simd/vector.h"
 
 // The sums take most of the registers. NEON needs one more for each row of a.
-enum { TILE_ROWS = VECTOR_BYTES == 16 ? 5 : 6, TILE_VECTORS = VECTOR_BYTES == 32 ? 2 : 4 };
+enum { TILE_ROWS = VECTOR_BYTES == 16 ? 5 : 6, TILE_VECTORS = VECTOR_REGISTERS / 8 };
 enum { TILE_COLUMNS = TILE_VECTORS * F32_LANES, TILE_SIZE = TILE_ROWS * TILE_COLUMNS };
 
 // Row-major F32, with a stride in elements.

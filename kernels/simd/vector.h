@@ -1,7 +1,8 @@
 // The vector layer. A source that includes it is built once for each instruction set.
 //
 // Vectors are the compiler's own, so C's operators work on them. The header of each instruction set
-// adds what operators cannot say, and defines BACKEND, VECTOR_BYTES and PER_ISA(name).
+// adds what operators cannot say, and defines BACKEND, PER_ISA(name) and the size and number of its
+// vectors.
 #ifndef ASSAY_KERNELS_SIMD_VECTOR_H
 #define ASSAY_KERNELS_SIMD_VECTOR_H
 
@@ -16,6 +17,8 @@
 #include "kernels/x86/vector_avx512.h"
 #elif defined(__AVX2__)
 #include "kernels/x86/vector_avx2.h"
+#elif defined(__ARM_FEATURE_SVE_BITS) && __ARM_FEATURE_SVE_BITS > 0
+#include "kernels/sve/vector_sve.h"
 #else
 #include "kernels/neon/vector_neon.h"
 #endif

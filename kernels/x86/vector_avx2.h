@@ -6,6 +6,7 @@
 
 #define BACKEND "AVX2"
 #define VECTOR_BYTES 32
+#define VECTOR_REGISTERS 16
 #define PER_ISA(name) name##_avx2
 
 typedef __m256 vf32;

@@ -6,6 +6,7 @@
 
 #define BACKEND "AVX512"
 #define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
 #define PER_ISA(name) name##_avx512
 
 typedef __m512 vf32;

@@ -13,7 +13,9 @@ typedef struct {
 
 typedef struct {
     const char *op;
-    const char *backend; // "GPU" stands for both CL and GLES
+    // "GPU" stands for both CL and GLES. "SVE128", "SVE256" and "SVE512" stand for SVE where its
+    // vectors have so many bits, and are left out elsewhere.
+    const char *backend;
     const char *variant;
 
     // `prepare` is not timed. It may read constant inputs, and no others. A CL or GLES kernel has

@@ -1,6 +1,6 @@
-// GEMM's micro-kernel for AVX2 and AVX512. Only kernels/simd/gemm_tile.c includes it.
-#ifndef ASSAY_KERNELS_X86_GEMM_MICRO_H
-#define ASSAY_KERNELS_X86_GEMM_MICRO_H
+// GEMM's micro-kernel for AVX2, AVX512 and SVE. Only kernels/simd/gemm_tile.c includes it.
+#ifndef ASSAY_KERNELS_SIMD_GEMM_MICRO_H
+#define ASSAY_KERNELS_SIMD_GEMM_MICRO_H
 
 #include "kernels/simd/gemm_tile.h"
 
