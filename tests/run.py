@@ -89,7 +89,8 @@ def required_backends():
     """Taken from the system, so that a fault in Assay's own detection cannot hide a backend."""
     flags = set(Path("/proc/cpuinfo").read_text().split())
     levels = [level for level, needed in X86_LEVELS.items() if needed <= flags]
-    return ",".join(["NEON", *levels, "CL", "GLES"])
+    sve = ["SVE"] if "sve" in flags or platform.machine() == "x86_64" else []
+    return ",".join(["NEON", *sve, *levels, "CL", "GLES"])
 
 
 def step_unit(nightly):
@@ -103,6 +104,10 @@ def step_validation(nightly):
     if nightly and platform.machine() == "x86_64":
         for cpu in ("cortex-a53", "cortex-a76"):
             validate("--filter=^NEON/", "--require=NEON", env={"QEMU_CPU": cpu})
+        # QEMU's own length, which the first run has covered, is 64 bytes.
+        for length in (16, 32):
+            cpu = f"max,sve-default-vector-length={length}"
+            validate("--filter=^SVE/", "--require=SVE", env={"QEMU_CPU": cpu})
 
 
 def step_races(nightly):
