@@ -26,18 +26,21 @@ static inline ListWriter list_writer(const AssayTensor *rows, const AssayTensor 
     return (ListWriter){rows, counter};
 }
 
-// Entries that find no room are still counted.
-static inline void list_flush(ListWriter *writer) {
-    const AssayTensor *rows = writer->rows;
+// Entries that find no room are counted, and not read.
+static inline void list_append(const AssayTensor *rows, const AssayTensor *counter,
+                               const void *entries, int count) {
     const size_t size = assay_row_bytes(rows);
-    const int count = (int)(writer->used / size);
-    const int first =
-        (int)__atomic_fetch_add((uint32_t *)writer->counter->data, count, __ATOMIC_RELAXED);
+    const int first = (int)__atomic_fetch_add((uint32_t *)counter->data, count, __ATOMIC_RELAXED);
     const int fitting = assay_min(count, rows->shape.height - first);
     const int together = assay_is_dense(rows) ? fitting : 1;
     for (int i = 0; i < fitting; i += together)
-        memcpy(assay_address(rows, (AssayPoint){0, first + i}), writer->batch + (size_t)i * size,
-               (size_t)together * size);
+        memcpy(assay_address(rows, (AssayPoint){0, first + i}),
+               (const char *)entries + (size_t)i * size, (size_t)together * size);
+}
+
+static inline void list_flush(ListWriter *writer) {
+    const size_t count = writer->used / assay_row_bytes(writer->rows);
+    list_append(writer->rows, writer->counter, writer->batch, (int)count);
     writer->used = 0;
 }
 

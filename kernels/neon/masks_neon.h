@@ -20,6 +20,10 @@ static inline uint64_t mask_bits(int size, vu8 mask) {
     return (uint32_t)vaddvq_s32((vs32)mask & (vs32){1, 2, 4, 8});
 }
 
+static inline uint64_t u8_equal_bits(vu8 a, vu8 b) {
+    return mask_bits(1, (vu8)(a == b));
+}
+
 static inline vu8 mask_from_bits(uint64_t bits) {
     return vtstq_u8(vcombine_u8(vdup_n_u8((uint8_t)bits), vdup_n_u8((uint8_t)(bits >> 8))),
                     bit_of_each_byte());

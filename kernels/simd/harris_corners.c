@@ -186,10 +186,8 @@ static void run(const AssayCall *call) {
     if (!thinning)
         return;
     const int count = thinning_run(thinning, op);
-    const Corner *corners = thinning->corners.data;
-    for (int i = 0; i < assay_min(count, op->capacity); i++)
-        memcpy((float *)op->corners.data + i * op->corners.stride, &corners[i], sizeof(Corner));
-    *(uint32_t *)op->count.data = (uint32_t)count;
+    list_clear(&op->count);
+    list_append(&op->corners, &op->count, thinning->corners.data, count);
 }
 
 ASSAY_KERNELS({"HarrisCorners", BACKEND, "default", .prepare = prepare, .run = run,

@@ -7,6 +7,7 @@
 //   mask_bits(size, mask)   a bit for each lane of `size` bytes, the first lane's lowest
 //   mask_from_bits(bits)    the other way, for lanes of one byte; further bits are ignored
 //   u16_mul_high(a, b)      a * b / 2^16, rounded down
+//   u8_equal_bits(a, b)     mask_bits() of a == b, which is one step in AVX-512
 #ifndef ASSAY_KERNELS_SIMD_MASKS_H
 #define ASSAY_KERNELS_SIMD_MASKS_H
 

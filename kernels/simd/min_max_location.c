@@ -1,23 +1,34 @@
-// A first pass finds the extremes, and notes which rows may hold them. A second searches only
-// those. F32 holds every value of the three types.
+// One pass reads the image. Each thread keeps a record for each extreme, with the places that hold
+// it, and searches a row that reaches a record while that is still in the cache. F32 holds every
+// value of the three types.
 #include "reference/min_max_location.h"
 
 #include "kernels/list.h"
 #include "kernels/simd/masks.h"
 #include "kernels/simd/numbers.h"
-#include "kernels/simd/pixels.h"
 
-#include <math.h>
-
-typedef struct {
-    float min, max;
-} Span;
+// A chunk has an element for each bit of a word.
+enum { CHUNK = 64, STEP_BYTES = 4 * VECTOR_BYTES, LINE_BYTES = 64, PREFETCH_BYTES = 4096 };
 
 typedef struct {
-    Span *rows;   // NaN for an extreme that falls short of an earlier row's
-    Span *shares; // of each thread
-    Span whole;
-} State;
+    int32_t x, y;
+} Place;
+
+typedef struct {
+    float value;
+    int count, room;
+    Place *places; // a chunk may overrun `room`
+} Record;
+
+typedef struct {
+    Record min, max;
+} Share;
+
+// `bytes` hold at least a chunk: a narrower row is repeated to fill one.
+typedef struct {
+    const uint8_t *bytes;
+    int width, y;
+} Row;
 
 SPECIALISED vu8 splat(AssayType type, float value) {
     if (type == ASSAY_F32)
@@ -33,10 +44,22 @@ SPECIALISED vu8 extreme(AssayType type, bool greatest, vu8 a, vu8 b) {
     return greatest ? u8_max(a, b) : u8_min(a, b);
 }
 
+SPECIALISED vu8 extreme_of_four(AssayType type, bool greatest, const uint8_t *from) {
+    vu8 pairs[2];
+    for (int i = 0; i < 2; i++, from += 2 * VECTOR_BYTES)
+        pairs[i] = extreme(type, greatest, u8_load(from), u8_load(from + VECTOR_BYTES));
+    return extreme(type, greatest, pairs[0], pairs[1]);
+}
+
 SPECIALISED vu8 equal(AssayType type, vu8 a, vu8 b) {
     if (type == ASSAY_F32)
         return (vu8)((vf32)a == (vf32)b);
     return type == ASSAY_U8 ? (vu8)(a == b) : (vu8)((vs16)a == (vs16)b);
+}
+
+SPECIALISED uint64_t equal_bits(AssayType type, vu8 a, vu8 b) {
+    return type == ASSAY_U8 ? u8_equal_bits(a, b)
+                            : mask_bits((int)number_size(type), equal(type, a, b));
 }
 
 SPECIALISED float lane(AssayType type, vu8 values, int i) {
@@ -45,118 +68,142 @@ SPECIALISED float lane(AssayType type, vu8 values, int i) {
     return type == ASSAY_U8 ? (float)values[i] : (float)((vs16)values)[i];
 }
 
-// Returns the record if the lanes reach or break it. Few rows break it, so few go lane by lane.
-SPECIALISED float challenge(AssayType type, bool greatest, vu8 lanes, float *record) {
-    const vu8 old = splat(type, *record);
-    if (!mask_any(~equal(type, extreme(type, greatest, lanes, old), old)))
-        return mask_any(equal(type, lanes, old)) ? *record : NAN;
-    for (int i = 0; i < VECTOR_BYTES / number_size(type); i++)
-        if (greatest ? lane(type, lanes, i) > *record : lane(type, lanes, i) < *record)
-            *record = lane(type, lanes, i);
-    return *record;
+SPECIALISED uint64_t find(AssayType type, const uint8_t *chunk, vu8 wanted) {
+    const int size = (int)number_size(type);
+    uint64_t found = 0;
+#pragma GCC unroll 16
+    for (int i = 0; i < CHUNK; i += VECTOR_BYTES / size)
+        found |= equal_bits(type, u8_load(chunk + i * size), wanted) << i;
+    return found;
 }
 
-// The last vector of a row. One that is too short for that has its first element added.
-SPECIALISED vu8 load_end(AssayType type, const uint8_t *row, ptrdiff_t bytes) {
-    if (bytes >= VECTOR_BYTES)
-        return u8_load(row + bytes - VECTOR_BYTES);
-    vu8 values = splat(type, (float)assay_load(type, row, 0));
-    memcpy(&values, row, (size_t)bytes);
-    return values;
+SPECIALISED float best_lane(AssayType type, bool greatest, vu8 lanes) {
+    float best = lane(type, lanes, 0);
+    for (int i = 1; i < VECTOR_BYTES / number_size(type); i++)
+        if (greatest ? lane(type, lanes, i) > best : lane(type, lanes, i) < best)
+            best = lane(type, lanes, i);
+    return best;
+}
+
+// The row's last chunk starts early enough to be whole.
+SPECIALISED ptrdiff_t last_chunk(Row row) {
+    return assay_max(row.width - CHUNK, 0);
+}
+
+SPECIALISED void note_places(Record *record, uint64_t found, ptrdiff_t x, int y) {
+    while (found != 0)
+        record->places[record->count++] = (Place){(int)x + take_lowest_bit(&found), y};
+}
+
+// Once the list is full, places are only counted, which takes no branch.
+SPECIALISED void search(AssayType type, Row row, Record *record, vu8 value) {
+    const ptrdiff_t size = number_size(type);
+    const ptrdiff_t last = last_chunk(row);
+    ptrdiff_t x = 0;
+    for (; x < last && record->count < record->room; x += CHUNK)
+        note_places(record, find(type, row.bytes + x * size, value), x, row.y);
+#pragma GCC unroll 4
+    for (; x < last; x += CHUNK)
+        record->count += __builtin_popcountll(find(type, row.bytes + x * size, value));
+    const uint64_t found =
+        find(type, row.bytes + last * size, value) & low_bits(row.width) & ~low_bits(x - last);
+    if (record->count < record->room)
+        note_places(record, found, last, row.y);
+    else
+        record->count += __builtin_popcountll(found);
+}
+
+// `lanes` hold the row's extreme among them. Few rows break the record, so few go lane by lane.
+SPECIALISED void challenge(AssayType type, bool greatest, Row row, vu8 lanes, Record *record) {
+    const vu8 old = splat(type, record->value);
+    if (mask_any(~equal(type, extreme(type, greatest, lanes, old), old))) {
+        record->value = best_lane(type, greatest, lanes);
+        record->count = 0;
+    } else if (!mask_any(equal(type, lanes, old))) {
+        return;
+    }
+    search(type, row, record, splat(type, record->value));
+}
+
+SPECIALISED void survey_row(AssayType type, Row row, Share *share) {
+    const ptrdiff_t end = (last_chunk(row) + CHUNK) * number_size(type) - VECTOR_BYTES;
+    vu8 low = u8_load(row.bytes + end);
+    vu8 high = low;
+    ptrdiff_t i = 0;
+    for (; i + STEP_BYTES <= end; i += STEP_BYTES) {
+        for (ptrdiff_t line = 0; line < STEP_BYTES; line += LINE_BYTES)
+            __builtin_prefetch(row.bytes + i + line + PREFETCH_BYTES);
+        low = extreme(type, false, low, extreme_of_four(type, false, row.bytes + i));
+        high = extreme(type, true, high, extreme_of_four(type, true, row.bytes + i));
+    }
+    for (; i < end; i += VECTOR_BYTES) {
+        low = extreme(type, false, low, u8_load(row.bytes + i));
+        high = extreme(type, true, high, u8_load(row.bytes + i));
+    }
+    challenge(type, false, row, low, &share->min);
+    challenge(type, true, row, high, &share->max);
 }
 
 SPECIALISED void survey_rows(AssayType type, const AssayTensor *src, AssayRange rows,
-                             State *state) {
-    const ptrdiff_t bytes = src->shape.width * number_size(type);
-    const float first = (float)assay_load(type, src->data, 0);
-    Span record = {first, first};
+                             Share *share) {
+    const ptrdiff_t size = number_size(type);
+    const int width = src->shape.width;
+    Share own = *share;
+    own.min.value = own.max.value = (float)assay_load(type, src->data, 0);
+    own.min.count = own.max.count = 0;
     for (int y = rows.first; y < rows.end; y++) {
-        const uint8_t *row = (const uint8_t *)src->data + y * src->stride * number_size(type);
-        vu8 low = load_end(type, row, bytes);
-        vu8 high = low;
-#pragma GCC unroll 4
-        for (ptrdiff_t x = 0; x < bytes - VECTOR_BYTES; x += VECTOR_BYTES) {
-            const vu8 values = u8_load(row + x);
-            low = extreme(type, false, low, values);
-            high = extreme(type, true, high, values);
-        }
-        state->rows[y] = (Span){challenge(type, false, low, &record.min),
-                                challenge(type, true, high, &record.max)};
+        const uint8_t *bytes = (const uint8_t *)src->data + y * src->stride * size;
+        uint8_t repeated[CHUNK * sizeof(float)];
+        for (int x = 0; width < CHUNK && x < CHUNK; x += width)
+            memcpy(repeated + x * size, bytes, (size_t)(assay_min(width, CHUNK - x) * size));
+        survey_row(type, (Row){width < CHUNK ? repeated : bytes, width, y}, &own);
     }
-    state->shares[rows.thread] = record;
+    *share = own;
 }
 
 static void survey(const AssayCall *call, AssayRange rows) {
     const MinMaxLocation *op = call->args;
+    Share *share = (Share *)call->state + rows.thread;
     if (op->type == ASSAY_U8)
-        survey_rows(ASSAY_U8, &op->src, rows, call->state);
+        survey_rows(ASSAY_U8, &op->src, rows, share);
     else if (op->type == ASSAY_S16)
-        survey_rows(ASSAY_S16, &op->src, rows, call->state);
+        survey_rows(ASSAY_S16, &op->src, rows, share);
     else
-        survey_rows(ASSAY_F32, &op->src, rows, call->state);
+        survey_rows(ASSAY_F32, &op->src, rows, share);
 }
 
-SPECIALISED void search_as(AssayType type, const AssayTensor *src, int y, float value,
-                           ListWriter *writer) {
-    const int size = (int)number_size(type);
-    const uint8_t *row = (const uint8_t *)src->data + y * src->stride * size;
-    const vu8 wanted = splat(type, value);
-    for (int x = 0, left = src->shape.width; left > 0;
-         x += VECTOR_BYTES / size, left -= VECTOR_BYTES / size) {
-        const vu8 values =
-            bytes_load(row + (ptrdiff_t)x * size, assay_min(left, VECTOR_BYTES) * size);
-        const vu8 found = equal(type, values, wanted);
-        for (uint64_t bits = mask_any(found) ? mask_bits(size, found) & low_bits(left) : 0; bits;)
-            list_add(writer, (int32_t[]){x + take_lowest_bit(&bits), y}, sizeof(int32_t[2]));
+static void merge(const Extreme *result, bool greatest, const Share *shares, int count) {
+    const Record *best = greatest ? &shares->max : &shares->min;
+    for (int i = 0; i < count; i++) {
+        const Record *record = greatest ? &shares[i].max : &shares[i].min;
+        if (i == 0 || (greatest ? record->value > best->value : record->value < best->value)) {
+            best = record;
+            list_clear(&result->count);
+        }
+        if (record->value == best->value)
+            list_append(&result->locations, &result->count, record->places, record->count);
     }
-}
-
-static void search(const AssayTensor *src, int y, float value, ListWriter *writer) {
-    if (src->type == ASSAY_U8)
-        search_as(ASSAY_U8, src, y, value, writer);
-    else if (src->type == ASSAY_S16)
-        search_as(ASSAY_S16, src, y, value, writer);
-    else
-        search_as(ASSAY_F32, src, y, value, writer);
-}
-
-static void locate(const AssayCall *call, AssayRange rows) {
-    const MinMaxLocation *op = call->args;
-    const State *state = call->state;
-    ListWriter minima = list_writer(&op->min.locations, &op->min.count);
-    ListWriter maxima = list_writer(&op->max.locations, &op->max.count);
-    for (int y = rows.first; y < rows.end; y++) {
-        if (state->rows[y].min == state->whole.min)
-            search(&op->src, y, state->whole.min, &minima);
-        if (state->rows[y].max == state->whole.max)
-            search(&op->src, y, state->whole.max, &maxima);
-    }
-    list_flush(&minima);
-    list_flush(&maxima);
+    assay_set(&result->value, (AssayPoint){0}, (double)best->value);
 }
 
 static void prepare(AssayCall *call) {
     const MinMaxLocation *op = call->args;
-    State *state = call->state = assay_keep(call, sizeof *state);
-    state->rows = assay_scratch(call, (size_t)op->shape.height * sizeof(Span));
-    state->shares = assay_scratch(call, (size_t)call->threads * sizeof(Span));
+    const int rows = assay_ceil_div(op->shape.height, call->threads);
+    const int room = assay_min(op->capacity, rows * op->shape.width);
+    const size_t bytes = (size_t)(room + CHUNK) * sizeof(Place);
+    Share *shares = call->state = assay_keep(call, (size_t)call->threads * sizeof *shares);
+    for (int i = 0; i < call->threads; i++)
+        shares[i] = (Share){{.room = room, .places = assay_scratch(call, bytes)},
+                            {.room = room, .places = assay_scratch(call, bytes)}};
 }
 
 static void run(const AssayCall *call) {
     const MinMaxLocation *op = call->args;
-    State *state = call->state;
+    const int shares = assay_min(call->threads, op->shape.height);
     assay_parallel(call, op->shape.height, survey);
-    Span whole = state->shares[0];
-    for (int i = 1; i < assay_min(call->threads, op->shape.height); i++)
-        whole =
-            (Span){fminf(whole.min, state->shares[i].min), fmaxf(whole.max, state->shares[i].max)};
-    state->whole = whole;
-    assay_set(&op->min.value, (AssayPoint){0}, (double)whole.min);
-    assay_set(&op->max.value, (AssayPoint){0}, (double)whole.max);
-    list_clear(&op->min.count);
-    list_clear(&op->max.count);
-    assay_parallel(call, op->shape.height, locate);
+    merge(&op->min, false, call->state, shares);
+    merge(&op->max, true, call->state, shares);
 }
 
 ASSAY_KERNELS({"MinMaxLocation", BACKEND, "default", .prepare = prepare, .run = run,
-               .tile = {U8_LANES, 1}})
+               .tile = {CHUNK, 1}})

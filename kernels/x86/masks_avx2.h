@@ -16,6 +16,10 @@ static inline uint64_t mask_bits(int size, vu8 mask) {
     return (uint32_t)_mm256_movemask_ps((vf32)mask);
 }
 
+static inline uint64_t u8_equal_bits(vu8 a, vu8 b) {
+    return mask_bits(1, (vu8)(a == b));
+}
+
 static inline vu8 mask_from_bits(uint64_t bits) {
     const int64_t each = 0x0101010101010101;
     const vu8 weights = (vu8)_mm256_set1_epi64x((int64_t)0x8040201008040201U);

@@ -12,6 +12,10 @@ static inline uint64_t mask_bits(int size, vu8 mask) {
     return size == 2 ? _mm512_movepi16_mask((__m512i)mask) : _mm512_movepi32_mask((__m512i)mask);
 }
 
+static inline uint64_t u8_equal_bits(vu8 a, vu8 b) {
+    return _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b);
+}
+
 static inline vu8 mask_from_bits(uint64_t bits) {
     return (vu8)_mm512_movm_epi8(bits);
 }
