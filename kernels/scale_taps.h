@@ -22,8 +22,11 @@ static inline Taps scale_taps(const Scale *op, int64_t in, int64_t out, int64_t 
         return (Taps){(int)(position / pixel) - 1, 2,
                       (float)((double)(position % pixel) / (double)pixel)};
     }
-    const int first = (int)((2 * i * in + out) / pixel) - 1;
-    const int last = (int)((2 * (i + 1) * in + out - 1) / pixel);
+    const int64_t centre = (2 * i + 1) * in + out;
+    const int middle = (int)(centre / pixel) - 1;
+    const int reach = (int)((in + pixel - 1) / pixel);
+    const int first = assay_max(middle - reach, -1);
+    const int last = assay_min(middle + reach, (int)in - (centre % pixel != 0));
     return (Taps){first, last - first + 1};
 }
 

@@ -31,6 +31,17 @@ static int pixel_above(Axis axis, int64_t position) {
     return -pixel_below(axis, -position);
 }
 
+static Window area_window(Axis axis, int64_t centre) {
+    const int64_t pixel = 2 * axis.out;
+    const int64_t reach = pixel_above(axis, axis.in) * pixel;
+    Window window = {assay_max(pixel_below(axis, centre - reach), -1)};
+    int64_t last = centre + reach;
+    while (last > axis.in * pixel)
+        last -= pixel;
+    window.last = pixel_below(axis, last);
+    return window;
+}
+
 static Window window_of(const Scale *op, Axis axis, int i) {
     const int64_t corner = 2 * axis.in * i;
     const int64_t half_pixel = axis.out;
@@ -40,8 +51,7 @@ static Window window_of(const Scale *op, Axis axis, int i) {
         return (Window){pixel, pixel};
     }
     if (scale_method(op) == SCALE_AREA)
-        return (Window){pixel_below(axis, corner - half_pixel),
-                        pixel_above(axis, corner + 2 * axis.in - half_pixel)};
+        return area_window(axis, corner + axis.in - half_pixel);
     const int64_t position = is_centred ? corner + axis.in - half_pixel : corner;
     const int first = pixel_below(axis, position);
     return (Window){first, pixel_above(axis, position),

@@ -5,14 +5,13 @@
 //   NEAREST   the pixel floor((i + 1/2) r), or floor(i r) with TOP_LEFT sampling.
 //   BILINEAR  interpolated at (i + 1/2) r - 1/2, or at i r with TOP_LEFT. An integer result is
 //             within 1 of the real value.
-//   AREA      the plain mean of the pixels from floor(i r - 1/2) to ceil((i + 1) r - 1/2), both
-//             included, whatever the sampling. An integer mean is truncated toward zero. If neither
-//             axis shrinks, AREA is NEAREST.
+//   AREA      the plain mean of the pixels floor(c + k), where c = (i + 1/2) r - 1/2 whatever the
+//             sampling, k is whole, |k| <= ceil(r / 2) and -1 <= c + k <= in. An integer mean is
+//             truncated toward zero. If neither axis shrinks, AREA is NEAREST.
 //
-// AREA is the Compute Library's, quirks and all. It is not the mean over the pixel's footprint, as
-// OpenCV's is: the window is one or two pixels wider, overlaps its neighbours, takes in the border,
-// and weighs all alike. So halving averages 4x4 pixels, and an axis that keeps its size while the
-// other shrinks is blurred over 3.
+// AREA is the Compute Library's. It is not the mean over the pixel's footprint, as OpenCV's is: the
+// window is wider, overlaps its neighbours, takes in the border, and weighs all alike. So halving
+// averages 3x3 pixels, and an axis that keeps its size while the other shrinks is blurred over 3.
 //
 // With an UNDEFINED border, an output pixel that gives any weight to the border is undefined.
 #ifndef ASSAY_REFERENCE_SCALE_H

@@ -54,6 +54,24 @@ START_TEST(scale_samples_at_pixel_centres) {
 }
 END_TEST
 
+START_TEST(area_is_the_mean_round_the_centre) {
+    Scale op = {{6, 1, 1, 1},
+                {3, 1, 1, 1},
+                ASSAY_U8,
+                SCALE_AREA,
+                SCALE_CENTER,
+                {BORDER_REPLICATE},
+                matrix(ASSAY_U8, 6, 1, (uint8_t[]){1, 2, 4, 8, 16, 32}),
+                matrix(ASSAY_U8, 3, 1, NULL)};
+    ck_assert_double_eq(scale_element(&op, 1, (AssayPoint){1}), 4);  // (2 + 4 + 8) / 3
+    ck_assert_double_eq(scale_element(&op, 1, (AssayPoint){2}), 18); // (8 + 16 + 32) / 3
+    op.out_shape.width = 2;
+    ck_assert_double_eq(scale_element(&op, 1, (AssayPoint){1}), 18); // (4 + 8 + 16 + 32 + 32) / 5
+    op.out_shape.width = 1;
+    ck_assert_double_eq(scale_element(&op, 1, (AssayPoint){0}), 9); // (1 + 63) / 7
+}
+END_TEST
+
 START_TEST(softmax_shares_by_exponentials) {
     double shares[2];
     const SoftmaxLayer op = {{2, 1, 1, 1},
@@ -85,9 +103,10 @@ START_TEST(gemm_is_row_major_and_ignores_c_without_beta) {
 END_TEST
 
 Suite *references_suite(void) {
-    return suite_of("references",
-                    (const TTest *[]){
-                        floor_goes_down, transpose_swaps_the_axes, sobel_gives_the_slope_of_a_ramp,
-                        scale_samples_at_pixel_centres, softmax_shares_by_exponentials,
-                        gemm_is_row_major_and_ignores_c_without_beta, NULL});
+    return suite_of(
+        "references",
+        (const TTest *[]){floor_goes_down, transpose_swaps_the_axes,
+                          sobel_gives_the_slope_of_a_ramp, scale_samples_at_pixel_centres,
+                          area_is_the_mean_round_the_centre, softmax_shares_by_exponentials,
+                          gemm_is_row_major_and_ignores_c_without_beta, NULL});
 }
