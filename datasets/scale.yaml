@@ -25,7 +25,10 @@ validation:
       Sampling: [CENTER, TOP_LEFT]
       BorderMode: CONSTANT
       BorderValue: -32768
-    # Sums that F32 cannot hold exactly, and then sums past 32 bits.
+    - zip: {Shape: [2x2, 70x6, 262x4x2x3], OutShape: [1x1, 35x3, 131x2x2x3]} # halved
+      DataType: U8
+    # Sums near the limit of 16 bits, those that F32 cannot hold exactly, and those past 32 bits.
+    - {Shape: [29x126, 29x130, 62x62], OutShape: 1x1, DataType: U8, Interpolation: AREA}
     - {Shape: [131x67, 300x290], OutShape: [1x1, 3x2], DataType: [U8, S16], Interpolation: AREA}
   Edges:
     - {Shape: 37x3, OutShape: 23x2, DataType: [U8, F32], Interpolation: $Interpolations}
