@@ -5,16 +5,10 @@
 #include "kernels/simd/integer.h"
 #include "reference/phase.h"
 
-// Within 7.1e-4 or 1.8e-6 radians, before rounding.
-typedef enum { ANGLE_ROUGH, ANGLE_FINE } AnglePrecision;
-
-// atan(t) in turns, for t from -1 to 1. These are the best odd polynomials that are exact at 1.
-SPECIALISED vf32 arctangent(AnglePrecision precision, vf32 t) {
+// atan(t) in turns, for t from -1 to 1. This is the best odd polynomial that is exact at 1, and
+// before rounding it is within 1.8e-6 radians.
+static inline vf32 arctangent(vf32 t) {
     const vf32 square = t * t;
-    if (precision == ANGLE_ROUGH) {
-        const vf32 sum = f32_fma(f32_splat(0.0121063367F), square, f32_splat(-0.0454282723F));
-        return f32_fma(sum, square, f32_splat(0.158321932F)) * t;
-    }
     vf32 sum = f32_fma(f32_splat(-0.00181874889F), square, f32_splat(0.00826388411F));
     sum = f32_fma(sum, square, f32_splat(-0.018427277F));
     sum = f32_fma(sum, square, f32_splat(0.0307636485F));
@@ -24,10 +18,10 @@ SPECIALISED vf32 arctangent(AnglePrecision precision, vf32 t) {
 
 // The angle of (dx, dy), which are whole, in turns: up to 1, or up to 1/2 if unsigned. Measuring
 // from the diagonal needs no choice of octant, and a trace added to dx gives (0, 0) the angle 0.
-SPECIALISED vf32 gradient_turns(AnglePrecision precision, PhaseAngles angles, vf32 dx, vf32 dy) {
+SPECIALISED vf32 gradient_turns(PhaseAngles angles, vf32 dx, vf32 dy) {
     const vf32 across = (vf32)((vs32)dx & INT32_MAX) + 0x1p-30F;
     const vf32 down = (vf32)((vs32)dy & INT32_MAX);
-    const vf32 to_y_axis = 0.125F + arctangent(precision, (across - down) / (across + down));
+    const vf32 to_y_axis = 0.125F + arctangent((across - down) / (across + down));
     const vs32 mirror = ((vs32)dx ^ (vs32)dy) & INT32_MIN;
     const vf32 turns = 0.25F - (vf32)((vs32)to_y_axis ^ mirror);
     if (angles == PHASE_UNSIGNED)

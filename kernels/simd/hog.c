@@ -86,7 +86,7 @@ SPECIALISED void measure(PhaseAngles angles, Stretch *stretch, const int16_t *dx
         const vf32 across = f32_load_s16(dx + i);
         const vf32 down = f32_load_s16(dy + i);
         f32_store(stretch->lengths + i, f32_sqrt(f32_fma(across, across, down * down)));
-        f32_store(stretch->turns + i, gradient_turns(ANGLE_FINE, angles, across, down));
+        f32_store(stretch->turns + i, gradient_turns(angles, across, down));
     }
 }
 

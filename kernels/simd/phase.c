@@ -1,6 +1,6 @@
+// Only the division is done in F32. The rest takes 16-bit lanes, in which a turn is 2^16.
 #include "reference/phase.h"
 
-#include "kernels/simd/angles.h"
 #include "kernels/simd/pixels.h"
 
 typedef struct {
@@ -9,21 +9,39 @@ typedef struct {
     const int16_t *dx, *dy;
 } Row;
 
-// Adding 1.5 * 2^23 rounds the angle and leaves it in the lane's low byte.
-SPECIALISED vs32 angle_bits(PhaseAngles angles, vs32 dx, vs32 dy) {
-    const vf32 turns = gradient_turns(ANGLE_ROUGH, angles, __builtin_convertvector(dx, vf32),
-                                      __builtin_convertvector(dy, vf32));
-    return (vs32)f32_fma(turns, f32_splat(angles == PHASE_SIGNED ? 256 : 360),
-                         f32_splat(0x1.8p23F));
+enum { QUARTER_TURN = 1 << 14 };
+
+// (down - across) / (down + across) in the low half of each lane, where adding 1.5 * 2^23 leaves
+// it. A trace added to the divisor gives (0, 0) the angle 0.
+static inline vu32 wide_slope(vu32 across, vu32 down) {
+    const vf32 part = __builtin_convertvector((vs32)down, vf32);
+    const vf32 whole = __builtin_convertvector((vs32)(across + down), vf32) + 0x1p-30F;
+    return (vu32)f32_fma(part / whole, f32_splat(2 * INT16_MAX), f32_splat(0x1.8p23F - INT16_MAX));
 }
 
-// Scale does not change an angle, so each gradient is left in the high half of its lane.
+// The tangent of the angle from the diagonal, in the first quadrant, with 15 bits after the point.
+static inline vs16 slope(vs16 dx, vs16 dy) {
+    const vu32 across = (vu32)s16_max(dx, (vs16)(0 - (vu16)dx));
+    const vu32 down = (vu32)s16_max(dy, (vs16)(0 - (vu16)dy));
+    const vu32 even = wide_slope(across & 0xFFFF, down & 0xFFFF);
+    return (vs16)((even & 0xFFFF) | wide_slope(across >> 16, down >> 16) << 16);
+}
+
+// The best odd polynomial of degree 5 that is exact at 1. It is within 0.05 degrees.
+static inline vs16 arctangent(vs16 t) {
+    const vs16 square = s16_mul_fraction(t, t);
+    const vs16 sum = s16_mul_fraction(s16_splat(793), square) - 2977;
+    return s16_mul_fraction(s16_mul_fraction(sum, square) + 10376, t);
+}
+
 SPECIALISED vs16 measure_half(const Row *row, ptrdiff_t x, int count) {
-    const vu32 dx = (vu32)bytes_load(row->dx + x, 2 * count);
-    const vu32 dy = (vu32)bytes_load(row->dy + x, 2 * count);
-    const vs32 even = angle_bits(row->angles, (vs32)(dx << 16), (vs32)(dy << 16));
-    const vs32 odd = angle_bits(row->angles, (vs32)(dx & 0xFFFF0000), (vs32)(dy & 0xFFFF0000));
-    return (vs16)(((vu32)even & 0xFF) | ((vu32)odd << 16 & 0xFF0000));
+    const vs16 dx = (vs16)bytes_load(row->dx + x, 2 * count);
+    const vs16 dy = (vs16)bytes_load(row->dy + x, 2 * count);
+    // Flipping the bits mirrors the angle, to within 1 in 2^16.
+    const vs16 to_y_axis = (QUARTER_TURN / 2 - arctangent(slope(dx, dy))) ^ (dx ^ dy) >> 15;
+    if (row->angles == PHASE_UNSIGNED)
+        return 90 - s16_mul_fraction(to_y_axis, s16_splat(180));
+    return (vs16)(((QUARTER_TURN + 128 - (vu16)to_y_axis) ^ ((vu16)dy & 0x8000)) >> 8);
 }
 
 SPECIALISED void measure(void *context, ptrdiff_t x, int count) {
