@@ -1,11 +1,15 @@
-#include "kernels/simd/morphology.h"
+#include "kernels/simd/ranks.h"
 
-static void dilate(const FilterRow *row) {
-    extreme_3x3(*row, u8_max);
+SPECIALISED void greatest(const Triple rows[4], vu8 results[2]) {
+    extremes(rows, results, u8_max);
+}
+
+static void task(const AssayCall *call, AssayRange bands) {
+    rank_bands(call, bands, greatest);
 }
 
 static void run(const AssayCall *call) {
-    filter_image(call, 3, dilate);
+    ranks_run(call, task);
 }
 
-ASSAY_KERNELS({"Dilate", BACKEND, "default", .run = run, FILTER_SIZES})
+ASSAY_KERNELS({"Dilate", BACKEND, "default", .run = run, RANK_FIELDS})

@@ -1,11 +1,15 @@
-#include "kernels/simd/morphology.h"
+#include "kernels/simd/ranks.h"
 
-static void erode(const FilterRow *row) {
-    extreme_3x3(*row, u8_min);
+SPECIALISED void least(const Triple rows[4], vu8 results[2]) {
+    extremes(rows, results, u8_min);
+}
+
+static void task(const AssayCall *call, AssayRange bands) {
+    rank_bands(call, bands, least);
 }
 
 static void run(const AssayCall *call) {
-    filter_image(call, 3, erode);
+    ranks_run(call, task);
 }
 
-ASSAY_KERNELS({"Erode", BACKEND, "default", .run = run, FILTER_SIZES})
+ASSAY_KERNELS({"Erode", BACKEND, "default", .run = run, RANK_FIELDS})
