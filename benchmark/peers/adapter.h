@@ -133,6 +133,9 @@ class List {
     int count = 0;
 };
 
+// A share of outliers that excuses a single element, and spares the kernel the stress data.
+constexpr double ORDINARY_DATA = 1e-12;
+
 constexpr const char *ONE_PLANE = "Shape.channels * Shape.batches == 1";
 
 } // namespace peer

@@ -14,10 +14,13 @@ peers = {
     'libraries': ['arm_compute', 'arm_compute_core'],
     'sources': files(
       'acl/acl.cpp',
+      'acl/colours.cpp',
       'acl/filters.cpp',
       'acl/geometry.cpp',
+      'acl/hog.cpp',
       'acl/matrices.cpp',
       'acl/pixels.cpp',
+      'acl/pyramids.cpp',
       'acl/statistics.cpp',
     ),
   },

@@ -50,26 +50,45 @@ Job::Job(AssayCall *call) : peer::Job(call) {
 }
 
 arm::Tensor *Job::tensor(const arm::TensorInfo &info) {
-    tensors.push_back(&keep<arm::Tensor>());
-    tensors.back()->allocator()->init(info);
-    return tensors.back();
+    arm::Tensor &made = keep<arm::Tensor>();
+    made.allocator()->init(info);
+    allocations.emplace_back([&made] { made.allocator()->allocate(); });
+    return &made;
+}
+
+void Job::feed(const AssayTensor &ours, const arm::ITensor *theirs) {
+    copy_in.emplace_back([=] { copy(ours, *theirs); });
+}
+
+void Job::fetch(const arm::ITensor *theirs, const AssayTensor &ours) {
+    copy_out.emplace_back([=] { copy(*theirs, ours); });
 }
 
 arm::Tensor *Job::input(const AssayTensor &ours, const arm::TensorInfo &info) {
     arm::Tensor *theirs = tensor(info);
-    copy_in.emplace_back([=] { copy(ours, *theirs); });
+    feed(ours, theirs);
     return theirs;
 }
 
 arm::Tensor *Job::output(const AssayTensor &ours, const arm::TensorInfo &info) {
     arm::Tensor *theirs = tensor(info);
-    copy_out.emplace_back([=] { copy(*theirs, ours); });
+    fetch(theirs, ours);
     return theirs;
 }
 
+void Job::then(const peer::Step &step) {
+    if (run)
+        run = [before = run, step] {
+            before();
+            step();
+        };
+    else
+        run = step;
+}
+
 void Job::finish() {
-    for (arm::Tensor *each : tensors)
-        each->allocator()->allocate();
+    for (const peer::Step &allocate : allocations)
+        allocate();
 }
 
 } // namespace acl

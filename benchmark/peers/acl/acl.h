@@ -35,17 +35,32 @@ class Job : public peer::Job {
         return output(ours, info_of(ours));
     }
 
-    // Makes the function that the job runs, for the adapter to configure.
+    // Copies for tensors that belong to another of the library's objects.
+    void feed(const AssayTensor &ours, const arm::ITensor *theirs);
+    void fetch(const arm::ITensor *theirs, const AssayTensor &ours);
+
+    // Makes a pyramid or an image of several planes, from the arguments of its init().
+    template <class Holder, class... Arguments> Holder *holder(const Arguments &...arguments) {
+        Holder &made = keep<Holder>();
+        made.init(arguments...);
+        allocations.emplace_back([&made] { made.allocate(); });
+        return &made;
+    }
+
+    // Adds to what the job runs.
+    void then(const peer::Step &step);
+
+    // Makes a function that the job runs after any before it, for the adapter to configure.
     template <class Function> Function &function() {
         Function &made = keep<Function>();
-        run = [&made] { made.run(); };
+        then([&made] { made.run(); });
         return made;
     }
 
     void finish() override;
 
   private:
-    std::vector<arm::Tensor *> tensors;
+    std::vector<peer::Step> allocations;
 };
 
 inline arm::BorderMode border_mode(Border border) {
@@ -63,8 +78,15 @@ template <auto adapt> peer::Row row(const char *op, const char *variant = "acl")
     return peer::Row::of<adapt>(op, "NEON", variant);
 }
 
+// A tensor of one row has no stride, so the border above and below it lands on the row itself.
+constexpr const char *ROOM_FOR_BORDER = "Shape.height > 1";
+
 template <auto adapt> peer::Row image_row(const char *op, const char *variant = "acl") {
     return row<adapt>(op, variant).only(peer::ONE_PLANE);
+}
+
+template <auto adapt> peer::Row bordered_row(const char *op, const char *variant = "acl") {
+    return image_row<adapt>(op, variant).only(ROOM_FOR_BORDER);
 }
 
 } // namespace acl

@@ -20,6 +20,9 @@ static void softmax(Job &job, const SoftmaxLayer &op) {
 }
 
 PEER_ROWS(row<gemm>("GEMM").only("DataType == F32 and Batches == 1"),
-          row<softmax>("SoftmaxLayer").only("DataType != F16 and Axis == 0"))
+          row<softmax>("SoftmaxLayer").only("DataType == F32 and Axis == 0"),
+          row<softmax>("SoftmaxLayer", "acl_quantised")
+              .only("DataType == QASYMM8 and Axis == 0")
+              .differs("The Compute Library truncates.", 1.01))
 
 } // namespace acl

@@ -4,6 +4,7 @@
 #include "reference/depth_convert_layer.h"
 #include "reference/floor.h"
 #include "reference/magnitude.h"
+#include "reference/phase.h"
 #include "reference/threshold.h"
 
 #include <arm_compute/core/KernelDescriptors.h>
@@ -11,6 +12,7 @@
 #include <arm_compute/runtime/NEON/functions/NEDepthConvertLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEFloor.h>
 #include <arm_compute/runtime/NEON/functions/NEMagnitude.h>
+#include <arm_compute/runtime/NEON/functions/NEPhase.h>
 #include <arm_compute/runtime/NEON/functions/NEThreshold.h>
 
 namespace acl {
@@ -37,10 +39,19 @@ static void magnitude(Job &job, const Magnitude &op) {
                                                job.output(op.dst), norm);
 }
 
-PEER_ROWS(row<plain<arm::NEFloor, Floor>>("Floor").only("DataType == F32"),
+static void phase(Job &job, const Phase &op) {
+    const auto type = op.angles == PHASE_SIGNED ? arm::PhaseType::SIGNED : arm::PhaseType::UNSIGNED;
+    job.function<arm::NEPhase>().configure(job.input(op.dx), job.input(op.dy), job.output(op.dst),
+                                           type);
+}
+
+PEER_ROWS(row<plain<arm::NEFloor, Floor>>("Floor")
+              .only("DataType == F32")
+              .differs("The Compute Library goes by way of S32, which large numbers overflow.", 0,
+                       peer::ORDINARY_DATA),
           image_row<plain<arm::NEBitwiseNot, BitwiseNot>>("BitwiseNot"),
           image_row<threshold>("Threshold"),
           row<depth_convert>("DepthConvertLayer").only("DataType != F16 and OutType != F16"),
-          image_row<magnitude>("Magnitude"))
+          image_row<magnitude>("Magnitude"), image_row<phase>("Phase"))
 
 } // namespace acl

@@ -1,9 +1,9 @@
 // OpenCV's pyramids, and its optical flow.
+#include "benchmark/peers/flow.h"
 #include "benchmark/peers/opencv/opencv.h"
 #include "reference/gaussian_pyramid.h"
 #include "reference/laplacian_pyramid.h"
 #include "reference/laplacian_reconstruct.h"
-#include "reference/optical_flow.h"
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/video/tracking.hpp>
@@ -54,18 +54,6 @@ static void laplacian_reconstruct(Job &job, const LaplacianReconstruct &op) {
     };
 }
 
-// OpenCV goes on tracking a window that overlaps the border. Assay loses it.
-static void keep_if_inside(const OpticalFlow &op, int i, cv::Point2f to, bool is_found) {
-    const auto fits = [&](cv::Point2f at) {
-        return flow_fits(op.shape, op.window,
-                         {cvRound(at.x * FLOW_TICKS), cvRound(at.y * FLOW_TICKS)});
-    };
-    const cv::Point2f from = *view(op.points).ptr<cv::Point2f>(i);
-    const bool is_tracked = is_found && fits(from) && fits(to);
-    *view(op.dst).ptr<cv::Point2f>(i) = is_tracked ? to : from;
-    view(op.tracked).at<uint8_t>(i) = is_tracked;
-}
-
 static void optical_flow(Job &job, const OpticalFlow &op) {
     const cv::Mat from = job.input_as(op.points, CV_32F).reshape(2);
     const cv::Mat to(from.size(), CV_32FC2), found(from.size(), CV_8U);
@@ -76,8 +64,10 @@ static void optical_flow(Job &job, const OpticalFlow &op) {
                                  {op.window, op.window}, op.levels - 1, end);
     };
     job.copy_out.emplace_back([=] {
-        for (int i = 0; i < op.count; i++)
-            keep_if_inside(op, i, to.at<cv::Point2f>(i), found.at<uint8_t>(i));
+        for (int i = 0; i < op.count; i++) {
+            const cv::Point2f motion = to.at<cv::Point2f>(i) - from.at<cv::Point2f>(i);
+            peer::write_motion(op, i, motion.x, motion.y, found.at<uint8_t>(i));
+        }
     });
 }
 
@@ -101,7 +91,7 @@ PEER_ROWS(
         .only(EVEN_LEVELS)
         .differs("OpenCV needs two passes for a level."),
     row<optical_flow>("OpticalFlow")
-        .only("Window >= 15 and Iterations >= 10 and Epsilon <= 0.0001 and Points >= 100")
+        .only(peer::SETTLED_FLOW)
         .differs(
             "OpenCV steps in F32, and on coarse levels tracks windows that overlap the border.",
             0.05, 0.05))
