@@ -9,6 +9,7 @@ unit_sources = files(
   'unit/detectors.c',
   'unit/expression.c',
   'unit/filters.c',
+  'unit/layers.c',
   'unit/lists.c',
   'unit/main.c',
   'unit/orientations.c',

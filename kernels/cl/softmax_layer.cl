@@ -46,36 +46,6 @@ Partial merge(Partial a, Partial b, float rate) {
     return both;
 }
 
-// A work-item's place: it is `member` of the team for `width` lines from `start`.
-typedef struct {
-    int member, neighbour; // the next member is `neighbour` work-items on
-    int4 start;
-    int width, length; // the length is 0 for a team beyond the tensor
-} Place;
-
-// Neighbouring work-items take neighbouring addresses.
-Place find_place(int4 starts, int length, int team) {
-    const int id = get_local_id(0);
-    const int teams = LOCAL_X / team;
-    const int group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
-    const int index = group * teams + (ROWS ? id / team : id & (teams - 1));
-    const int quads = ROWS ? 1 : (starts.x + 3) / 4;
-    const int row = index / quads;
-    const int plane = row / starts.y;
-    const int4 start = (int4)((index - row * quads) * 4, row - plane * starts.y, plane % starts.z,
-                              plane / starts.z);
-    const Place place = {ROWS ? id & (team - 1) : id / teams, ROWS ? 1 : teams, start,
-                         starts.x - start.x, start.w < starts.w ? length : 0};
-    return place;
-}
-
-// How many elements the quad at a step along the line has; 0 or less past its end.
-int count_at(Place place, int step) {
-    if (ROWS)
-        return place.length - 4 * step;
-    return step < place.length ? place.width : 0;
-}
-
 // Missing elements read as minus infinity, whose term is 0.
 float4 load_quad(global const number *line, int pitch, Place place, int step) {
     const int count = count_at(place, step);
@@ -100,7 +70,7 @@ Partial merge_team(local Partial *shared, Partial own, Place place, int team, fl
 kernel void softmax_lines(TENSOR(number, dst), TENSOR(const number, src), int4 starts, int length,
                           int dst_pitch, int src_pitch, int team, float rate) {
     local Partial shared[LOCAL_X];
-    const Place place = find_place(starts, length, team);
+    const Place place = find_place(starts, team, length, ROWS);
     global const number *from = AT(src, place.start);
     global number *to = AT(dst, place.start);
     const int first_unheld = place.member + HELD * team;

@@ -16,7 +16,6 @@ layout(location = 5) uniform int src_pitch;
 layout(location = 6) uniform int team;
 layout(location = 7) uniform float rate;
 
-const bool ARE_ROWS = ROWS != 0;
 const uint MINUS_INFINITY = 0xFF800000u;
 const float LOWEST = -3.402823466e38;
 
@@ -48,46 +47,16 @@ Partial merge(Partial a, Partial b) {
                                 b.sum * exp2((b.largest - largest) * rate));
 }
 
-// A work-item's place: it is `member` of the team for `width` lines from the indices `from` and
-// `to`.
-struct Place {
-    int member, neighbour; // the next member is `neighbour` work-items on
-    int from, to;
-    int width, size; // the size of a line is 0 for a team beyond the tensor
-};
-
-// Neighbouring work-items take neighbouring addresses.
-Place find_place() {
-    int id = int(gl_LocalInvocationID.x);
-    int teams = LOCAL_X / team;
-    int group = int(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x);
-    int index = group * teams + (ARE_ROWS ? id / team : id & (teams - 1));
-    int quads = ARE_ROWS ? 1 : (starts.x + 3) / 4;
-    int row = index / quads;
-    int plane = row / starts.y;
-    ivec4 start = ivec4((index - row * quads) * 4, row - plane * starts.y, plane % starts.z,
-                        plane / starts.z);
-    return Place(ARE_ROWS ? id & (team - 1) : id / teams, ARE_ROWS ? 1 : teams, AT(src, start),
-                 AT(dst, start), starts.x - start.x, start.w < starts.w ? line_length : 0);
-}
-
-// How many elements the quad at a step along the line has; 0 or less past its end.
-int count_at(Place place, int step) {
-    if (ARE_ROWS)
-        return place.size - 4 * step;
-    return step < place.size ? place.width : 0;
-}
-
 // Missing elements read as minus infinity, whose term is 0.
 vec4 load_quad(Place place, int step) {
     int count = count_at(place, step);
     return mix(vec4(uintBitsToFloat(MINUS_INFINITY)),
-               vec4(src_load(place.from + step * src_pitch, count)),
+               vec4(src_load(AT(src, place.start) + step * src_pitch, count)),
                lessThan(ivec4(0, 1, 2, 3), ivec4(count)));
 }
 
 void store_quad(Place place, int step, vec4 shares) {
-    dst_store(place.to + step * dst_pitch, count_at(place, step), stored(shares));
+    dst_store(AT(dst, place.start) + step * dst_pitch, count_at(place, step), stored(shares));
 }
 
 Partial merge_team(Partial own, Place place) {
@@ -105,7 +74,7 @@ Partial merge_team(Partial own, Place place) {
 }
 
 void main() {
-    Place place = find_place();
+    Place place = find_place(starts, team, line_length, ROWS != 0);
     int first_unheld = place.member + HELD * team;
 
     vec4 held[HELD];

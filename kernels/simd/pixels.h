@@ -31,17 +31,25 @@ typedef double vf64 __attribute__((vector_size(VECTOR_BYTES)));
 SPECIALISED vu8 bytes_load(const void *from, int count) {
     if (count >= VECTOR_BYTES)
         return u8_load(from);
+#if defined(__AVX512F__)
+    return (vu8)_mm512_maskz_loadu_epi8(first_bytes(count), from);
+#else
     vu8 values = {0};
     if (count > 0)
         memcpy(&values, from, (size_t)count);
     return values;
+#endif
 }
 
 SPECIALISED void bytes_store(void *to, int count, vu8 values) {
     if (count >= VECTOR_BYTES)
         u8_store(to, values);
     else if (count > 0)
+#if defined(__AVX512F__)
+        _mm512_mask_storeu_epi8(to, first_bytes(count), (__m512i)values);
+#else
         memcpy(to, &values, (size_t)count);
+#endif
 }
 
 // As s16_load_bytes(), for the first `count` of them.

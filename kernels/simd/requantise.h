@@ -1,14 +1,12 @@
 // Quantised values on the vector layer.
 //
-// Flipping the top bit turns QASYMM8_SIGNED into QASYMM8 with a zero point 128 higher, so one
-// kernel serves both types.
-//
 // Besides what is here, the header of each instruction set has:
 //
 //   s32_scale(sums, multiplier, shift)   the two roundings of reference/quantised.h
 #ifndef ASSAY_KERNELS_SIMD_REQUANTISE_H
 #define ASSAY_KERNELS_SIMD_REQUANTISE_H
 
+#include "kernels/levels.h"
 #include "kernels/simd/pixels.h"
 #include "reference/quantised.h"
 
@@ -17,11 +15,6 @@
 #else
 #include "kernels/neon/requantise_neon.h"
 #endif
-
-// What to XOR a stored byte with, and to add to its zero point, to make it unsigned.
-static inline uint8_t unsigned_flip(AssayType type) {
-    return type == ASSAY_QASYMM8_SIGNED ? 0x80 : 0;
-}
 
 // The stored bytes for four vectors of sums, in order.
 static inline vu8 bytes_requantise(const Requantiser *requantiser, uint8_t flip,

@@ -2,15 +2,15 @@
 // wait in scratch, so each element costs one exp, and the tensors may be the same one.
 #include "reference/softmax_layer.h"
 
-#include "kernels/simd/integer.h"
 #include "kernels/simd/math.h"
-#include "kernels/simd/numbers.h"
+#include "kernels/simd/stretches.h"
 #include "kernels/softmax_lines.h"
 
 enum { UNROLL = 4, TILE = UNROLL * F32_LANES };
 
 typedef struct {
-    SoftmaxLines lines;
+    Lines lines;
+    float rate;
     vf32 *terms;
     ptrdiff_t terms_per_thread;
 } Plan;
@@ -42,11 +42,12 @@ SPECIALISED float row_maximum(AssayType type, const void *src, ptrdiff_t vectors
 }
 
 // The pass of exps leaves memory idle, so it fetches this row's output and the next row's input.
-SPECIALISED void softmax_row(AssayType type, const SoftmaxLines *lines, vf32 *terms, char *dst,
+SPECIALISED void softmax_row(AssayType type, const Plan *plan, vf32 *terms, char *dst,
                              const char *src, const char *next_src) {
+    const Lines *lines = &plan->lines;
     const ptrdiff_t vectors = lines->length / F32_LANES;
     const int left = lines->length % F32_LANES;
-    const float rate = lines->rate;
+    const float rate = plan->rate;
     const vf32 tail = load_tail(type, src, lines->length);
     const float largest = row_maximum(type, src, vectors, tail);
     const vf32 tail_terms = left ? f32_exp2((tail - largest) * rate) : f32_splat(0);
@@ -67,7 +68,7 @@ SPECIALISED void softmax_row(AssayType type, const SoftmaxLines *lines, vf32 *te
 }
 
 // A line to each lane of `vectors` vectors that lie side by side, each with `count` lanes in use.
-SPECIALISED void softmax_columns(AssayType type, SoftmaxLines lines, vf32 *terms, char *dst,
+SPECIALISED void softmax_columns(AssayType type, Lines lines, float rate, vf32 *terms, char *dst,
                                  const char *src, ptrdiff_t vectors, int count) {
     vf32 largest[UNROLL];
     vf32 sums[UNROLL];
@@ -88,7 +89,7 @@ SPECIALISED void softmax_columns(AssayType type, SoftmaxLines lines, vf32 *terms
                 src + (k * lines.src_step + (vectors + i) * F32_LANES) * number_size(type), 0, 2);
             __builtin_prefetch(dst + (k * lines.dst_step + i * F32_LANES) * number_size(type), 0,
                                2);
-            *term = f32_exp2((*term - largest[i]) * lines.rate);
+            *term = f32_exp2((*term - largest[i]) * rate);
             sums[i] += *term;
         }
     vf32 factors[UNROLL];
@@ -101,44 +102,31 @@ SPECIALISED void softmax_columns(AssayType type, SoftmaxLines lines, vf32 *terms
 }
 
 // Up to TILE lines side by side.
-SPECIALISED void softmax_tile(AssayType type, const SoftmaxLines *lines, vf32 *terms, char *dst,
+SPECIALISED void softmax_tile(AssayType type, const Plan *plan, vf32 *terms, char *dst,
                               const char *src, int count) {
     if (count >= TILE) {
-        softmax_columns(type, *lines, terms, dst, src, UNROLL, F32_LANES);
+        softmax_columns(type, plan->lines, plan->rate, terms, dst, src, UNROLL, F32_LANES);
         return;
     }
     for (int x = 0; x < count; x += F32_LANES)
-        softmax_columns(type, *lines, terms, dst + x * number_size(type),
+        softmax_columns(type, plan->lines, plan->rate, terms, dst + x * number_size(type),
                         src + x * number_size(type), 1, count - x);
-}
-
-// Moves to the start of the next row or tile, without the divisions of assay_row_start().
-static inline AssayPoint next_start(AssayShape starts, AssayPoint at) {
-    if (at.x + TILE < starts.width)
-        return (AssayPoint){at.x + TILE, at.y, at.z, at.n};
-    if (at.y + 1 < starts.height)
-        return (AssayPoint){0, at.y + 1, at.z, at.n};
-    if (at.z + 1 < starts.channels)
-        return (AssayPoint){0, 0, at.z + 1, at.n};
-    return (AssayPoint){0, 0, 0, at.n + 1 < starts.batches ? at.n + 1 : 0};
 }
 
 SPECIALISED void softmax_range(AssayType type, const AssayCall *call, AssayRange range) {
     const SoftmaxLayer *op = call->args;
     const Plan *plan = call->state;
-    const SoftmaxLines *lines = &plan->lines;
+    const Lines *lines = &plan->lines;
     vf32 *terms = plan->terms + range.thread * plan->terms_per_thread;
-    const int tiles = assay_ceil_div(lines->starts.width, TILE);
-    AssayPoint at = assay_row_start(lines->starts, range.first / tiles);
-    at.x = range.first % tiles * TILE;
+    AssayPoint at = stretch_start(lines->starts, TILE, range.first);
     for (int item = range.first; item < range.end; item++) {
-        const AssayPoint next = next_start(lines->starts, at);
+        const AssayPoint next = next_stretch(lines->starts, TILE, at);
         char *dst = assay_address(&op->dst, at);
         const char *src = assay_address(&op->src, at);
         if (lines->are_rows)
-            softmax_row(type, lines, terms, dst, src, assay_address(&op->src, next));
+            softmax_row(type, plan, terms, dst, src, assay_address(&op->src, next));
         else
-            softmax_tile(type, lines, terms, dst, src, lines->starts.width - at.x);
+            softmax_tile(type, plan, terms, dst, src, lines->starts.width - at.x);
         at = next;
     }
 }
@@ -154,8 +142,10 @@ static void task(const AssayCall *call, AssayRange range) {
 }
 
 static void prepare(AssayCall *call) {
+    const SoftmaxLayer *op = call->args;
     Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    const SoftmaxLines lines = plan->lines = softmax_lines(call->args);
+    const Lines lines = plan->lines = lines_along(&op->dst, &op->src, op->axis);
+    plan->rate = softmax_rate(op);
     if (lines.are_rows)
         plan->terms_per_thread = assay_round_up(lines.length, TILE) / F32_LANES;
     else
@@ -166,8 +156,7 @@ static void prepare(AssayCall *call) {
 
 static void run(const AssayCall *call) {
     const Plan *plan = call->state;
-    const AssayShape starts = plan->lines.starts;
-    assay_parallel(call, assay_rows(starts) * assay_ceil_div(starts.width, TILE), task);
+    assay_parallel(call, count_stretches(plan->lines.starts, TILE), task);
 }
 
 ASSAY_KERNELS({"SoftmaxLayer", BACKEND, "default", .prepare = prepare, .run = run,

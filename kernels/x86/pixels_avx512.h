@@ -2,6 +2,10 @@
 #ifndef ASSAY_KERNELS_X86_PIXELS_AVX512_H
 #define ASSAY_KERNELS_X86_PIXELS_AVX512_H
 
+static inline __mmask64 first_bytes(int count) {
+    return count > 0 ? (1ULL << count) - 1 : 0;
+}
+
 static inline vs16 s16_add_magnitudes(vs16 a, vs16 b) {
     const __m512i sum =
         _mm512_adds_epu16(_mm512_abs_epi16((__m512i)a), _mm512_abs_epi16((__m512i)b));

@@ -18,6 +18,7 @@ int main(void) {
     srunner_add_suite(runner, detectors_suite());
     srunner_add_suite(runner, expression_suite());
     srunner_add_suite(runner, filters_suite());
+    srunner_add_suite(runner, layers_suite());
     srunner_add_suite(runner, lists_suite());
     srunner_add_suite(runner, orientations_suite());
     srunner_add_suite(runner, params_suite());

@@ -19,6 +19,7 @@ Suite *compare_suite(void);
 Suite *detectors_suite(void);
 Suite *expression_suite(void);
 Suite *filters_suite(void);
+Suite *layers_suite(void);
 Suite *lists_suite(void);
 Suite *orientations_suite(void);
 Suite *params_suite(void);

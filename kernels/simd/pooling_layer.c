@@ -1,0 +1,76 @@
+// In NHWC, a vector's lanes are channels. pooling_planes.c has NCHW.
+#include "kernels/simd/pool.h"
+
+// An item is a stretch of channels, for a whole row of the output.
+static AssayShape item_shape(const PoolingLayer *op) {
+    AssayShape shape = op->dst.shape;
+    shape.height = 1;
+    return shape;
+}
+
+SPECIALISED void pool_pixels(PoolKind kind, const AssayCall *call, AssayRange range) {
+    const PoolingLayer *op = call->args;
+    const PoolPlan plan = *(const PoolPlan *)call->state;
+    const AssayShape shape = item_shape(op);
+    const int width = op->dst.shape.height;
+    const ptrdiff_t dst_bytes = op->dst.stride * number_size(kind.type);
+    const float zero = (float)zero_level(&op->src);
+    PixelBox box = {.column_bytes = op->src.stride * number_size(kind.type),
+                    .row_bytes = op->src.plane_stride * number_size(kind.type),
+                    .flip = unsigned_flip(op->type)};
+    AssayPoint at = stretch_start(shape, POOL_SPAN, range.first);
+    for (int item = range.first; item < range.end; item++) {
+        const Interval rows = plan.rows.pixels[at.z];
+        const char *src =
+            number_address(kind.type, &op->src, (AssayPoint){at.x, 0, rows.first, at.n});
+        char *dst = number_address(kind.type, &op->dst, at);
+        const int channels = assay_min(shape.width - at.x, POOL_SPAN);
+        box.rows = interval_size(rows);
+        for (int x = 0; x < width; x++) {
+            box.corner = src + plan.columns.pixels[x].first * box.column_bytes;
+            box.columns = interval_size(plan.columns.pixels[x]);
+            box.factor = plan.columns.factors[x] * plan.rows.factors[at.z];
+            box.offset = zero - zero * (float)(box.columns * box.rows) * box.factor;
+            pool_box(kind, box, dst + x * dst_bytes, channels);
+        }
+        at = next_stretch(shape, POOL_SPAN, at);
+    }
+}
+
+static void task(const AssayCall *call, AssayRange range) {
+    run_for_kind(pool_pixels, call, range);
+}
+
+static PoolAxis plan_axis(AssayCall *call, int windows,
+                          PoolSide (*side_at)(const PoolingLayer *, int)) {
+    Interval *pixels = assay_keep(call, (size_t)windows * sizeof *pixels);
+    float *factors = assay_keep(call, (size_t)(windows + F32_LANES) * sizeof *factors);
+    for (int i = 0; i < windows; i++) {
+        const PoolSide side = side_at(call->args, i);
+        pixels[i] = side.pixels;
+        factors[i] = 1 / (float)side.divisor;
+    }
+    memset(factors + windows, 0, sizeof(vf32));
+    return (PoolAxis){pixels, factors};
+}
+
+static void prepare(AssayCall *call) {
+    const PoolingLayer *op = call->args;
+    const AssayShape output = assay_logical_shape(&op->dst);
+    PoolPlan *plan = call->state = assay_keep(call, sizeof *plan);
+    *plan = (PoolPlan){plan_axis(call, output.width, pool_columns),
+                       plan_axis(call, output.height, pool_rows)};
+    if (op->layout == ASSAY_NCHW)
+        PER_ISA(prepare_pool_planes)(call, plan);
+}
+
+static void run(const AssayCall *call) {
+    const PoolingLayer *op = call->args;
+    if (op->layout == ASSAY_NCHW)
+        PER_ISA(pool_planes)(call);
+    else
+        assay_parallel(call, count_stretches(item_shape(op), POOL_SPAN), task);
+}
+
+ASSAY_KERNELS({"PoolingLayer", BACKEND, "default", .prepare = prepare, .run = run,
+               .tile = {2 * F32_LANES, POOL_TILE}, .block = {0, POOL_SPAN}})

@@ -1,0 +1,90 @@
+// Bins are too narrow to fill a vector, so its lanes are channels. NCHW tensors are transposed to
+// NHWC and back.
+#include "reference/roi_pooling_layer.h"
+
+#include "kernels/simd/pool.h"
+#include "kernels/simd/rearrange.h"
+#include "kernels/views.h"
+
+typedef struct {
+    AssayTensor dst, src; // in NHWC
+} Plan;
+
+// An item is a row of bins.
+SPECIALISED void pool_bins(AssayType type, const AssayCall *call, AssayRange range) {
+    const RoiPoolingLayer *op = call->args;
+    const Plan *plan = call->state;
+    const AssayShape shape = op->shape;
+    PixelBox box = {.column_bytes = plan->src.stride * number_size(type),
+                    .row_bytes = plan->src.plane_stride * number_size(type)};
+    for (int item = range.first; item < range.end; item++) {
+        const int index = item / op->pooled.height;
+        const int y = item % op->pooled.height;
+        const uint16_t *region = assay_row(&op->regions, index);
+        const Box whole = region_box(op, region);
+        const Interval rows = region_bin(whole.rows, y, op->pooled.height, shape.height);
+        box.rows = region[REGION_BATCH] < shape.batches ? interval_size(rows) : 0;
+        for (int x = 0; x < op->pooled.width; x++) {
+            const Interval columns = region_bin(whole.columns, x, op->pooled.width, shape.width);
+            char *dst = number_address(type, &plan->dst, (AssayPoint){0, x, y, index});
+            box.columns = interval_size(columns);
+            if (box.columns == 0 || box.rows == 0) {
+                memset(dst, 0, (size_t)(shape.channels * number_size(type)));
+                continue;
+            }
+            const AssayPoint corner = {0, columns.first, rows.first, region[REGION_BATCH]};
+            box.corner = number_address(type, &plan->src, corner);
+            pool_box((PoolKind){type, POOL_MAX}, box, dst, shape.channels);
+        }
+    }
+}
+
+static void task(const AssayCall *call, AssayRange range) {
+    const RoiPoolingLayer *op = call->args;
+    if (op->type == ASSAY_F16)
+        pool_bins(ASSAY_F16, call, range);
+    else
+        pool_bins(ASSAY_F32, call, range);
+}
+
+static AssayTensor in_nhwc(AssayCall *call, const AssayTensor *tensor) {
+    if (tensor->layout == ASSAY_NHWC)
+        return *tensor;
+    AssayTensor copy = assay_tensor_in(ASSAY_NHWC, tensor->type, tensor->shape);
+    copy.data = assay_scratch(call, assay_bytes(&copy));
+    return copy;
+}
+
+static void prepare(AssayCall *call) {
+    const RoiPoolingLayer *op = call->args;
+    Plan *plan = call->state = assay_keep(call, sizeof *plan);
+    *plan = (Plan){in_nhwc(call, &op->dst), in_nhwc(call, &op->src)};
+}
+
+// From a dense NHWC tensor, which is what Col2Im takes, to an NCHW one.
+static Transpose to_planes(const AssayTensor *planes, const AssayTensor *pixels) {
+    const AssayShape shape = planes->shape;
+    const AssayShape matrices = {shape.channels, shape.width * shape.height, shape.batches, 1};
+    return col2im_transposition(
+        &(Col2Im){.shape = shape,
+                  .type = planes->type,
+                  .src = view_strided(pixels, matrices, pixels->stride, pixels->batch_stride, 0),
+                  .dst = *planes});
+}
+
+static void run(const AssayCall *call) {
+    const RoiPoolingLayer *op = call->args;
+    const Plan *plan = call->state;
+    if (op->layout == ASSAY_NCHW) {
+        const Transpose back = to_planes(&op->src, &plan->src);
+        PER_ISA(transpose)(call, &(Transpose){back.dst.shape, op->type, back.dst, back.src});
+    }
+    assay_parallel(call, op->region_count * op->pooled.height, task);
+    if (op->layout == ASSAY_NCHW) {
+        const Transpose back = to_planes(&op->dst, &plan->dst);
+        PER_ISA(transpose)(call, &back);
+    }
+}
+
+ASSAY_KERNELS({"ROIPoolingLayer", BACKEND, "default", .prepare = prepare, .run = run,
+               .tile = {POOL_TILE}})
