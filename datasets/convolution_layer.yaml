@@ -1,5 +1,57 @@
 operator: ConvolutionLayer
 validation:
   Small:
-    - {Shape: [7x7x3, 9x5x4x2], OutChannels: 5, Pad: 1, Layout: $Layouts, DataType: $RealTypes}
-    - {Shape: 9x5x4, OutChannels: 6, Groups: 2, DataType: $QuantisedTypes}
+    - {Shape: 9x5x5x2, OutChannels: 7, Pad: 1, Activation: RELU, Layout: $Layouts, DataType: $RealTypes}
+    - {Shape: 7x3x19x2, OutChannels: 21, Kernel: 1, Activation: LEAKY_RELU, A: 0.1, Layout: $Layouts,
+       DataType: $RealTypes}
+    - {Shape: 6x7x6, OutChannels: 9, Pad: 2x0x0x3, Groups: 3, Bias: false,
+       zip: {Layout: $Layouts, DataType: $RealTypes}}
+    - {Shape: 23x9x3, OutChannels: 18, Kernel: 5x2, Stride: 2x3, Pad: 2x1x0x1, Activation: BOUNDED_RELU,
+       Layout: $Layouts}
+    - {Shape: 13x8x2, OutChannels: 4, Kernel: 2x3, Stride: 3x1, Dilation: 2x3, Pad: 3, Groups: 2,
+       Activation: LU_BOUNDED_RELU, A: 0.5, B: -0.25, Layout: $Layouts}
+    - {Shape: 9x5x8, OutChannels: 8, Kernel: 1, Stride: 2, Layout: $Layouts}
+    # Deep enough to be summed in parts, and for a sum kept in F16 to stop growing.
+    - {Shape: 3x2x260, OutChannels: 3, Pad: 1x0x1x0, Activation: RELU, zip: {Layout: $Layouts, DataType: $RealTypes}}
+  Quantised:
+    - {Shape: 9x5x5x2, OutChannels: 7, Pad: 1, InputOffset: 10, WeightsOffset: 117, OutputOffset: 100,
+       Layout: $Layouts, DataType: $QuantisedTypes}
+    - {Shape: 7x3x19, OutChannels: 21, Kernel: 1, Activation: RELU, InputOffset: 128, WeightsOffset: 131,
+       OutputOffset: 20, Layout: $Layouts, DataType: QASYMM8}
+    - {Shape: 13x8x6, OutChannels: 9, Kernel: 2x3, Stride: 3x2, Dilation: 2x1, Pad: 2x0x1x3, Groups: 3,
+       Bias: false, Activation: LU_BOUNDED_RELU, A: 6, B: -2, InputScale: 0.03, WeightsScale: 0.004,
+       OutputScale: 0.05, InputOffset: -7, OutputOffset: -60, Layout: $Layouts, DataType: QASYMM8_SIGNED}
+    - {Shape: 3x2x260, OutChannels: 3, Pad: 1x0x1x0, InputOffset: 255, Layout: NHWC, DataType: QASYMM8}
+  Edges:
+    - {Shape: 3x1x2, OutChannels: 2, Pad: 1, Layout: NHWC}
+  Large:
+    mode: nightly
+    concat:
+      # Several blocks of pixels, of outputs and of depth.
+      - {Shape: 37x29x24x2, OutChannels: 70, Pad: 1, Activation: RELU,
+         zip: {Layout: [NCHW, NHWC, NHWC], DataType: [F16, F32, QASYMM8]}}
+      - {Shape: 4x4x1100, OutChannels: 140, zip: {Kernel: [1, 3], Layout: $Layouts}}
+      - {Shape: 3x3x1100, OutChannels: 270, Kernel: 1, Layout: NHWC, DataType: $RealTypes}
+      - {Shape: 67x67x3, OutChannels: 40, Kernel: 11, Stride: 4, Layout: $Layouts}
+benchmark:
+  Headline:
+    Activation: RELU
+    Layout: NHWC
+    concat: &networks
+      - {Shape: 227x227x3, OutChannels: 96, Kernel: 11, Stride: 4}         # AlexNet conv1
+      - {Shape: 27x27x96, OutChannels: 256, Kernel: 5, Pad: 2, Groups: 2}  # AlexNet conv2
+      - {Shape: 56x56x128, OutChannels: 256, Pad: 1}                       # VGG-16 conv3_1
+      - {Shape: 28x28x192, OutChannels: 96, Kernel: 1}                     # GoogLeNet 3a, 3x3 reduce
+      - {Shape: 14x14x32, OutChannels: 128, Kernel: 5, Pad: 2}             # GoogLeNet 4e, 5x5
+      - {Shape: 55x55x16, OutChannels: 64, Pad: 1}                         # SqueezeNet fire2, expand
+      - {Shape: 224x224x3, OutChannels: 32, Stride: 2, Pad: 1}             # MobileNet conv1
+      - {Shape: 14x14x512, OutChannels: 512, Kernel: 1}                    # MobileNet, pointwise 7 to 11
+      - {Shape: 224x224x3, OutChannels: 64, Kernel: 7, Stride: 2, Pad: 3}  # ResNet-50 conv1
+      - {Shape: 56x56x64, OutChannels: 256, Kernel: 1}                     # ResNet-50 conv2, expand
+      - {Shape: 7x7x512, OutChannels: 512, Pad: 1}                         # ResNet-50 conv5
+      - {Shape: 26x26x256, OutChannels: 512, Pad: 1}                       # YOLOv2 conv9
+  Formats:
+    mode: nightly
+    Activation: RELU
+    zip: {Layout: [NCHW, NHWC, NHWC], DataType: [F32, F16, QASYMM8]}
+    concat: *networks

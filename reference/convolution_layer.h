@@ -23,6 +23,28 @@ typedef struct {
     int multiplier; // of a depthwise layer, whose `define` sets the two above
 } ConvolutionLayer;
 
+static inline bool layer_has_pixel(const WeightedLayer *layer, AssayPoint at) {
+    return at.x >= 0 && at.x < layer->shape.width && at.y >= 0 && at.y < layer->shape.height;
+}
+
+// For references: adds the products of `count` channels of the input, from the logical point
+// `pixel` on, and as many weights from `weight` on, which lie `weight_step` elements apart.
+static inline void products_add_channels(Products *products, const WeightedLayer *layer,
+                                         AssayPoint pixel, AssayPoint weight, ptrdiff_t weight_step,
+                                         int count) {
+    const AssayTensor *src = &layer->src;
+    const void *values = assay_address(src, assay_stored_point(src, pixel));
+    const void *weights = assay_address(&layer->weights, weight);
+    const ptrdiff_t step = assay_logical_steps(src).z;
+    for (int c = 0; c < count; c++)
+        products_add(products, (assay_load(layer->type, values, c * step) - src->zero_point) *
+                                   (assay_load(layer->type, weights, c * weight_step) -
+                                    layer->weights.zero_point));
+}
+
+// The products of the result at a logical point, with the weights of output number `filter`.
+Products convolution_products(const ConvolutionLayer *op, AssayPoint at, int filter, double bias);
+
 double convolution_layer_element(const void *args, int tensor, AssayPoint at);
 double convolution_layer_bound(const void *args, const AssayElement *element);
 double convolution_layer_flops(const void *args);

@@ -7,6 +7,7 @@ unit_sources = files(
   'unit/colours.c',
   'unit/compare.c',
   'unit/detectors.c',
+  'unit/convolutions.c',
   'unit/expression.c',
   'unit/filters.c',
   'unit/layers.c',

@@ -16,6 +16,7 @@ int main(void) {
     SRunner *runner = srunner_create(compare_suite());
     srunner_add_suite(runner, colours_suite());
     srunner_add_suite(runner, detectors_suite());
+    srunner_add_suite(runner, convolutions_suite());
     srunner_add_suite(runner, expression_suite());
     srunner_add_suite(runner, filters_suite());
     srunner_add_suite(runner, layers_suite());

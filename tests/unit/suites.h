@@ -17,6 +17,7 @@ static inline AssayTensor matrix(AssayType type, int width, int height, void *da
 Suite *colours_suite(void);
 Suite *compare_suite(void);
 Suite *detectors_suite(void);
+Suite *convolutions_suite(void);
 Suite *expression_suite(void);
 Suite *filters_suite(void);
 Suite *layers_suite(void);
