@@ -25,6 +25,11 @@ peers = {
     ),
   },
   'libc': {'sources': files('libc.c')},
+  'onednn': {
+    'package': 'dnnl',
+    'libraries': ['dnnl', 'gomp'],
+    'sources': files('onednn/convolutions.cpp', 'onednn/matrices.cpp', 'onednn/onednn.cpp'),
+  },
   'openblas': {'package': 'openblas', 'libraries': ['openblas'], 'sources': files('openblas.c')},
   'opencv': {
     'package': 'opencv4',

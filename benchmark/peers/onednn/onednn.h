@@ -1,0 +1,51 @@
+// oneDNN as a peer. It chooses its own layouts, and its reorders to and from them are not timed.
+#ifndef ASSAY_PEERS_ONEDNN_ONEDNN_H
+#define ASSAY_PEERS_ONEDNN_ONEDNN_H
+
+#include "benchmark/peers/adapter.h"
+
+#include <oneapi/dnnl/dnnl.hpp>
+
+#include <unordered_map>
+
+namespace peer {
+
+using Desc = dnnl::memory::desc;
+using Dims = dnnl::memory::dims;
+
+// F32 with these strides, or in any layout that the library likes.
+inline Desc strided(const Dims &dims, const Dims &strides) {
+    return {dims, dnnl::memory::data_type::f32, strides};
+}
+
+inline Desc any_layout(const Desc &like) {
+    return {like.get_dims(), like.get_data_type(), dnnl::memory::format_tag::any};
+}
+
+// One primitive and its arguments.
+class Dnnl : public Job {
+  public:
+    explicit Dnnl(AssayCall *call);
+
+    const dnnl::engine engine{dnnl::engine::kind::cpu, 0};
+
+    void use(const dnnl::primitive_desc &plan);
+
+    // Gives the primitive a tensor that lies as `own` says, or a copy if it wants another layout.
+    void bind(int argument, const AssayTensor &tensor, const Desc &own);
+
+  private:
+    dnnl::stream stream{engine};
+    dnnl::primitive_desc plan;
+    std::unordered_map<int, dnnl::memory> arguments;
+
+    void reorder(dnnl::memory from, dnnl::memory to);
+};
+
+template <auto adapt> Row onednn(const char *op) {
+    return Row::of<adapt>(op, "CPU", "onednn").only("DataType == F32");
+}
+
+} // namespace peer
+
+#endif

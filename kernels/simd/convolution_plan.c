@@ -1,0 +1,137 @@
+#include "kernels/simd/convolution_plan.h"
+
+#include "kernels/simd/rearrange.h"
+#include "kernels/views.h"
+
+typedef struct {
+    Work work;
+    bool transposes;
+    Transpose before, after;
+} Plan;
+
+// An image as matrices of its channels and `pixels` pixels.
+static AssayTensor as_matrices(const AssayTensor *image, int pixels) {
+    const AssayShape shape = assay_logical_shape(image);
+    const AssaySteps steps = assay_logical_steps(image);
+    const int matrices = shape.width * shape.height / pixels;
+    if (image->layout == ASSAY_NHWC)
+        return view_strided(image, (AssayShape){shape.channels, pixels, matrices, shape.batches},
+                            steps.x, steps.y, steps.n);
+    return view_strided(image, (AssayShape){pixels, shape.channels, matrices, shape.batches},
+                        steps.z, steps.y, steps.n);
+}
+
+static Transpose transposition(const AssayTensor *dst, const AssayTensor *src) {
+    const AssayShape shape = assay_logical_shape(src);
+    const int rows = has_even_pixels(src) && has_even_pixels(dst) ? shape.height : 1;
+    const AssayTensor from = as_matrices(src, rows * shape.width);
+    return (Transpose){from.shape, src->type, from, as_matrices(dst, rows * shape.width)};
+}
+
+static AssayTensor scratch_like(AssayCall *call, const AssayTensor *image, AssayLayout layout) {
+    AssayTensor tensor = assay_tensor_in(layout, image->type, assay_logical_shape(image));
+    tensor.data = assay_scratch(call, assay_bytes(&tensor));
+    return tensor;
+}
+
+void PER_ISA(convolution_prepare)(AssayCall *call, const Correlation *job, Algorithm *algorithm,
+                                  AssayLayout layout) {
+    Plan *plan = call->state = assay_keep(call, sizeof *plan);
+    *plan = (Plan){.transposes = job->src.layout != layout};
+    Correlation own = *job;
+    if (plan->transposes) {
+        own.src = scratch_like(call, &job->src, layout);
+        own.dst = scratch_like(call, &job->dst, layout);
+        plan->before = transposition(&own.src, &job->src);
+        plan->after = transposition(&job->dst, &own.dst);
+    }
+    plan->work = algorithm(call, &own);
+}
+
+static void do_work(const AssayCall *call, const Work *work) {
+    if (work->earlier)
+        do_work(call, work->earlier);
+    assay_parallel(&(AssayCall){call->args, call->threads, work->plan}, work->items, work->task);
+}
+
+void PER_ISA(convolution_run)(const AssayCall *call) {
+    const Plan *plan = call->state;
+    if (plan->transposes)
+        PER_ISA(transpose)(call, &plan->before);
+    do_work(call, &plan->work);
+    if (plan->transposes)
+        PER_ISA(transpose)(call, &plan->after);
+}
+
+static float *pack_panel(float *to, const Correlation *job, int first, int count, int width) {
+    const int inputs = group_inputs(job);
+    for (int tap = 0; tap < window_taps(&job->window); tap++)
+        for (int c = 0; c < inputs; c++)
+            for (int o = 0; o < width; o++)
+                *to++ = o < count ? correlation_weight(job, first + o, tap, c) : 0;
+    return to;
+}
+
+Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets) {
+    const int outputs = group_outputs(job);
+    const int groups = job->groups / sets;
+    Filters filters = {.width = assay_round_up(equal_part(outputs, TILE_COLUMNS), F32_LANES)};
+    filters.panels = assay_ceil_div(outputs, filters.width);
+    filters.panel_size = (ptrdiff_t)window_taps(&job->window) * group_inputs(job) * filters.width;
+    // Prefetching runs on past the last panel.
+    const size_t size = ((size_t)job->groups * (size_t)filters.panels + 2) * filters.panel_size;
+    float *to = filters.data = assay_keep(call, size * sizeof(float));
+    for (int group = 0; group < groups; group++)
+        for (int o = 0; o < outputs; o += filters.width)
+            for (int set = 0; set < sets; set++)
+                to = pack_panel(to, job, (set * groups + group) * outputs + o, outputs - o,
+                                filters.width);
+    return filters;
+}
+
+Runs PER_ISA(keep_runs)(AssayCall *call, AssayPair grid, AssaySteps steps, int length,
+                        ptrdiff_t b_stride) {
+    const int piece = equal_part(length, STRIP_DEPTH);
+    const int stretches = grid.width * grid.height;
+    const size_t count = (size_t)stretches * (size_t)assay_ceil_div(length, piece);
+    Runs depth = {assay_keep(call, count * sizeof(Run))};
+    for (ptrdiff_t i = 0; i < stretches; i++)
+        for (int k = 0; k < length; k += piece)
+            depth.runs[depth.count++] =
+                (Run){i % grid.width * steps.x + i / grid.width * steps.y + k,
+                      (i * length + k) * b_stride, assay_min(length - k, piece)};
+    return depth;
+}
+
+const ptrdiff_t *PER_ISA(keep_offsets)(AssayCall *call, AssayPair grid, AssaySteps steps) {
+    const int count = grid.width * grid.height;
+    ptrdiff_t *offsets = assay_keep(call, (size_t)count * sizeof *offsets);
+    for (int i = 0; i < count; i++)
+        offsets[i] = i % grid.width * steps.x + i / grid.width * steps.y;
+    return offsets;
+}
+
+static inline void zero_floats(float *to, ptrdiff_t count) {
+    for (ptrdiff_t i = 0; i < count; i += F32_LANES)
+        reals_store(ASSAY_F32, to, i, count - i < F32_LANES ? (int)(count - i) : F32_LANES,
+                    f32_splat(0));
+}
+
+void PER_ISA(copy_padded_row)(float *to, const AssayTensor *image, AssayPoint at, int count,
+                              int channels) {
+    const AssayShape shape = assay_logical_shape(image);
+    const bool has_row = at.y >= 0 && at.y < shape.height;
+    const ptrdiff_t first = has_row ? assay_clamp(-at.x, 0, count) : count;
+    const ptrdiff_t end = assay_clamp(shape.width - at.x, (int)first, count);
+    zero_floats(to, first * channels);
+    zero_floats(to + end * channels, (count - end) * channels);
+    if (first == end)
+        return;
+    at.x += (int)first;
+    const char *from = logical_address(image, at);
+    const ptrdiff_t step = assay_logical_steps(image).x;
+    const ptrdiff_t together = step == channels ? end - first : 1;
+    for (ptrdiff_t x = first; x < end; x += together)
+        widen_reals(to + x * channels, image->type,
+                    from + (x - first) * step * number_size(image->type), together * channels);
+}
