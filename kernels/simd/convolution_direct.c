@@ -21,7 +21,7 @@ typedef struct {
     AssayPair phases;
     int pitch, extra_rows; // of a phase: its width, and its rows beyond those of the output
     ptrdiff_t phase_size, result_size;
-    Workspace line, copies, sums, results;
+    Workspace spare, copies, sums, results;
 } Plan;
 
 SPECIALISED void take_every(int step, float *restrict to, const float *restrict from, int count) {
@@ -29,28 +29,29 @@ SPECIALISED void take_every(int step, float *restrict to, const float *restrict 
         to[x] = from[x * step];
 }
 
-static void copy_row(const Plan *plan, AssayPoint from, float *to, float *line) {
+// Copies one phase of the rows, and deals its columns into theirs.
+static void copy_phases(const Plan *plan, Crop crop, float *to, float *spare) {
     const int step = plan->job.window.stride.width;
-    PER_ISA(copy_padded_row)(step == 1 ? to : line, &plan->job.src, from, plan->pitch * step, 1);
+    PER_ISA(copy_padded)(step == 1 ? to : spare, &plan->job.src, crop);
     for (int phase = 0; step > 1 && phase < plan->phases.width; phase++, to += plan->phase_size)
         if (step == 2)
-            take_every(2, to, line + phase, plan->pitch);
+            take_every(2, to, spare + phase, crop.rows * plan->pitch);
         else
-            take_every(step, to, line + phase, plan->pitch);
+            take_every(step, to, spare + phase, crop.rows * plan->pitch);
 }
 
 // `at` is the band's first output pixel, with its group in place of a channel.
 static void copy_band(const Plan *plan, AssayPoint at, int rows, AssayRange range) {
     const Window *window = &plan->job.window;
     const int inputs = group_inputs(&plan->job);
+    Crop crop = {
+        {0}, 1, plan->pitch * window->stride.width, rows + plan->extra_rows, window->stride.height};
     float *to = own_space(plan->copies, range);
     for (int c = 0; c < inputs; c++)
         for (int phase = 0; phase < plan->phases.height; phase++) {
-            for (int y = 0; y < rows + plan->extra_rows; y++) {
-                const AssayPoint from = {-window->pad.left, window_row(window, at.y + y, 0) + phase,
-                                         at.z * inputs + c, at.n};
-                copy_row(plan, from, to + (ptrdiff_t)y * plan->pitch, own_space(plan->line, range));
-            }
+            crop.at = (AssayPoint){-window->pad.left, window_row(window, at.y, 0) + phase,
+                                   at.z * inputs + c, at.n};
+            copy_phases(plan, crop, to, own_space(plan->spare, range));
             to += plan->phases.width * plan->phase_size;
         }
 }
@@ -159,7 +160,7 @@ Work PER_ISA(convolve_directly)(AssayCall *call, const Correlation *job) {
                           .dst_type = ASSAY_F32,
                           .dst_rows = keep_row_offsets(call, plan->part, plan->result_size)};
     plan_depth(call, plan);
-    plan->line = workspace(call, (size_t)plan->pitch * (size_t)job->window.stride.width);
+    plan->spare = workspace(call, (size_t)plan->phase_size * (size_t)job->window.stride.width);
     plan->copies = workspace(call, (size_t)(plan->strip.b_stride * group_inputs(job) + F32_LANES));
     plan->sums = workspace(call, (size_t)plan->part * TILE_COLUMNS);
     plan->results = workspace(call, (size_t)(plan->part * plan->result_size));

@@ -23,14 +23,12 @@ static int input_rows(const Window *window, int output_rows) {
 static const float *band_input(const Plan *plan, AssayPoint at, int rows, float *copy) {
     const Correlation *job = &plan->job;
     const int inputs = group_inputs(job);
-    AssayPoint from = {window_column(&job->window, 0, 0), window_row(&job->window, at.y, 0),
-                       at.z * inputs, at.n};
+    const AssayPoint from = {window_column(&job->window, 0, 0), window_row(&job->window, at.y, 0),
+                             at.z * inputs, at.n};
     if (plan->copied_width == 0)
         return logical_address(&job->src, from);
-    for (ptrdiff_t y = 0; y < input_rows(&job->window, rows); y++, from.y++) {
-        float *to = copy + y * plan->copied_width * inputs;
-        PER_ISA(copy_padded_row)(to, &job->src, from, plan->copied_width, inputs);
-    }
+    const Crop crop = {from, inputs, plan->copied_width, input_rows(&job->window, rows), 1};
+    PER_ISA(copy_padded)(copy, &job->src, crop);
     return copy;
 }
 

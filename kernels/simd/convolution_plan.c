@@ -117,21 +117,35 @@ static inline void zero_floats(float *to, ptrdiff_t count) {
                     f32_splat(0));
 }
 
-void PER_ISA(copy_padded_row)(float *to, const AssayTensor *image, AssayPoint at, int count,
-                              int channels) {
-    const AssayShape shape = assay_logical_shape(image);
-    const bool has_row = at.y >= 0 && at.y < shape.height;
-    const ptrdiff_t first = has_row ? assay_clamp(-at.x, 0, count) : count;
-    const ptrdiff_t end = assay_clamp(shape.width - at.x, (int)first, count);
-    zero_floats(to, first * channels);
-    zero_floats(to + end * channels, (count - end) * channels);
-    if (first == end)
-        return;
-    at.x += (int)first;
-    const char *from = logical_address(image, at);
-    const ptrdiff_t step = assay_logical_steps(image).x;
-    const ptrdiff_t together = step == channels ? end - first : 1;
-    for (ptrdiff_t x = first; x < end; x += together)
-        widen_reals(to + x * channels, image->type,
-                    from + (x - first) * step * number_size(image->type), together * channels);
+// The pixels from `first` up to `end` of each row come from the image.
+SPECIALISED void copy_rows(AssayType type, const AssayTensor *image, Crop crop, ptrdiff_t first,
+                           ptrdiff_t end, float *to) {
+    const AssaySteps steps = assay_logical_steps(image);
+    const int height = assay_logical_shape(image).height;
+    const ptrdiff_t channels = crop.channels;
+    const ptrdiff_t together = steps.x == channels ? end - first : 1;
+    ptrdiff_t row = assay_index(image, assay_stored_point(image, crop.at));
+    for (int i = 0, y = crop.at.y; i < crop.rows; i++, y += crop.row_step) {
+        if (y < 0 || y >= height) {
+            zero_floats(to, crop.columns * channels);
+        } else {
+            zero_floats(to, first * channels);
+            for (ptrdiff_t x = first; x < end; x += together)
+                convert_reals(ASSAY_F32, to + x * channels, type,
+                              (const char *)image->data + (row + x * steps.x) * number_size(type),
+                              together * channels);
+            zero_floats(to + end * channels, (crop.columns - end) * channels);
+        }
+        to += crop.columns * channels;
+        row += crop.row_step * steps.y;
+    }
+}
+
+void PER_ISA(copy_padded)(float *to, const AssayTensor *image, Crop crop) {
+    const int first = assay_clamp(-crop.at.x, 0, crop.columns);
+    const int end = assay_clamp(assay_logical_shape(image).width - crop.at.x, first, crop.columns);
+    if (image->type == ASSAY_F16)
+        copy_rows(ASSAY_F16, image, crop, first, end, to);
+    else
+        copy_rows(ASSAY_F32, image, crop, first, end, to);
 }

@@ -127,9 +127,13 @@ static inline void narrow_reals(AssayType type, void *to, const float *from, ptr
         convert_reals(ASSAY_F32, to, ASSAY_F32, from, count);
 }
 
-// Copies `count` pixels of `channels` channels as F32, from a logical point on. Those outside the
-// image are 0. An NCHW image gives one channel at a time.
-void PER_ISA(copy_padded_row)(float *to, const AssayTensor *image, AssayPoint at, int count,
-                              int channels);
+// Rows of pixels, `row_step` apart, from a logical point on. In NCHW it has one channel.
+typedef struct {
+    AssayPoint at;
+    int channels, columns, rows, row_step;
+} Crop;
+
+// Copies a crop densely, as F32. Pixels outside the image are 0.
+void PER_ISA(copy_padded)(float *to, const AssayTensor *image, Crop crop);
 
 #endif

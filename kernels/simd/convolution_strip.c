@@ -36,10 +36,11 @@ SPECIALISED void prefetch_ahead(Cursor *at, int steps) {
 }
 
 // The sums stay in registers only if every loop over them is unrolled early.
-SPECIALISED void add_run(vf32 *sums, int rows, int vectors, Cursor *at, int length) {
+SPECIALISED void add_run(vf32 *sums, int rows, int vectors, Cursor *at, const Run *run) {
+    const ptrdiff_t end = run->a + run->length;
     vf32 b[TILE_VECTORS];
-    ptrdiff_t k = 0;
-    for (; A_LANES > 1 && k + A_LANES <= length; k += A_LANES) {
+    ptrdiff_t k = run->a;
+    for (; A_LANES > 1 && k + A_LANES <= end; k += A_LANES) {
         vf32 a[TILE_ROWS];
         for (int i = 0; i < rows; i++)
             a[i] = f32_load(at->a[i] + k);
@@ -52,7 +53,7 @@ SPECIALISED void add_run(vf32 *sums, int rows, int vectors, Cursor *at, int leng
                 sums[i] = f32_fma(f32_splat(a[i / vectors][lane]), b[i % vectors], sums[i]);
         }
     }
-    for (; k < length; k++) {
+    for (; k < end; k++) {
         prefetch_ahead(at, 1);
         next_b_row(at, vectors, b);
 #pragma GCC unroll 32
@@ -125,11 +126,11 @@ SPECIALISED void multiply_tile(int rows, int vectors, Pass *pass, int top) {
             for (int x = 0; x < vectors * VECTOR_BYTES; x += CACHE_LINE)
                 __builtin_prefetch((char *)((float *)strip->dst + strip->dst_rows[top + i]) + x, 1);
     Cursor at = {.ahead = pass->ahead, .b_stride = strip->b_stride, .ahead_step = pass->ahead_step};
+    for (int i = 0; i < rows; i++)
+        at.a[i] = strip->a + strip->a_rows[top + i];
     for (const Run *run = pass->first; run < pass->end; run++) {
-        for (int i = 0; i < rows; i++)
-            at.a[i] = strip->a + run->a + strip->a_rows[top + i];
         at.b = strip->b + run->b;
-        add_run(sums, rows, vectors, &at, run->length);
+        add_run(sums, rows, vectors, &at, run);
     }
     pass->ahead = at.ahead;
     store_sums(sums, rows, vectors, pass, top);

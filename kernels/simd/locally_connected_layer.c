@@ -22,15 +22,22 @@ static void copy_window(const Plan *plan, AssayPoint place, float *to) {
     const Correlation *job = &plan->job;
     const Window *window = &job->window;
     const int channels = group_inputs(job);
-    const int adjoining = window->dilation.width == 1 ? window->kernel.width : 1;
+    Crop crop = {{window_column(window, place.x, 0), window_row(window, place.y, 0), 0, place.n},
+                 channels,
+                 window->kernel.width,
+                 window->kernel.height,
+                 window->dilation.height};
     f32_store(to + plan->depth - F32_LANES, f32_splat(0));
-    for (int j = 0; j < window->kernel.height; j++)
-        for (int i = 0; i < window->kernel.width; i += adjoining) {
-            const AssayPoint from = {window_column(window, place.x, i),
-                                     window_row(window, place.y, j), 0, place.n};
-            PER_ISA(copy_padded_row)(to, &job->src, from, adjoining, channels);
-            to += (ptrdiff_t)adjoining * channels;
-        }
+    if (window->dilation.width == 1) {
+        PER_ISA(copy_padded)(to, &job->src, crop);
+        return;
+    }
+    crop.columns = crop.rows = 1;
+    for (int tap = 0; tap < window_taps(window); tap++, to += channels) {
+        crop.at.x = window_column(window, place.x, tap % window->kernel.width);
+        crop.at.y = window_row(window, place.y, tap / window->kernel.width);
+        PER_ISA(copy_padded)(to, &job->src, crop);
+    }
 }
 
 // Gives results[image][output].
