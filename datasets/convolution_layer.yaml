@@ -11,6 +11,7 @@ validation:
     - {Shape: 13x8x2, OutChannels: 4, Kernel: 2x3, Stride: 3x1, Dilation: 2x3, Pad: 3, Groups: 2,
        Activation: LU_BOUNDED_RELU, A: 0.5, B: -0.25, Layout: $Layouts}
     - {Shape: 9x5x8, OutChannels: 8, Kernel: 1, Stride: 2, Layout: $Layouts}
+    - {Shape: 33x4x6, OutChannels: 34, Kernel: 1, Groups: 2, Layout: $Layouts, DataType: F16}
     # Deep enough to be summed in parts, and for a sum kept in F16 to stop growing.
     - {Shape: 3x2x260, OutChannels: 3, Pad: 1x0x1x0, Activation: RELU, zip: {Layout: $Layouts, DataType: $RealTypes}}
   Quantised:
@@ -32,6 +33,10 @@ validation:
          zip: {Layout: [NCHW, NHWC, NHWC], DataType: [F16, F32, QASYMM8]}}
       - {Shape: 4x4x1100, OutChannels: 140, zip: {Kernel: [1, 3], Layout: $Layouts}}
       - {Shape: 3x3x1100, OutChannels: 270, Kernel: 1, Layout: NHWC, DataType: $RealTypes}
+      # Edges has a 3x3 window and NHWC.
+      - {Shape: {width: {from: 3, to: 130, step: 14}, height: 1, channels: 3}, OutChannels: 7, Kernel: [1, 3x1]}
+      # On every backend, `default` takes Winograd here.
+      - {Shape: 21x21x64, OutChannels: 64, Pad: 1, Layout: NHWC}
       - {Shape: 67x67x3, OutChannels: 40, Kernel: 11, Stride: 4, Layout: $Layouts}
 benchmark:
   Headline:
