@@ -102,20 +102,12 @@ SPECIALISED void locate_bilinear(Taps *taps, const Warp *warp, const float *xs, 
     }
 }
 
-static inline Segment fetch_pixels(const uint8_t *plane, const int32_t *at) {
-    typedef uint8_t Pixels __attribute__((vector_size(SEGMENT_BYTES)));
-    return (Segment)(Pixels){plane[at[0]],  plane[at[1]],  plane[at[2]],  plane[at[3]],
-                             plane[at[4]],  plane[at[5]],  plane[at[6]],  plane[at[7]],
-                             plane[at[8]],  plane[at[9]],  plane[at[10]], plane[at[11]],
-                             plane[at[12]], plane[at[13]], plane[at[14]], plane[at[15]]};
-}
-
 SPECIALISED void sample_nearest(uint8_t *dst, const uint8_t *plane, const Taps *taps,
                                 const Warp *warp, int count, bool has_constant) {
-    for (ptrdiff_t i = 0; i < count; i += SEGMENT_BYTES) {
-        const Segment pixels = fetch_pixels(plane, taps->offsets + i);
-        memcpy(dst + i, &pixels, sizeof pixels);
-    }
+    // Storing each byte is faster than putting it into a lane.
+    for (ptrdiff_t i = 0; i < count; i += SEGMENT_BYTES)
+        for (ptrdiff_t j = 0; j < SEGMENT_BYTES; j++)
+            dst[i + j] = plane[taps->offsets[i + j]];
     const vu8 border = u8_splat((uint8_t)warp->border.value);
     for (ptrdiff_t i = 0; i < count && has_constant; i += U8_LANES) {
         const vs16 masks[] = {s16_load(taps->inside + i) & 0xFF,
