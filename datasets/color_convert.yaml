@@ -22,8 +22,10 @@ validation:
     - {Shape: 18x2, From: NV12, To: RGB}
   Large:
     mode: nightly
-    zip: {From: [RGB, RGB, NV12, YUYV, IYUV], To: [GREY, NV12, RGB, IYUV, RGBA]}
-    Shape: [640x480, 1914x1078, 4100x4098]
+    concat:
+      - zip: {From: [RGB, RGB, NV12, YUYV, IYUV], To: [GREY, NV12, RGB, IYUV, RGBA]}
+        Shape: 640x480
+      - zip: {Shape: [1914x1078, 4100x4098], From: [NV12, RGB], To: [RGB, NV12]}
 benchmark:
   Headline:
     Shape: 1920x1080

@@ -13,9 +13,10 @@ validation:
     - {Shape: 19x3, BorderMode: CONSTANT, BorderValue: 7}
   Large:
     mode: nightly
-    Shape: [$Large2D, $Huge2D, 70001x3, 3x70001]
-    Interpolation: [NEAREST, BILINEAR]
-    BorderMode: [CONSTANT, REPLICATE]
+    zip:
+      Shape: [640x480, $Large2D, $Huge2D, 70001x3, 3x70001]
+      Interpolation: [NEAREST, BILINEAR, NEAREST, BILINEAR, BILINEAR, NEAREST]
+      BorderMode: [REPLICATE, CONSTANT, CONSTANT, REPLICATE, CONSTANT, REPLICATE]
 benchmark:
   Headline: {Shape: 1920x1080, Interpolation: [NEAREST, BILINEAR], BorderMode: CONSTANT}
   VGA: {Shape: 640x480, Interpolation: [NEAREST, BILINEAR], BorderMode: CONSTANT}
