@@ -18,6 +18,7 @@ X86_LEVELS = {
     "AVX2": {"avx2", "fma", "f16c"},
     "AVX512": {"avx512f", "avx512dq", "avx512bw", "avx512vl"},
 }
+PEER_BUILDS = [BUILD / "peers-work/native", BUILD / "peers-work/aarch64"]
 HOST_KERNELS = "^AVX" if platform.machine() == "x86_64" else "^NEON"
 
 totals = Counter()
@@ -145,6 +146,17 @@ def step_sanitizers(nightly):
     pytest("-m", "sanitized", build=folder, env=env)
 
 
+def step_peers(nightly):
+    """Holds other libraries against the references, which checks both."""
+    if not check(ROOT / "tools/peers"):
+        return
+    plugin = f"--plugin={BUILD}/peers"
+    for peer in sorted((BUILD / "peers").glob("*.so")):
+        validate(plugin, f"--filter=^[^/]+/[^/]+/{peer.stem}[^/]*/")
+    # Detectors and trackers agree only on most of many findings, which takes a large image.
+    validate(plugin, "--mode=nightly", "--filter=/(opencv|acl)[^/]*/Large@Shape=640x480(:|$)")
+
+
 def project_files(*suffixes):
     """Works from an archive too, where there is no git to ask."""
     found = []
@@ -164,13 +176,17 @@ def scripts(interpreter):
 
 
 def tidy_commands():
-    """A command for each C file: as it is built, or with plain flags if Meson does not build it."""
+    """A command for each source: as it is built, or with plain flags if Meson does not build it."""
     commands = {}
-    for folder in (BUILD, BUILD / "assay-worker-aarch64.p/build"):
+    for folder in (BUILD, BUILD / "assay-worker-aarch64.p/build", *PEER_BUILDS):
         database = folder / "compile_commands.json"
         for entry in json.loads(database.read_text()) if database.exists() else []:
             commands.setdefault((folder / entry["file"]).resolve(), ["-p", folder])
     for path in project_files(".c", ".cpp"):
+        # An adapter needs its library's headers, which only tools/peers gets.
+        if path.is_relative_to(ROOT / "benchmark/peers") and path not in commands:
+            totals["skipped"] += 1
+            continue
         target = ["--target=aarch64-linux-gnu"] if "arm_neon.h" in path.read_text() else []
         level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
         folders = [ROOT, ROOT / "framework/include", path.parent, path.parents[1], path.parents[2]]
@@ -192,6 +208,7 @@ def step_style(nightly):
 
 
 STEPS = {name[5:]: step for name, step in list(globals().items()) if name.startswith("step_")}
+NIGHTLY_STEPS = {"peers"}  # it downloads large libraries
 
 
 def main():
@@ -201,7 +218,8 @@ def main():
     arguments = parser.parse_args()
     for name in set(arguments.steps) - set(STEPS):
         parser.error(f"unknown step {name}")
-    for name in arguments.steps or STEPS:
+    usual = [name for name in STEPS if arguments.nightly or name not in NIGHTLY_STEPS]
+    for name in arguments.steps or usual:
         print(f"== {name}", flush=True)
         start = time.monotonic()
         STEPS[name](arguments.nightly)

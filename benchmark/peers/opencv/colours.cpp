@@ -47,7 +47,9 @@ static void color_convert(Job &job, const ColorConvert &op) {
     const cv::Mat dst = joined(op.dst, [&](const cv::Mat &ours, const cv::Mat &theirs) {
         job.copy_out.emplace_back([=] { theirs.copyTo(ours); });
     });
-    job.run = [=, code = code_of(op.src.format, op.dst.format)] { cv::cvtColor(src, dst, code); };
+    job.run = [=, code = code_of(op.src.format, op.dst.format)] {
+        cv::cvtColor(src, dst, code, 0 AND_FASTEST);
+    };
 }
 
 #define FROM_RGB "(From == RGB or From == RGBA)"

@@ -56,7 +56,7 @@ static void convolution(Job &job, const Convolution &op) {
 
 template <int SIZE> static void gaussian(Job &job, const ImageFilter &op) {
     job.run = [src = view(op.src), dst = view(op.dst), border = border_type(op.border)] {
-        cv::GaussianBlur(src, dst, {SIZE, SIZE}, 0, 0, border);
+        cv::GaussianBlur(src, dst, {SIZE, SIZE}, 0, 0, border AND_FASTEST);
     };
 }
 

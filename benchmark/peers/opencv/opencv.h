@@ -28,6 +28,13 @@ inline int border_type(Border border) {
 // Most of OpenCV's filters take no value for a constant border.
 constexpr const char *BLACK_IF_CONSTANT = "BorderMode != CONSTANT or BorderValue == 0";
 
+// From 4.11, some functions take their fastest path only if a last argument waives bit-exactness.
+#if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 411
+#define AND_FASTEST , cv::ALGO_HINT_APPROX
+#else
+#define AND_FASTEST
+#endif
+
 template <auto adapt> peer::Row row(const char *op, const char *variant = "opencv") {
     return peer::Row::of<adapt>(op, "CPU", variant).only(peer::ONE_PLANE);
 }

@@ -64,6 +64,10 @@ PEER_ROWS(
     row<bitwise_not>("BitwiseNot"),
     row<threshold>("Threshold").only("FalseValue == 0 and (Rule == BINARY or TrueValue == 255)"),
     row<depth_convert>("DepthConvertLayer").only("Policy == SATURATE or OutType != U8"),
-    row<magnitude>("Magnitude"), row<phase>("Phase").differs(IN_F32))
+    row<magnitude>("Magnitude", "opencv_l1")
+        .only("Norm == L1")
+        .differs("OpenCV needs three passes."),
+    row<magnitude>("Magnitude").only("Norm == L2").differs(IN_F32),
+    row<phase>("Phase").differs(IN_F32))
 
 } // namespace opencv
