@@ -16,22 +16,25 @@
 #include "kernels/neon/requantise_neon.h"
 #endif
 
-// The stored bytes for four vectors of sums, in order.
-static inline vu8 bytes_requantise(const Requantiser *requantiser, uint8_t flip,
-                                   const vs32 sums[4]) {
-    // Saturating to 16 bits and then to this leaves room for the offset, and changes no result.
-    const vs16 room = s16_splat(1024);
+// The stored bytes for four vectors of sums. Each segment takes its own from each vector in turn.
+SPECIALISED vu8 segments_requantise(const Requantiser *requantiser, uint8_t flip,
+                                    const vs32 sums[4]) {
+    const vs16 offset = s16_splat((int16_t)(requantiser->offset + flip));
     vs16 pairs[2];
     for (ptrdiff_t i = 0; i < 2; i++) {
         const vs16 scaled =
             s16_from_s32(s32_scale(sums[2 * i], requantiser->multiplier, requantiser->shift),
                          s32_scale(sums[2 * i + 1], requantiser->multiplier, requantiser->shift));
-        pairs[i] = s16_max(s16_min(scaled, room), -room) + (int16_t)(requantiser->offset + flip);
+        pairs[i] = s16_add_saturated(scaled, offset);
     }
-    const vu8 bytes = restore_order(4, u8_from_s16(pairs[0], pairs[1]));
     const vu8 low = u8_splat((uint8_t)(requantiser->low + flip));
     const vu8 high = u8_splat((uint8_t)(requantiser->high + flip));
-    return u8_min(u8_max(bytes, low), high) ^ flip;
+    return u8_min(u8_max(u8_from_s16(pairs[0], pairs[1]), low), high) ^ flip;
+}
+
+// The same in order.
+SPECIALISED vu8 bytes_requantise(const Requantiser *requantiser, uint8_t flip, const vs32 sums[4]) {
+    return restore_order(4, segments_requantise(requantiser, flip, sums));
 }
 
 #endif

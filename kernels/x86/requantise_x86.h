@@ -17,11 +17,12 @@ static inline vs32 s32_mul_rounded(vs32 a, int32_t b) {
 #endif
 }
 
+// Negative values lose 1, and the last bit shifted out then takes halves up.
 static inline vs32 s32_scale(vs32 sums, int32_t multiplier, int shift) {
     const vs32 high = s32_mul_rounded(sums, multiplier);
-    const vs32 sign = high >> 31;
-    const vu32 size = (vu32)((high ^ sign) - sign);
-    return ((vs32)((size + (1U << shift >> 1)) >> shift) ^ sign) - sign;
+    if (shift == 0)
+        return high;
+    return (((high + (sums >> 31)) >> (shift - 1)) + 1) >> 1;
 }
 
 #endif
