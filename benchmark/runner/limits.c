@@ -87,6 +87,12 @@ static double bandwidth_for(const json_t *limits, double bytes) {
     return best;
 }
 
+// A dot-product instruction takes four pairs of quantised bytes where F32 takes one pair.
+static int products_per_lane(const Case *test) {
+    const AssayType type = test->plan.tensors[0].type;
+    return type == ASSAY_QASYMM8 || type == ASSAY_QASYMM8_SIGNED ? 4 : 1;
+}
+
 void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
     const Entry *kernel = row->kernel;
     const bool on_device = find_word("CL GLES", kernel->row.backend) >= 0;
@@ -107,7 +113,8 @@ void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
     const json_t *limits = json_object_get(known, name);
     pthread_mutex_unlock(&lock);
     if (json_is_object(limits)) {
-        const double arithmetic = test->plan.flops / json_number_at(limits, "gflops");
+        const double arithmetic =
+            test->plan.flops / json_number_at(limits, "gflops") / products_per_lane(test);
         const double memory =
             test->plan.bytes / bandwidth_for(limits, cold ? INFINITY : test->plan.bytes);
         const double share = fmax(arithmetic, memory) /
