@@ -1,0 +1,232 @@
+// A point in the product is a column within its group, a row, a slice and a group.
+
+// Sums stay in registers only if the loops over them are unrolled. Other drivers ignore this.
+#pragma optionNV(unroll all)
+
+#if REQUANTISES
+U8_OUTPUT(dst, 0)
+#else
+S32_OUTPUT(dst, 0)
+#endif
+TENSOR(READ_WRITE, partial, 1)
+TENSOR(readonly, bias, 2)
+layout(location = 3) uniform ivec4 requantiser;
+// The number of slices; whether dst is NCHW; whether the first launch finishes.
+layout(location = 4) uniform ivec4 route;
+
+// Lanes beyond the count repeat the last.
+ivec4 four_from(int first, int count) {
+    return first + min(ivec4(0, 1, 2, 3), count - 1);
+}
+
+#define GATHER(words, at) ivec4(words[at.x], words[at.y], words[at.z], words[at.w])
+
+void finish(ivec4 at, int count, ivec4 sums) {
+    ivec4 outputs = bias_layout.x + (route.y != 0 ? ivec4(at.z) : four_from(at.x, count));
+    sums += GATHER(bias_words, outputs);
+#if REQUANTISES
+    sums = requantise(requantiser, sums);
+#endif
+    dst_store(AT(dst, at), count, sums);
+}
+
+#if defined(ENTRY_lowp_finish)
+
+layout(location = 5) uniform ivec4 shape;
+
+void main() {
+    Item item = row_item(shape);
+    if (item.count <= 0)
+        return;
+    ivec4 at = item.at;
+    ivec4 from = route.y != 0 ? ivec4(at.x + shape.x * (at.y + shape.y * at.w), at.z, 0, 0)
+                              : ivec4(at.x, at.y + shape.y * (at.z + shape.z * at.w), 0, 0);
+    ivec4 sums = ivec4(0);
+    for (; from.z < route.x; from.z++) {
+        ivec4 places = four_from(AT(partial, from), item.count);
+        sums += GATHER(partial_words, places);
+    }
+    finish(at, item.count, sums);
+}
+
+#else
+
+U8_INPUT(src, 5)
+U8_INPUT(weights, 6)
+layout(location = 7) uniform ivec4 steps;
+layout(location = 8) uniform ivec4 sides;  // the width and height of src, and of dst
+layout(location = 9) uniform ivec4 window; // its width, a group's channels, left and top padding
+layout(location = 10) uniform ivec4 moves; // the stride and the dilation
+layout(location = 11) uniform ivec4 size;  // a group's columns, rows, quads of depth, and of a slice
+layout(location = 12) uniform ivec4 zeros; // the zero points of src and of the weights
+layout(location = 13) uniform int sign_bit;
+
+// The column, row and batch of dst that a row of the product stands for.
+ivec3 place_of(int row) {
+    int line = row / sides.z;
+    int batch = line / sides.w;
+    return ivec3(row - line * sides.z, line - batch * sides.w, batch);
+}
+
+// A quad's first channel and its tap. It has no channels if it lies beyond the slice.
+ivec2 locate_quad(int quad, int end) {
+    int quads_in_tap = (window.y + 3) >> 2;
+    int tap = quad / quads_in_tap;
+    return quad < end ? ivec2(4 * (quad - tap * quads_in_tap), tap) : ivec2(window.y, 0);
+}
+
+// Less the zero point. The padding, and all else that does not exist, is 0.
+ivec4 fetch_inputs(ivec3 place, int group, ivec2 quad) {
+    int down = quad.y / window.x;
+    ivec2 at = place.xy * moves.xy - window.zw + ivec2(quad.y - down * window.x, down) * moves.zw;
+    int count = window.y - quad.x;
+    if (count <= 0 || at.x < 0 || at.y < 0 || at.x >= sides.x || at.y >= sides.y)
+        return ivec4(0);
+    ivec4 index = ivec4(at, group * window.y + quad.x, place.z) * steps;
+    int first = src_layout.x + index.x + index.y + index.z + index.w;
+    ivec4 each = first + four_from(0, count) * steps.z;
+    ivec4 bytes;
+    if (steps.z == 1 && (first & 3) == 0)
+        bytes = src_load(first, 4);
+    else
+        bytes = ivec4(src_get(each.x), src_get(each.y), src_get(each.z), src_get(each.w));
+    return first_integers(byte_values(bytes, sign_bit) - zeros.x, count);
+}
+
+// Four columns for one channel of a quad, less the zero point.
+ivec4 fetch_weights(int column, int group, ivec2 quad, int channel) {
+    ivec4 at = ivec4(column, quad.x + channel, quad.y, group);
+    int count = at.y < window.y ? size.x - column : 0;
+    return byte_values(weights_load(AT(weights, at), count), sign_bit) - zeros.y;
+}
+
+void store_sums(ivec4 at, ivec4 sums) {
+    int count = at.y < size.y ? size.x - at.x : 0;
+    int channel = at.w * size.x + at.x;
+    if (count <= 0)
+        return;
+    if (route.z != 0) {
+        finish(ivec4(channel, place_of(at.y)), count, sums);
+        return;
+    }
+    ivec2 to = route.y != 0 ? ivec2(at.y, channel) : ivec2(channel, at.y);
+    int first = AT(partial, ivec4(to, at.z, 0));
+    int pitch = route.y != 0 ? partial_layout.y : 1;
+    for (int i = 0; i < 4; i++)
+        if (i < count)
+            partial_words[first + i * pitch] = uint(sums[i]);
+}
+
+// The first point of a group of work-items that covers so many columns and rows.
+ivec4 corner_of(int columns, int rows) {
+    ivec3 id = ivec3(gl_WorkGroupID);
+    return ivec4(id.y * columns, id.x * rows, id.z % route.x, id.z / route.x);
+}
+
+#endif
+#if defined(ENTRY_lowp_rows)
+
+void main() {
+    ivec4 at = corner_of(4 * LOCAL_X, 1) + ivec4(4 * int(gl_LocalInvocationIndex), 0, 0, 0);
+    if (at.x >= size.x)
+        return;
+    ivec3 place = place_of(at.y);
+    int end = min((at.z + 1) * size.w, size.z);
+    ivec4 sums = ivec4(0);
+    for (int number = at.z * size.w; number < end; number++) {
+        ivec2 quad = locate_quad(number, end);
+        ivec4 inputs = fetch_inputs(place, at.w, quad);
+        for (int i = 0; i < 4; i++)
+            sums += inputs[i] * fetch_weights(at.x, at.w, quad, i);
+    }
+    store_sums(at, sums);
+}
+
+#elif defined(ENTRY_lowp_tiled)
+
+// A work-item sums 8 rows of 4 in a tile of 64x64, through steps of 16 in depth. GPUs multiply
+// floats fastest, and F32 is exact for 64 products of up to 510^2, so each four steps are summed so.
+// The spare floats in a row of inputs spread a transposing store over the banks.
+const int SIDE = 64;
+const int SIDE_QUADS = SIDE / 4;
+const int STEP_QUADS = 4;
+const int EXACT_STEPS = 4;
+const int ITEM_ROWS = 8;
+const int INPUT_PITCH = SIDE + 4;
+
+shared float step_inputs[4 * STEP_QUADS * INPUT_PITCH];
+shared vec4 step_weights[4 * STEP_QUADS * SIDE_QUADS];
+
+// The work-item's share of a step, on its way to shared memory: a quad of each of two rows, and two
+// channels of four columns.
+ivec4 fetched_inputs[2];
+ivec4 fetched_weights[2];
+ivec3 places[2];
+
+vec4 sums[ITEM_ROWS];
+ivec4 totals[ITEM_ROWS];
+
+void fetch(int id, ivec4 corner, int first, int end) {
+    ivec2 of_inputs = locate_quad(first + id % STEP_QUADS, end);
+    ivec2 of_weights = locate_quad(first + id / (2 * SIDE_QUADS), end);
+    for (int i = 0; i < 2; i++) {
+        fetched_inputs[i] = fetch_inputs(places[i], corner.w, of_inputs);
+        fetched_weights[i] = fetch_weights(corner.x + id % SIDE_QUADS * 4, corner.w, of_weights,
+                                           id / SIDE_QUADS % 2 * 2 + i);
+    }
+}
+
+int fetched_row(int id, int i) {
+    return id / STEP_QUADS + i * (SIDE / 2);
+}
+
+void share(int id) {
+    for (int i = 0; i < 2; i++) {
+        for (int k = 0; k < 4; k++)
+            step_inputs[(id % STEP_QUADS * 4 + k) * INPUT_PITCH + fetched_row(id, i)] =
+                float(fetched_inputs[i][k]);
+        step_weights[(id / SIDE_QUADS * 2 + i) * SIDE_QUADS + id % SIDE_QUADS] =
+            vec4(fetched_weights[i]);
+    }
+}
+
+void add_products(ivec2 item) {
+    for (int k = 0; k < 4 * STEP_QUADS; k++) {
+        vec4 weights = step_weights[k * SIDE_QUADS + item.x];
+        for (int i = 0; i < ITEM_ROWS; i++)
+            sums[i] += step_inputs[k * INPUT_PITCH + ITEM_ROWS * item.y + i] * weights;
+    }
+}
+
+void main() {
+    int id = int(gl_LocalInvocationIndex);
+    ivec2 item = ivec2(id % SIDE_QUADS, id / SIDE_QUADS);
+    ivec4 corner = corner_of(SIDE, SIDE);
+    for (int i = 0; i < 2; i++)
+        places[i] = place_of(min(corner.y + fetched_row(id, i), size.y - 1));
+    for (int i = 0; i < ITEM_ROWS; i++) {
+        sums[i] = vec4(0.0);
+        totals[i] = ivec4(0);
+    }
+    int end = min((corner.z + 1) * size.w, size.z);
+    fetch(id, corner, corner.z * size.w, end);
+    for (int next = corner.z * size.w; next < end;) {
+        next += STEP_QUADS;
+        share(id);
+        memoryBarrierShared();
+        barrier();
+        // The next step's loads are in flight during this step's arithmetic.
+        fetch(id, corner, next, end);
+        add_products(item);
+        if (next % (EXACT_STEPS * STEP_QUADS) == 0 || next >= end)
+            for (int i = 0; i < ITEM_ROWS; i++) {
+                totals[i] += ivec4(sums[i]);
+                sums[i] = vec4(0.0);
+            }
+        barrier();
+    }
+    for (int i = 0; i < ITEM_ROWS; i++)
+        store_sums(corner + ivec4(4 * item.x, ITEM_ROWS * item.y + i, 0, 0), totals[i]);
+}
+
+#endif

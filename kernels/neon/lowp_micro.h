@@ -1,0 +1,76 @@
+// The 8-bit micro-kernels for NEON. Only kernels/simd/lowp_tile.c includes them.
+#ifndef ASSAY_KERNELS_NEON_LOWP_MICRO_H
+#define ASSAY_KERNELS_NEON_LOWP_MICRO_H
+
+#include "kernels/simd/lowp_tile.h"
+
+enum { PASS_VECTORS = LOWP_VECTORS };
+
+// The sizes of the two zips that pack b for a widened a. They give a vector its four columns of
+// each row in turn.
+enum { WIDENED_FIRST_ZIP = 4, WIDENED_SECOND_ZIP = 4 };
+
+// As u32_add_quads(), with one quad of a for all lanes.
+SPECIALISED vu32 add_quad_by_lane(vu32 sum, vu8 a, int lane, vu8 b) {
+    if (lane == 0)
+        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(b), "w"(a));
+    if (lane == 1)
+        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[1]" : "+w"(sum) : "w"(b), "w"(a));
+    if (lane == 2)
+        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[2]" : "+w"(sum) : "w"(b), "w"(a));
+    if (lane == 3)
+        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[3]" : "+w"(sum) : "w"(b), "w"(a));
+    return sum;
+}
+
+SPECIALISED void add_lane(vu32 *sums, int rows, int vectors, const vu8 *a, int lane,
+                          const uint8_t *b) {
+    const uint8x16x4_t quad = vld1q_u8_x4(b);
+#pragma GCC unroll 32
+    for (int i = 0; i < rows * vectors; i++)
+        sums[i] = add_quad_by_lane(sums[i], a[i / vectors], lane, quad.val[i % vectors]);
+}
+
+// One load from a row of a serves four quads.
+SPECIALISED void add_dots(vu32 *sums, int rows, int vectors, const uint8_t *const *a,
+                          const uint8_t *b, ptrdiff_t quads) {
+    vu8 lanes[LOWP_ROWS];
+    ptrdiff_t k = 0;
+    for (; k + U8_LANES <= quads * QUAD; k += U8_LANES) {
+        for (int i = 0; i < rows; i++)
+            lanes[i] = u8_load(a[i] + k);
+#pragma GCC unroll 4
+        for (int lane = 0; lane < S32_LANES; lane++, b += STRIP_QUAD_BYTES)
+            add_lane(sums, rows, vectors, lanes, lane, b);
+    }
+    for (; k < quads * QUAD; k += QUAD, b += STRIP_QUAD_BYTES) {
+        for (int i = 0; i < rows; i++)
+            lanes[i] = (vu8)vdupq_n_s32(*(const UnalignedLane *)(a[i] + k));
+        add_lane(sums, rows, vectors, lanes, 0, b);
+    }
+}
+
+SPECIALISED void add_widened(vu32 *sums, int rows, int vectors, const uint8_t *const *a,
+                             const uint8_t *b, ptrdiff_t quads) {
+    for (ptrdiff_t k = 0; k < quads * QUAD; k += QUAD, b += STRIP_QUAD_BYTES) {
+        int16x4_t lanes[LOWP_ROWS];
+        for (int i = 0; i < rows; i++)
+            lanes[i] = vld1_s16((const int16_t *)a[i] + k);
+#pragma GCC unroll 4
+        for (int j = 0; j < vectors; j++) {
+            const int8x16_t bytes = (int8x16_t)u8_load(b + j * VECTOR_BYTES);
+            const int16x8_t first = vmovl_s8(vget_low_s8(bytes));
+            const int16x8_t second = vmovl_high_s8(bytes);
+#pragma GCC unroll 8
+            for (int i = 0; i < rows; i++) {
+                int32x4_t sum = (int32x4_t)sums[i * vectors + j];
+                sum = vmlal_lane_s16(sum, vget_low_s16(first), lanes[i], 0);
+                sum = vmlal_high_lane_s16(sum, first, lanes[i], 1);
+                sum = vmlal_lane_s16(sum, vget_low_s16(second), lanes[i], 2);
+                sums[i * vectors + j] = (vu32)vmlal_high_lane_s16(sum, second, lanes[i], 3);
+            }
+        }
+    }
+}
+
+#endif

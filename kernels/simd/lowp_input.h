@@ -1,0 +1,36 @@
+// The input of a quantised convolution, in the form that its tiles read: side a of the product.
+//
+// A pointwise layer converts the few pixels of each row of tiles as it comes to them. Any other
+// converts the whole image first, with its padding, and reads each window where it lies.
+#ifndef ASSAY_KERNELS_SIMD_LOWP_INPUT_H
+#define ASSAY_KERNELS_SIMD_LOWP_INPUT_H
+
+#include "kernels/simd/lowp_tile.h"
+#include "reference/convolution_layer.h"
+
+typedef struct {
+    const ConvolutionLayer *op; // with its channels last
+    bool is_widened, is_pointwise;
+    uint8_t flip;
+    int zero_point; // after the flip
+    int size;       // of an element
+    Stretches stretches;
+    uint8_t last_mask[VECTOR_BYTES]; // of what follows the whole vectors of a stretch
+    AssayPair extent;                // of the padded image, as far as windows reach
+    ptrdiff_t pitch;                 // in bytes, of its rows or of a pointwise layer's pixels
+    uint8_t *converted;
+} LowpInput;
+
+LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened);
+
+// To be called once in each run, before the next.
+void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input);
+
+// Gives the tile its rows of a. `places` are logical points of the output; z is their group.
+void PER_ISA(lowp_input_find)(const LowpInput *input, int thread, const AssayPoint *places,
+                              LowpTile *tile);
+
+// The sum of a row's elements.
+uint32_t PER_ISA(lowp_input_sum)(const LowpInput *input, const uint8_t *row);
+
+#endif

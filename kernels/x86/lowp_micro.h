@@ -1,0 +1,45 @@
+// The 8-bit micro-kernels for AVX2 and AVX512. Only kernels/simd/lowp_tile.c includes them.
+#ifndef ASSAY_KERNELS_X86_LOWP_MICRO_H
+#define ASSAY_KERNELS_X86_LOWP_MICRO_H
+
+#include "kernels/simd/lowp_tile.h"
+
+// AVX2's registers hold the sums of half a strip.
+enum { PASS_VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };
+
+// The sizes of the two zips that pack b for a widened a. They give a lane the rows 0, 2, 1 and 3.
+enum { WIDENED_FIRST_ZIP = 1, WIDENED_SECOND_ZIP = 2 };
+
+static inline vs32 splat_lane(const uint8_t *from) {
+    return (vs32){0} + *(const UnalignedLane *)from;
+}
+
+SPECIALISED void add_dots(vu32 *sums, int rows, int vectors, const uint8_t *const *a,
+                          const uint8_t *b, ptrdiff_t quads) {
+    for (ptrdiff_t k = 0; k < quads * QUAD; k += QUAD, b += STRIP_QUAD_BYTES) {
+#pragma GCC unroll 32
+        for (int i = 0; i < rows * vectors; i++)
+            sums[i] = u32_add_quads(sums[i], (vu8)splat_lane(a[i / vectors] + k),
+                                    u8_load(b + i % vectors * VECTOR_BYTES));
+    }
+}
+
+// The instruction that multiplies pairs of bytes would saturate.
+SPECIALISED void add_widened(vu32 *sums, int rows, int vectors, const uint8_t *const *a,
+                             const uint8_t *b, ptrdiff_t quads) {
+    for (ptrdiff_t k = 0; k < 2 * quads * QUAD; b += STRIP_QUAD_BYTES) {
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; half++, k += QUAD) {
+#pragma GCC unroll 32
+            for (int i = 0; i < rows * vectors; i++) {
+                const vu16 bytes = (vu16)u8_load(b + i % vectors * VECTOR_BYTES);
+                const vs16 pairs = (vs16)(half ? bytes : bytes << 8) >> 8;
+                sums[i] += (vu32)s32_dot_pairs((vs16)splat_lane(a[i / vectors] + k), pairs);
+                __asm__ volatile("" : "+v"(sums[i])); // or GCC holds products back, and spills
+            }
+            __asm__("" : "+r"(b)); // or it keeps the bytes too
+        }
+    }
+}
+
+#endif
