@@ -28,7 +28,12 @@ peers = {
   'onednn': {
     'package': 'dnnl',
     'libraries': ['dnnl', 'gomp'],
-    'sources': files('onednn/convolutions.cpp', 'onednn/matrices.cpp', 'onednn/onednn.cpp'),
+    'sources': files(
+      'onednn/convolutions.cpp',
+      'onednn/gemm_lowp.cpp',
+      'onednn/matrices.cpp',
+      'onednn/onednn.cpp',
+    ),
   },
   'openblas': {'package': 'openblas', 'libraries': ['openblas'], 'sources': files('openblas.c')},
   'opencv': {

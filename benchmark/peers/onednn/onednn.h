@@ -34,6 +34,10 @@ class Dnnl : public Job {
     // Gives the primitive a tensor that lies as `own` says, or a copy if it wants another layout.
     void bind(int argument, const AssayTensor &tensor, const Desc &own);
 
+    void pass(int argument, const dnnl::memory &memory) {
+        arguments[argument] = memory;
+    }
+
   private:
     dnnl::stream stream{engine};
     dnnl::primitive_desc plan;
