@@ -30,6 +30,7 @@ validation:
     - {Shape: [1x1x4099, 1x1x2100x5], OutChannels: 10, Layout: NHWC, DataType: F16}
   Edges:
     - {Shape: 1x1x5x2, OutChannels: 7}
+    - {Shape: 1x1x5, OutChannels: 7, DataType: F16}
   Large:
     mode: nightly
     concat:

@@ -7,14 +7,6 @@
 #include "reference/fully_connected_layer.h"
 #include "reference/gemm_lowp.h"
 
-// For the `supports` of a row.
-#define IS_QUANTISED "(DataType == QASYMM8 or DataType == QASYMM8_SIGNED)"
-
-// With one channel there is one group too, but that is an ordinary convolution.
-static inline bool is_depthwise(const ConvolutionLayer *op) {
-    return op->groups > 1 && op->groups == op->layer.shape.channels;
-}
-
 // One row of pixels, with their channels last.
 static inline AssayTensor view_pixels(const AssayTensor *whole, int channels, int pixels,
                                       ptrdiff_t stride) {

@@ -12,6 +12,9 @@
 
 // For a kernel's `supports`.
 #define REAL_LAYERS "(DataType == F32 or DataType == F16)"
+#define QUANTISED_LAYERS "(DataType == QASYMM8 or DataType == QASYMM8_SIGNED)"
+#define DEPTHWISE_LAYERS "(Groups > 1 and Groups == Shape.channels)"
+#define UNLESS_DEPTHWISE " and not " DEPTHWISE_LAYERS
 #define WINOGRAD_LAYERS REAL_LAYERS " and " WINOGRAD_WINDOWS
 #define POINTWISE_LAYERS                                      \
     REAL_LAYERS " and Kernel.width * Kernel.height == 1 and " \

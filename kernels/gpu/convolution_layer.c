@@ -92,12 +92,13 @@ static void plan_default(AssayCall *call) {
 #define TILES .tile = {CONVOLUTION_TILE, CONVOLUTION_TILE, CONVOLUTION_STEP}
 #define BLOCKS .tile = {QUAD, QUAD, QUAD}
 
-ASSAY_KERNELS({"ConvolutionLayer", "GPU", "default", plan_default, .supports = REAL_LAYERS, TILES},
+ASSAY_KERNELS({"ConvolutionLayer", "GPU", "default", plan_default,
+               .supports = REAL_LAYERS UNLESS_DEPTHWISE, TILES},
               {"ConvolutionLayer", "GPU", "gemm", plan_gemm, .supports = REAL_LAYERS, TILES},
               {"ConvolutionLayer", "GPU", "direct", plan_direct, .supports = REAL_LAYERS, BLOCKS},
               {"ConvolutionLayer", "GPU", "pointwise", plan_pointwise, .supports = POINTWISE_LAYERS,
                TILES},
               {"ConvolutionLayer", "GPU", "winograd_4x4", plan_winograd,
                .supports = WINOGRAD_LAYERS, TILES, .error_model = "winograd_4x4"},
-              {"DirectConvolutionLayer", "GPU", "default", plan_plain, .supports = REAL_LAYERS,
-               TILES})
+              {"DirectConvolutionLayer", "GPU", "default", plan_plain,
+               .supports = REAL_LAYERS UNLESS_DEPTHWISE, TILES})

@@ -125,7 +125,7 @@ static void prepare_winograd_4x4(AssayCall *call) {
 #define ALONG_PIXELS .tile = {TILE_ROWS, TILE_COLUMNS, F32_LANES}
 
 ASSAY_KERNELS({"ConvolutionLayer", BACKEND, "default", prepare_default, RUN,
-               .supports = REAL_LAYERS, ALONG_OUTPUTS},
+               .supports = REAL_LAYERS UNLESS_DEPTHWISE, ALONG_OUTPUTS},
               {"ConvolutionLayer", BACKEND, "gemm", prepare_gemm, RUN, .supports = REAL_LAYERS,
                ALONG_OUTPUTS},
               {"ConvolutionLayer", BACKEND, "direct", prepare_direct, RUN, .supports = REAL_LAYERS,
@@ -137,4 +137,4 @@ ASSAY_KERNELS({"ConvolutionLayer", BACKEND, "default", prepare_default, RUN,
               {"ConvolutionLayer", BACKEND, "winograd_4x4", prepare_winograd_4x4, RUN,
                .supports = WINOGRAD_LAYERS, ALONG_OUTPUTS, .error_model = "winograd_4x4"},
               {"DirectConvolutionLayer", BACKEND, "default", prepare_plain, RUN,
-               .supports = REAL_LAYERS, ALONG_PIXELS})
+               .supports = REAL_LAYERS UNLESS_DEPTHWISE, ALONG_PIXELS})

@@ -1,0 +1,53 @@
+REAL_OUTPUT(dst, 0)
+REAL_INPUT(src, 1)
+REAL_INPUT(weights, 2)
+TENSOR(readonly, bias, 3)
+layout(location = 4) uniform vec4 ramp;
+layout(location = 5) uniform ivec4 dst_steps;
+layout(location = 6) uniform ivec4 src_steps;
+// The width and the height of src, and the numbers of inputs and of outputs.
+layout(location = 7) uniform ivec4 size;
+layout(location = 8) uniform int is_flat;
+
+shared vec4 shares[LOCAL_X];
+
+// The first `count` of four inputs of a batch, from number k in the order of the weights.
+vec4 gather_inputs(int start, int k, int count) {
+    ivec4 numbers = k + min(ivec4(0, 1, 2, 3), count - 1);
+    ivec4 rows = numbers / size.x;
+    ivec4 planes = rows / size.y;
+    ivec4 at = start + (numbers - rows * size.x) * src_steps.x +
+               (rows - planes * size.y) * src_steps.y + planes * src_steps.z;
+    vec4 inputs = vec4(src_get(at.x), src_get(at.y), src_get(at.z), src_get(at.w));
+    return mix(vec4(0.0), inputs, lessThan(ivec4(0, 1, 2, 3), ivec4(count)));
+}
+
+void main() {
+    int id = int(gl_LocalInvocationIndex);
+    int first = 4 * int(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x);
+    int batch = int(gl_WorkGroupID.z);
+    int start = src_layout.x + batch * src_steps.w;
+    ivec4 rows = weights_layout.x + min(first + ivec4(0, 1, 2, 3), size.w - 1) * weights_layout.y;
+    vec4 sums = vec4(0.0);
+    for (int k = 4 * id; k < size.z; k += 4 * LOCAL_X) {
+        int count = size.z - k;
+        vec4 inputs = is_flat != 0 ? src_load(start + k, count) : gather_inputs(start, k, count);
+        sums += inputs * mat4(weights_load(rows.x + k, count), weights_load(rows.y + k, count),
+                              weights_load(rows.z + k, count), weights_load(rows.w + k, count));
+    }
+    shares[id] = sums;
+    memoryBarrierShared();
+    barrier();
+    if (id > 0 || first >= size.w)
+        return;
+    for (int i = 1; i < min((size.z + 3) / 4, LOCAL_X); i++)
+        sums += shares[i];
+    vec4 results = apply_ramp(ramp, sums + uintBitsToFloat(bias_quads[(bias_layout.x + first) >> 2]));
+    int to = dst_layout.x + batch * dst_steps.w + first * dst_steps.z;
+    int count = min(size.w - first, 4);
+    if (dst_steps.z == 1)
+        dst_store(to, count, results);
+    else
+        for (int i = 0; i < count; i++)
+            dst_store(to + i * dst_steps.z, 1, vec4(results[i]));
+}
