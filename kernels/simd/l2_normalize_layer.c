@@ -9,6 +9,9 @@
 // Lines that are not rows are taken COLUMNS at a time, to read memory in long runs.
 enum { UNROLL = 4, TILE = UNROLL * F32_LANES, COLUMNS = 256 };
 
+// The runs of so many steps later are prefetched.
+enum { AHEAD = 4 };
+
 static inline vf32 scaled(const void *factor, vf32 x) {
     return x * *(const float *)factor;
 }
@@ -40,6 +43,7 @@ SPECIALISED void normalize_columns(AssayType type, Lines lines, char *dst, const
     for (ptrdiff_t k = 0; k < lines.length; k++) {
         const char *row = src + k * lines.src_step * number_size(type);
         for (ptrdiff_t i = 0; i < whole; i++) {
+            __builtin_prefetch(row + (AHEAD * lines.src_step + i * F32_LANES) * number_size(type));
             const vf32 values = reals_load(type, row, i * F32_LANES, F32_LANES);
             sums[i] = f32_fma(values, values, sums[i]);
         }
@@ -54,9 +58,11 @@ SPECIALISED void normalize_columns(AssayType type, Lines lines, char *dst, const
     for (ptrdiff_t k = 0; k < lines.length; k++) {
         const char *from = src + k * lines.src_step * number_size(type);
         char *to = dst + k * lines.dst_step * number_size(type);
-        for (ptrdiff_t i = 0; i < whole; i++)
+        for (ptrdiff_t i = 0; i < whole; i++) {
+            __builtin_prefetch(to + (AHEAD * lines.dst_step + i * F32_LANES) * number_size(type));
             reals_store(type, to, i * F32_LANES, F32_LANES,
                         reals_load(type, from, i * F32_LANES, F32_LANES) * sums[i]);
+        }
         if (left)
             reals_store(type, to, whole * F32_LANES, left,
                         reals_load(type, from, whole * F32_LANES, left) * last);

@@ -74,80 +74,92 @@ typedef struct {
     uint8_t flip;
 } PixelBox;
 
-// Takes `vectors` vectors of channels from `x`, each with `count` lanes in use.
-SPECIALISED void pool_reals(PoolKind kind, PixelBox box, char *dst, ptrdiff_t x, int vectors,
-                            int count) {
-    vf32 totals[QUARTERS];
-    for (int i = 0; i < vectors; i++)
-        totals[i] =
-            pool_term(kind.pool, reals_load(kind.type, box.corner, x + i * F32_LANES, count));
-    for (int row = 0; row < box.rows; row++)
-        for (int column = row == 0; column < box.columns; column++) {
-            const char *pixel = box.corner + row * box.row_bytes + column * box.column_bytes;
-            for (int i = 0; i < vectors; i++) {
-                const vf32 values = reals_load(kind.type, pixel, x + i * F32_LANES, count);
-                totals[i] = pool_merge(kind.pool, totals[i], pool_term(kind.pool, values));
-            }
-        }
-    for (int i = 0; i < vectors; i++)
-        reals_store(kind.type, dst, x + i * F32_LANES, count,
-                    pool_result(kind, totals[i], f32_splat(box.factor), 0));
+// Some channels of a pixel: a whole tile, or else `count` of them that fit in one vector.
+typedef struct {
+    ptrdiff_t x;
+    bool is_whole;
+    int count;
+} Channels;
+
+static inline Channels whole_tile(ptrdiff_t x) {
+    return (Channels){x, true, POOL_TILE};
 }
 
-// sums[i] adds up words shifted down by i bytes. The higher bytes of those are taken off at the
-// end.
-static inline vu8 mean_levels(const vu32 sums[QUARTERS], float factor, float offset) {
+// The vectors that hold their totals. For a mean of bytes, part i adds up words shifted down by i
+// bytes, whose higher bytes are taken off at the end.
+SPECIALISED int count_parts(PoolKind kind, Channels channels) {
+    return (kind.type == ASSAY_U8 ? kind.pool == POOL_AVG : channels.is_whole) ? QUARTERS : 1;
+}
+
+SPECIALISED vf32 load_part(PoolKind kind, const char *pixel, uint8_t flip, Channels channels,
+                           int part) {
+    if (kind.type == ASSAY_U8)
+        return (vf32)((vu32)(bytes_load(pixel + channels.x, channels.count) ^ flip) >> 8 * part);
+    return pool_term(kind.pool,
+                     reals_load(kind.type, pixel, channels.x + part * F32_LANES, channels.count));
+}
+
+SPECIALISED vf32 merge_parts(PoolKind kind, vf32 a, vf32 b) {
+    if (kind.type != ASSAY_U8)
+        return pool_merge(kind.pool, a, b);
+    if (kind.pool == POOL_MAX)
+        return (vf32)u8_max((vu8)a, (vu8)b);
+    return (vf32)((vu32)a + (vu32)b);
+}
+
+SPECIALISED vu8 mean_levels(const vf32 *totals, float factor, float offset) {
     vu32 levels = {0};
     for (int i = 0; i < QUARTERS; i++) {
-        const vu32 sum = i + 1 < QUARTERS ? sums[i] - (sums[i + 1] << 8) : sums[i];
+        vu32 sum = (vu32)totals[i];
+        if (i + 1 < QUARTERS)
+            sum -= (vu32)totals[i + 1] << 8;
         const vf32 mean = f32_fma(f32_from_s32((vs32)sum), f32_splat(factor), f32_splat(offset));
         levels |= (vu32)s32_round(mean) << 8 * i;
     }
     return (vu8)levels;
 }
 
-SPECIALISED void pool_bytes(Pool pool, PixelBox box, char *dst, ptrdiff_t x, int count) {
-    vu8 largest = {0};
-    vu32 sums[QUARTERS] = {0};
+SPECIALISED void store_totals(PoolKind kind, PixelBox box, char *dst, Channels channels,
+                              const vf32 *totals) {
+    if (kind.type == ASSAY_U8) {
+        const vu8 levels =
+            kind.pool == POOL_MAX ? (vu8)totals[0] : mean_levels(totals, box.factor, box.offset);
+        bytes_store(dst + channels.x, channels.count, levels ^ box.flip);
+        return;
+    }
+    for (int i = 0; i < count_parts(kind, channels); i++)
+        reals_store(kind.type, dst, channels.x + i * F32_LANES, channels.count,
+                    pool_result(kind, totals[i], f32_splat(box.factor), 0));
+}
+
+SPECIALISED void pool_channels(PoolKind kind, PixelBox box, char *dst, Channels channels) {
+    vf32 totals[QUARTERS];
+    for (int i = 0; i < count_parts(kind, channels); i++)
+        totals[i] = load_part(kind, box.corner, box.flip, channels, i);
     for (int row = 0; row < box.rows; row++)
-        for (int column = 0; column < box.columns; column++) {
+        for (int column = row == 0; column < box.columns; column++) {
             const char *pixel = box.corner + row * box.row_bytes + column * box.column_bytes;
-            const vu8 levels = bytes_load(pixel + x, count) ^ box.flip;
-            largest = u8_max(largest, levels);
-            for (int i = 0; i < QUARTERS; i++)
-                sums[i] += (vu32)levels >> 8 * i;
+            for (int i = 0; i < count_parts(kind, channels); i++)
+                totals[i] =
+                    merge_parts(kind, totals[i], load_part(kind, pixel, box.flip, channels, i));
         }
-    const vu8 result = pool == POOL_MAX ? largest : mean_levels(sums, box.factor, box.offset);
-    bytes_store(dst + x, count, result ^ box.flip);
+    store_totals(kind, box, dst, channels, totals);
 }
 
 // For at least a tile of channels. The last tile steps back to end on the last one.
 SPECIALISED void pool_tiles(PoolKind kind, PixelBox box, char *dst, int channels) {
-    for (int done = 0; done < channels; done += POOL_TILE) {
-        const ptrdiff_t x = assay_min(done, channels - POOL_TILE);
-        if (kind.type == ASSAY_U8)
-            pool_bytes(kind.pool, box, dst, x, POOL_TILE);
-        else
-            pool_reals(kind, box, dst, x, QUARTERS, F32_LANES);
-    }
+    for (int done = 0; done < channels; done += POOL_TILE)
+        pool_channels(kind, box, dst, whole_tile(assay_min(done, channels - POOL_TILE)));
 }
 
-SPECIALISED PixelBox square_box(PixelBox box, int size) {
-    box.columns = box.rows = size;
-    return box;
-}
-
-// The loops over the commonest boxes are unrolled.
 SPECIALISED void pool_box(PoolKind kind, PixelBox box, char *dst, int channels) {
-    if (channels < POOL_TILE && kind.type == ASSAY_U8)
-        pool_bytes(kind.pool, box, dst, 0, channels);
-    else if (channels < POOL_TILE)
-        for (int x = 0; x < channels; x += F32_LANES)
-            pool_reals(kind, box, dst, x, 1, channels - x);
-    else if (box.columns == 3 && box.rows == 3)
-        pool_tiles(kind, square_box(box, 3), dst, channels);
+    PixelBox two_by_two = box; // the commonest, whose loops are unrolled
+    two_by_two.columns = two_by_two.rows = 2;
+    if (channels < POOL_TILE)
+        for (int x = 0; x < channels; x += kind.type == ASSAY_U8 ? U8_LANES : F32_LANES)
+            pool_channels(kind, box, dst, (Channels){x, false, channels - x});
     else if (box.columns == 2 && box.rows == 2)
-        pool_tiles(kind, square_box(box, 2), dst, channels);
+        pool_tiles(kind, two_by_two, dst, channels);
     else
         pool_tiles(kind, box, dst, channels);
 }

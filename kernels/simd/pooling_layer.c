@@ -8,12 +8,66 @@ static AssayShape item_shape(const PoolingLayer *op) {
     return shape;
 }
 
+SPECIALISED vf32 pool_column(PoolKind kind, PixelBox box, int column, Channels tile, int part) {
+    const char *top = box.corner + column * box.column_bytes;
+    const vf32 two = merge_parts(kind, load_part(kind, top, box.flip, tile, part),
+                                 load_part(kind, top + box.row_bytes, box.flip, tile, part));
+    return merge_parts(kind, two, load_part(kind, top + 2 * box.row_bytes, box.flip, tile, part));
+}
+
+// For `count` whole 3x3 windows that overlap. Each column is pooled once, and waits in registers.
+SPECIALISED void slide_tile(PoolKind kind, PixelBox box, Channels tile, char *dst,
+                            ptrdiff_t dst_bytes, int count, int stride) {
+    vf32 left[QUARTERS];
+    vf32 middle[QUARTERS];
+    for (int i = 0; i < count_parts(kind, tile); i++) {
+        left[i] = pool_column(kind, box, 0, tile, i);
+        middle[i] = pool_column(kind, box, 1, tile, i);
+    }
+    for (; count > 0; count--, dst += dst_bytes, box.corner += stride * box.column_bytes) {
+        vf32 totals[QUARTERS];
+        for (int i = 0; i < count_parts(kind, tile); i++) {
+            if (stride == 2)
+                middle[i] = pool_column(kind, box, 1, tile, i);
+            const vf32 right = pool_column(kind, box, 2, tile, i);
+            totals[i] = merge_parts(kind, merge_parts(kind, left[i], middle[i]), right);
+            left[i] = stride == 2 ? right : middle[i];
+            middle[i] = right;
+        }
+        store_totals(kind, box, dst, tile, totals);
+    }
+}
+
+SPECIALISED void slide(PoolKind kind, PixelBox first, int channels, char *dst, ptrdiff_t dst_bytes,
+                       int count, int stride) {
+    for (int done = 0; done < channels; done += POOL_TILE) {
+        const Channels tile = whole_tile(assay_min(done, channels - POOL_TILE));
+        if (stride == 1)
+            slide_tile(kind, first, tile, dst, dst_bytes, count, 1);
+        else
+            slide_tile(kind, first, tile, dst, dst_bytes, count, 2);
+    }
+}
+
+// The windows along a row that slide() can take.
+static Interval sliding_windows(const PoolingLayer *op, const PoolPlan *plan) {
+    Interval windows = {0, op->dst.shape.height};
+    if (op->window.kernel.width != 3 || op->window.stride.width > 2)
+        return (Interval){0};
+    while (windows.first < windows.end && interval_size(plan->columns.pixels[windows.first]) < 3)
+        windows.first++;
+    while (windows.first < windows.end && interval_size(plan->columns.pixels[windows.end - 1]) < 3)
+        windows.end--;
+    return windows;
+}
+
 SPECIALISED void pool_pixels(PoolKind kind, const AssayCall *call, AssayRange range) {
     const PoolingLayer *op = call->args;
     const PoolPlan plan = *(const PoolPlan *)call->state;
     const AssayShape shape = item_shape(op);
     const int width = op->dst.shape.height;
     const ptrdiff_t dst_bytes = op->dst.stride * number_size(kind.type);
+    const Interval sliding = sliding_windows(op, &plan);
     const float zero = (float)zero_level(&op->src);
     PixelBox box = {.column_bytes = op->src.stride * number_size(kind.type),
                     .row_bytes = op->src.plane_stride * number_size(kind.type),
@@ -26,12 +80,20 @@ SPECIALISED void pool_pixels(PoolKind kind, const AssayCall *call, AssayRange ra
         char *dst = number_address(kind.type, &op->dst, at);
         const int channels = assay_min(shape.width - at.x, POOL_SPAN);
         box.rows = interval_size(rows);
-        for (int x = 0; x < width; x++) {
+        const bool can_slide = box.rows == 3 && channels >= POOL_TILE;
+        for (int x = 0; x < width;) {
             box.corner = src + plan.columns.pixels[x].first * box.column_bytes;
             box.columns = interval_size(plan.columns.pixels[x]);
             box.factor = plan.columns.factors[x] * plan.rows.factors[at.z];
             box.offset = zero - zero * (float)(box.columns * box.rows) * box.factor;
-            pool_box(kind, box, dst + x * dst_bytes, channels);
+            if (can_slide && x >= sliding.first && x < sliding.end) {
+                slide(kind, box, channels, dst + x * dst_bytes, dst_bytes, sliding.end - x,
+                      op->window.stride.width);
+                x = sliding.end;
+            } else {
+                pool_box(kind, box, dst + x * dst_bytes, channels);
+                x++;
+            }
         }
         at = next_stretch(shape, POOL_SPAN, at);
     }
