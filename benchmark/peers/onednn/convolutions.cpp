@@ -8,13 +8,6 @@ using namespace peer;
 
 namespace {
 
-Desc image(const AssayTensor &tensor) {
-    const AssayShape shape = assay_logical_shape(&tensor);
-    const AssaySteps steps = assay_logical_steps(&tensor);
-    return strided({shape.batches, shape.channels, shape.height, shape.width},
-                   {steps.n, steps.z, steps.y, steps.x});
-}
-
 // Groups, outputs, inputs, rows and columns; with one group, the last four.
 Desc filters(const ConvolutionLayer &op, bool is_transposed) {
     const AssayTensor &weights = op.layer.weights;

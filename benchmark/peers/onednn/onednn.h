@@ -4,8 +4,13 @@
 
 #include "benchmark/peers/adapter.h"
 
+extern "C" {
+#include <assay/layout.h>
+}
+
 #include <oneapi/dnnl/dnnl.hpp>
 
+#include <map>
 #include <unordered_map>
 
 namespace peer {
@@ -16,6 +21,18 @@ using Dims = dnnl::memory::dims;
 // F32 with these strides, or in any layout that the library likes.
 inline Desc strided(const Dims &dims, const Dims &strides) {
     return {dims, dnnl::memory::data_type::f32, strides};
+}
+
+// Batches, channels, rows and columns, in the tensor's own type and layout.
+inline Desc image(const AssayTensor &tensor) {
+    using Type = dnnl::memory::data_type;
+    const std::map<AssayType, Type> types = {
+        {ASSAY_F32, Type::f32}, {ASSAY_QASYMM8, Type::u8}, {ASSAY_QASYMM8_SIGNED, Type::s8}};
+    const AssayShape shape = assay_logical_shape(&tensor);
+    const AssaySteps steps = assay_logical_steps(&tensor);
+    return {{shape.batches, shape.channels, shape.height, shape.width},
+            types.at(tensor.type),
+            Dims{steps.n, steps.z, steps.y, steps.x}};
 }
 
 inline Desc any_layout(const Desc &like) {
