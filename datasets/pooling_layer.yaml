@@ -15,6 +15,13 @@ validation:
         - {Shape: 2x2x3, Pool: AVG, Kernel: 3, Stride: 2, Rounding: CEIL} # none fits whole
         - {Shape: [7x7x21x2, 37x19x2], Global: true,
            zip: {Pool: [MAX, AVG, L2, AVG], DataType: [QASYMM8, F32, F16, QASYMM8_SIGNED]}}
+    - Shape: 7x4x70
+      Layout: NHWC
+      Kernel: 3
+      Stride: [1, 2x1]
+      Pad: 1x1x0x1
+      InputOffset: 21
+      zip: {Pool: [MAX, AVG, L2, MAX, AVG], DataType: [F32, F32, F16, QASYMM8_SIGNED, QASYMM8]}
   Edges: {Shape: 4x3x2, Kernel: 3, Stride: 2, Pad: 1, zip: {Pool: [MAX, AVG], Layout: [NHWC, NCHW]}}
   Large:
     mode: nightly

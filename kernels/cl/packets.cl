@@ -77,10 +77,10 @@ void store_packet(global number *address, int count, Packet packet) {
         store_quad(address + 4 * i, count - 4 * i, packet.quads[i]);
 }
 
-Packet packet_of(Quad quad) {
+Packet packet_of(Quad values) {
     Packet packet;
     for (int i = 0; i < QUADS; i++)
-        packet.quads[i] = quad;
+        packet.quads[i] = values;
     return packet;
 }
 

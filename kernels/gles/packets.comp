@@ -77,10 +77,10 @@ uvec4 pack(Packet packet) {
     }
 // clang-format on
 
-Packet packet_of(Quad quad) {
+Packet packet_of(Quad values) {
     Packet packet;
     for (int i = 0; i < QUADS; i++)
-        packet.quads[i] = quad;
+        packet.quads[i] = values;
     return packet;
 }
 

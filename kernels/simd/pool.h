@@ -65,6 +65,9 @@ SPECIALISED vf32 pool_result(PoolKind kind, vf32 total, vf32 factor, float offse
 
 enum { POOL_TILE = U8_LANES, POOL_SPAN = 1024 };
 
+// The tiles of reals whose totals fill half of the registers.
+enum { WIDE_TILES = VECTOR_BYTES == 32 ? 2 : 4 };
+
 // It has at least one pixel.
 typedef struct {
     const char *corner;
@@ -74,29 +77,26 @@ typedef struct {
     uint8_t flip;
 } PixelBox;
 
-// Some channels of a pixel: a whole tile, or else `count` of them that fit in one vector.
+// Some channels of a pixel: whole tiles, or with none, `count` channels that fit in one vector.
 typedef struct {
-    ptrdiff_t x;
-    bool is_whole;
-    int count;
+    int tiles, count;
 } Channels;
 
-static inline Channels whole_tile(ptrdiff_t x) {
-    return (Channels){x, true, POOL_TILE};
-}
+static const Channels ONE_TILE = {1, POOL_TILE};
 
 // The vectors that hold their totals. For a mean of bytes, part i adds up words shifted down by i
 // bytes, whose higher bytes are taken off at the end.
 SPECIALISED int count_parts(PoolKind kind, Channels channels) {
-    return (kind.type == ASSAY_U8 ? kind.pool == POOL_AVG : channels.is_whole) ? QUARTERS : 1;
+    if (kind.type == ASSAY_U8)
+        return kind.pool == POOL_AVG ? QUARTERS : 1;
+    return assay_max(channels.tiles * QUARTERS, 1);
 }
 
 SPECIALISED vf32 load_part(PoolKind kind, const char *pixel, uint8_t flip, Channels channels,
                            int part) {
     if (kind.type == ASSAY_U8)
-        return (vf32)((vu32)(bytes_load(pixel + channels.x, channels.count) ^ flip) >> 8 * part);
-    return pool_term(kind.pool,
-                     reals_load(kind.type, pixel, channels.x + part * F32_LANES, channels.count));
+        return (vf32)((vu32)(bytes_load(pixel, channels.count) ^ flip) >> 8 * part);
+    return pool_term(kind.pool, reals_load(kind.type, pixel, part * F32_LANES, channels.count));
 }
 
 SPECIALISED vf32 merge_parts(PoolKind kind, vf32 a, vf32 b) {
@@ -124,16 +124,16 @@ SPECIALISED void store_totals(PoolKind kind, PixelBox box, char *dst, Channels c
     if (kind.type == ASSAY_U8) {
         const vu8 levels =
             kind.pool == POOL_MAX ? (vu8)totals[0] : mean_levels(totals, box.factor, box.offset);
-        bytes_store(dst + channels.x, channels.count, levels ^ box.flip);
+        bytes_store(dst, channels.count, levels ^ box.flip);
         return;
     }
     for (int i = 0; i < count_parts(kind, channels); i++)
-        reals_store(kind.type, dst, channels.x + i * F32_LANES, channels.count,
+        reals_store(kind.type, dst, i * F32_LANES, channels.count,
                     pool_result(kind, totals[i], f32_splat(box.factor), 0));
 }
 
 SPECIALISED void pool_channels(PoolKind kind, PixelBox box, char *dst, Channels channels) {
-    vf32 totals[QUARTERS];
+    vf32 totals[WIDE_TILES * QUARTERS];
     for (int i = 0; i < count_parts(kind, channels); i++)
         totals[i] = load_part(kind, box.corner, box.flip, channels, i);
     for (int row = 0; row < box.rows; row++)
@@ -146,10 +146,23 @@ SPECIALISED void pool_channels(PoolKind kind, PixelBox box, char *dst, Channels 
     store_totals(kind, box, dst, channels, totals);
 }
 
+// The box, from a later channel on.
+SPECIALISED PixelBox box_from(PoolKind kind, PixelBox box, int channel) {
+    box.corner += channel * number_size(kind.type);
+    return box;
+}
+
 // For at least a tile of channels. The last tile steps back to end on the last one.
 SPECIALISED void pool_tiles(PoolKind kind, PixelBox box, char *dst, int channels) {
-    for (int done = 0; done < channels; done += POOL_TILE)
-        pool_channels(kind, box, dst, whole_tile(assay_min(done, channels - POOL_TILE)));
+    const int wide = WIDE_TILES * POOL_TILE;
+    int done = 0;
+    for (; kind.type != ASSAY_U8 && done + wide <= channels; done += wide)
+        pool_channels(kind, box_from(kind, box, done), dst + done * number_size(kind.type),
+                      (Channels){WIDE_TILES, POOL_TILE});
+    for (; done < channels; done += POOL_TILE) {
+        const int x = assay_min(done, channels - POOL_TILE);
+        pool_channels(kind, box_from(kind, box, x), dst + x * number_size(kind.type), ONE_TILE);
+    }
 }
 
 SPECIALISED void pool_box(PoolKind kind, PixelBox box, char *dst, int channels) {
@@ -157,7 +170,8 @@ SPECIALISED void pool_box(PoolKind kind, PixelBox box, char *dst, int channels) 
     two_by_two.columns = two_by_two.rows = 2;
     if (channels < POOL_TILE)
         for (int x = 0; x < channels; x += kind.type == ASSAY_U8 ? U8_LANES : F32_LANES)
-            pool_channels(kind, box, dst, (Channels){x, false, channels - x});
+            pool_channels(kind, box_from(kind, box, x), dst + x * number_size(kind.type),
+                          (Channels){0, channels - x});
     else if (box.columns == 2 && box.rows == 2)
         pool_tiles(kind, two_by_two, dst, channels);
     else

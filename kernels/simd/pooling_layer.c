@@ -8,44 +8,46 @@ static AssayShape item_shape(const PoolingLayer *op) {
     return shape;
 }
 
-SPECIALISED vf32 pool_column(PoolKind kind, PixelBox box, int column, Channels tile, int part) {
+SPECIALISED vf32 pool_column(PoolKind kind, PixelBox box, int column, int part) {
     const char *top = box.corner + column * box.column_bytes;
-    const vf32 two = merge_parts(kind, load_part(kind, top, box.flip, tile, part),
-                                 load_part(kind, top + box.row_bytes, box.flip, tile, part));
-    return merge_parts(kind, two, load_part(kind, top + 2 * box.row_bytes, box.flip, tile, part));
+    const vf32 two = merge_parts(kind, load_part(kind, top, box.flip, ONE_TILE, part),
+                                 load_part(kind, top + box.row_bytes, box.flip, ONE_TILE, part));
+    return merge_parts(kind, two,
+                       load_part(kind, top + 2 * box.row_bytes, box.flip, ONE_TILE, part));
 }
 
 // For `count` whole 3x3 windows that overlap. Each column is pooled once, and waits in registers.
-SPECIALISED void slide_tile(PoolKind kind, PixelBox box, Channels tile, char *dst,
-                            ptrdiff_t dst_bytes, int count, int stride) {
+SPECIALISED void slide_tile(PoolKind kind, PixelBox box, char *dst, ptrdiff_t dst_bytes, int count,
+                            int stride) {
     vf32 left[QUARTERS];
     vf32 middle[QUARTERS];
-    for (int i = 0; i < count_parts(kind, tile); i++) {
-        left[i] = pool_column(kind, box, 0, tile, i);
-        middle[i] = pool_column(kind, box, 1, tile, i);
+    for (int i = 0; i < count_parts(kind, ONE_TILE); i++) {
+        left[i] = pool_column(kind, box, 0, i);
+        middle[i] = pool_column(kind, box, 1, i);
     }
     for (; count > 0; count--, dst += dst_bytes, box.corner += stride * box.column_bytes) {
         vf32 totals[QUARTERS];
-        for (int i = 0; i < count_parts(kind, tile); i++) {
+        for (int i = 0; i < count_parts(kind, ONE_TILE); i++) {
             if (stride == 2)
-                middle[i] = pool_column(kind, box, 1, tile, i);
-            const vf32 right = pool_column(kind, box, 2, tile, i);
+                middle[i] = pool_column(kind, box, 1, i);
+            const vf32 right = pool_column(kind, box, 2, i);
             totals[i] = merge_parts(kind, merge_parts(kind, left[i], middle[i]), right);
             left[i] = stride == 2 ? right : middle[i];
             middle[i] = right;
         }
-        store_totals(kind, box, dst, tile, totals);
+        store_totals(kind, box, dst, ONE_TILE, totals);
     }
 }
 
 SPECIALISED void slide(PoolKind kind, PixelBox first, int channels, char *dst, ptrdiff_t dst_bytes,
                        int count, int stride) {
     for (int done = 0; done < channels; done += POOL_TILE) {
-        const Channels tile = whole_tile(assay_min(done, channels - POOL_TILE));
+        const int x = assay_min(done, channels - POOL_TILE);
+        char *to = dst + x * number_size(kind.type);
         if (stride == 1)
-            slide_tile(kind, first, tile, dst, dst_bytes, count, 1);
+            slide_tile(kind, box_from(kind, first, x), to, dst_bytes, count, 1);
         else
-            slide_tile(kind, first, tile, dst, dst_bytes, count, 2);
+            slide_tile(kind, box_from(kind, first, x), to, dst_bytes, count, 2);
     }
 }
 

@@ -100,9 +100,7 @@ SPECIALISED void pick_windows(Pool pool, float *totals, OutputRow row, int taps,
 }
 
 SPECIALISED void write_band(PoolKind kind, const PoolingLayer *op, const PoolPlan *plan,
-                            float *lines, AssayPoint at, int count) {
-    const int taps = op->window.kernel.width;
-    const int stride = op->window.stride.width;
+                            float *lines, AssayPoint at, int count, int taps, int stride) {
     const ptrdiff_t line_size = plan->line_size;
     const ptrdiff_t row_bytes = op->dst.stride * number_size(kind.type);
     const float *row_factors = plan->rows.factors + at.y;
@@ -115,13 +113,7 @@ SPECIALISED void write_band(PoolKind kind, const PoolingLayer *op, const PoolPla
     for (int i = 0; i < count; i++, row.dst += row_bytes) {
         row.line = lines + i * line_size;
         row.row_factor = row_factors[i];
-        if (taps == 3 && stride == 1) {
-            write_row(kind, row, 3, 1);
-        } else if (taps == 3 && stride == 2) {
-            write_row(kind, row, 3, 2);
-        } else if (taps == 2 && stride == 2) {
-            write_row(kind, row, 2, 2);
-        } else if (stride <= 2) {
+        if (stride <= 2) {
             write_row(kind, row, taps, stride);
         } else {
             pick_windows(kind.pool, spare, row, taps, stride);
@@ -140,6 +132,8 @@ static AssayShape band_shape(const PoolingLayer *op, const PoolPlan *plan) {
 SPECIALISED void pool_bands(PoolKind kind, const AssayCall *call, AssayRange range) {
     const PoolingLayer *op = call->args;
     const PoolPlan *plan = call->state;
+    const int taps = op->window.kernel.width;
+    const int stride = op->window.stride.width;
     const AssayShape bands = band_shape(op, plan);
     float *lines = plan->lines + (ptrdiff_t)range.thread * (plan->band + 1) * plan->line_size;
     AssayPoint band = assay_row_start(bands, range.first);
@@ -147,7 +141,15 @@ SPECIALISED void pool_bands(PoolKind kind, const AssayCall *call, AssayRange ran
         const AssayPoint at = {0, band.y * plan->band, band.z, band.n};
         const int count = assay_min(op->dst.shape.height - at.y, plan->band);
         fill_band(kind, op, plan, lines, at, count);
-        write_band(kind, op, plan, lines, at, count);
+        // The loops over the commonest windows are unrolled.
+        if (taps == 3 && stride == 1)
+            write_band(kind, op, plan, lines, at, count, 3, 1);
+        else if (taps == 3 && stride == 2)
+            write_band(kind, op, plan, lines, at, count, 3, 2);
+        else if (taps == 2 && stride == 2)
+            write_band(kind, op, plan, lines, at, count, 2, 2);
+        else
+            write_band(kind, op, plan, lines, at, count, taps, stride);
         band = next_stretch(bands, 1, band);
     }
 }
