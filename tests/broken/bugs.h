@@ -50,6 +50,12 @@
 #define HUGE_BOUND 61
 #define ALL_ZERO 62
 
+// MinMaxLocation
+#define FIRST_PLACE_ONLY 70
+#define PLACE_TWICE 71
+#define PLACES_SWAPPED 72
+#define COUNT_STOPS 73
+
 #ifndef BUG
 #define BUG NONE
 #endif
