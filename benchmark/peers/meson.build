@@ -15,6 +15,7 @@ peers = {
     'sources': files(
       'acl/acl.cpp',
       'acl/colours.cpp',
+      'acl/detectors.cpp',
       'acl/filters.cpp',
       'acl/geometry.cpp',
       'acl/hog.cpp',
@@ -44,6 +45,7 @@ peers = {
                   'opencv_video'],
     'sources': files(
       'opencv/colours.cpp',
+      'opencv/detectors.cpp',
       'opencv/filters.cpp',
       'opencv/geometry.cpp',
       'opencv/hog.cpp',
