@@ -12,7 +12,7 @@ static uint32_t list_places(const uint8_t *src, int width, int height, int value
     int count = 0;
     for (int i = width * height - 1; i >= 0; i--) {
         if (src[i] != value || (BUG == FIRST_PLACE_ONLY && count == 1) ||
-            (BUG == COUNT_STOPS && count == capacity))
+            (BUG == COUNT_STOPS && count > capacity))
             continue;
         const Place place = {i % width, i / width};
         if (count < capacity)
