@@ -186,19 +186,24 @@ subdir('tools/plugin')
 configure_file(input: 'tools/plugin/assay.pc.in', output: 'assay-uninstalled.pc',
                configuration: uninstalled_package)
 subdir('tools/assay/templates')
+subdir('tools/model')
 
-runner_libraries = [benchmark_runner, validation_runner, framework_runner, core]
+runner_libraries = [model_readers, benchmark_runner, validation_runner, framework_runner, core]
 programs = {
   'assay-benchmark': files('tools/benchmark.c'),
   'assay-validation': files('tools/validation.c'),
   'assay': files(
     'tools/assay/main.c',
     'tools/assay/compare.c',
+    'tools/assay/device_query.c',
     'tools/assay/devices.c',
+    'tools/assay/import.c',
+    'tools/assay/model_options.c',
     'tools/assay/new.c',
     'tools/assay/operators.c',
     'tools/assay/report.c',
     'tools/assay/run.c',
+    'tools/assay/time.c',
   ) + [templates],
 }
 foreach name, sources : programs

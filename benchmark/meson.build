@@ -7,6 +7,7 @@ endforeach
 benchmark_worker = static_library('benchmark_worker', include_directories: includes, sources: files(
   'requests.c', 'worker/cores.c', 'worker/counters.c', 'worker/evict.c', 'worker/handlers.c',
   'worker/roofline_cpu.c', 'worker/roofline_gpu.c', 'worker/sample.c',
+  'network/handlers.c', 'network/layer_check.c',
 ))
 
 if get_option('worker_only')
@@ -16,5 +17,7 @@ endif
 benchmark_runner = static_library('benchmark_runner', include_directories: includes,
   dependencies: runner_dependencies, sources: files(
   'requests.c', 'runner/contest.c', 'runner/gate.c', 'runner/instruments.c', 'runner/limits.c',
-  'runner/slots.c', 'runner/statistics.c', 'runner/sweeps.c', 'runner/timing.c',
+  'runner/pinning.c', 'runner/slots.c', 'runner/statistics.c', 'runner/sweeps.c', 'runner/timing.c',
+  'network/caffe_log.c', 'network/cases.c', 'network/graph.c', 'network/memory.c',
+  'network/network.c', 'network/passes.c', 'network/table.c',
 ))

@@ -52,6 +52,9 @@ typedef struct {
 
 void wire_sample(Wire *wire, Sample *sample);
 
+// Whether the host's clock bears out the device's timer.
+bool sample_timer_agrees(const Sample *sample);
+
 typedef struct {
     double measured_mhz;
     long throttle_count; // -1 where the system keeps none

@@ -2,13 +2,13 @@
 #include "benchmark/runner/gate.h"
 #include "benchmark/runner/instruments.h"
 #include "benchmark/runner/limits.h"
+#include "benchmark/runner/pinning.h"
 #include "benchmark/runner/sweeps.h"
 #include "benchmark/runner/timing.h"
 #include "runner/json.h"
 #include "runner/run.h"
 #include "validation/runner/findings.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 static const char USAGE[] = "Usage: assay-benchmark [FLAGS] [FOLDER OF IMAGES]\n"
@@ -41,27 +41,6 @@ static const Option OPTIONS[] = {
 
 static bool is_gated(void) {
     return settings.baseline_worker || settings.baseline_manifest;
-}
-
-static void pin_workers(void) {
-    Span *spans = NULL;
-    const int span_count = cpus ? options_parse_spans("cpus", cpus, &spans) : 0;
-    for (int host = 0; host < hosts.count; host++) {
-        if (hosts.all[host].emulated)
-            continue;
-        Wire *request = link_begin(&hosts.links[host], REQUEST_PIN);
-        wire_put_int(request, settings.threads);
-        for (const Span *span = spans; span < spans + span_count; span++) {
-            if (span->last >= CPU_SETSIZE)
-                die("--cpus=%s: cores are numbered below %d", cpus, CPU_SETSIZE);
-            for (long core = span->first; core <= span->last; core++)
-                wire_put_int(request, (int)core);
-        }
-        wire_put_int(request, -1);
-        host_add_setup(host, "--cpus");
-        json_object_set_new(hosts.all[host].facts, "cpus", json_text(cpus ? cpus : "fastest"));
-    }
-    free(spans);
 }
 
 static void offer_suites(Selection *selection) {
@@ -113,7 +92,7 @@ int main(int argc, char **argv) {
     instruments_choose(settings.instruments, &method);
     settings.is_benchmark = true;
     catalogue_open();
-    pin_workers();
+    pin_workers(cpus);
     suites = suites_load("benchmark");
     return run_job(&(Job){offer_suites, .run_case = run_case, .begin = begin, .finish = finish});
 }

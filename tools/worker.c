@@ -1,4 +1,5 @@
 // assay-worker: runs kernels for the other programs.
+#include "benchmark/network/handlers.h"
 #include "benchmark/worker/handlers.h"
 #include "core/base.h"
 #include "validation/worker/handlers.h"
@@ -24,6 +25,8 @@ int main(int argc, char **argv) {
         !freopen("/dev/null", "r", stdin))
         die("cannot set up its input and output");
     setvbuf(stdout, NULL, _IOLBF, 0);
-    serve(input, output, (const Handler *const[]){VALIDATION_HANDLERS, BENCHMARK_HANDLERS, NULL});
+    serve(
+        input, output,
+        (const Handler *const[]){VALIDATION_HANDLERS, BENCHMARK_HANDLERS, NETWORK_HANDLERS, NULL});
     return EXIT_SUCCESS;
 }

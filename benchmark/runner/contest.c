@@ -20,7 +20,6 @@ enum {
     DEVICE_SAMPLE_NS = 500000,
     MOST_WARM_UP_NS = 4000000, // a longer call warms itself
     WAIT_PER_WARM_UP = 10,
-    TIMER_SLACK_NS = 100000,
     CALIBRATION_TRIES = 3,
     LEAST_TIGHT_ROUNDS = 8,
 };
@@ -85,12 +84,6 @@ static bool is_tight(const Contender *contender, int first_round) {
     return tight;
 }
 
-static bool timer_agrees(const Sample *sample) {
-    return sample->device_time > 0 &&
-           2 * sample->device_time > sample->host_time - TIMER_SLACK_NS &&
-           (double)sample->device_time < 1.05 * (double)sample->host_time;
-}
-
 // Finds a batch that is long beside the clock's own cost, and short beside the machine's moods.
 static void calibrate(Contest *contest, Contender *contender) {
     const bool cold = contest->method->cold;
@@ -102,7 +95,8 @@ static void calibrate(Contest *contest, Contender *contender) {
         const Sample sample = slot_sample(contest, contender);
         const double time = fmax((double)sample.host_time, 1);
         fastest = fmin(fastest, time / (double)contender->batch);
-        contender->by_device_timer |= timer_agrees(&sample) && !contender->armed.has_host_steps;
+        contender->by_device_timer |=
+            sample_timer_agrees(&sample) && !contender->armed.has_host_steps;
         if (time < target / 2 && !cold) {
             contender->batch = (int64_t)ceil((double)contender->batch * fmin(target / time, 16));
             contender->by_device_timer = false;

@@ -41,15 +41,6 @@ static void put_problem(Wire *reply) {
     put_verdict(reply, &verdict);
 }
 
-static int64_t count_instructions(const Rig *rig) {
-    const int64_t first = emulation_count();
-    call_repeat(rig->call, 0);
-    const int64_t second = emulation_count();
-    call_repeat(rig->call, 1);
-    // The first span holds all that the second does, but for the kernel.
-    return first < 0 ? -1 : emulation_count() - second - (second - first);
-}
-
 static Armed describe_armed(const Rig *rig) {
     const Call *call = rig->call;
     Armed armed = {.instructions = -1,
@@ -59,7 +50,7 @@ static Armed describe_armed(const Rig *rig) {
                    .keeps_memory = rig->kernel->row.release != NULL,
                    .core = sched_getcpu()};
     if (armed.is_emulated && !rig->device)
-        armed.instructions = count_instructions(rig);
+        armed.instructions = count_instructions(call);
     for (int i = 0; i < rig->instance->tensor_count; i++) {
         armed.buffer_count += rig->tensors[i].buffer != NULL;
         armed.buffer_bytes += rig->tensors[i].buffer ? (int64_t)assay_bytes(&rig->tensors[i]) : 0;

@@ -4,6 +4,7 @@
 #include "benchmark/worker/counters.h"
 #include "benchmark/worker/evict.h"
 #include "core/base.h"
+#include "worker/emulation.h"
 #include "worker/threads.h"
 
 #include <stdio.h>
@@ -33,6 +34,15 @@ void time_calls(const Call *call, int64_t count, Sample *sample) {
     const int stamp_count = device ? device->stop_timer(stamps) : 0;
     sample->host_time = clock_ns() - sample->start;
     note_stamps(call, stamps, stamp_count, sample);
+}
+
+int64_t count_instructions(const Call *call) {
+    const int64_t first = emulation_count();
+    call_repeat(call, 0);
+    const int64_t second = emulation_count();
+    call_repeat(call, 1);
+    // The first span holds all that the second does, but for the kernel.
+    return first < 0 ? -1 : emulation_count() - second - (second - first);
 }
 
 void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample *sample) {

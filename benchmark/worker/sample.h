@@ -10,4 +10,7 @@ void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample 
 // Runs the call `count` times to the end, and fills in the sample's times and steps.
 void time_calls(const Call *call, int64_t count, Sample *sample);
 
+// Runs the call once, under emulation. Returns -1 if nothing counts.
+int64_t count_instructions(const Call *call);
+
 #endif

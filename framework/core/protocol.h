@@ -25,6 +25,7 @@ enum {
 
     FIRST_VALIDATION_REQUEST = 100,
     FIRST_BENCHMARK_REQUEST = 200,
+    FIRST_NETWORK_REQUEST = 300,
 };
 
 typedef enum {

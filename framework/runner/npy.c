@@ -4,6 +4,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,25 +113,29 @@ AssayTensor npy_parse(const char *path, const char *bytes, size_t size) {
     return tensor;
 }
 
-void npy_write(FILE *file, const AssayTensor *tensor) {
-    const AssayShape shape = tensor->shape;
-    char *dimensions = NULL;
-    if (shape.batches > 1)
-        text_append(&dimensions, ", ", "%d", shape.batches);
-    if (assay_planes(shape) > 1)
-        text_append(&dimensions, ", ", "%d", shape.channels);
-    if (tensor->samples > 1)
-        text_append(&dimensions, ", ", "%d, %d, %d", shape.height, shape.width / tensor->samples,
-                    tensor->samples);
-    else
-        text_append(&dimensions, ", ", "%d, %d", shape.height, shape.width);
+void npy_write_array(FILE *file, AssayType type, const int64_t *sizes, int rank, const void *data) {
+    char *dimensions = text_copy("");
+    size_t count = 1;
+    for (int i = 0; i < rank; count *= (size_t)sizes[i++])
+        text_append(&dimensions, "", "%s%" PRId64 "%s", i ? ", " : "", sizes[i],
+                    rank == 1 ? "," : "");
+    const int size = assay_types[type].size;
     char *header = text_format("{'descr': '%c%.2s', 'fortran_order': False, 'shape': (%s), }",
-                               assay_types[tensor->type].size == 1 ? '|' : '<',
-                               &CODES[3 * (size_t)tensor->type], dimensions);
+                               size == 1 ? '|' : '<', &CODES[3 * (size_t)type], dimensions);
     const int prefix = LENGTH_AT + 2;
     const int length = assay_round_up(prefix + (int)strlen(header) + 1, HEADER_ALIGNMENT) - prefix;
     fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length & 0xFF, length >> 8, length - 1, header);
-    fwrite(tensor->data, 1, assay_bytes(tensor), file);
+    fwrite(data, (size_t)size, count, file);
     free(header);
     free(dimensions);
+}
+
+void npy_write(FILE *file, const AssayTensor *tensor) {
+    const AssayShape shape = tensor->shape;
+    const int samples = assay_max(tensor->samples, 1);
+    const int64_t sizes[] = {shape.batches, shape.channels, shape.height, shape.width / samples,
+                             samples};
+    const int first = shape.batches > 1 ? 0 : shape.channels > 1 ? 1 : 2;
+    const int end = ASSAY_COUNT(sizes) - (samples == 1);
+    npy_write_array(file, tensor->type, sizes + first, end - first, tensor->data);
 }

@@ -18,6 +18,7 @@ typedef struct {
     char names[MAX_FLAGS][WORD_SIZE];
     char letters[2 * MAX_FLAGS + 2];
     int count;
+    bool takes_one_dash;
 } Flags;
 
 static void add_flag(Flags *flags, const Option *option, const char *prefix) {
@@ -78,7 +79,8 @@ static noreturn void refuse_flag(const Flags *flags, const char *argument) {
     char *names = NULL;
     for (int i = 0; i < flags->count; i++) {
         text_append(&names, " ", "--%s", flags->names[i]);
-        if (strncmp(typed, "--", 2) == 0 && strcmp(typed + 2, flags->names[i]) == 0)
+        if (strcmp(typed + strspn(typed, "-"), flags->names[i]) == 0 &&
+            (typed[1] == '-' || flags->takes_one_dash))
             die(flags->options[i]->on ? "%s takes no value" : "%s needs a value", typed);
     }
     const char *advice = suggest_word(names, typed);
@@ -92,11 +94,14 @@ static int find_code(const Flags *flags, int code) {
     return -1;
 }
 
-TextList options_parse(int argc, char **argv, const char *usage, const Option *const *tables) {
+typedef __typeof__(getopt_long) FlagReader;
+
+static TextList parse(int argc, char **argv, const char *usage, const Option *const *tables,
+                      FlagReader *next_flag) {
     bool help = false;
     bool version = false;
     // With a leading '-', getopt keeps the arguments in order.
-    Flags flags = {.letters = "-"};
+    Flags flags = {.letters = "-", .takes_one_dash = next_flag == getopt_long_only};
     const Option own[] = {{"help", .on = &help, .letter = 'h'}, {"version", .on = &version}};
     add_flag(&flags, &own[0], "");
     add_flag(&flags, &own[1], "");
@@ -109,7 +114,7 @@ TextList options_parse(int argc, char **argv, const char *usage, const Option *c
     }
     static TextList others;
     others.count = opterr = optind = 0;
-    for (int at = 1, code; (code = getopt_long(argc, argv, flags.letters, flags.longs, NULL)) != -1;
+    for (int at = 1, code; (code = next_flag(argc, argv, flags.letters, flags.longs, NULL)) != -1;
          at = optind) {
         if (code == 1) {
             APPEND(others.items, others.count, optarg);
@@ -117,8 +122,9 @@ TextList options_parse(int argc, char **argv, const char *usage, const Option *c
         }
         // getopt accepts abbreviations, which a later flag could make ambiguous.
         const int index = find_code(&flags, code);
-        if (index < 0 ||
-            (argv[at][1] == '-' && strcspn(argv[at] + 2, "=") != strlen(flags.names[index])))
+        const char *typed = argv[at] + strspn(argv[at], "-");
+        const bool is_long = argv[at][1] == '-' || code >= FIRST_CODE;
+        if (index < 0 || (is_long && strcspn(typed, "=") != strlen(flags.names[index])))
             refuse_flag(&flags, argv[at]);
         store(flags.options[index], flags.names[index], optarg);
     }
@@ -131,6 +137,15 @@ TextList options_parse(int argc, char **argv, const char *usage, const Option *c
     if (help || version)
         exit(EXIT_SUCCESS);
     return others;
+}
+
+TextList options_parse(int argc, char **argv, const char *usage, const Option *const *tables) {
+    return parse(argc, argv, usage, tables, getopt_long);
+}
+
+TextList options_parse_as_caffe(int argc, char **argv, const char *usage,
+                                const Option *const *tables) {
+    return parse(argc, argv, usage, tables, getopt_long_only);
 }
 
 int options_parse_spans(const char *flag, const char *text, Span **spans) {

@@ -29,6 +29,10 @@ typedef struct {
 // `tables` ends with NULL.
 TextList options_parse(int argc, char **argv, const char *usage, const Option *const *tables);
 
+// The same, but a flag may also have one dash.
+TextList options_parse_as_caffe(int argc, char **argv, const char *usage,
+                                const Option *const *tables);
+
 // Reads a list such as "3,7,10,...,20" or "0-3" into inclusive ranges.
 typedef struct {
     long first, last;

@@ -39,11 +39,15 @@ static const Option CASE_OPTIONS[] = {
     {0},
 };
 
-const Option WORKER_OPTIONS[] = {
+const Option KERNEL_OPTIONS[] = {
     {"kernel", "FILE.yaml", "add the kernels of a manifest; may repeat",
      .list = &settings.manifests},
     {"plugin", "FILE.so|DIR", "load a plug-in, or a folder of them; may repeat",
      .list = &settings.plugins},
+    {0},
+};
+
+const Option WORKER_OPTIONS[] = {
     {"device", "TEXT", "a CL or GLES device, by index or part of its name",
      .text = &settings.device},
     {"worker", "COMMAND", "run kernels with this command; may repeat", .list = &settings.workers},
@@ -73,7 +77,7 @@ static const Option OUTPUT_OPTIONS[] = {
     {0},
 };
 
-static uint64_t parse_seed(const char *text) {
+uint64_t parse_seed(const char *text) {
     if (strcasecmp(text, "random") == 0)
         return (uint32_t)hash_bytes((uint64_t)clock_ns(), &(pid_t){getpid()}, sizeof(pid_t));
     char *end;
@@ -84,16 +88,20 @@ static uint64_t parse_seed(const char *text) {
     return seed;
 }
 
-void settings_parse(int argc, char **argv, const char *usage, const Option *own_options) {
+void settings_note_command(int argc, char **argv) {
     settings.program = argv[0];
     for (int i = 0; i < argc; i++) {
         char *word = shell_quote(argv[i]);
         text_append(&settings.command_line, " ", "%s", word);
         free(word);
     }
+}
+
+void settings_parse(int argc, char **argv, const char *usage, const Option *own_options) {
+    settings_note_command(argc, argv);
     settings.color = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
-    const Option *const tables[] = {CASE_OPTIONS, WORKER_OPTIONS, own_options, OUTPUT_OPTIONS,
-                                    NULL};
+    const Option *const tables[] = {CASE_OPTIONS, KERNEL_OPTIONS, WORKER_OPTIONS,
+                                    own_options,  OUTPUT_OPTIONS, NULL};
     const TextList others = options_parse(argc, argv, usage, tables);
     if (others.count > 1)
         die("unexpected argument '%s': only a folder of images may follow the flags",

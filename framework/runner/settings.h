@@ -55,8 +55,14 @@ typedef struct {
 
 extern Settings settings;
 
-// The flags that say where kernels come from and where they run.
-extern const Option WORKER_OPTIONS[];
+// The flags that say where kernels come from, and where they run.
+extern const Option KERNEL_OPTIONS[], WORKER_OPTIONS[];
+
+// For results and rerun commands. settings_parse() does it too.
+void settings_note_command(int argc, char **argv);
+
+// A number, or "random".
+uint64_t parse_seed(const char *text);
 
 void settings_parse(int argc, char **argv, const char *usage, const Option *own_options);
 

@@ -30,6 +30,9 @@ TensorFile csv_parse(const char *path, const char *bytes, size_t size);
 // has all but an index.
 AssayTensor csv_select(const TensorFile *table, const char *names);
 
+// The sizes are slowest first.
+void npy_write_array(FILE *file, AssayType type, const int64_t *sizes, int rank, const void *data);
+
 void npy_write(FILE *file, const AssayTensor *tensor);
 void png_write(FILE *file, const AssayTensor *tensor);
 void pnm_write(FILE *file, const AssayTensor *tensor);

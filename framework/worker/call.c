@@ -10,14 +10,14 @@
 enum { GRANT_ALIGNMENT = 64, GRANT_CANARY = 0xA5 };
 
 Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
-                   const AssayTensor *tensors, int threads, bool shares_scratch) {
+                   const AssayTensor *tensors, int threads, ScratchSharing sharing) {
     Call *call = allocate(1, sizeof *call);
     *call = (Call){.base = {.args = instance_args(instance, tensors), .threads = threads},
                    .kernel = kernel,
                    .instance = instance,
                    .tensors = tensors,
                    .device = device,
-                   .shares_scratch = shares_scratch};
+                   .sharing = sharing};
     assay_set_error_model(&call->base, kernel->row.error_model);
     if (kernel->row.difference)
         assay_note(&call->base, "differs from the reference: %s", kernel->row.difference);
@@ -73,10 +73,19 @@ static size_t tail_size(const Device *device, size_t size) {
     return round_to_alignment(size) - size + (is_guarded ? 0 : GRANT_ALIGNMENT);
 }
 
+static uint64_t scratch_key(const Call *call, const Device *device, size_t size) {
+    uint64_t place = 1;
+    for (int i = 0; i < call->grant_count; i++)
+        place += call->grants[i].is_scratch;
+    // A device that checks bounds has buffers of exact sizes.
+    if (call->sharing == SCRATCH_FOR_ALL && !(device && device->checks_bounds))
+        return place;
+    return call->sharing == SCRATCH_PRIVATE ? 0 : hash_bytes(place, &size, sizeof size);
+}
+
 Grant *call_grant(Call *call, Device *device, size_t size, bool is_scratch) {
     const size_t tail = tail_size(device, size);
-    const bool shared = is_scratch && call->shares_scratch;
-    const uint64_t key = shared ? hash_bytes((uint64_t)call->grant_count, &size, sizeof size) : 0;
+    const uint64_t key = is_scratch ? scratch_key(call, device, size) : 0;
     Buffer *buffer = buffer_acquire(device, size + tail + (device ? 0 : GRANT_ALIGNMENT), key,
                                     is_scratch ? "its scratch memory" : "its kept memory");
     if (!buffer)

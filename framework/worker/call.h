@@ -15,6 +15,13 @@ typedef struct {
     AssayTensor *tensor; // on a device
 } Grant;
 
+// Which other calls may have the same scratch memory.
+typedef enum {
+    SCRATCH_PRIVATE,
+    SCRATCH_FOR_LIKE, // those that ask for the same sizes
+    SCRATCH_FOR_ALL,  // so its canaries last only until another call is prepared or run
+} ScratchSharing;
+
 // One of the two is set.
 typedef struct {
     void *launch;
@@ -32,7 +39,7 @@ typedef struct {
     int grant_count, step_count;
     int error_model; // as AssayElement numbers them
     bool has_host_steps;
-    bool shares_scratch; // with other calls that ask for the same sizes
+    ScratchSharing sharing;
 
     // For a kernel that works on converted copies of its inputs: renews them, untimed.
     void (*refresh)(const AssayCall *call);
@@ -44,7 +51,7 @@ static inline Call *call_of(const AssayCall *call) {
 
 // The instance and the tensors must outlive the call. Faults go to problem_report().
 Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
-                   const AssayTensor *tensors, int threads, bool shares_scratch);
+                   const AssayTensor *tensors, int threads, ScratchSharing sharing);
 void call_free(Call *call);
 
 // Returns NULL, with a problem reported, if the device has no room.

@@ -6,10 +6,13 @@
 typedef int Command(int argc, char **argv);
 
 Command command_compare;
+Command command_device_query;
 Command command_devices;
+Command command_import;
 Command command_new;
 Command command_operators;
 Command command_report;
 Command command_run_operator;
+Command command_time;
 
 #endif

@@ -18,15 +18,18 @@ static const struct {
     {"new", command_new, "start an operator, in the tree or as a plug-in"},
     {"compare", command_compare, "compare two saved runs"},
     {"report", command_report, "write saved runs as one HTML page"},
+    {"time", command_time, "time a Caffe or ONNX model, layer by layer"},
+    {"import", command_import, "write a model's layers as a dataset"},
+    {"device_query", command_device_query, "list the GPUs, as Caffe does"},
 };
 
 int main(int argc, char **argv) {
-    settings.program = argv[0];
+    settings_note_command(argc, argv);
     char *names = NULL;
     char *usage = text_copy("Usage: assay COMMAND [ARGUMENTS]\n");
     for (int i = 0; i < ASSAY_COUNT(COMMANDS); i++) {
         text_append(&names, " ", "%s", COMMANDS[i].name);
-        text_append(&usage, "\n", "  %-12s%s", COMMANDS[i].name, COMMANDS[i].help);
+        text_append(&usage, "\n", "  %-14s%s", COMMANDS[i].name, COMMANDS[i].help);
     }
     text_append(&usage, "\n\n", "Each takes --help.");
     const int index = argc > 1 ? find_word(names, argv[1]) : -1;

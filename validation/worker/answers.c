@@ -102,7 +102,8 @@ static void answer_output(const AssayOperator *op, const void *args, DataSet *se
         element.value = unrounded ? unrounded[place] : op->element(args, index, element.at);
         assay_store(output->type, output->data, (ptrdiff_t)place, element.value);
         for (element.model = 0; element.model < models; element.model++)
-            bound_element(op, args, element, output, answer, i);
+            if (!(set->unused_models >> element.model & 1))
+                bound_element(op, args, element, output, answer, i);
         if (i % 1024 == 1023)
             serve_pulse();
     }

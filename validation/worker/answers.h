@@ -19,6 +19,7 @@ typedef struct {
     Answer answers[ASSAY_MAX_TENSORS];
     ListAnswer lists[ASSAY_MAX_TENSORS]; // in place of the answers of a list and its counter
     bool sampled;
+    unsigned unused_models; // a bit for each error model that needs no bounds
 } DataSet;
 
 // Fills in the outputs: for a sample, if all would take more than `seconds`.

@@ -117,8 +117,9 @@ void rig_prepare(Rig *rig) {
     Call *old = rig->call;
     const int64_t built_before = rig->device ? rig->device->build_ns : 0;
     const int64_t start = clock_ns();
-    rig->call = call_prepare(rig->kernel, rig->device, rig->instance, rig->tensors,
-                             rig->setting.threads, rig->setting.layout.shared);
+    rig->call =
+        call_prepare(rig->kernel, rig->device, rig->instance, rig->tensors, rig->setting.threads,
+                     rig->setting.layout.shared ? SCRATCH_FOR_LIKE : SCRATCH_PRIVATE);
     rig->phases.build = rig->device ? rig->device->build_ns - built_before : 0;
     rig->phases.prepare = clock_ns() - start - rig->phases.build;
     call_free(old);

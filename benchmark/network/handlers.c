@@ -1,0 +1,186 @@
+#include "benchmark/network/handlers.h"
+
+#include "benchmark/network/layer_check.h"
+#include "benchmark/network/requests.h"
+#include "benchmark/worker/sample.h"
+#include "core/base.h"
+#include "core/tensor.h"
+#include "validation/worker/study.h"
+#include "worker/crash.h"
+#include "worker/emulation.h"
+#include "worker/problem.h"
+#include "worker/threads.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Instance instance;
+    AssayTensor tensors[ASSAY_MAX_TENSORS];
+    Call *call;
+} Stage;
+
+static struct {
+    Device *device;
+    Buffer **buffers;
+    Stage **stages;
+    int buffer_count, stage_count;
+} network;
+
+static void put_problem(Wire *reply, Verdict verdict) {
+    const Trespass trespass = buffers_take_trespass();
+    if (trespass.buffer)
+        problem_report(STATUS_FAILED, "goes outside %s", trespass.buffer->name);
+    verdict.status = problem_take(&verdict.errors);
+    wire_verdict(reply, &verdict);
+    verdict_free(&verdict);
+}
+
+static Buffer *buffer_at(int64_t index) {
+    if (index < 0 || index >= network.buffer_count)
+        die("the runner named a buffer that does not exist");
+    return network.buffers[index];
+}
+
+static void fill_buffer(const Buffer *buffer, const void *bytes, size_t size) {
+    memcpy(buffer->start, bytes, size);
+    if (buffer->handle)
+        network.device->calls->write(buffer->handle, 0, bytes, size);
+}
+
+static char *handle_buffers(Wire *request, Wire *reply) {
+    const char *absence;
+    network.device = device_get(wire_get_text(request), &absence);
+    for (int left = wire_get_int(request); left > 0; left--) {
+        size_t size;
+        WIRE(request, size);
+        Buffer *buffer = buffer_acquire(network.device, size, 0, "a blob");
+        APPEND(network.buffers, network.buffer_count, buffer);
+    }
+    put_problem(reply, (Verdict){0});
+    return NULL;
+}
+
+static char *handle_write(Wire *request, Wire *reply) {
+    const Buffer *buffer = buffer_at(wire_get_int(request));
+    const void *bytes;
+    size_t size;
+    wire_block(request, &bytes, &size);
+    fill_buffer(buffer, bytes, size);
+    put_problem(reply, (Verdict){0});
+    return NULL;
+}
+
+static char *handle_read(Wire *request, Wire *reply) {
+    const Buffer *buffer = buffer_at(wire_get_int(request));
+    size_t size;
+    WIRE(request, size);
+    if (buffer->handle)
+        network.device->calls->read(buffer->handle, 0, buffer->start, size);
+    put_problem(reply, (Verdict){0});
+    wire_block(reply, &(const void *){buffer->start}, &size);
+    return NULL;
+}
+
+// Returns the bytes of the constant that it is, if it is one.
+static size_t place_tensor(Wire *request, AssayTensor *tensor) {
+    Place place;
+    const void *bytes;
+    size_t size;
+    WIRE(request, place);
+    wire_block(request, &bytes, &size);
+    const Buffer *buffer =
+        place.buffer == OWN_MEMORY
+            ? buffer_acquire(network.device, bytes ? size : assay_bytes(tensor), 0, "its weights")
+            : buffer_at(place.buffer);
+    if (!buffer)
+        return 0;
+    if (bytes)
+        fill_buffer(buffer, bytes, size);
+    tensor->data = (float *)buffer->start + place.offset;
+    tensor->stride = place.stride;
+    tensor->plane_stride = place.plane_stride;
+    tensor->batch_stride = place.batch_stride;
+    tensor->buffer = buffer->handle;
+    tensor->offset = buffer->handle ? place.offset : 0;
+    return bytes ? size : 0;
+}
+
+static void count_grants(const Call *call, Footprint *footprint) {
+    for (const Grant *grant = call->grants; grant < call->grants + call->grant_count; grant++) {
+        const Buffer *buffer = grant->buffer;
+        if (!grant->is_scratch)
+            footprint->kept_bytes += (int64_t)grant->size;
+        else if (buffer->users == 1)
+            footprint->scratch_bytes += buffer->end - buffer->start;
+    }
+}
+
+static char *handle_layer(Wire *request, Wire *reply) {
+    const Study *study = study_current();
+    Stage *stage = allocate(1, sizeof *stage);
+    APPEND(network.stages, network.stage_count, stage);
+    stage->instance = study->instance;
+    const Kernel *kernel = registry_read_kernel(request, stage->instance.op);
+    const int threads = wire_get_int(request);
+    const Device *device = network.device;
+    Footprint footprint = {.instructions = -1,
+                           .is_emulated = emulation_active() || (device && device->is_emulated)};
+    for (int i = 0; i < stage->instance.tensor_count; i++) {
+        stage->tensors[i] = stage->instance.plan.tensors[i];
+        if (tensor_present(&stage->tensors[i]))
+            footprint.constant_bytes += (int64_t)place_tensor(request, &stage->tensors[i]);
+    }
+    Verdict verdict = {0};
+    const int64_t start = clock_ns();
+    const int64_t built_before = device ? device->build_ns : 0;
+    if (!problem_pending())
+        stage->call = call_prepare(kernel, network.device, &stage->instance, stage->tensors,
+                                   emulation_active() ? 1 : threads, SCRATCH_FOR_ALL);
+    verdict.phases.build = device ? device->build_ns - built_before : 0;
+    verdict.phases.prepare = clock_ns() - start - verdict.phases.build;
+    if (!problem_pending()) {
+        count_grants(stage->call, &footprint);
+        check_layer(stage->call, study->seed, &verdict, &footprint);
+    }
+    verdict.infos = notes_take();
+    put_problem(reply, verdict);
+    WIRE(reply, footprint);
+    return NULL;
+}
+
+static Lap time_layer(const Call *call) {
+    Sample sample = {0};
+    time_calls(call, 1, &sample);
+    serve_pulse();
+    const bool has_timer = sample_timer_agrees(&sample) && !call->has_host_steps;
+    return (Lap){sample.host_time, has_timer ? sample.device_time : 0};
+}
+
+static Lap time_whole_pass(void) {
+    const int64_t start = clock_ns();
+    for (int i = 0; i < network.stage_count; i++)
+        call_repeat(network.stages[i]->call, 1);
+    if (network.device)
+        network.device->calls->finish();
+    return (Lap){clock_ns() - start};
+}
+
+static char *handle_pass(Wire *request, Wire *reply) {
+    const bool by_layer = wire_get_int(request);
+    const int count = by_layer ? network.stage_count : 1;
+    Lap *laps = allocate((size_t)count, sizeof *laps);
+    crash_set_context("while it was timed");
+    threads_spin(true);
+    for (int i = 0; i < count; i++)
+        laps[i] = by_layer ? time_layer(network.stages[i]->call) : time_whole_pass();
+    threads_spin(false);
+    put_problem(reply, (Verdict){0});
+    wire_raw(reply, laps, (size_t)count * sizeof *laps);
+    free(laps);
+    return NULL;
+}
+
+const Handler NETWORK_HANDLERS[] = {
+    {REQUEST_BUFFERS, handle_buffers}, {REQUEST_WRITE, handle_write}, {REQUEST_READ, handle_read},
+    {REQUEST_LAYER, handle_layer},     {REQUEST_PASS, handle_pass},   {0},
+};

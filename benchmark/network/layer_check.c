@@ -1,0 +1,141 @@
+#include "benchmark/network/layer_check.h"
+
+#include "benchmark/worker/sample.h"
+#include "core/base.h"
+#include "core/tensor.h"
+#include "validation/worker/compare.h"
+#include "worker/crash.h"
+#include "worker/emulation.h"
+#include "worker/problem.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A reference that would take longer is computed for a sample.
+static const double REFERENCE_SECONDS = 0.05;
+enum { NAN_BYTE = 0xFF };
+
+static void transfer(const Call *call, const AssayTensor *tensor, bool to_device) {
+    const size_t offset = (size_t)tensor->offset * sizeof(float);
+    if (tensor->buffer && to_device)
+        call->device->calls->write(tensor->buffer, offset, tensor->data, tensor_span(tensor));
+    else if (tensor->buffer)
+        call->device->calls->read(tensor->buffer, offset, tensor->data, tensor_span(tensor));
+}
+
+// Returns false, and where, if an element is not finite.
+static bool sum_squares(const AssayTensor *tensor, double *sum, AssayPoint *at) {
+    for (int row = 0; row < assay_rows(tensor->shape); row++) {
+        const float *values = assay_row(tensor, row);
+        for (*at = assay_row_start(tensor->shape, row); at->x < tensor->shape.width; at->x++) {
+            if (!isfinite(values[at->x]))
+                return false;
+            *sum += (double)values[at->x] * (double)values[at->x];
+        }
+    }
+    return true;
+}
+
+static DataSet *copy_inputs(const Call *call) {
+    const Instance *instance = call->instance;
+    DataSet *set = allocate(1, sizeof *set);
+    *set = (DataSet){ASSAY_DATA_ARBITRARY, .unused_models = ~(1U << call->error_model)};
+    for (int i = 0; i < instance->tensor_count; i++) {
+        AssayTensor *copy = &set->tensors[i];
+        *copy = instance->plan.tensors[i];
+        copy->data = tensor_present(copy) ? allocate(assay_bytes(copy), 1) : NULL;
+        if (!instance_has(instance, i, ASSAY_INPUT) || copy->unread)
+            continue;
+        transfer(call, &call->tensors[i], false);
+        tensor_copy(copy, &call->tensors[i]);
+        if (!sum_squares(copy, &(double){0}, &(AssayPoint){0}))
+            problem_report(STATUS_BAD_INPUT, "its %s holds NaN or an infinity",
+                           instance->op->tensors[i].name);
+    }
+    return set;
+}
+
+static bool is_input_too(const Call *call, const AssayTensor *output) {
+    for (int i = 0; i < call->instance->tensor_count; i++)
+        if (instance_has(call->instance, i, ASSAY_INPUT) && call->tensors[i].data == output->data)
+            return true;
+    return false;
+}
+
+// A buffer that is used again may hold the right values by chance.
+static void poison_outputs(const Call *call) {
+    for (int i = 0; i < call->instance->tensor_count; i++) {
+        const AssayTensor *output = &call->tensors[i];
+        if (!instance_has(call->instance, i, ASSAY_OUTPUT) || is_input_too(call, output))
+            continue;
+        transfer(call, output, false); // for what lies between its rows
+        tensor_fill_bytes(output, NAN_BYTE);
+        transfer(call, output, true);
+    }
+    call_poison_scratch(call, NAN_BYTE);
+}
+
+static void report_wrong(void *name, const WrongElement *wrong) {
+    const AssayPoint at = wrong->at;
+    problem_report(
+        STATUS_FAILED,
+        "%s is wrong on the layer's own input, first at (%d, %d, %d, %d): it is %.9g, and "
+        "should be %.9g within %.3g",
+        (const char *)name, at.x, at.y, at.z, at.n, wrong->actual, wrong->expected, wrong->bound);
+}
+
+// A sample may have missed it, so the reference says whether the kernel or the model is at fault.
+static void blame_non_finite(const Call *call, const DataSet *set, int index, AssayPoint at) {
+    const AssayOperator *op = call->instance->op;
+    void *args = instance_args(call->instance, set->tensors);
+    const double expected =
+        op->element ? op->element(args, index, at) : assay_get(&set->tensors[index], at);
+    free(args);
+    if (isfinite((float)expected))
+        report_wrong((void *)op->tensors[index].name,
+                     &(WrongElement){at, expected, assay_get(&call->tensors[index], at)});
+    else
+        problem_report(STATUS_BAD_INPUT, "its results overflow, or are not numbers");
+}
+
+static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict,
+                          Footprint *footprint) {
+    const Instance *instance = call->instance;
+    double squares = 0;
+    double count = 0;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        if (!instance_has(instance, i, ASSAY_OUTPUT))
+            continue;
+        transfer(call, &call->tensors[i], false);
+        AssayPoint at;
+        if (!sum_squares(&call->tensors[i], &squares, &at))
+            blame_non_finite(call, set, i, at);
+        count += (double)assay_elements(call->tensors[i].shape);
+        const Comparison comparison =
+            compare_output(set, i, call->tensors, (Tolerance){.model = call->error_model},
+                           report_wrong, (void *)instance->op->tensors[i].name);
+        verdict->bound_used = fmax(verdict->bound_used, comparison.bound_used);
+    }
+    footprint->output_rms = sqrt(squares / count);
+}
+
+void check_layer(const Call *call, uint64_t seed, Verdict *verdict, Footprint *footprint) {
+    DataSet *set = copy_inputs(call);
+    if (!problem_pending()) {
+        crash_set_context("in the reference, not in the kernel");
+        answers_compute(call->instance, set, REFERENCE_SECONDS, seed);
+        verdict->sampled = set->sampled;
+        poison_outputs(call);
+        crash_set_context("on the layer's own input");
+        const int64_t start = clock_ns();
+        if (emulation_active())
+            footprint->instructions = count_instructions(call);
+        else
+            call_run_checked(call);
+        verdict->phases.first_call = clock_ns() - start;
+        call_check_grants(call);
+    }
+    if (!problem_pending())
+        judge_outputs(call, set, verdict, footprint);
+    data_set_free(set);
+}

@@ -1,0 +1,11 @@
+// Runs one of a network's layers, and compares it with the reference on the input that it has.
+#ifndef ASSAY_BENCHMARK_LAYER_CHECK_H
+#define ASSAY_BENCHMARK_LAYER_CHECK_H
+
+#include "benchmark/network/requests.h"
+#include "worker/call.h"
+
+// Faults go to problem_report().
+void check_layer(const Call *call, uint64_t seed, Verdict *verdict, Footprint *footprint);
+
+#endif

@@ -1,0 +1,14 @@
+// A timed network's results as text. Each is written from the JSON document.
+#ifndef ASSAY_BENCHMARK_NETWORK_LOGS_H
+#define ASSAY_BENCHMARK_NETWORK_LOGS_H
+
+#include "runner/formats.h"
+
+FormatWriter write_layer_table;
+
+// For Collective Knowledge: the lines that it looks for in Caffe's log, and its timer file.
+FormatWriter write_caffe_log, write_ck_timer;
+
+#define NO_BACKWARD_PASS "The backward pass is not timed."
+
+#endif

@@ -1,0 +1,125 @@
+#include "benchmark/network/memory.h"
+
+#include "core/tensor.h"
+
+#include <stdlib.h>
+
+// A blob, with those that layers then compute in its place.
+typedef struct {
+    size_t bytes;
+    int first, last; // layers
+    bool is_input;   // so it is kept for the next pass
+    int buffer;
+} Life;
+
+typedef struct {
+    Life *all;
+    Life **of_blob;
+    int count;
+} Lives;
+
+static int *find_last_uses(Graph *graph) {
+    int *last = graph_own(graph, allocate((size_t)graph->blob_count, sizeof *last));
+    for (int i = 0; i < graph->layer_count; i++)
+        for (int j = 0; j < graph->layers[i].operand_count; j++)
+            last[graph->layers[i].operands[j].blob->owner->index] = i;
+    for (int i = 0; i < graph->output_count; i++)
+        last[graph->outputs[i]->owner->index] = graph->layer_count;
+    return last;
+}
+
+// The life of an input that the output may overwrite, or NULL.
+static Life *life_to_extend(const Lives *lives, const Layer *layer, const Case *test,
+                            const Operand *output, int step) {
+    const AssayOperator *op = &test->op->op;
+    const int index = operator_find_tensor(op, output->tensor);
+    const Operand *input = layer_operand(layer, op->tensors[index].in_place);
+    if (!input || input->is_window || output->is_window ||
+        !shape_equal(test->plan.tensors[index].shape,
+                     test->plan.tensors[operator_find_tensor(op, input->tensor)].shape))
+        return NULL;
+    Life *life = lives->of_blob[input->blob->owner->index];
+    int readers = 0;
+    for (int i = 0; i < layer->operand_count; i++)
+        readers += layer->operands[i].blob->owner == input->blob->owner;
+    return life && life->last == step && !life->is_input && readers == 1 ? life : NULL;
+}
+
+static Lives trace_lives(Graph *graph, const Case *cases) {
+    const int *last = find_last_uses(graph);
+    Lives lives = {graph_own(graph, allocate((size_t)graph->blob_count, sizeof(Life))),
+                   graph_own(graph, allocate((size_t)graph->blob_count, sizeof(Life *)))};
+    for (int i = 0; i < graph->input_count; i++) {
+        const Blob *input = graph->inputs[i];
+        lives.of_blob[input->index] = &lives.all[lives.count];
+        lives.all[lives.count++] = (Life){blob_bytes(input), 0, last[input->index], true};
+    }
+    for (int step = 0; step < graph->layer_count; step++) {
+        const Layer *layer = &graph->layers[step];
+        for (int i = 0; i < layer->operand_count; i++) {
+            const Operand *operand = &layer->operands[i];
+            const Blob *blob = operand->blob->owner;
+            if (!operand->is_output || lives.of_blob[blob->index])
+                continue;
+            Life *life = life_to_extend(&lives, layer, &cases[step], operand, step);
+            if (!life)
+                *(life = &lives.all[lives.count++]) = (Life){blob_bytes(blob), step};
+            life->last = last[blob->index];
+            lives.of_blob[blob->index] = life;
+        }
+    }
+    return lives;
+}
+
+static size_t peak_bytes(const Lives *lives, int steps) {
+    size_t peak = 0;
+    for (int step = 0; step <= steps; step++) {
+        size_t bytes = 0;
+        for (const Life *life = lives->all; life < lives->all + lives->count; life++)
+            bytes += life->first <= step && step <= life->last ? life->bytes : 0;
+        peak = bytes > peak ? bytes : peak;
+    }
+    return peak;
+}
+
+static int larger_first(const void *a, const void *b) {
+    const Life *first = *(const Life *const *)a;
+    const Life *second = *(const Life *const *)b;
+    if (first->bytes != second->bytes)
+        return first->bytes > second->bytes ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+static bool overlap(const Life *a, const Life *b) {
+    return a->is_input || b->is_input || (a->first <= b->last && b->first <= a->last);
+}
+
+// Each life takes the first buffer that no larger one is using at the time.
+static void assign_buffers(Graph *graph, const Lives *lives, MemoryPlan *plan) {
+    Life **order = graph_own(graph, allocate((size_t)lives->count, sizeof(Life *)));
+    bool *is_taken = graph_own(graph, allocate((size_t)lives->count, sizeof *is_taken));
+    for (int i = 0; i < lives->count; i++)
+        order[i] = &lives->all[i];
+    qsort(order, (size_t)lives->count, sizeof(Life *), larger_first);
+    for (int i = 0; i < lives->count; i++) {
+        Life *life = order[i];
+        memset(is_taken, 0, (size_t)lives->count);
+        for (int j = 0; j < i; j++)
+            is_taken[order[j]->buffer] |= overlap(order[j], life);
+        while (is_taken[life->buffer])
+            life->buffer++;
+        if (life->buffer == plan->buffer_count)
+            plan->held_bytes += plan->sizes[plan->buffer_count++] = life->bytes;
+    }
+}
+
+MemoryPlan plan_memory(Graph *graph, const Case *cases) {
+    const Lives lives = trace_lives(graph, cases);
+    MemoryPlan plan = {graph_own(graph, allocate((size_t)graph->blob_count, sizeof(int))),
+                       graph_own(graph, allocate((size_t)lives.count, sizeof(size_t))),
+                       .live_bytes = peak_bytes(&lives, graph->layer_count)};
+    assign_buffers(graph, &lives, &plan);
+    for (int i = 0; i < graph->blob_count; i++)
+        plan.buffer_of[i] = lives.of_blob[i] ? lives.of_blob[i]->buffer : 0;
+    return plan;
+}

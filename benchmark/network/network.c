@@ -1,0 +1,203 @@
+#include "benchmark/network/network.h"
+
+#include "benchmark/network/cases.h"
+#include "runner/json.h"
+#include "validation/runner/checker.h"
+
+#include <stdlib.h>
+
+static const double TRANSFER_SECONDS = 120;
+
+static Entry *find_kernel(const Case *test, const char *backend) {
+    for (int i = 0; i < test->op->kernel_count; i++) {
+        Entry *kernel = test->op->kernels[i];
+        if (strcasecmp(kernel->row.backend, backend) == 0 &&
+            text_equal(kernel->row.variant, "default") &&
+            entry_admits(kernel, test->op, test->values, &test->plan))
+            return kernel;
+    }
+    return NULL;
+}
+
+static const char *fastest_cpu_backend(const Case *test) {
+    static const char *const FASTEST_FIRST[] = {"AVX512", "AVX2", "NEON"};
+    for (int i = 0; i < ASSAY_COUNT(FASTEST_FIRST); i++) {
+        const Entry *kernel = find_kernel(test, FASTEST_FIRST[i]);
+        if (kernel && !entry_absence(kernel))
+            return kernel->row.backend;
+    }
+    die("this CPU has none of AVX512, AVX2 and NEON; choose a backend with --backend");
+}
+
+static void begin_row(Graph *graph, const Layer *layer, Case *test, Entry *kernel) {
+    test->rows = graph_own(graph, duplicate(&(Row){kernel}, sizeof(Row)));
+    test->row_count = 1;
+    row_begin(test, test->rows);
+    json_t *result = test->rows->result;
+    char text[DIMS_TEXT_SIZE];
+    json_object_set_new(result, "layer", json_text(layer->name));
+    json_object_set_new(result, "output",
+                        json_text(dims_format(layer_operand(layer, "dst")->blob->dims, text)));
+    if (layer->fused)
+        json_add_lines(result, "fused", layer->fused);
+}
+
+Network network_plan(Graph *graph, const char *backend) {
+    Network network = {graph, layer_cases(graph)};
+    backend = backend ? backend : fastest_cpu_backend(network.cases);
+    for (int i = 0; i < graph->layer_count; i++) {
+        Case *test = &network.cases[i];
+        Entry *kernel = find_kernel(test, backend);
+        if (!kernel)
+            die("%s: %s has no default kernel for this %s; 'assay operators' lists the kernels",
+                graph->layers[i].origin, backend, test->op->op.name);
+        if (entry_absence(kernel))
+            die("%s cannot run here: %s", kernel->row.backend, entry_absence(kernel));
+        if (network.link && network.link != &hosts.links[kernel->host])
+            die("%s is in another worker than the layers before it", kernel->name);
+        network.link = &hosts.links[kernel->host];
+        network.backend = kernel->row.backend;
+        begin_row(graph, &graph->layers[i], test, kernel);
+    }
+    network.memory = plan_memory(graph, network.cases);
+    return network;
+}
+
+Verdict network_ask(const Network *network, double timeout) {
+    Verdict verdict = {link_ask(network->link, timeout)};
+    if (verdict.status == STATUS_PASSED)
+        wire_verdict(&network->link->reply, &verdict);
+    else
+        verdict.errors = text_copy(network->link->fault);
+    return verdict;
+}
+
+static void demand(const Network *network) {
+    Verdict verdict = network_ask(network, TRANSFER_SECONDS);
+    if (verdict.status != STATUS_PASSED)
+        die("%s cannot hold the network: %s", network->backend, verdict.errors);
+    verdict_free(&verdict);
+}
+
+static void put_values(Wire *request, const float *values, const Blob *blob) {
+    wire_block(request, &(const void *){values}, &(size_t){blob ? blob_bytes(blob) : 0});
+}
+
+static void send_inputs(const Network *network, const float *first) {
+    Wire *request = link_begin(network->link, REQUEST_BUFFERS);
+    wire_put_text(request, network->backend);
+    wire_put_int(request, network->memory.buffer_count);
+    wire_raw(request, network->memory.sizes, (size_t)network->memory.buffer_count * sizeof(size_t));
+    demand(network);
+    for (int i = 0; i < network->graph->input_count; i++) {
+        Blob input = *network->graph->inputs[i];
+        input.constant = &(Constant){i == 0 ? first : NULL, .spread = 1.7320508}; // a power of 1
+        float *values = blob_values(&input, settings.seed);
+        request = link_begin(network->link, REQUEST_WRITE);
+        wire_put_int(request, network->memory.buffer_of[input.index]);
+        put_values(request, values, &input);
+        free(values);
+        demand(network);
+    }
+}
+
+static void put_tensor(Wire *request, const Network *network, const AssayTensor *tensor,
+                       const Operand *operand) {
+    const Blob *blob = operand ? operand->blob : NULL;
+    const bool is_window = operand && operand->is_window;
+    const AssayTensor whole = is_window ? blob_tensor(blob) : *tensor;
+    Place place = {blob && !blob->constant ? network->memory.buffer_of[blob->owner->index]
+                                           : OWN_MEMORY,
+                   is_window ? assay_index(&whole, operand->corner) : 0, whole.stride,
+                   whole.plane_stride, whole.batch_stride};
+    WIRE(request, place);
+    float *values = blob && blob->constant ? blob_values(blob, settings.seed) : NULL;
+    put_values(request, values, values ? blob : NULL);
+    free(values);
+}
+
+static Verdict send_layer(const Network *network, const Layer *layer, const Case *test) {
+    const Status status = checker_select_alone(network->link, test);
+    if (status != STATUS_PASSED)
+        return (Verdict){status, text_copy(network->link->fault)};
+    Wire *request = checker_begin(network->link, REQUEST_LAYER, test->rows->kernel);
+    const AssayOperator *op = &test->op->op;
+    for (int i = 0; i < operator_tensor_count(op); i++)
+        if (test->plan.tensors[i].shape.width > 0)
+            put_tensor(request, network, &test->plan.tensors[i],
+                       layer_operand(layer, op->tensors[i].name));
+    return network_ask(network, case_timeout(test));
+}
+
+static void record_footprint(Network *network, json_t *result) {
+    Footprint footprint;
+    WIRE(&network->link->reply, footprint);
+    Footprint *total = &network->total;
+    total->constant_bytes += footprint.constant_bytes;
+    total->kept_bytes += footprint.kept_bytes;
+    total->scratch_bytes += footprint.scratch_bytes;
+    total->instructions += footprint.instructions;
+    total->is_emulated |= footprint.is_emulated;
+    json_object_set_new(result, "output_rms", json_real(footprint.output_rms));
+    if (footprint.instructions >= 0)
+        json_object_set_new(result, "instructions", json_integer(footprint.instructions));
+}
+
+static json_t *describe_blobs(Blob *const *blobs, int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++) {
+        json_t *sizes = json_array();
+        for (int j = 0; j < blobs[i]->dims.rank; j++)
+            json_array_append_new(sizes, json_integer(blobs[i]->dims.sizes[j]));
+        json_array_append_new(
+            list, json_pack("{s:o, s:o}", "name", json_text(blobs[i]->name), "shape", sizes));
+    }
+    return list;
+}
+
+static json_t *summarise(const Network *network) {
+    const Graph *graph = network->graph;
+    const Footprint *total = &network->total;
+    return json_pack("{s:o, s:s, s:s, s:i, s:I, s:s, s:o, s:o, s:{s:I, s:I, s:I, s:I, s:I}}",
+                     "name", json_text(graph->name), "backend", network->backend, "layout",
+                     graph->layout == ASSAY_NHWC ? "NHWC" : "NCHW", "layers", graph->layer_count,
+                     "macs", (json_int_t)graph->macs, "weights",
+                     graph->is_seeded ? "seeded" : "given", "inputs",
+                     describe_blobs(graph->inputs, graph->input_count), "outputs",
+                     describe_blobs(graph->outputs, graph->output_count), "memory_bytes",
+                     "activations", (json_int_t)network->memory.held_bytes, "live_activations",
+                     (json_int_t)network->memory.live_bytes, "weights",
+                     (json_int_t)total->constant_bytes, "packed_weights",
+                     (json_int_t)total->kept_bytes, "scratch", (json_int_t)total->scratch_bytes);
+}
+
+bool network_check(Network *network, const float *input) {
+    const Graph *graph = network->graph;
+    send_inputs(network, input);
+    bool all_passed = true;
+    for (int i = 0; i < graph->layer_count; i++) {
+        const Case *test = &network->cases[i];
+        Verdict verdict =
+            all_passed ? send_layer(network, &graph->layers[i], test)
+                       : (Verdict){STATUS_SKIPPED, text_copy("an earlier layer did not pass")};
+        if (verdict.status == STATUS_BAD_INPUT)
+            die("%s: %s", graph->layers[i].origin, verdict.errors);
+        if ((all_passed = verdict.status == STATUS_PASSED))
+            record_footprint(network, test->rows->result);
+        checker_record(test, test->rows, &verdict);
+    }
+    network->summary = summarise(network);
+    if (all_passed && network->total.instructions > 0)
+        json_object_set_new(network->summary, "instructions",
+                            json_integer(network->total.instructions));
+    return all_passed;
+}
+
+float *network_read(const Network *network, const Blob *output) {
+    Wire *request = link_begin(network->link, REQUEST_READ);
+    size_t size = blob_bytes(output);
+    wire_put_int(request, network->memory.buffer_of[output->owner->index]);
+    WIRE(request, size);
+    demand(network);
+    return wire_owned_block(&network->link->reply, NULL, size);
+}

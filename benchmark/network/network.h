@@ -1,0 +1,35 @@
+// A graph on one backend: checked layer by layer, and then timed.
+#ifndef ASSAY_BENCHMARK_NETWORK_H
+#define ASSAY_BENCHMARK_NETWORK_H
+
+#include "benchmark/network/memory.h"
+#include "benchmark/network/requests.h"
+
+typedef struct {
+    Graph *graph;
+    Case *cases; // one for each layer, with one row
+    MemoryPlan memory;
+    Link *link;
+    const char *backend;
+    Footprint total; // of all layers, with no `output_rms`
+    json_t *summary; // the results' "network"
+} Network;
+
+// With no `backend` it takes the fastest that the CPU has. One that lacks a kernel ends the
+// program.
+Network network_plan(Graph *graph, const char *backend);
+
+// Gives every row a status. `input` holds the first input's values, or is NULL for seeded ones.
+// Returns whether all passed.
+bool network_check(Network *network, const float *input);
+
+// Adds times to the rows and the summary. Returns why it could not, to be freed; or NULL.
+char *network_time(Network *network);
+
+// An output's present values, to be freed.
+float *network_read(const Network *network, const Blob *output);
+
+// Sends the link's request, and reads the verdict that the reply starts with.
+Verdict network_ask(const Network *network, double timeout);
+
+#endif

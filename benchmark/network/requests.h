@@ -1,0 +1,41 @@
+// What `assay time` asks of a worker, which holds one network at a time.
+#ifndef ASSAY_BENCHMARK_NETWORK_REQUESTS_H
+#define ASSAY_BENCHMARK_NETWORK_REQUESTS_H
+
+#include "benchmark/requests.h"
+
+// Each reply starts with a Verdict.
+enum {
+    REQUEST_BUFFERS = FIRST_NETWORK_REQUEST, // backend, count, the bytes of each
+    REQUEST_WRITE,                           // buffer, its first bytes
+    REQUEST_READ,                            // buffer, size -> its first bytes
+
+    // Prepares the selected case as the next layer, runs it, and checks it on the input that it
+    // has. kernel, threads, a Place and a block for each tensor that is present -> Footprint
+    REQUEST_LAYER,
+
+    REQUEST_PASS, // whether to wait for each layer -> a Lap for each, or one for them all
+};
+
+// A tensor with memory of its own starts as the block that follows its Place.
+enum { OWN_MEMORY = -1 };
+
+// In elements.
+typedef struct {
+    int64_t buffer, offset, stride, plane_stride, batch_stride;
+} Place;
+
+typedef struct {
+    int64_t constant_bytes, kept_bytes;
+    int64_t scratch_bytes; // beyond what earlier layers have, and share with it
+    int64_t instructions;  // under emulation; -1 if nothing counts them
+    bool is_emulated;
+    double output_rms;
+} Footprint;
+
+// In nanoseconds. The device's time is 0 unless it has a timer that the host's clock bears out.
+typedef struct {
+    int64_t host_time, device_time;
+} Lap;
+
+#endif

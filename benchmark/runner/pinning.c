@@ -1,0 +1,31 @@
+#include "benchmark/runner/pinning.h"
+
+#include "benchmark/requests.h"
+#include "core/base.h"
+#include "runner/hosts.h"
+#include "runner/json.h"
+#include "runner/settings.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+void pin_workers(const char *cpus) {
+    Span *spans = NULL;
+    const int span_count = cpus ? options_parse_spans("cpus", cpus, &spans) : 0;
+    for (int host = 0; host < hosts.count; host++) {
+        if (hosts.all[host].emulated)
+            continue;
+        Wire *request = link_begin(&hosts.links[host], REQUEST_PIN);
+        wire_put_int(request, settings.threads);
+        for (const Span *span = spans; span < spans + span_count; span++) {
+            if (span->last >= CPU_SETSIZE)
+                die("--cpus=%s: cores are numbered below %d", cpus, CPU_SETSIZE);
+            for (long core = span->first; core <= span->last; core++)
+                wire_put_int(request, (int)core);
+        }
+        wire_put_int(request, -1);
+        host_add_setup(host, "--cpus");
+        json_object_set_new(hosts.all[host].facts, "cpus", json_text(cpus ? cpus : "fastest"));
+    }
+    free(spans);
+}

@@ -1,0 +1,170 @@
+// assay time
+#include "benchmark/network/logs.h"
+#include "benchmark/network/network.h"
+#include "benchmark/runner/limits.h"
+#include "benchmark/runner/pinning.h"
+#include "core/tensor.h"
+#include "runner/json.h"
+#include "runner/output_file.h"
+#include "runner/report.h"
+#include "tools/assay/commands.h"
+#include "tools/assay/model_options.h"
+
+#include <stdlib.h>
+
+static const char USAGE[] =
+    "Usage: assay time --model=FILE [FLAGS]\n"
+    "Checks each layer of a network's forward pass, then times the layers and the whole.\n"
+    "Flags may have one dash, as Caffe's do.";
+
+enum { FORMAT_CAFFE = FORMAT_NONE + 1 };
+
+static const char *backend, *gpu, *cpus, *seed, *input_file, *output_file, *ck_timer_file,
+    *log_file;
+static int log_format;
+
+static const Option OPTIONS[] = {
+    {"weights", "FILE|DIR", "a .caffemodel, or a folder of .npy files (default seeded ones)",
+     .text = &model_request.weights},
+    {"input", "FILE.npy", "the first input's data (default seeded)", .text = &input_file},
+    {"output", "FILE.npy", "write the last output here", .text = &output_file},
+    {"iterations", "N", "time this many passes (default those of about 2 s)",
+     .whole = &settings.iterations, .min = 1, .max = 1e6},
+    {"backend", "NAME", "run on this backend (default the CPU's fastest)", .text = &backend},
+    {"gpu", "ID", "run on this OpenCL device, or with --backend=GLES on that one", .text = &gpu},
+    {"cpus", "LIST", "run on these cores, as in 4-7 (default the fastest)", .text = &cpus},
+    {"seed", "N|random", "the seed for weights and inputs (default 1)", .text = &seed},
+    {0},
+};
+
+static const Option OUTPUT_OPTIONS[] = {
+    {"log-format", "FORMAT", "pretty (the default), json, none, or caffe for standard error",
+     .choice = &log_format, .choices = "pretty json none caffe"},
+    {"log-file", "FILE", "write the log here", .text = &log_file},
+    {"json-file", "FILE", "also write JSON", .text = &settings.json_file},
+    {"csv-file", "FILE", "also write CSV", .text = &settings.csv_file},
+    {"html-file", "FILE", "also write a self-contained page", .text = &settings.html_file},
+    {"ck-timer", "FILE", "also write Collective Knowledge's timer file", .text = &ck_timer_file},
+    {0},
+};
+
+static void read_flags(int argc, char **argv) {
+    const Option *const tables[] = {MODEL_OPTIONS, OPTIONS, WORKER_OPTIONS, OUTPUT_OPTIONS, NULL};
+    const TextList others = options_parse_as_caffe(argc, argv, USAGE, tables);
+    if (others.count > !model_request.path)
+        die("unexpected argument '%s'", others.items[others.count - 1]);
+    model_request.path = others.count ? others.items[0] : model_request.path;
+    if (!model_request.path)
+        die("a model is needed\n%s", USAGE);
+    if (gpu && (gpu[strspn(gpu, "0123456789")] || settings.device))
+        die("--gpu takes one device's number, as 'assay device_query' lists them, and no --device");
+    if (gpu && backend && find_word("CL GLES", backend) < 0)
+        die("--gpu is for CL and GLES, not for %s", backend);
+    settings.device = gpu ? gpu : settings.device;
+    backend = backend || !settings.device ? backend : "CL";
+    settings.seed = seed ? parse_seed(seed) : settings.seed;
+    settings.program = beside_program("assay-validation"); // for a failure's rerun command
+    settings.is_benchmark = true;
+    settings.log_format = FORMAT_NONE;
+    model_request.seed = settings.seed;
+    model_request.layout = model_layout == ANY_LAYOUT ? ASSAY_NHWC : (AssayLayout)model_layout;
+}
+
+static void check_outputs(void) {
+    report_check_outputs();
+    const char *const paths[] = {output_file, ck_timer_file, log_file};
+    for (int i = 0; i < ASSAY_COUNT(paths); i++)
+        if (paths[i])
+            output_check(paths[i]);
+    if (output_file && !text_ends_with(output_file, ".npy"))
+        die("--output writes a .npy file, and %s is not named as one", output_file);
+}
+
+// Returns NULL if there is no file.
+static const float *read_input(Graph *graph) {
+    if (!input_file)
+        return NULL;
+    const AssayTensor stored = tensor_file_read(input_file).data;
+    AssayTensor reals = assay_tensor(ASSAY_F32, stored.shape);
+    reals.data = graph_own(graph, allocate(assay_bytes(&reals), 1));
+    tensor_copy(&reals, &stored);
+    free(stored.data);
+    model_request.data = stored.shape;
+    return reals.data;
+}
+
+static void write_output(const Network *network) {
+    const Blob *blob = network->graph->outputs[network->graph->output_count - 1];
+    float *values = network_read(network, blob);
+    OutputFile output = output_open(output_file);
+    npy_write_array(output.file, ASSAY_F32, blob->dims.sizes, blob->dims.rank, values);
+    output_commit(&output);
+    free(values);
+}
+
+static void write_to(const char *path, FILE *otherwise, FormatWriter *write,
+                     const json_t *results) {
+    OutputFile output = path ? output_open(path) : (OutputFile){otherwise};
+    write(output.file, results);
+    if (path)
+        output_commit(&output);
+}
+
+static void write_logs(const json_t *results) {
+    if (log_format == FORMAT_CAFFE)
+        write_to(log_file, stderr, write_caffe_log, results);
+    else if (log_format != FORMAT_NONE)
+        write_to(log_file, stdout, log_format == FORMAT_JSON ? write_json : write_layer_table,
+                 results);
+    if (ck_timer_file && json_object_get(json_object_get(results, "network"), "time_ns"))
+        write_to(ck_timer_file, NULL, write_ck_timer, results);
+}
+
+static void report_network(const Network *network) {
+    json_t *results = report_results();
+    json_object_set_new(results, "network", network->summary);
+    json_object_set(network->summary, "cpu", json_object_get(network->link->host->facts, "cpu"));
+    json_object_set_new(json_object_get(results, "machine"), "limits", limits_take());
+    bool is_first_fault = true;
+    for (int i = 0; i < network->graph->layer_count; i++) {
+        json_t *result = network->cases[i].rows->result;
+        if (result_status(result) != STATUS_PASSED && is_first_fault) {
+            const char *reason = json_text_at(result, "reason");
+            json_add_lines(
+                results, "errors",
+                graph_text(network->graph, "%s: %s: %s", network->graph->layers[i].origin,
+                           json_text_at(result, "status"),
+                           *reason ? reason : json_text_in(json_object_get(result, "errors"), 0)));
+            is_first_fault = false;
+        }
+        report_case(&network->cases[i]);
+        json_decref(result);
+    }
+}
+
+int command_time(int argc, char **argv) {
+    read_flags(argc, argv);
+    check_outputs();
+    Graph graph = {0};
+    const float *input = read_input(&graph);
+    model_read(&graph, &model_request);
+    catalogue_open();
+    pin_workers(cpus);
+    Network network = network_plan(&graph, backend);
+    report_open(REPORT_BENCHMARK, graph.layer_count);
+    const bool passed = network_check(&network, input);
+    char *fault = passed && !network.total.is_emulated ? network_time(&network) : NULL;
+    if (network.total.is_emulated)
+        json_add_lines(network.summary, "flags", "emulated, so not timed");
+    if (passed && !fault && output_file)
+        write_output(&network);
+    report_network(&network);
+    if (fault)
+        json_add_lines(report_results(), "errors", fault);
+    write_logs(report_results());
+    const bool clean = hosts_close() && !fault;
+    const Tally tally = report_close();
+    free(fault);
+    graph_free(&graph);
+    return tally.bad > 0 || !clean ? EXIT_CASE_FAILED : passed ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+}

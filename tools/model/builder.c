@@ -1,0 +1,201 @@
+#include "tools/model/builder.h"
+
+#include "core/tensor.h"
+#include "runner/json.h"
+#include "tools/model/moves.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { LONGEST_NAME = 200 };
+static const double MOST_WEIGHTS = 0x1p31;
+
+const char *builder_plain_text(Builder *builder, const char *text) {
+    char *cut = text_format("%.*s", LONGEST_NAME, text);
+    json_t *valid = json_text(cut);
+    free(cut);
+    char *copy = graph_own(builder->graph, text_copy(json_string_value(valid)));
+    json_decref(valid);
+    for (char *at = copy; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7F')
+            *at = '?';
+    return copy;
+}
+
+void builder_enter(Builder *builder, const char *place, const char *name) {
+    builder->name = builder_plain_text(builder, name);
+    builder->origin = graph_text(builder->graph, "%s: '%s'", place, builder->name);
+}
+
+void builder_refuse(const Builder *builder, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = text_vformat(format, args);
+    va_end(args);
+    die("%s: %s", builder->origin, message);
+}
+
+void builder_note_maker(Builder *builder, const char *blob_name) {
+    if (!json_object_get(builder->makers, blob_name))
+        json_object_set_new_nocheck(builder->makers, blob_name, json_text(builder->origin));
+}
+
+void builder_note_unsupported(Builder *builder, const char *type) {
+    text_append(&builder->unsupported, "\n", "  %s is of type %s", builder->origin,
+                builder_plain_text(builder, type));
+}
+
+void builder_refuse_unsupported(const Builder *builder) {
+    if (builder->unsupported)
+        die("%s has layers that are not supported:\n%s", builder->request->path,
+            builder->unsupported);
+}
+
+void builder_bind(Builder *builder, const char *name, const Blob *blob) {
+    json_object_set_new_nocheck(builder->scope, name, json_integer(blob->index));
+}
+
+Blob *builder_find(const Builder *builder, const char *name) {
+    const json_t *index = json_object_get(builder->scope, name);
+    return index ? builder->graph->blobs[json_integer_value(index)] : NULL;
+}
+
+Blob *builder_demand(const Builder *builder, const char *name) {
+    Blob *blob = builder_find(builder, name);
+    if (!blob && json_object_get(builder->makers, name))
+        builder_refuse(builder,
+                       "its input '%s' is not made until %s, so the layers form a cycle or are out "
+                       "of order",
+                       name, json_text_at(builder->makers, name));
+    if (!blob)
+        builder_refuse(builder, "nothing makes its input '%s'", name);
+    return blob;
+}
+
+void builder_check_dims(const Builder *builder, Dims dims) {
+    char text[DIMS_TEXT_SIZE];
+    double count = 1;
+    for (int i = 0; i < dims.rank; i++) {
+        if (dims.sizes[i] < 1)
+            builder_refuse(builder, "a blob of %s would be empty", dims_format(dims, text));
+        count *= (double)dims.sizes[i];
+    }
+    if (count > MAX_ELEMENTS)
+        builder_refuse(builder, "a blob of %s would have %.3g elements, and the limit is %d",
+                       dims_format(dims, text), count, MAX_ELEMENTS);
+}
+
+void builder_append_size(const Builder *builder, Dims *dims, int64_t size) {
+    if (dims->rank == MAX_RANK)
+        builder_refuse(builder, "a blob may have at most %d dimensions", MAX_RANK);
+    dims->sizes[dims->rank++] = size;
+}
+
+Blob *builder_blob(Builder *builder, Dims dims, AssayLayout layout, double power) {
+    builder_check_dims(builder, dims);
+    Graph *graph = builder->graph;
+    Blob *blob = graph_own(graph, allocate(1, sizeof *blob));
+    *blob = (Blob){builder->name, dims, layout, blob, .power = power, .index = graph->blob_count};
+    APPEND(graph->blobs, graph->blob_count, blob);
+    return blob;
+}
+
+Blob *builder_constant(Builder *builder, Dims dims, Constant constant) {
+    Blob *blob = builder_blob(builder, dims, ASSAY_NCHW, 1);
+    blob->constant = graph_own(builder->graph, duplicate(&constant, sizeof constant));
+    if ((builder->weight_count += (double)dims_count(dims)) > MOST_WEIGHTS)
+        builder_refuse(builder, "the model has more than %.0f weights, the limit", MOST_WEIGHTS);
+    return blob;
+}
+
+Blob *builder_filled(Builder *builder, Dims dims, double value) {
+    return builder_constant(builder, dims, (Constant){.centre = value});
+}
+
+static Dims fit_to_data(const Builder *builder, Dims declared, AssayShape data) {
+    const int64_t given[MAX_RANK] = {data.batches, data.channels, data.height, data.width};
+    Dims dims = declared;
+    bool fits = true;
+    for (int i = 0; i < dims.rank; i++) {
+        dims.sizes[i] = given[MAX_RANK - dims.rank + i];
+        const bool is_free = declared.sizes[i] == UNKNOWN_SIZE || (!i && !builder->request->batch);
+        fits &= is_free || dims.sizes[i] == declared.sizes[i];
+    }
+    char text[2][DIMS_TEXT_SIZE];
+    if (!fits || (size_t)dims_count(dims) != assay_elements(data))
+        builder_refuse(builder, "it is %s, and --input holds %s", dims_format(declared, text[0]),
+                       dims_format((Dims){4, {given[0], given[1], given[2], given[3]}}, text[1]));
+    return dims;
+}
+
+Blob *builder_input(Builder *builder, const char *name, Dims dims) {
+    const ModelRequest *request = builder->request;
+    Graph *graph = builder->graph;
+    if (request->batch && dims.rank > 0)
+        dims.sizes[0] = request->batch;
+    if (request->data.width && graph->input_count == 0)
+        dims = fit_to_data(builder, dims, request->data);
+    if (dims.sizes[0] == UNKNOWN_SIZE)
+        dims.sizes[0] = 1;
+    for (int i = 0; i < dims.rank; i++)
+        if (dims.sizes[i] == UNKNOWN_SIZE)
+            builder_refuse(builder, "the model leaves its dimension %d open; give --input", i);
+    Blob *blob = builder_blob(builder, dims, ASSAY_NCHW, 1);
+    blob->name = builder_plain_text(builder, name);
+    APPEND(graph->inputs, graph->input_count, blob);
+    return blob;
+}
+
+void builder_output(Builder *builder, const char *name, Blob *blob) {
+    builder_enter(builder, builder->request->path, name);
+    if (blob->constant)
+        builder_refuse(builder, "this output does not depend on the input");
+    Blob *plain = move_to_layout(builder, blob, ASSAY_NCHW);
+    Blob *named = move_view(builder, plain, plain->dims, ASSAY_NCHW);
+    APPEND(builder->graph->outputs, builder->graph->output_count, named);
+}
+
+int builder_axis(const Builder *builder, int64_t axis, int rank, int count) {
+    if (axis < -rank || axis >= count)
+        builder_refuse(builder, "a blob of %d dimensions has no axis %" PRId64, rank, axis);
+    return (int)(axis < 0 ? axis + rank : axis);
+}
+
+static const char *unique_name(Builder *builder, const char *name) {
+    for (;;) {
+        const json_int_t uses = (json_int_t)json_number_at(builder->name_uses, name) + 1;
+        json_object_set_new(builder->name_uses, name, json_integer(uses));
+        if (uses == 1)
+            return name;
+        name = graph_text(builder->graph, "%s #%d", name, (int)uses);
+    }
+}
+
+Layer *builder_layer(Builder *builder, const char *op, const char *format, ...) {
+    Graph *graph = builder->graph;
+    if (graph->layer_count == MAX_LAYERS)
+        builder_refuse(builder, "the model has more than %d layers, the limit", MAX_LAYERS);
+    va_list args;
+    va_start(args, format);
+    const char *params = graph_own(graph, text_vformat(format, args));
+    va_end(args);
+    const Layer layer = {unique_name(builder, builder->name), builder->origin, op, params};
+    APPEND(graph->layers, graph->layer_count, layer);
+    return &graph->layers[graph->layer_count - 1];
+}
+
+void layer_reads(Layer *layer, const char *tensor, Blob *blob) {
+    if (blob)
+        layer->operands[layer->operand_count++] = (Operand){tensor, blob};
+}
+
+Blob *layer_writes(Layer *layer, const char *tensor, Blob *blob) {
+    layer->operands[layer->operand_count++] = (Operand){tensor, blob, .is_output = true};
+    return blob;
+}
+
+const char *builder_form(Builder *builder, const Blob *blob) {
+    const AssayShape shape = blob_shape(blob);
+    return graph_text(builder->graph, "Shape=%dx%dx%dx%d:Layout=%s", shape.width, shape.height,
+                      shape.channels, shape.batches, blob->layout == ASSAY_NHWC ? "NHWC" : "NCHW");
+}

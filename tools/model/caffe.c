@@ -1,0 +1,189 @@
+// The net as a whole: its inputs, which layers its state includes, and how they join.
+#include "tools/model/caffe.h"
+
+#include <stdlib.h>
+
+enum { MOST_MODEL_LAYERS = 10 * MAX_LAYERS };
+
+// What only training, or the choice of a library, depends on.
+#define LAYER_FIELDS_UNUSED \
+    "param blobs_lr weight_decay blob_share_mode loss_weight propagate_down phase"
+
+typedef struct {
+    Builder *builder;
+    const void *caffemodel;
+    Field *state;
+    Field **layers;
+    int layer_count;
+    json_t *unread; // the tops that no layer has taken, as keys
+} Net;
+
+void caffe_append_size(Builder *builder, Dims *dims, const Field *size, bool is_input) {
+    const bool is_batch = is_input && dims->rank == 0 && builder->request->batch;
+    const int value = is_batch ? builder->request->batch : field_int(size, 0);
+    if (is_input && value < 1)
+        field_refuse(size, "must be at least 1");
+    builder_append_size(builder, dims, value);
+}
+
+Dims caffe_shape(Builder *builder, Field *shape, bool is_input) {
+    Dims dims = {0};
+    for (Field *dim = NULL; (dim = field_each(shape, "dim", dim));)
+        caffe_append_size(builder, &dims, dim, is_input);
+    return dims;
+}
+
+static void enter(Builder *builder, const Field *field, const char *name) {
+    builder_enter(builder, graph_text(builder->graph, "%s:%d", field->path, field->line), name);
+}
+
+static void make_top(Net *net, const char *name, Blob *blob) {
+    builder_bind(net->builder, name, blob);
+    json_object_set_new_nocheck(net->unread, name, json_true());
+}
+
+static void read_inputs(Net *net, Field *root) {
+    Builder *builder = net->builder;
+    Field *shape = field_each(root, "input_shape", NULL);
+    Field *dim = field_each(root, "input_dim", NULL);
+    if (shape && dim)
+        field_refuse(dim, "cannot be used together with input_shape");
+    for (Field *input = NULL; (input = field_each(root, "input", input));) {
+        const char *name = field_text(input, "");
+        enter(builder, input, name);
+        Dims dims = caffe_shape(builder, shape, true);
+        for (; dim && dims.rank < MAX_RANK; dim = field_each(root, "input_dim", dim))
+            caffe_append_size(builder, &dims, dim, true);
+        if (!shape && dims.rank < MAX_RANK)
+            builder_refuse(builder, "an input needs an input_shape, or four input_dims");
+        shape = shape ? field_each(root, "input_shape", shape) : NULL;
+        make_top(net, name, builder_input(builder, name, dims));
+    }
+    if (shape || dim)
+        field_refuse(shape ? shape : dim, "belongs to no input");
+}
+
+static bool is_at_stage(const Net *net, const char *stage) {
+    for (Field *field = NULL; (field = field_each(net->state, "stage", field));)
+        if (text_equal(field_text(field, ""), stage))
+            return true;
+    Graph *graph = net->builder->graph;
+    const char *stages = net->builder->request->stages;
+    return stages && strstr(graph_text(graph, ",%s,", stages), graph_text(graph, ",%s,", stage));
+}
+
+static bool meets_rule(const Net *net, Field *rule) {
+    const ModelRequest *request = net->builder->request;
+    const int phase = !request->phase; // Caffe numbers TRAIN before TEST
+    bool meets = field_choice(field_find(rule, "phase"), "TRAIN TEST", phase) == phase;
+    meets &= request->level >= field_int(field_find(rule, "min_level"), request->level);
+    meets &= request->level <= field_int(field_find(rule, "max_level"), request->level);
+    for (Field *stage = NULL; (stage = field_each(rule, "stage", stage));)
+        meets &= is_at_stage(net, field_text(stage, ""));
+    for (Field *stage = NULL; (stage = field_each(rule, "not_stage", stage));)
+        meets &= !is_at_stage(net, field_text(stage, ""));
+    return meets;
+}
+
+static bool is_included(const Net *net, Field *layer) {
+    const bool needs_a_rule = field_each(layer, "include", NULL);
+    if (needs_a_rule && field_each(layer, "exclude", NULL))
+        field_refuse(layer, "may have include rules or exclude rules, but not both");
+    const char *kind = needs_a_rule ? "include" : "exclude";
+    bool meets_one = false;
+    for (Field *rule = NULL; (rule = field_each(layer, kind, rule));)
+        meets_one |= meets_rule(net, rule);
+    return meets_one == needs_a_rule;
+}
+
+static const char *name_of(Field *layer) {
+    return field_text(field_find(layer, "name"), field_text(field_each(layer, "top", NULL), ""));
+}
+
+static void choose_layers(Net *net, Field *root) {
+    Builder *builder = net->builder;
+    const Field *old = field_each(root, "layers", NULL);
+    if (old && field_each(root, "layer", NULL))
+        field_refuse(old, "is the old form of 'layer', and a model cannot have both");
+    net->layers = graph_own(builder->graph, allocate(MOST_MODEL_LAYERS, sizeof(Field *)));
+    for (Field *layer = NULL; (layer = field_each(root, old ? "layers" : "layer", layer));) {
+        layer->is_skipped = !is_included(net, layer);
+        if (layer->is_skipped)
+            continue;
+        if (net->layer_count == MOST_MODEL_LAYERS)
+            die("%s has more than %d layers, the limit", root->path, MAX_LAYERS);
+        net->layers[net->layer_count++] = layer;
+        enter(builder, layer, name_of(layer));
+        const char *type = field_text(field_find(layer, "type"), NULL);
+        if (!type)
+            builder_refuse(builder, "the layer has no type");
+        if (!caffe_find_type(type))
+            builder_note_unsupported(builder, type);
+        for (Field *top = NULL; (top = field_each(layer, "top", top));)
+            builder_note_maker(builder, field_text(top, ""));
+    }
+    builder_refuse_unsupported(builder);
+}
+
+static Blob **allocate_blobs(CaffeLayer *layer, const char *kind, int least, int most, int *count) {
+    for (Field *field = NULL; (field = field_each(layer->layer, kind, field));)
+        ++*count;
+    if (*count < least || *count > most)
+        builder_refuse(layer->builder, "it has %d %ss, and takes at %s %d", *count, kind,
+                       *count < least ? "least" : "most", *count < least ? least : most);
+    return graph_own(layer->builder->graph, allocate((size_t)*count + 1, sizeof(Blob *)));
+}
+
+static void read_layer(Net *net, Field *field) {
+    Builder *builder = net->builder;
+    enter(builder, field, name_of(field));
+    const CaffeType *type = caffe_find_type(field_text(field_find(field, "type"), ""));
+    CaffeLayer layer = {builder, field, type->param ? field_message(field, type->param) : NULL,
+                        .weights = {builder, net->caffemodel, name_of(field)}};
+    layer.bottoms = allocate_blobs(&layer, "bottom", type->least_bottoms, type->most_bottoms,
+                                   &layer.bottom_count);
+    layer.tops = allocate_blobs(&layer, "top", 1, type->most_tops, &layer.top_count);
+    Field *name = NULL;
+    for (int i = 0; (name = field_each(field, "bottom", name)); i++) {
+        layer.bottoms[i] = builder_demand(builder, field_text(name, ""));
+        json_object_del(net->unread, field_text(name, ""));
+    }
+    field_skip(field, LAYER_FIELDS_UNUSED);
+    field_skip(layer.param, "engine");
+    type->read(&layer);
+    weights_finish(&layer.weights);
+    for (int i = 0; (name = field_each(field, "top", name)); i++) {
+        const char *top = field_text(name, "");
+        const Blob *earlier = builder_find(builder, top);
+        if (earlier && (i >= layer.bottom_count || earlier != layer.bottoms[i]))
+            builder_refuse(builder, "another layer makes '%s' too", top);
+        if (layer.bottom_count == 0)
+            layer.tops[i]->name = builder_plain_text(builder, top);
+        make_top(net, top, layer.tops[i]);
+    }
+    // A misspelt field would otherwise show only as a wrong shape, further on.
+    prototxt_refuse_unread(field);
+}
+
+void caffe_read(Builder *builder, const char *bytes, size_t size) {
+    Field *root = prototxt_parse(builder->graph, builder->request->path, bytes, size);
+    Net net = {builder, weights_open(builder), field_message(root, "state"),
+               .unread = json_object()};
+    const char *name = field_text(field_find(root, "name"), "");
+    if (*name)
+        builder->graph->name = builder_plain_text(builder, name);
+    field_skip(root, "force_backward debug_info");
+    field_skip(net.state, "phase level stage"); // the flags decide the first two, as in Caffe
+    choose_layers(&net, root);
+    read_inputs(&net, root);
+    for (int i = 0; i < net.layer_count; i++)
+        net.layers[i]->is_skipped = true;
+    prototxt_refuse_unread(root);
+    for (int i = 0; i < net.layer_count; i++)
+        read_layer(&net, net.layers[i]);
+    for (void *top = json_object_iter(net.unread); top;
+         top = json_object_iter_next(net.unread, top))
+        builder_output(builder, json_object_iter_key(top),
+                       builder_find(builder, json_object_iter_key(top)));
+    json_decref(net.unread);
+}

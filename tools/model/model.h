@@ -1,0 +1,30 @@
+// Reads a Caffe or an ONNX model into a graph. Every fault ends the program.
+#ifndef ASSAY_MODEL_MODEL_H
+#define ASSAY_MODEL_MODEL_H
+
+#include "benchmark/network/graph.h"
+#include "runner/options.h"
+
+#define PHASE_CHOICES "TEST TRAIN"
+
+typedef struct {
+    const char *path;
+    const char *weights; // a .caffemodel or a folder of .npy files; or NULL
+    int batch;           // 0 for the model's own
+    AssayShape data;     // of the file for the first input, slowest last; a width of 0 if none
+    AssayLayout layout;
+    bool fuses;
+    uint64_t seed;
+
+    // What Caffe's include and exclude rules are judged by.
+    int phase; // a place in PHASE_CHOICES
+    int level;
+    const char *stages; // parted by commas; or NULL
+} ModelRequest;
+
+void model_read(Graph *graph, const ModelRequest *request);
+
+// The same for contents that are already in memory, with a NUL after them.
+void model_parse(Graph *graph, const ModelRequest *request, const char *bytes, size_t size);
+
+#endif
