@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", ROOT / "build")).resolve()
+WORKER = BUILD / "assay-worker"  # naming it spares the start of QEMU
 
 
 @dataclass

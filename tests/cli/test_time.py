@@ -1,0 +1,136 @@
+"""What `assay time` reports, what Collective Knowledge reads, and `assay import`."""
+
+import json
+import platform
+import re
+
+import numpy as np
+import pytest
+from conftest import WORKER
+from networks import HOST, input_layer, layer, normal, time_model
+
+
+def conv(name, bottom, outputs, size):
+    param = f"num_output: {outputs} kernel_size: {size} pad: {size // 2}"
+    return layer(name, "Convolution", bottom, f"convolution_param {{ {param} }}")
+
+
+def residual_net(blocks):
+    text = 'name: "Tiny net"\n' + input_layer(2, 3, 12, 12) + conv("x0", "data", 16, 3)
+    for i in range(blocks):
+        text += conv(f"a{i}", f"x{i}", 8, 1) + layer(f"r{i}", "ReLU", f"a{i}", tops=f"a{i}")
+        text += conv(f"b{i}", f"a{i}", 16, 3) + layer(f"x{i + 1}", "Eltwise", f"b{i} x{i}")
+    return text + layer("fc", "InnerProduct", f"x{blocks}", "inner_product_param { num_output: 5 }")
+
+
+@pytest.fixture
+def net(programs):
+    return programs.write("net.prototxt", residual_net(2))
+
+
+def test_each_layer_has_a_result_and_the_network_a_summary(programs, net):
+    outcome = time_model(programs, net, "--iterations=7", "--html-file=page.html")
+    assert outcome.status == 0, outcome.err
+    network, tests = outcome.results["network"], list(outcome.tests.values())
+    names = ["data to NHWC", "x0", "a0", "b0", "x1", "a1", "b1", "x2", "fc"]
+    assert [test["layer"] for test in tests] == names
+    assert (network["layers"], tests[2]["fused"]) == (len(names), ["r0"])
+    assert network["macs"] == 144 * (16 * 27 + 2 * (8 * 16 + 16 * 72) + 16 * 5)
+    assert network["outputs"] == [{"name": "fc", "shape": [2, 5]}]
+    assert sum(test["share"] for test in tests) == pytest.approx(1)
+    for timed in [network, *tests]:
+        assert timed["time_ns"]["median"] == sorted(timed["samples_ns"])[3]
+    assert all(test["status"] == "passed" and test["roofline"]["share"] > 0 for test in tests)
+    assert re.search(r"^a0 \(\+1\) +ConvolutionLayer\S* +2x8x12x12 +\S+ .s +\S+% ", outcome.out, re.M)
+    assert "The backward pass is not timed." in outcome.out
+    assert programs.assay("compare", "results.json", "results.json").status == 0
+
+
+def test_a_deep_network_reuses_buffers_and_keeps_its_seeded_values_in_range(programs):
+    outcome = time_model(programs, programs.write("deep.prototxt", residual_net(40)))
+    memory = outcome.results["network"]["memory_bytes"]
+    blob = 2 * 12 * 12 * 4
+    assert memory["live_activations"] == (16 + 8 + 16) * blob
+    assert memory["live_activations"] <= memory["activations"] <= 1.5 * memory["live_activations"]
+    assert all(0.1 < test["output_rms"] < 30 for test in outcome.tests.values())
+
+
+def test_seeded_results_depend_on_the_seed_alone(programs, net):
+    first = time_model(programs, net).output
+    other_way = time_model(programs, net, "--layout=NCHW", "--no-fuse", f"--backend={HOST}").output
+    np.testing.assert_allclose(other_way, first, atol=1e-4)
+    assert abs(time_model(programs, net, "--seed=2").output - first).max() > 0.01
+
+
+def test_the_input_gives_the_batch_and_must_fit(programs, net):
+    assert time_model(programs, net, data=normal(3, 3, 12, 12)).output.shape == (3, 5)
+    outcome = time_model(programs, net, data=normal(2, 12, 12, 3))
+    assert outcome.status == 2
+    assert "it is 2x3x12x12, and --input holds 2x12x12x3" in outcome.err
+
+
+def test_a_wrong_kernel_is_named_and_nothing_is_timed(programs, net):
+    # PoCL builds every kernel with these flags, which spoils any that takes a maximum.
+    spoilt = {"POCL_EXTRA_BUILD_FLAGS": "-include spoil.h", "POCL_KERNEL_CACHE": "0"}
+    programs.write("spoil.h", "#undef fmax\n#undef max\n#define fmax(a, b) (a)\n#define max(a, b) (a)\n")
+    pool = layer("pool", "Pooling", "data", "pooling_param { kernel_size: 2 }")
+    model = programs.write("pool.prototxt", input_layer(1, 1, 8, 8) + pool + layer("t", "TanH", "pool"))
+    outcome = programs.assay("time", f"--model={model}", "--gpu=0", "--log-format=json", env=spoilt)
+    results = json.loads(outcome.out)
+    assert [test["status"] for test in results["tests"].values()] == ["failed", "skipped"]
+    assert outcome.status == 1
+    assert "'pool': failed: dst is wrong" in outcome.err
+    assert "time_ns" not in outcome.out
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="NEON is native here")
+def test_an_emulated_network_is_counted_and_not_timed(programs, net):
+    outcome = time_model(programs, net, "--backend=NEON")
+    counts = [test["instructions"] for test in outcome.tests.values()]
+    assert outcome.results["network"]["instructions"] == sum(counts) > 0
+    assert "time_ns" not in json.dumps(outcome.results)
+
+
+def test_collective_knowledge_finds_what_it_looks_for(programs, net):
+    flags = f"-model {net} -iterations=3 -gpu 0 --phase TEST --log-format=caffe --ck-timer=t.json"
+    outcome = programs.assay("time", *flags.split())
+    assert outcome.status == 0, outcome.err
+    prefix = r"(?m)^I\d{4} \d\d:\d\d:\d\d\.\d{6} +\d+ "
+    lines = prefix + r"caffe\w*\.cpp:\d{3,4}\] +"
+    layers = re.findall(lines + r"(.+)\tforward: (\d+\.\d+) ms\.$", outcome.err)
+    (average,) = re.findall(lines + r"Average Forward pass: (\d+\.\d+) ms\.$", outcome.err)
+    (total,) = re.findall(lines + r"Total Time: (\d+\.\d+) ms\.$", outcome.err)
+    (memory,) = re.findall(prefix + r"net\.cpp:\d+\] Memory required for data: (\d+)$", outcome.err)
+    assert float(total) == pytest.approx(3 * float(average), abs=1e-5)
+    assert re.findall("(?i).*backward.*", outcome.err)[0].endswith("is not timed.")
+    assert len(re.findall("(?i)backward", outcome.err)) == 1
+    timer = json.loads((programs.folder / "t.json").read_text())
+    assert [each["label"] for each in timer["per_layer_info"]] == [name for name, _ in layers]
+    assert timer["execution_time"] == pytest.approx(float(total) / 1000, abs=1e-8)
+    assert (timer["memory_bytes"], timer["post_processed"]) == (int(memory), "yes")
+    assert "Device id: 0\nName: " in programs.assay("device_query", "-gpu", "0").out
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--gpu=all", "--gpu takes one device's number"),
+        ("--gpu=63", "63"),
+        ("--backend=Metal", "Metal has no default kernel"),
+        ("-iter 3", "unknown flag -iter"),
+        ("--output=out.png", "writes a .npy file"),
+        ("--ck-timer=no/folder.json", "no/folder.json"),
+        ("--weights=missing", "missing: No such file"),
+    ],
+)
+def test_a_bad_flag_is_refused(programs, net, flags, message):
+    outcome = programs.assay("time", f"--model={net}", *flags.split())
+    assert (outcome.status, message in outcome.err) == (2, True), outcome.err
+
+
+def test_an_imported_dataset_holds_each_distinct_layer_once(programs, net):
+    assert programs.assay("import", net, "-o", "layers.yaml").status == 0
+    flags = ("--dataset=layers.yaml", f"--filter=^{HOST}/.*/default/Tiny_net@", f"--worker={WORKER}")
+    checked = programs.validation(*flags)
+    assert len(checked.with_status("passed")) == len(checked.tests) == 2 * 5
+    assert programs.benchmark(*flags, "--iterations=1").tests.keys() == checked.tests.keys()
