@@ -38,6 +38,7 @@ modules = [
   'dequantization_layer',
   'derivative',
   'dilate',
+  'elementwise_layer',
   'direct_convolution_layer',
   'equalize_histogram',
   'erode',
@@ -155,6 +156,10 @@ foreach module : modules
   endforeach
   dataset = 'datasets/@0@.yaml'.format(module)
   embedded_files += fs.exists(dataset) ? files(dataset) : []
+endforeach
+foreach network : ['alexnet', 'bert_base', 'decode_7b', 'googlenet', 'lenet5', 'mobilenet_v1',
+                   'mobilenet_v2', 'resnet50', 'squeezenet', 'vgg16', 'yolov2']
+  embedded_files += files('datasets/networks' / network + '.yaml')
 endforeach
 embed = find_program('tools/embed')
 embedded = custom_target('embedded', input: [embedded_files, 'datasets/shapes.yaml'],

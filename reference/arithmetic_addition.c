@@ -2,7 +2,7 @@
 
 #include "reference/dequantised.h"
 
-static double operand(const AssayTensor *input, AssayPoint at) {
+double broadcast_operand(const AssayTensor *input, AssayPoint at) {
     const AssayShape size = input->shape;
     return real_at(input, (AssayPoint){size.width > 1 ? at.x : 0, size.height > 1 ? at.y : 0,
                                        size.channels > 1 ? at.z : 0, size.batches > 1 ? at.n : 0});
@@ -11,7 +11,7 @@ static double operand(const AssayTensor *input, AssayPoint at) {
 double arithmetic_addition_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const ArithmeticAddition *op = args;
-    const double sum = operand(&op->a, at) + operand(&op->b, at);
+    const double sum = broadcast_operand(&op->a, at) + broadcast_operand(&op->b, at);
     if (op->policy == ADDITION_WRAP) {
         const AssayTypeInfo *type = &assay_types[op->type];
         const double period = type->highest - type->lowest + 1;
@@ -32,7 +32,7 @@ double arithmetic_addition_bound(const void *args, const AssayElement *element) 
     const ArithmeticAddition *op = args;
     if (!is_quantised(op->type) && op->activation.function != FUSED_LEAKY_RELU)
         return 0;
-    const double sum = operand(&op->a, element->at) + operand(&op->b, element->at);
+    const double sum = broadcast_operand(&op->a, element->at) + broadcast_operand(&op->b, element->at);
     if (!is_quantised(op->type))
         return fused_bound(op->activation, element->value, ASSAY_UNIT * fabs(sum)) + FLUSH_ERROR;
     const double terms = largest_terms(&op->a) + largest_terms(&op->b) + largest_terms(&op->dst);

@@ -27,6 +27,9 @@ typedef struct {
     AssayTensor a, b, dst;
 } ArithmeticAddition;
 
+// For references: the real value that an input has at a point of the result.
+double broadcast_operand(const AssayTensor *input, AssayPoint at);
+
 double arithmetic_addition_element(const void *args, int tensor, AssayPoint at);
 double arithmetic_addition_bound(const void *args, const AssayElement *element);
 

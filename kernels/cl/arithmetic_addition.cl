@@ -20,6 +20,10 @@ kernel void add_packets(TENSOR(number, dst), TENSOR(const number, a), TENSOR(con
         sums.quads[i] = clamp(convert_int4_rte(levels), limits.xxxx, limits.yyyy) ^ limits.z;
 #elif U8 || S16
         sums.quads[i] = clamp(left.quads[i] + right.quads[i], limits.xxxx, limits.yyyy);
+#elif PRODUCT
+        sums.quads[i] = left.quads[i] * right.quads[i];
+#elif MAXIMUM
+        sums.quads[i] = fmax(left.quads[i], right.quads[i]);
 #else
         sums.quads[i] = apply_ramp(ramp, left.quads[i] + right.quads[i]);
 #endif

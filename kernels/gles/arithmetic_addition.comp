@@ -13,6 +13,10 @@ Quad add(Quad left, Quad right) {
     return clamp(ivec4(roundEven(levels)), limits.x, limits.y) ^ limits.z;
 #elif U8 || S16
     return clamp(left + right, limits.x, limits.y);
+#elif PRODUCT
+    return left * right;
+#elif MAXIMUM
+    return max(left, right);
 #else
     return apply_ramp(ramp, left + right);
 #endif

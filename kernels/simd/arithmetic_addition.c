@@ -1,8 +1,10 @@
+// ArithmeticAddition, and ElementwiseLayer, which broadcasts alike.
 #include "kernels/addition_plan.h"
 #include "kernels/simd/interleave.h"
 #include "kernels/simd/levels.h"
 #include "kernels/simd/ramp.h"
 #include "kernels/simd/stretches.h"
+#include "reference/elementwise_layer.h"
 
 // A stretch of an input. One that is repeated is a vector of its element, and its mask is 0.
 typedef struct {
@@ -33,11 +35,13 @@ SPECIALISED Operand find_operand(AssayType type, const AssayTensor *input, Assay
     return (Operand){(const char *)repeated, 0};
 }
 
-SPECIALISED void add_reals(AssayType type, bool has_ramp, const Stretch *s, ptrdiff_t x,
-                           int count) {
-    const vf32 sum = reals_load(type, s->a.data, x & s->a.mask, count) +
-                     reals_load(type, s->b.data, x & s->b.mask, count);
-    reals_store(type, s->dst, x, count, has_ramp ? f32_ramp(&s->ramp, sum) : sum);
+typedef enum { PLAIN, WITH_RAMP, WRAPPING, SATURATING, QUANTISED, PRODUCT, MAXIMUM } Method;
+
+SPECIALISED void add_reals(AssayType type, Method method, const Stretch *s, ptrdiff_t x, int count) {
+    const vf32 a = reals_load(type, s->a.data, x & s->a.mask, count);
+    const vf32 b = reals_load(type, s->b.data, x & s->b.mask, count);
+    const vf32 result = method == PRODUCT ? a * b : method == MAXIMUM ? f32_max(a, b) : a + b;
+    reals_store(type, s->dst, x, count, method == WITH_RAMP ? f32_ramp(&s->ramp, result) : result);
 }
 
 static inline vu8 add_levels(const Stretch *s, vu8 a, vu8 b) {
@@ -48,8 +52,6 @@ static inline vu8 add_levels(const Stretch *s, vu8 a, vu8 b) {
                     f32_fma(f32_from_s32(s32_quarter(b ^ s->flip, i)), s->b_factor, s->offset));
     return u8_min(u8_max(u8_from_quarters(sums), s->low), s->high) ^ s->flip;
 }
-
-typedef enum { PLAIN, WITH_RAMP, WRAPPING, SATURATING, QUANTISED } Method;
 
 // Here `x` and `count` are in bytes.
 SPECIALISED void add_integers(AssayType type, Method method, const Stretch *s, ptrdiff_t x,
@@ -71,7 +73,7 @@ SPECIALISED void add_integers(AssayType type, Method method, const Stretch *s, p
 SPECIALISED void add_vector(AssayType type, Method method, const Stretch *s, ptrdiff_t x,
                             int count) {
     if (type == ASSAY_F32 || type == ASSAY_F16)
-        add_reals(type, method == WITH_RAMP, s, x, count);
+        add_reals(type, method, s, x, count);
     else
         add_integers(type, method, s, x * number_size(type), count * (int)number_size(type));
 }
@@ -121,7 +123,7 @@ SPECIALISED void add_range_of_integers(AssayType type, const AssayCall *call, As
         add_range(type, SATURATING, call, range);
 }
 
-static void task(const AssayCall *call, AssayRange range) {
+static void addition_task(const AssayCall *call, AssayRange range) {
     const ArithmeticAddition *op = call->args;
     if (op->type == ASSAY_F32)
         add_range_of_reals(ASSAY_F32, call, range);
@@ -135,11 +137,34 @@ static void task(const AssayCall *call, AssayRange range) {
         add_range(ASSAY_U8, QUANTISED, call, range);
 }
 
-static void run(const AssayCall *call) {
+static void elementwise_task(const AssayCall *call, AssayRange range) {
+    const ElementwiseLayer *op = call->args;
+    const bool multiplies = op->operation == ELEMENTWISE_PRODUCT;
+    if (op->operands.type == ASSAY_F32 && multiplies)
+        add_range(ASSAY_F32, PRODUCT, call, range);
+    else if (op->operands.type == ASSAY_F32)
+        add_range(ASSAY_F32, MAXIMUM, call, range);
+    else if (multiplies)
+        add_range(ASSAY_F16, PRODUCT, call, range);
+    else
+        add_range(ASSAY_F16, MAXIMUM, call, range);
+}
+
+static void share(const AssayCall *call, AssayTask *task) {
     AdditionPlan plan = addition_plan(call->args);
     assay_parallel(&(AssayCall){call->args, call->threads, &plan},
                    count_stretches(plan.dst.shape, LONG_STRETCH), task);
 }
 
-ASSAY_KERNELS({"ArithmeticAddition", BACKEND, "default", .run = run, .tile = {U8_LANES},
+static void run_addition(const AssayCall *call) {
+    share(call, addition_task);
+}
+
+static void run_elementwise(const AssayCall *call) {
+    share(call, elementwise_task);
+}
+
+ASSAY_KERNELS({"ArithmeticAddition", BACKEND, "default", .run = run_addition, .tile = {U8_LANES},
+               .block = {LONG_STRETCH}},
+              {"ElementwiseLayer", BACKEND, "default", .run = run_elementwise, .tile = {F32_LANES},
                .block = {LONG_STRETCH}})

@@ -148,10 +148,13 @@ def softmax(node):
     return node.run("SoftmaxLayer", {"Axis": axis}, {"src": src})
 
 
-def addition(node):
+def pairwise(node):
     a, b = node.inputs
     params = {"BroadcastB": "HC"} if a.shape != b.shape else {}
-    return node.run("ArithmeticAddition", params, {"a": a, "b": b})
+    if node.type in ("Add", "Sum"):
+        return node.run("ArithmeticAddition", params, {"a": a, "b": b})
+    params["Operation"] = "PRODUCT" if node.type == "Mul" else "MAXIMUM"
+    return node.run("ElementwiseLayer", params, {"a": a, "b": b})
 
 
 def round_axis(array, axis):
@@ -213,7 +216,7 @@ COUNTERPARTS = [
     (batch_normalisation, "batchnorm_epsilon batchnorm_example"),
     (response_normalisation, "lrn*"),
     (softmax, "softmax_axis_? softmax_*_axis softmax_example softmax_large_number"),
-    (addition, "add add_bcast add_uint8 sum_two_inputs"),
+    (pairwise, "add add_bcast add_uint8 sum_two_inputs mul mul_bcast max_float16 max_float32"),
     (concatenate, "concat_*"),
     (split, "split_equal_* split_variable_*"),
     (reshape, "reshape_reordered_* reshape_*ed_dims reshape_one_dim"),

@@ -87,12 +87,6 @@ Blob *add_softmax(Builder *builder, Blob *src, int axis) {
     return same_shape(builder, layer, src, 1 / ((double)sizes[place] * sizes[place]));
 }
 
-static noreturn void refuse_shapes(const Builder *builder, const Blob *a, const Blob *b) {
-    char text[2][DIMS_TEXT_SIZE];
-    builder_refuse(builder, "it cannot combine %s with %s", dims_format(a->dims, text[0]),
-                   dims_format(b->dims, text[1]));
-}
-
 static const char *broadcast_param(Builder *builder, const char *name, Dims dims, Dims result) {
     char letters[MAX_RANK + 1] = "";
     for (int i = dims.rank - 1, count = 0; i >= 0; i--)
@@ -101,57 +95,39 @@ static const char *broadcast_param(Builder *builder, const char *name, Dims dims
     return *letters ? graph_text(builder->graph, ":%s=%s", name, letters) : "";
 }
 
-Blob *add_sum(Builder *builder, Blob *a, Blob *b) {
+static Blob *add_pairwise(Builder *builder, const char *op, const char *params, Blob *a, Blob *b, double power) {
     Dims dims = a->dims;
-    if (a->dims.rank != b->dims.rank)
-        refuse_shapes(builder, a, b);
-    for (int i = 0; i < dims.rank; i++) {
+    bool fits = a->dims.rank == b->dims.rank;
+    for (int i = 0; i < dims.rank && fits; i++) {
         if (dims.sizes[i] == 1)
             dims.sizes[i] = b->dims.sizes[i];
-        if (b->dims.sizes[i] != 1 && b->dims.sizes[i] != dims.sizes[i])
-            refuse_shapes(builder, a, b);
+        fits = b->dims.sizes[i] == 1 || b->dims.sizes[i] == dims.sizes[i];
     }
+    char text[2][DIMS_TEXT_SIZE];
+    if (!fits)
+        builder_refuse(builder, "it cannot combine %s with %s", dims_format(a->dims, text[0]),
+                       dims_format(b->dims, text[1]));
     const AssayLayout layout = a->layout == b->layout ? a->layout : builder->graph->layout;
     a = move_to_layout(builder, a, layout);
     b = move_to_layout(builder, b, layout);
-    Blob *dst = builder_blob(builder, dims, layout, a->power + b->power);
-    Layer *layer =
-        builder_layer(builder, "ArithmeticAddition", "%s%s%s", builder_form(builder, dst),
-                      broadcast_param(builder, "BroadcastA", a->dims, dims),
-                      broadcast_param(builder, "BroadcastB", b->dims, dims));
-    layer->takes_activation = true;
+    Blob *dst = builder_blob(builder, dims, layout, power);
+    Layer *layer = builder_layer(builder, op, "%s%s%s%s", builder_form(builder, dst), params,
+                                 broadcast_param(builder, "BroadcastA", a->dims, dims),
+                                 broadcast_param(builder, "BroadcastB", b->dims, dims));
+    layer->takes_activation = text_equal(op, "ArithmeticAddition");
     layer_reads(layer, "a", a);
     layer_reads(layer, "b", b);
     return layer_writes(layer, "dst", dst);
 }
 
-// No operator multiplies element by element, so each of b's elements is a matrix of its own.
-Blob *add_product(Builder *builder, Blob *a, Blob *b) {
-    int shared = 0;
-    while (shared < a->dims.rank && a->dims.sizes[shared] == b->dims.sizes[shared])
-        shared++;
-    if (a->dims.rank != b->dims.rank || dims_product(b->dims, shared, MAX_RANK) != 1)
-        refuse_shapes(builder, a, b);
-    const AssayLayout layout = shared == a->dims.rank ? a->layout : ASSAY_NCHW;
-    a = move_to_layout(builder, a, layout);
-    b = move_to_layout(builder, b, layout);
-    Layer *layer = builder_layer(builder, "GEMM", "M=1:N=%" PRId64 ":K=1:Batches=%" PRId64,
-                                 dims_product(a->dims, shared, MAX_RANK), dims_count(b->dims));
-    layer_reads(layer, "a", b);
-    layer_reads(layer, "b", a);
-    return layer_writes(layer, "dst", builder_blob(builder, a->dims, layout, a->power * b->power));
+Blob *add_sum(Builder *builder, Blob *a, Blob *b) {
+    return add_pairwise(builder, "ArithmeticAddition", "", a, b, a->power + b->power);
 }
 
-// The two become the rows of one image, which is then pooled.
+Blob *add_product(Builder *builder, Blob *a, Blob *b) {
+    return add_pairwise(builder, "ElementwiseLayer", ":Operation=PRODUCT", a, b, a->power * b->power);
+}
+
 Blob *add_maximum(Builder *builder, Blob *a, Blob *b) {
-    if (!dims_equal(a->dims, b->dims))
-        refuse_shapes(builder, a, b);
-    const Dims row = {4, {1, 1, 1, dims_count(a->dims)}};
-    Blob *rows[] = {move_view(builder, a, row, ASSAY_NCHW),
-                    move_view(builder, move_to_layout(builder, b, a->layout), row, ASSAY_NCHW)};
-    Blob *both = move_concatenate(builder, rows, 2, 2);
-    Layer *layer = builder_layer(builder, "PoolingLayer", "%s:Pool=MAX:Kernel=1x2",
-                                 builder_form(builder, both));
-    layer_reads(layer, "src", both);
-    return layer_writes(layer, "dst", builder_blob(builder, a->dims, a->layout, both->power));
+    return add_pairwise(builder, "ElementwiseLayer", ":Operation=MAXIMUM", a, b, fmax(a->power, b->power));
 }

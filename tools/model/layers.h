@@ -48,7 +48,7 @@ Blob *add_response_normalisation(Builder *builder, Blob *src, bool across_channe
                                  double alpha, double beta, double kappa);
 Blob *add_softmax(Builder *builder, Blob *src, int axis);
 
-// These take blobs of one rank. A sum broadcasts any size of 1, and a product the last sizes of b.
+// These take blobs of one rank. A size of 1 is broadcast.
 Blob *add_sum(Builder *builder, Blob *a, Blob *b);
 Blob *add_product(Builder *builder, Blob *a, Blob *b);
 Blob *add_maximum(Builder *builder, Blob *a, Blob *b);

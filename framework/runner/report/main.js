@@ -39,6 +39,7 @@ function showRuns(runs, run, older) {
   showSection("changes", changesSection(view));
   showSection("failures", failuresSection(view));
   showSection("coverage", coverageSection(view));
+  showSection("network", networkSection(view));
   showSection("results", resultsSection(view));
   chooseCase(view, firstRow(rows)?.result.caseName);
 }

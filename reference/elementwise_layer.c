@@ -1,0 +1,19 @@
+#include "reference/elementwise_layer.h"
+
+#include "reference/accuracy.h"
+
+#include <math.h>
+
+double elementwise_layer_element(const void *args, int tensor, AssayPoint at) {
+    (void)tensor;
+    const ElementwiseLayer *op = args;
+    const double a = broadcast_operand(&op->operands.a, at);
+    const double b = broadcast_operand(&op->operands.b, at);
+    return op->operation == ELEMENTWISE_PRODUCT ? a * b : fmax(a, b);
+}
+
+// A product is correctly rounded, but a GPU may flush one that is subnormal.
+double elementwise_layer_bound(const void *args, const AssayElement *element) {
+    (void)args;
+    return fabs(element->value) < FLUSH_ERROR ? FLUSH_ERROR : 0;
+}
