@@ -32,7 +32,8 @@ double arithmetic_addition_bound(const void *args, const AssayElement *element) 
     const ArithmeticAddition *op = args;
     if (!is_quantised(op->type) && op->activation.function != FUSED_LEAKY_RELU)
         return 0;
-    const double sum = broadcast_operand(&op->a, element->at) + broadcast_operand(&op->b, element->at);
+    const double sum =
+        broadcast_operand(&op->a, element->at) + broadcast_operand(&op->b, element->at);
     if (!is_quantised(op->type))
         return fused_bound(op->activation, element->value, ASSAY_UNIT * fabs(sum)) + FLUSH_ERROR;
     const double terms = largest_terms(&op->a) + largest_terms(&op->b) + largest_terms(&op->dst);

@@ -22,15 +22,15 @@ benchmark:
 operator: DepthConcatenateLayer
 benchmark:
   YOLOv2:
-    - {Shape: 13x13x256, Shape1: 13x13x1024} # route
+    - {Shape: 13x13x256, Shape1: 13x13x1024, Layout: NHWC} # route
 ---
 operator: PoolingLayer
 benchmark:
   YOLOv2:
     Layout: NHWC
     concat:
-      - {Shape: 416x416x32, Stride: 2, Rounding: CEIL} # pool1
-      - {Shape: 208x208x64, Stride: 2, Rounding: CEIL} # pool2
-      - {Shape: 104x104x128, Stride: 2, Rounding: CEIL} # pool3
-      - {Shape: 52x52x256, Stride: 2, Rounding: CEIL} # pool4
-      - {Shape: 26x26x512, Stride: 2, Rounding: CEIL} # pool5
+      - {Shape: 416x416x32, Stride: 2} # pool1
+      - {Shape: 208x208x64, Stride: 2} # pool2
+      - {Shape: 104x104x128, Stride: 2} # pool3
+      - {Shape: 52x52x256, Stride: 2} # pool4
+      - {Shape: 26x26x512, Stride: 2} # pool5

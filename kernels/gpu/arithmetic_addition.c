@@ -21,7 +21,10 @@ static void plan(AssayCall *call, bool multiplies, bool takes_greater) {
         .source = "arithmetic_addition",
         .entry = "add_packets",
         .uses = "layer packets",
-        .defines = {PACKET_DEFINES(op->type), {"QUANTISED", is_quantised(op->type)}, {"PRODUCT", multiplies}, {"MAXIMUM", takes_greater}},
+        .defines = {PACKET_DEFINES(op->type),
+                    {"QUANTISED", is_quantised(op->type)},
+                    {"PRODUCT", multiplies},
+                    {"MAXIMUM", takes_greater}},
         .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&sums.a), assay_arg_tensor(&sums.b),
                  assay_arg_shape(sums.dst.shape),
                  assay_arg_int4(sums.a.shape.width == 1, sums.b.shape.width == 1, 0, 0),
@@ -40,5 +43,7 @@ static void plan_elementwise(AssayCall *call) {
     plan(call, op->operation == ELEMENTWISE_PRODUCT, op->operation == ELEMENTWISE_MAXIMUM);
 }
 
-ASSAY_KERNELS({"ArithmeticAddition", "GPU", "default", .prepare = plan_addition, .tile = {PACKET_BYTES}},
-              {"ElementwiseLayer", "GPU", "default", .prepare = plan_elementwise, .tile = {PACKET_BYTES}})
+ASSAY_KERNELS({"ArithmeticAddition", "GPU", "default", .prepare = plan_addition,
+               .tile = {PACKET_BYTES}},
+              {"ElementwiseLayer", "GPU", "default", .prepare = plan_elementwise,
+               .tile = {PACKET_BYTES}})

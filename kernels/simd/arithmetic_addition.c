@@ -37,11 +37,16 @@ SPECIALISED Operand find_operand(AssayType type, const AssayTensor *input, Assay
 
 typedef enum { PLAIN, WITH_RAMP, WRAPPING, SATURATING, QUANTISED, PRODUCT, MAXIMUM } Method;
 
-SPECIALISED void add_reals(AssayType type, Method method, const Stretch *s, ptrdiff_t x, int count) {
+SPECIALISED void add_reals(AssayType type, Method method, const Stretch *s, ptrdiff_t x,
+                           int count) {
     const vf32 a = reals_load(type, s->a.data, x & s->a.mask, count);
     const vf32 b = reals_load(type, s->b.data, x & s->b.mask, count);
-    const vf32 result = method == PRODUCT ? a * b : method == MAXIMUM ? f32_max(a, b) : a + b;
-    reals_store(type, s->dst, x, count, method == WITH_RAMP ? f32_ramp(&s->ramp, result) : result);
+    vf32 result = method == PRODUCT ? a * b : a + b;
+    if (method == MAXIMUM)
+        result = f32_max(a, b);
+    else if (method == WITH_RAMP)
+        result = f32_ramp(&s->ramp, result);
+    reals_store(type, s->dst, x, count, result);
 }
 
 static inline vu8 add_levels(const Stretch *s, vu8 a, vu8 b) {

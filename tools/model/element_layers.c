@@ -95,7 +95,8 @@ static const char *broadcast_param(Builder *builder, const char *name, Dims dims
     return *letters ? graph_text(builder->graph, ":%s=%s", name, letters) : "";
 }
 
-static Blob *add_pairwise(Builder *builder, const char *op, const char *params, Blob *a, Blob *b, double power) {
+static Blob *add_pairwise(Builder *builder, const char *op, const char *params, Blob *a, Blob *b,
+                          double power) {
     Dims dims = a->dims;
     bool fits = a->dims.rank == b->dims.rank;
     for (int i = 0; i < dims.rank && fits; i++) {
@@ -125,9 +126,11 @@ Blob *add_sum(Builder *builder, Blob *a, Blob *b) {
 }
 
 Blob *add_product(Builder *builder, Blob *a, Blob *b) {
-    return add_pairwise(builder, "ElementwiseLayer", ":Operation=PRODUCT", a, b, a->power * b->power);
+    return add_pairwise(builder, "ElementwiseLayer", ":Operation=PRODUCT", a, b,
+                        a->power * b->power);
 }
 
 Blob *add_maximum(Builder *builder, Blob *a, Blob *b) {
-    return add_pairwise(builder, "ElementwiseLayer", ":Operation=MAXIMUM", a, b, fmax(a->power, b->power));
+    return add_pairwise(builder, "ElementwiseLayer", ":Operation=MAXIMUM", a, b,
+                        fmax(a->power, b->power));
 }
