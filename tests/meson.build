@@ -1,3 +1,9 @@
+if cc.get_id() == 'clang'
+  executable('fuzz-models', 'fuzz/models.c', include_directories: includes,
+             link_with: runner_libraries, dependencies: runner_dependencies,
+             link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=die'], build_by_default: false)
+endif
+
 check = dependency('check', required: get_option('tests'))
 if not check.found()
   subdir_done()

@@ -146,6 +146,26 @@ def step_sanitizers(nightly):
     pytest("-m", "sanitized", build=folder, env=env)
 
 
+def step_readers(nightly):
+    """A refusal leaves its memory to the end of the program, so leaks are not counted here."""
+    folder = BUILD / "fuzz"
+    flags = "-Dc_args=-fsanitize=fuzzer-no-link -fno-sanitize-recover=all"
+    options = (
+        flags,
+        "-Db_sanitize=address,undefined",
+        "-Db_lundef=false",
+        "-Dneon_emulation=disabled",
+    )
+    ready = (folder / "build.ninja").exists() or check(
+        "meson", "setup", folder, *options, env={"CC": "clang"}
+    )
+    if ready and check("ninja", "-C", folder, "tests/fuzz-models"):
+        check(sys.executable, ROOT / "tests/fuzz/seeds.py", folder / "corpus")
+        limits = ("-max_total_time=60", "-timeout=10", "-rss_limit_mb=8192", "-detect_leaks=0")
+        fuzzer = (folder / "tests/fuzz-models", f"-artifact_prefix={folder}/", "-close_fd_mask=2")
+        check(*fuzzer, *limits, folder / "corpus", env={"ASAN_OPTIONS": "detect_leaks=0"})
+
+
 def step_peers(nightly):
     """Holds other libraries against the references, which checks both."""
     if not check(ROOT / "tools/peers"):
@@ -208,7 +228,7 @@ def step_style(nightly):
 
 
 STEPS = {name[5:]: step for name, step in list(globals().items()) if name.startswith("step_")}
-NIGHTLY_STEPS = {"peers"}  # it downloads large libraries
+NIGHTLY_STEPS = {"peers", "readers"}  # each needs a build of its own
 
 
 def main():

@@ -112,7 +112,7 @@ static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict
             blame_non_finite(call, set, i, at);
         count += (double)assay_elements(call->tensors[i].shape);
         const Comparison comparison =
-            compare_output(set, i, call->tensors, (Tolerance){.model = call->error_model},
+            compare_output(set, i, call->tensors, kernel_tolerance(call->kernel, call),
                            report_wrong, (void *)instance->op->tensors[i].name);
         verdict->bound_used = fmax(verdict->bound_used, comparison.bound_used);
     }

@@ -8,21 +8,32 @@
 
 static const double TRANSFER_SECONDS = 120;
 
-static Entry *find_kernel(const Case *test, const char *backend) {
+// A layer has the tensors as the network holds them, and nothing tends them between layers.
+static bool fits_network(const Entry *kernel, const Layer *layer) {
+    const AssayKernel *row = &kernel->row;
+    bool has_window = false;
+    for (int i = 0; i < layer->operand_count; i++)
+        has_window |= layer->operands[i].is_window;
+    return !row->init && !row->copy_in && !row->copy_out && !row->on_host &&
+           row->align <= (int)sizeof(float) && !(has_window && (row->dense || kernel->binding));
+}
+
+static Entry *find_kernel(const Layer *layer, const Case *test, const char *backend,
+                          const char *variant) {
     for (int i = 0; i < test->op->kernel_count; i++) {
         Entry *kernel = test->op->kernels[i];
         if (strcasecmp(kernel->row.backend, backend) == 0 &&
-            text_equal(kernel->row.variant, "default") &&
+            text_equal(kernel->row.variant, variant) && fits_network(kernel, layer) &&
             entry_admits(kernel, test->op, test->values, &test->plan))
             return kernel;
     }
     return NULL;
 }
 
-static const char *fastest_cpu_backend(const Case *test) {
+static const char *fastest_cpu_backend(const Layer *layer, const Case *test) {
     static const char *const FASTEST_FIRST[] = {"AVX512", "AVX2", "NEON"};
     for (int i = 0; i < ASSAY_COUNT(FASTEST_FIRST); i++) {
-        const Entry *kernel = find_kernel(test, FASTEST_FIRST[i]);
+        const Entry *kernel = find_kernel(layer, test, FASTEST_FIRST[i], "default");
         if (kernel && !entry_absence(kernel))
             return kernel->row.backend;
     }
@@ -42,12 +53,15 @@ static void begin_row(Graph *graph, const Layer *layer, Case *test, Entry *kerne
         json_add_lines(result, "fused", layer->fused);
 }
 
-Network network_plan(Graph *graph, const char *backend) {
+Network network_plan(Graph *graph, const char *backend, const char *variant) {
     Network network = {graph, layer_cases(graph)};
-    backend = backend ? backend : fastest_cpu_backend(network.cases);
+    backend = backend ? backend : fastest_cpu_backend(graph->layers, network.cases);
+    bool has_variant = !variant;
     for (int i = 0; i < graph->layer_count; i++) {
         Case *test = &network.cases[i];
-        Entry *kernel = find_kernel(test, backend);
+        Entry *kernel = variant ? find_kernel(&graph->layers[i], test, backend, variant) : NULL;
+        has_variant |= kernel != NULL;
+        kernel = kernel ? kernel : find_kernel(&graph->layers[i], test, backend, "default");
         if (!kernel)
             die("%s: %s has no default kernel for this %s; 'assay operators' lists the kernels",
                 graph->layers[i].origin, backend, test->op->op.name);
@@ -59,6 +73,8 @@ Network network_plan(Graph *graph, const char *backend) {
         network.backend = kernel->row.backend;
         begin_row(graph, &graph->layers[i], test, kernel);
     }
+    if (!has_variant)
+        die("no layer can run on a %s kernel of the variant '%s'", backend, variant);
     network.memory = plan_memory(graph, network.cases);
     return network;
 }

@@ -15,9 +15,9 @@ typedef struct {
     json_t *summary; // the results' "network"
 } Network;
 
-// With no `backend` it takes the fastest that the CPU has. One that lacks a kernel ends the
-// program.
-Network network_plan(Graph *graph, const char *backend);
+// With no `backend` it takes the fastest that the CPU has. Layers that `variant`, which may be
+// NULL, cannot run take the default kernel. A backend that lacks one ends the program.
+Network network_plan(Graph *graph, const char *backend, const char *variant);
 
 // Gives every row a status. `input` holds the first input's values, or is NULL for seeded ones.
 // Returns whether all passed.

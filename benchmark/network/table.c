@@ -12,6 +12,8 @@ enum { LONGEST_COLUMN = 44 };
 static char *kernel_label(const json_t *result) {
     static const char CHOSE[] = "chose ";
     char *label = text_copy(json_text_at(result, "operator"));
+    if (!text_equal(json_text_at(result, "variant"), "default"))
+        text_append(&label, "/", "%s", json_text_at(result, "variant"));
     const json_t *infos = json_object_get(result, "infos");
     for (size_t i = 0; i < json_array_size(infos); i++) {
         const char *info = json_text_in(infos, i);

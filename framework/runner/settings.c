@@ -39,15 +39,11 @@ static const Option CASE_OPTIONS[] = {
     {0},
 };
 
-const Option KERNEL_OPTIONS[] = {
+const Option WORKER_OPTIONS[] = {
     {"kernel", "FILE.yaml", "add the kernels of a manifest; may repeat",
      .list = &settings.manifests},
     {"plugin", "FILE.so|DIR", "load a plug-in, or a folder of them; may repeat",
      .list = &settings.plugins},
-    {0},
-};
-
-const Option WORKER_OPTIONS[] = {
     {"device", "TEXT", "a CL or GLES device, by index or part of its name",
      .text = &settings.device},
     {"worker", "COMMAND", "run kernels with this command; may repeat", .list = &settings.workers},
@@ -100,8 +96,8 @@ void settings_note_command(int argc, char **argv) {
 void settings_parse(int argc, char **argv, const char *usage, const Option *own_options) {
     settings_note_command(argc, argv);
     settings.color = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
-    const Option *const tables[] = {CASE_OPTIONS, KERNEL_OPTIONS, WORKER_OPTIONS,
-                                    own_options,  OUTPUT_OPTIONS, NULL};
+    const Option *const tables[] = {CASE_OPTIONS, WORKER_OPTIONS, own_options, OUTPUT_OPTIONS,
+                                    NULL};
     const TextList others = options_parse(argc, argv, usage, tables);
     if (others.count > 1)
         die("unexpected argument '%s': only a folder of images may follow the flags",

@@ -55,8 +55,8 @@ typedef struct {
 
 extern Settings settings;
 
-// The flags that say where kernels come from, and where they run.
-extern const Option KERNEL_OPTIONS[], WORKER_OPTIONS[];
+// The flags that say where kernels come from and where they run.
+extern const Option WORKER_OPTIONS[];
 
 // For results and rerun commands. settings_parse() does it too.
 void settings_note_command(int argc, char **argv);

@@ -102,7 +102,7 @@ def gemm(node):
     a, b = (a.T if keys.get("transA") else a), (b.T if keys.get("transB") else b)
     params = {"M": a.shape[-2], "N": b.shape[-1], "K": a.shape[-1], "Batches": prod(a.shape[:-2])}
     params |= {"Alpha": keys.get("alpha", 1), "Beta": keys.get("beta", 1) if c else 0}
-    tensors = {"a": a.reshape(-1, *a.shape[-2:]), "b": b.reshape(-1, *b.shape[-2:])}
+    tensors = {"a": a.reshape(-1, 1, *a.shape[-2:]), "b": b.reshape(-1, 1, *b.shape[-2:])}
     tensors |= {"c": np.broadcast_to(c[0], node.outputs[0].shape)} if c else {}
     return node.run("GEMM", params, tensors)
 
@@ -205,7 +205,10 @@ COUNTERPARTS = [
     (activation("SQRT"), "sqrt*"),
     (activation("TANH"), "tanh*"),
     (clip, "clip clip_example clip_inbounds clip_*tbounds clip_default_m??"),
-    (pooling, "averagepool_[12]d_* global*pool* maxpool_1d_* maxpool_2d_[cpsu]* maxpool_2d_default"),
+    (
+        pooling,
+        "averagepool_[12]d_* global*pool* maxpool_1d_* maxpool_2d_[cpsu]* maxpool_2d_default",
+    ),
     (convolution, "basic_conv_* conv_with_*"),
     (deconvolution, "convtranspose convtranspose_dilations convtranspose_pad*"),
     (quantised_convolution, "qlinearconv"),

@@ -41,7 +41,9 @@ def test_each_layer_has_a_result_and_the_network_a_summary(programs, net):
     for timed in [network, *tests]:
         assert timed["time_ns"]["median"] == sorted(timed["samples_ns"])[3]
     assert all(test["status"] == "passed" and test["roofline"]["share"] > 0 for test in tests)
-    assert re.search(r"^a0 \(\+1\) +ConvolutionLayer\S* +2x8x12x12 +\S+ .s +\S+% ", outcome.out, re.M)
+    assert re.search(
+        r"^a0 \(\+1\) +ConvolutionLayer\S* +2x8x12x12 +\S+ .s +\S+% ", outcome.out, re.M
+    )
     assert "The backward pass is not timed." in outcome.out
     assert programs.assay("compare", "results.json", "results.json").status == 0
 
@@ -69,18 +71,42 @@ def test_the_input_gives_the_batch_and_must_fit(programs, net):
     assert "it is 2x3x12x12, and --input holds 2x12x12x3" in outcome.err
 
 
+RELU = """void relu(const float *src, float *dst, int count) {
+    static int calls;
+    for (int i = 0; i < count; i++)
+        dst[i] = src[i] > 0 ? src[i] : FAULT;
+}"""
+
+
+def with_own_relu(programs, net, fault):
+    programs.write("relu.c", RELU.replace("FAULT", fault))
+    keys = {"operator": "ActivationLayer", "variant": "mine", "backend": HOST, "source": "relu.c"}
+    keys |= {"entry": "relu", "args": ["src", "dst", "src.count"]}
+    programs.write("relu.yaml", json.dumps(keys))
+    flags = ("--kernel=relu.yaml", "--variant=mine", f"--backend={HOST}", "--no-fuse")
+    return time_model(programs, net, *flags)
+
+
+def test_an_outside_kernel_takes_the_layers_that_it_supports(programs, net):
+    outcome = with_own_relu(programs, net, "0")
+    assert [t["layer"] for t in outcome.tests.values() if t["variant"] == "mine"] == ["r0", "r1"]
+    assert outcome.status == 0
+
+
 def test_a_wrong_kernel_is_named_and_nothing_is_timed(programs, net):
-    # PoCL builds every kernel with these flags, which spoils any that takes a maximum.
-    spoilt = {"POCL_EXTRA_BUILD_FLAGS": "-include spoil.h", "POCL_KERNEL_CACHE": "0"}
-    programs.write("spoil.h", "#undef fmax\n#undef max\n#define fmax(a, b) (a)\n#define max(a, b) (a)\n")
-    pool = layer("pool", "Pooling", "data", "pooling_param { kernel_size: 2 }")
-    model = programs.write("pool.prototxt", input_layer(1, 1, 8, 8) + pool + layer("t", "TanH", "pool"))
-    outcome = programs.assay("time", f"--model={model}", "--gpu=0", "--log-format=json", env=spoilt)
-    results = json.loads(outcome.out)
-    assert [test["status"] for test in results["tests"].values()] == ["failed", "skipped"]
+    outcome = with_own_relu(programs, net, "(i > 2000) * 1e-3f")
+    statuses = [test["status"] for test in outcome.tests.values()]
+    assert statuses == ["passed"] * 3 + ["failed"] + ["skipped"] * 7
+    assert (outcome.status, outcome.output) == (1, None)
+    assert "'r0': failed: dst is wrong on the layer's own input" in outcome.err
+    assert "time_ns" not in json.dumps(outcome.results)
+
+
+def test_a_kernel_that_goes_wrong_while_it_is_timed_gets_no_time(programs, net):
+    outcome = with_own_relu(programs, net, "(calls += calls < 9999) == 9999")
     assert outcome.status == 1
-    assert "'pool': failed: dst is wrong" in outcome.err
-    assert "time_ns" not in outcome.out
+    assert "the timed passes give another 'fc' than the checked one did" in outcome.err
+    assert "time_ns" not in json.dumps(outcome.results)
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="NEON is native here")
@@ -117,6 +143,7 @@ def test_collective_knowledge_finds_what_it_looks_for(programs, net):
         ("--gpu=all", "--gpu takes one device's number"),
         ("--gpu=63", "63"),
         ("--backend=Metal", "Metal has no default kernel"),
+        ("--variant=none", "no layer can run on"),
         ("-iter 3", "unknown flag -iter"),
         ("--output=out.png", "writes a .npy file"),
         ("--ck-timer=no/folder.json", "no/folder.json"),
@@ -130,7 +157,11 @@ def test_a_bad_flag_is_refused(programs, net, flags, message):
 
 def test_an_imported_dataset_holds_each_distinct_layer_once(programs, net):
     assert programs.assay("import", net, "-o", "layers.yaml").status == 0
-    flags = ("--dataset=layers.yaml", f"--filter=^{HOST}/.*/default/Tiny_net@", f"--worker={WORKER}")
+    flags = (
+        "--dataset=layers.yaml",
+        f"--filter=^{HOST}/.*/default/Tiny_net@",
+        f"--worker={WORKER}",
+    )
     checked = programs.validation(*flags)
     assert len(checked.with_status("passed")) == len(checked.tests) == 2 * 5
     assert programs.benchmark(*flags, "--iterations=1").tests.keys() == checked.tests.keys()

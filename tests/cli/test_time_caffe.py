@@ -63,7 +63,7 @@ BRANCHES = (
 SHAPES = (
     input_layer(3, 4, 6, 5)
     + layer("bn", "BatchNorm", "data", "batch_norm_param { eps: 0.01 }")
-    + layer("lrn", "LRN", "bn", "lrn_param { norm_region: WITHIN_CHANNEL local_size: 3 }")
+    + layer("lrn", "LRN", "bn", "lrn_param { norm_region: WITHIN_CHANNEL alpha: 2 }")
     + layer("fold", "Reshape", "lrn", "reshape_param { shape { dim: 0 dim: 2 dim: -1 dim: 4 } }")
     + conv("c", "fold", "num_output: 5 kernel_size: 1")
     + pool("all", "c", "pool: AVE global_pooling: true")

@@ -49,7 +49,9 @@ def inception():
         axis=1,
     )
     x = add("Mul", x, add("Unsqueeze", normal(11), axes=[1, 2]))
-    x = add("MaxPool", add("Dropout", x, ratio=0.4), kernel_shape=[2, 3], strides=[2, 2], ceil_mode=1)
+    x = add(
+        "MaxPool", add("Dropout", x, ratio=0.4), kernel_shape=[2, 3], strides=[2, 2], ceil_mode=1
+    )
     add("Softmax", add("Clip", x, min=-0.5, max=1.5))
     return add
 
@@ -73,6 +75,9 @@ def perceptron():
     return add
 
 
+MODELS = [resnet, mobilenet, inception, decoder, perceptron]
+
+
 def expected_of(model, data):
     session = onnxruntime.InferenceSession(model.proto().SerializeToString())
     return session.run(None, {"x": data})[0]
@@ -82,7 +87,7 @@ def data_for(model):
     return normal(*(3 if size == "batch" else size for size in model.shape))
 
 
-@pytest.mark.parametrize("build", [resnet, mobilenet, inception, decoder, perceptron])
+@pytest.mark.parametrize("build", MODELS)
 @pytest.mark.parametrize("flags", ["", "--layout=NCHW --no-fuse", "--gpu=0", "--backend=GLES"])
 def test_the_output_agrees_with_onnx_runtime(programs, build, flags):
     model = build()
@@ -105,7 +110,9 @@ def test_a_model_without_weights_takes_a_folder_or_seeded_ones(programs):
     proto = model.proto()
     (programs.folder / "w").mkdir()
     for tensor in proto.graph.initializer:
-        np.save(programs.folder / "w" / tensor.name.replace("/", "_"), numpy_helper.to_array(tensor))
+        np.save(
+            programs.folder / "w" / tensor.name.replace("/", "_"), numpy_helper.to_array(tensor)
+        )
         proto.graph.input.append(helper.make_tensor_value_info(tensor.name, 1, tensor.dims))
     del proto.graph.initializer[:]
     onnx.save(proto, programs.folder / "bare.onnx")

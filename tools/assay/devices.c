@@ -36,7 +36,7 @@ int command_devices(int argc, char **argv) {
     const TextList others = options_parse(
         argc, argv,
         "Usage: assay devices [FLAGS]\nLists the backends, and the device that each would use.",
-        (const Option *const[]){options, KERNEL_OPTIONS, WORKER_OPTIONS, NULL});
+        (const Option *const[]){options, WORKER_OPTIONS, NULL});
     if (others.count > 0)
         die("unexpected argument '%s'", others.items[0]);
     catalogue_open();

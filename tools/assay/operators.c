@@ -96,7 +96,7 @@ int command_operators(int argc, char **argv) {
         options_parse(argc, argv,
                       "Usage: assay operators [NAME] [FLAGS]\nLists the operators, or gives one's "
                       "parameters, tensors and kernels.",
-                      (const Option *const[]){options, KERNEL_OPTIONS, WORKER_OPTIONS, NULL});
+                      (const Option *const[]){options, WORKER_OPTIONS, NULL});
     if (names.count > 1)
         die("unexpected argument '%s'", names.items[1]);
     catalogue_open();

@@ -161,8 +161,8 @@ int command_run_operator(int argc, char **argv) {
         {"backend", "NAME", "use this backend's kernel", .text = &backend},
         {"variant", "NAME", "use this variant, not `default`", .text = &variant},
         {0}};
-    const TextList arguments = options_parse(
-        argc, argv, USAGE, (const Option *const[]){options, KERNEL_OPTIONS, WORKER_OPTIONS, NULL});
+    const TextList arguments =
+        options_parse(argc, argv, USAGE, (const Option *const[]){options, WORKER_OPTIONS, NULL});
     if (arguments.count == 0)
         die("an operator is needed\n%s", USAGE);
     catalogue_open();

@@ -19,7 +19,7 @@ static const char USAGE[] =
 
 enum { FORMAT_CAFFE = FORMAT_NONE + 1 };
 
-static const char *backend, *gpu, *cpus, *seed, *input_file, *output_file, *ck_timer_file,
+static const char *backend, *variant, *gpu, *cpus, *seed, *input_file, *output_file, *ck_timer_file,
     *log_file;
 static int log_format;
 
@@ -31,6 +31,7 @@ static const Option OPTIONS[] = {
     {"iterations", "N", "time this many passes (default those of about 2 s)",
      .whole = &settings.iterations, .min = 1, .max = 1e6},
     {"backend", "NAME", "run on this backend (default the CPU's fastest)", .text = &backend},
+    {"variant", "NAME", "use this variant for the layers that it supports", .text = &variant},
     {"gpu", "ID", "run on this OpenCL device, or with --backend=GLES on that one", .text = &gpu},
     {"cpus", "LIST", "run on these cores, as in 4-7 (default the fastest)", .text = &cpus},
     {"seed", "N|random", "the seed for weights and inputs (default 1)", .text = &seed},
@@ -150,7 +151,7 @@ int command_time(int argc, char **argv) {
     model_read(&graph, &model_request);
     catalogue_open();
     pin_workers(cpus);
-    Network network = network_plan(&graph, backend);
+    Network network = network_plan(&graph, backend, variant);
     report_open(REPORT_BENCHMARK, graph.layer_count);
     const bool passed = network_check(&network, input);
     char *fault = passed && !network.total.is_emulated ? network_time(&network) : NULL;

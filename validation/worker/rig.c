@@ -222,11 +222,15 @@ uint64_t rig_hash_outputs(const Rig *rig) {
     return hash;
 }
 
-Tolerance rig_tolerance(const Rig *rig) {
-    const Binding *binding = rig->kernel->binding;
+Tolerance kernel_tolerance(const Kernel *kernel, const Call *call) {
+    const Binding *binding = kernel->binding;
     if (binding)
         return (Tolerance){binding->tolerance_abs, binding->tolerance_rel};
-    return (Tolerance){rig->kernel->row.tolerance, .model = rig->call ? rig->call->error_model : 0};
+    return (Tolerance){kernel->row.tolerance, .model = call ? call->error_model : 0};
+}
+
+Tolerance rig_tolerance(const Rig *rig) {
+    return kernel_tolerance(rig->kernel, rig->call);
 }
 
 Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {

@@ -65,6 +65,7 @@ Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons);
 // Tells whether two runs gave the same outputs.
 uint64_t rig_hash_outputs(const Rig *rig);
 
+Tolerance kernel_tolerance(const Kernel *kernel, const Call *call); // `call` may be NULL
 Tolerance rig_tolerance(const Rig *rig);
 int poison_byte(Poison poison, AssayType type);
 
