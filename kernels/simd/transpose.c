@@ -2,8 +2,11 @@
 
 enum {
     CACHE_LINE = 64,
+    CACHED_BYTES = 2 << 20, // a plane up to this size gains nothing from prefetching
     TILE_VECTORS = 16,
-    BLOCK = 128, // the side of a square whose cache lines and pages are used up together
+    // A block's rows are few enough for their cache lines to last while each column goes down them.
+    BLOCK_WIDTH = 256,
+    BLOCK_HEIGHT = 64,
 };
 
 // A rectangle of the source, and the place of its transpose. Pitches count bytes.
@@ -64,15 +67,37 @@ SPECIALISED void transpose_tile(int size, const Block *tile) {
                      vectors[part * side + i]);
 }
 
-SPECIALISED void transpose_tiles(int size, Block band) {
-    for (int tiles = band.width / tile_width(size); tiles > 0; tiles--) {
-        transpose_tile(size, &band);
-        band.src += SEGMENT_BYTES;
-        band.dst += tile_width(size) * band.dst_pitch;
+// So many rows at once defeat the hardware's prefetcher. Four tiles share each cache line of the
+// source, and take turns to ask for those two lines on.
+SPECIALISED void prefetch_beyond(int size, const Block *tile, int turn) {
+#pragma GCC unroll 16
+    for (int y = 0; y < tile_height(size); y += 4)
+        __builtin_prefetch(tile->src + (y + turn) * tile->src_pitch + 2 * CACHE_LINE);
+#pragma GCC unroll 16
+    for (int x = 0; x < tile_width(size); x++)
+        __builtin_prefetch(tile->dst + (x + 2 * tile_width(size)) * tile->dst_pitch + CACHE_LINE -
+                           1);
+}
+
+// The last tile of a column steps back to end on the block's edge.
+SPECIALISED void transpose_tiles(int size, Block block) {
+    const bool prefetches = block.src_pitch / size * block.dst_pitch > CACHED_BYTES;
+    const ptrdiff_t last = block.height - tile_height(size);
+    for (int columns = block.width / tile_width(size); columns > 0; columns--) {
+        for (ptrdiff_t next = 0; next < block.height; next += tile_height(size)) {
+            const ptrdiff_t y = next < last ? next : last;
+            const Block tile = {block.src + y * block.src_pitch, block.dst + y * size,
+                                block.src_pitch, block.dst_pitch};
+            if (prefetches)
+                prefetch_beyond(size, &tile, columns % 4);
+            transpose_tile(size, &tile);
+        }
+        block.src += SEGMENT_BYTES;
+        block.dst += tile_width(size) * block.dst_pitch;
     }
 }
 
-// The whole tiles of a block that is one tile high.
+// The whole columns of tiles in a block that is at least one tile high.
 static void transpose_band(int size, Block band) {
     if (size == 1)
         transpose_tiles(1, band);
@@ -92,16 +117,12 @@ static Block part_of(int size, const Block *whole, ptrdiff_t x, ptrdiff_t y, int
                    height};
 }
 
-// The last tile each way steps back to end on the block's edge.
+// The last column steps back too.
 static void transpose_large(int size, const Block *block) {
     const int width = tile_width(size);
-    const int height = tile_height(size);
-    for (int next = 0; next < block->height; next += height) {
-        const int y = assay_min(next, block->height - height);
-        transpose_band(size, part_of(size, block, 0, y, block->width, height));
-        if (block->width % width != 0)
-            transpose_band(size, part_of(size, block, block->width - width, y, width, height));
-    }
+    transpose_band(size, *block);
+    if (block->width % width != 0)
+        transpose_band(size, part_of(size, block, block->width - width, 0, width, block->height));
 }
 
 // Less than a tile goes through buffers that hold a whole one.
@@ -129,20 +150,22 @@ static void transpose_thin(int size, const Block *block) {
 
 // The last block each way takes the remainder too, so that no tile steps back into another's block.
 static AssayPair count_blocks(AssayShape shape) {
-    return (AssayPair){assay_max(shape.width / BLOCK, 1), assay_max(shape.height / BLOCK, 1)};
+    return (AssayPair){assay_max(shape.width / BLOCK_WIDTH, 1),
+                       assay_max(shape.height / BLOCK_HEIGHT, 1)};
 }
 
 static Block find_block(const Transpose *op, int size, int index) {
     const AssayPair blocks = count_blocks(op->shape);
     const int plane = index / (blocks.width * blocks.height);
-    const int column = index / blocks.height % blocks.width;
-    const int row = index % blocks.height;
-    const int x = column * BLOCK;
-    const int y = row * BLOCK;
+    const int column = index % blocks.width;
+    const int row = index / blocks.width % blocks.height;
+    const int x = column * BLOCK_WIDTH;
+    const int y = row * BLOCK_HEIGHT;
     const Block whole = {assay_plane(&op->src, plane), assay_plane(&op->dst, plane),
                          op->src.stride * size, op->dst.stride * size};
-    return part_of(size, &whole, x, y, column + 1 < blocks.width ? BLOCK : op->shape.width - x,
-                   row + 1 < blocks.height ? BLOCK : op->shape.height - y);
+    return part_of(size, &whole, x, y,
+                   column + 1 < blocks.width ? BLOCK_WIDTH : op->shape.width - x,
+                   row + 1 < blocks.height ? BLOCK_HEIGHT : op->shape.height - y);
 }
 
 static void transpose_blocks(const AssayCall *call, AssayRange blocks) {
@@ -169,4 +192,4 @@ static void run(const AssayCall *call) {
 
 // The tile of the narrowest type; those of the others divide it.
 ASSAY_KERNELS({"Transpose", BACKEND, "default", .run = run, .tile = {SEGMENT_BYTES, VECTOR_BYTES},
-               .block = {2 * BLOCK, 2 * BLOCK}})
+               .block = {2 * BLOCK_WIDTH, 2 * BLOCK_HEIGHT}})
