@@ -11,6 +11,7 @@
 #include <arm_compute/runtime/NEON/functions/NEIntegralImage.h>
 #include <arm_compute/runtime/NEON/functions/NEMeanStdDev.h>
 
+#include <cmath>
 #include <optional>
 
 namespace acl {
@@ -35,14 +36,17 @@ static void equalize_histogram(Job &job, const EqualizeHistogram &op) {
 }
 
 static void mean_std_dev(Job &job, const MeanStdDev &op) {
+    auto *stddev = static_cast<float *>(op.stddev.data);
     job.function<arm::NEMeanStdDev>().configure(job.input(op.src),
-                                                static_cast<float *>(op.mean.data),
-                                                static_cast<float *>(op.stddev.data));
+                                                static_cast<float *>(op.mean.data), stddev);
+    job.copy_out.emplace_back([=] { *stddev = std::fmax(*stddev, 0); });
 }
 
 PEER_ROWS(
     image_row<histogram>("Histogram"), image_row<equalize_histogram>("EqualizeHistogram"),
     image_row<plain<arm::NEIntegralImage, IntegralImage>>("IntegralImage").only("Shape.height > 1"),
-    image_row<mean_std_dev>("MeanStdDev").only("DataType == U8"))
+    image_row<mean_std_dev>("MeanStdDev")
+        .only("DataType == U8")
+        .differs("The Compute Library may give NaN for a flat image, which is taken as 0."))
 
 } // namespace acl

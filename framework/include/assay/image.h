@@ -77,9 +77,9 @@ const char *assay_define_image(AssayImage *image, AssayShape shape);
 // Rows of an operator's `tensors` for the image at `offset`, named `name`, `name`1 and `name`2.
 // `param` is the ASSAY_ENUM parameter that fills its format, with ASSAY_ALL_FORMATS as its choices.
 // clang-format off
-#define ASSAY_IMAGE(name, role, offset, param)                                 \
-    {name, role, (offset) + offsetof(AssayImage, planes[0]), .format = param}, \
-    {name "1", role, (offset) + offsetof(AssayImage, planes[1])},              \
+#define ASSAY_IMAGE(name, role, offset, param)                                   \
+    {name, role, (offset) + offsetof(AssayImage, planes[0]), .format = (param)}, \
+    {name "1", role, (offset) + offsetof(AssayImage, planes[1])},                \
     {name "2", role, (offset) + offsetof(AssayImage, planes[2])}
 // clang-format on
 
@@ -104,7 +104,8 @@ static inline void assay_define_pyramid(AssayPyramid *pyramid, AssayType type, A
 
 // Rows of an operator's `tensors` for the pyramid at `offset`, named `name` and a level's number.
 // clang-format off
-#define ASSAY_PYRAMID_LEVEL(name, role, offset, i) {name #i, role, (offset) + (i) * sizeof(AssayTensor)}
+#define ASSAY_PYRAMID_LEVEL(name, role, offset, i) /* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
+    {name #i, role, (offset) + (i) * sizeof(AssayTensor)}
 #define ASSAY_PYRAMID(name, role, offset)                                                    \
     ASSAY_PYRAMID_LEVEL(name, role, offset, 0), ASSAY_PYRAMID_LEVEL(name, role, offset, 1),  \
     ASSAY_PYRAMID_LEVEL(name, role, offset, 2), ASSAY_PYRAMID_LEVEL(name, role, offset, 3),  \
