@@ -9,7 +9,7 @@ Place coarser(Place place, bool is_wanted) {
     if (!is_wanted)
         return place;
     const int2 seam = place.size >> (place.size & 1);
-    place.columns = (place.columns - (place.columns >= seam.x)) >> 1; // true is -1 in a vector
+    place.columns = select(place.columns, place.columns + 1, place.columns >= seam.x) >> 1;
     place.row_start.y = (place.row_start.y + (place.row_start.y >= seam.y)) >> 1;
     place.size = (place.size + 1) >> 1;
     return place;

@@ -11,8 +11,9 @@ bool wide_is_negative(Wide a) {
 
 Wide wide_add(Wide a, Wide b) {
     const Wide sum = a + b;
-    const uint carry = sum.x < a.x;
-    return sum + (Wide)(0U, carry, (uint)(sum.y < a.y || sum.y + carry < carry));
+    // Oclgrind makes 255 of a true lane that is converted, but not of one that selects.
+    const uint3 carries = select((uint3)(0), (uint3)(1), sum < a);
+    return sum + (Wide)(0U, carries.x, carries.y | (sum.y == UINT_MAX ? carries.x : 0U));
 }
 
 Wide wide_subtract(Wide a, Wide b) {
