@@ -34,9 +34,8 @@ peers = {
       'onednn/gemm_lowp.cpp',
       'onednn/matrices.cpp',
       'onednn/onednn.cpp',
+      'onednn/reductions.cpp',
     ),
-    'sources': files('onednn/convolutions.cpp', 'onednn/matrices.cpp', 'onednn/onednn.cpp',
-                     'onednn/reductions.cpp'),
   },
   'openblas': {'package': 'openblas', 'libraries': ['openblas'], 'sources': files('openblas.c')},
   'opencv': {
