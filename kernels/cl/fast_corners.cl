@@ -4,32 +4,32 @@
 
 constant int RING_X[RING] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
 
-// The greatest of the arcs' least values. Arcs are taken two at a time: they share eight values,
-// and each has one more at its own end.
-int4 best_arc(const int4 *ring, int sign) {
+// The greatest of the arcs' least values, with the ring multiplied by `side`, which is 1 or -1.
+// Arcs are taken two at a time: they share eight values, and each has one more at its own end.
+int4 best_arc(const int4 *ring, int side) {
     int4 twos[PAIRS];
     int4 fours[PAIRS];
 #pragma unroll
     for (int i = 0; i < PAIRS; i++)
-        twos[i] = min(sign * ring[2 * i + 1], sign * ring[(2 * i + 2) % RING]);
+        twos[i] = min(side * ring[2 * i + 1], side * ring[(2 * i + 2) % RING]);
 #pragma unroll
     for (int i = 0; i < PAIRS; i++)
         fours[i] = min(twos[i], twos[(i + 1) % PAIRS]);
     int4 best = INT_MIN;
 #pragma unroll
     for (int i = 0; i < PAIRS; i++) {
-        const int4 end = max(sign * ring[2 * i], sign * ring[(2 * i + 9) % RING]);
+        const int4 end = max(side * ring[2 * i], side * ring[(2 * i + 9) % RING]);
         best = max(best, min(min(fours[i], fours[(i + 2) % PAIRS]), end));
     }
     return best;
 }
 
 // Every arc holds one of each two opposite values, so a few of those limit best_arc().
-int4 arc_limit(const int4 *ring, int sign) {
+int4 arc_limit(const int4 *ring, int side) {
     int4 limit = INT_MAX;
 #pragma unroll
     for (int i = 0; i < PAIRS; i += 2)
-        limit = min(limit, max(sign * ring[i], sign * ring[i + PAIRS]));
+        limit = min(limit, max(side * ring[i], side * ring[i + PAIRS]));
     return limit;
 }
 

@@ -42,7 +42,8 @@ int slope_of(int dx, int dy) {
 int mark_of(int place) {
     int magnitude = slopes[place] >> STEP_BITS;
     int next = slopes[place] & ((1 << STEP_BITS) - 1);
-    if (magnitude <= low || magnitude <= max(slopes[place - next], slopes[place + next]) >> STEP_BITS)
+    if (magnitude <= low ||
+        magnitude <= max(slopes[place - next], slopes[place + next]) >> STEP_BITS)
         return 0;
     return magnitude > high ? EDGE : FAINT;
 }

@@ -56,8 +56,16 @@ SPECIALISED vf32 sum_along(int block, const float *middle) {
     return sum;
 }
 
-SPECIALISED void score_blocks(int block, const HarrisCorners *op, const Share *share,
-                              const GradientRow *rows, float *strengths) {
+SPECIALISED void score_blocks(int block, const HarrisCorners *op, const State *state, Share *share,
+                              int y, float *strengths) {
+    GradientRow rows[HARRIS_MAX_BLOCK];
+    for (int j = 0; j < block; j++) {
+        const int wanted = y + j - block / 2;
+        const int nearest = assay_clamp(wanted, 0, op->shape.height - 1);
+        rows[j] = nearest != wanted && op->border.mode == BORDER_CONSTANT
+                      ? (GradientRow){state->outside, state->outside}
+                      : PER_ISA(sobel_rows_get)(&share->gradients, nearest);
+    }
     const int width = op->shape.width;
     if (sobel_type(op->gradient_size) == ASSAY_S16)
         sum_columns(ASSAY_S16, block, rows, width, share);
@@ -88,20 +96,12 @@ static void score_row(const HarrisCorners *op, const State *state, Share *share,
         memset(strengths - 1, 0, (size_t)(shape.width + 2) * sizeof *strengths);
         return;
     }
-    GradientRow rows[HARRIS_MAX_BLOCK] = {{0}};
-    for (int j = 0; j < op->block_size; j++) {
-        const int wanted = y + j - op->block_size / 2;
-        const int nearest = assay_clamp(wanted, 0, shape.height - 1);
-        rows[j] = nearest != wanted && op->border.mode == BORDER_CONSTANT
-                      ? (GradientRow){state->outside, state->outside}
-                      : PER_ISA(sobel_rows_get)(&share->gradients, nearest);
-    }
     if (op->block_size == 3)
-        score_blocks(3, op, share, rows, strengths);
+        score_blocks(3, op, state, share, y, strengths);
     else if (op->block_size == 5)
-        score_blocks(5, op, share, rows, strengths);
+        score_blocks(5, op, state, share, y, strengths);
     else
-        score_blocks(7, op, share, rows, strengths);
+        score_blocks(7, op, state, share, y, strengths);
     strengths[-1] = strengths[shape.width] = 0;
 }
 

@@ -36,8 +36,7 @@ static void min_max_location(Job &job, const MinMaxLocation &op) {
     });
 }
 
-static peer::Step list_places(Job &job, const Extreme &extreme, const cv::Mat &src,
-                              const double &value) {
+static auto list_places(Job &job, const Extreme &extreme, const cv::Mat &src, const double &value) {
     auto &places = job.keep<std::vector<cv::Point>>();
     job.copy_out.emplace_back([&] {
         assay_set(&extreme.value, {}, value);
