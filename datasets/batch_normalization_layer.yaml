@@ -9,7 +9,11 @@ validation:
       B: -0.5
       Layout: $Layouts
   Edges: {Shape: 3x2x3, zip: {DataType: [F32, F16], Layout: [NHWC, NCHW]}}
-  Large: {mode: nightly, Shape: [57x55x67x2, 7x7x1024], DataType: $RealTypes, Layout: $Layouts}
+  Large:
+    mode: nightly
+    concat:
+      - {Shape: [57x55x67x2, 7x7x1024], DataType: $RealTypes, Layout: $Layouts}
+      - {Shape: 514x511x65, DataType: F16} # more than 2^24 elements
 benchmark:
   Headline:
     - {Shape: [56x56x64, 7x7x1024], Layout: $Layouts}

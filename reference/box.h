@@ -31,7 +31,7 @@ typedef struct {
 
 // The box is logical, and lies within the tensor.
 static inline BoxTotals box_totals(const AssayTensor *tensor, Box box, int channel, int batch) {
-    BoxTotals totals = {.largest = -INFINITY};
+    BoxTotals totals = {.largest = -HUGE_VAL};
     for (int y = box.rows.first; y < box.rows.end; y++) {
         for (int x = box.columns.first; x < box.columns.end; x++) {
             const double value =

@@ -21,7 +21,7 @@ static void plan(AssayCall *call) {
                                          assay_arg_int4(radii.x, radii.y, radii.z, depth),
                                          assay_arg_int(window.dst.shape.channels),
                                          arg_four_floats(window.factor, op->kappa, -op->beta, 0)}};
-    gpu_launch_boxes(call, &launch, items, radii.x > 0,
+    gpu_launch_boxes(call, &launch, items, op->type, radii.x > 0,
                      (AssayPair){op->size * depth, normalization_terms(op) / op->size});
 }
 

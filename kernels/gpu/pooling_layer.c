@@ -49,7 +49,7 @@ static void plan_windows(AssayCall *call) {
                                          assay_arg_int4(window.kernel.height, window.stride.height,
                                                         window.pad.top, window.pad.bottom)}};
     const int columns = window.kernel.width + (is_planar ? (QUAD - 1) * window.stride.width : 0);
-    gpu_launch_boxes(call, &launch, op->dst.shape, is_planar,
+    gpu_launch_boxes(call, &launch, op->dst.shape, op->type, is_planar,
                      (AssayPair){assay_min(columns, op->shape.width),
                                  assay_min(window.kernel.height, op->shape.height)});
 }

@@ -15,7 +15,7 @@ static void plan(AssayCall *call) {
                                          assay_arg_shape(op->dst.shape), assay_arg_shape(op->shape),
                                          assay_arg_float(op->spatial_scale)}};
     // A region that runs far past the image may have all of it in one bin.
-    gpu_launch_boxes(call, &launch, op->dst.shape, is_planar,
+    gpu_launch_boxes(call, &launch, op->dst.shape, op->type, is_planar,
                      (AssayPair){op->shape.width, op->shape.height});
 }
 

@@ -2,9 +2,8 @@
 // NHWC and back.
 #include "reference/roi_pooling_layer.h"
 
+#include "kernels/simd/channels_last.h"
 #include "kernels/simd/pool.h"
-#include "kernels/simd/rearrange.h"
-#include "kernels/views.h"
 
 typedef struct {
     AssayTensor dst, src; // in NHWC
@@ -47,43 +46,18 @@ static void task(const AssayCall *call, AssayRange range) {
         pool_bins(ASSAY_F32, call, range);
 }
 
-static AssayTensor in_nhwc(AssayCall *call, const AssayTensor *tensor) {
-    if (tensor->layout == ASSAY_NHWC)
-        return *tensor;
-    AssayTensor copy = assay_tensor_in(ASSAY_NHWC, tensor->type, tensor->shape);
-    copy.data = assay_scratch(call, assay_bytes(&copy));
-    return copy;
-}
-
 static void prepare(AssayCall *call) {
     const RoiPoolingLayer *op = call->args;
     Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    *plan = (Plan){in_nhwc(call, &op->dst), in_nhwc(call, &op->src)};
-}
-
-// From a dense NHWC tensor, which is what Col2Im takes, to an NCHW one.
-static Transpose to_planes(const AssayTensor *planes, const AssayTensor *pixels) {
-    const AssayShape shape = planes->shape;
-    const AssayShape matrices = {shape.channels, shape.width * shape.height, shape.batches, 1};
-    return col2im_transposition(
-        &(Col2Im){.shape = shape,
-                  .type = planes->type,
-                  .src = view_strided(pixels, matrices, pixels->stride, pixels->batch_stride, 0),
-                  .dst = *planes});
+    *plan = (Plan){channels_last(call, &op->dst), channels_last(call, &op->src)};
 }
 
 static void run(const AssayCall *call) {
     const RoiPoolingLayer *op = call->args;
     const Plan *plan = call->state;
-    if (op->layout == ASSAY_NCHW) {
-        const Transpose back = to_planes(&op->src, &plan->src);
-        PER_ISA(transpose)(call, &(Transpose){back.dst.shape, op->type, back.dst, back.src});
-    }
+    channels_last_fetch(call, &plan->src, &op->src);
     assay_parallel(call, op->region_count * op->pooled.height, task);
-    if (op->layout == ASSAY_NCHW) {
-        const Transpose back = to_planes(&op->dst, &plan->dst);
-        PER_ISA(transpose)(call, &back);
-    }
+    channels_last_return(call, &op->dst, &plan->dst);
 }
 
 ASSAY_KERNELS({"ROIPoolingLayer", BACKEND, "default", .prepare = prepare, .run = run,
