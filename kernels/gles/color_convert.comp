@@ -46,7 +46,11 @@ mat3x4 load_rgb(int x, int y, int count) {
     mat4 words;
     for (int i = 0; i < 4; i++)
         words[i] = src_load(samples * x + 4 * i, y, samples * count - 4 * i);
-    return transpose(from == RGB ? mat4x3(words[0], words[1], words[2]) : mat4x3(words));
+    if (from != RGB)
+        return mat3x4(transpose(words));
+    // NVIDIA's compiler gets a matrix wrong whose arguments straddle its columns.
+    return mat3x4(vec4(words[0].xw, words[1].z, words[2].y), vec4(words[0].y, words[1].xw, words[2].z),
+                  vec4(words[0].z, words[1].y, words[2].xw));
 }
 
 mat3x4 load_pixels(int x, int y, int count) {

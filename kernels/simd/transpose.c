@@ -3,6 +3,7 @@
 enum {
     CACHE_LINE = 64,
     CACHED_BYTES = 2 << 20, // a plane up to this size gains nothing from prefetching
+    WORD = 4,
     TILE_VECTORS = 16,
     // A block's rows are few enough for their cache lines to last while each column goes down them.
     BLOCK_WIDTH = 256,
@@ -148,6 +149,41 @@ static void transpose_thin(int size, const Block *block) {
     }
 }
 
+// With `count` known, the compiler makes these loops of shuffles, or of structure loads and stores.
+SPECIALISED void weave_words(int count, const Block *block) {
+    const uint32_t *restrict src = (const uint32_t *)block->src;
+    uint32_t *restrict dst = (uint32_t *)block->dst;
+    const bool interleaves = block->height == count;
+    const ptrdiff_t pitch = (interleaves ? block->src_pitch : block->dst_pitch) / WORD;
+    const ptrdiff_t length = interleaves ? block->width : block->height;
+    if (interleaves) {
+#pragma GCC ivdep
+        for (ptrdiff_t x = 0; x < length; x++)
+            for (int y = 0; y < count; y++)
+                dst[x * count + y] = src[y * pitch + x];
+    } else {
+#pragma GCC ivdep
+        for (ptrdiff_t y = 0; y < length; y++)
+            for (int x = 0; x < count; x++)
+                dst[x * pitch + y] = src[y * count + x];
+    }
+}
+
+// Two to four planes that become pixels, or the other way round. Returns false for any other block.
+static bool transpose_channels(int size, const Block *block) {
+    const int count = assay_min(block->width, block->height);
+    const ptrdiff_t pixel = block->height == count ? block->dst_pitch : block->src_pitch;
+    if (size != WORD || count < 2 || count > 4 || pixel != count * WORD)
+        return false;
+    if (count == 2)
+        weave_words(2, block);
+    else if (count == 3)
+        weave_words(3, block);
+    else
+        weave_words(4, block);
+    return true;
+}
+
 // The last block each way takes the remainder too, so that no tile steps back into another's block.
 static AssayPair count_blocks(AssayShape shape) {
     return (AssayPair){assay_max(shape.width / BLOCK_WIDTH, 1),
@@ -175,7 +211,7 @@ static void transpose_blocks(const AssayCall *call, AssayRange blocks) {
         const Block block = find_block(op, size, index);
         if (block.width >= tile_width(size) && block.height >= tile_height(size))
             transpose_large(size, &block);
-        else
+        else if (!transpose_channels(size, &block))
             transpose_thin(size, &block);
     }
 }
