@@ -104,7 +104,7 @@ static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict
     double squares = 0;
     double count = 0;
     for (int i = 0; i < instance->tensor_count; i++) {
-        if (!instance_has(instance, i, ASSAY_OUTPUT))
+        if (instance->op->tensors[i].role != ASSAY_OUTPUT || !set->tensors[i].data)
             continue;
         transfer(call, &call->tensors[i], false);
         AssayPoint at;

@@ -157,12 +157,10 @@ SPECIALISED void weave_words(int count, const Block *block) {
     const ptrdiff_t pitch = (interleaves ? block->src_pitch : block->dst_pitch) / WORD;
     const ptrdiff_t length = interleaves ? block->width : block->height;
     if (interleaves) {
-#pragma GCC ivdep
         for (ptrdiff_t x = 0; x < length; x++)
             for (int y = 0; y < count; y++)
                 dst[x * count + y] = src[y * pitch + x];
     } else {
-#pragma GCC ivdep
         for (ptrdiff_t y = 0; y < length; y++)
             for (int x = 0; x < count; x++)
                 dst[x * pitch + y] = src[y * count + x];

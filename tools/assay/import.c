@@ -19,10 +19,16 @@ static const char *plain_name(Graph *graph, const char *name) {
     return plain;
 }
 
+static bool is_same_case(const Case *a, const Case *b) {
+    bool is_same = a->op == b->op;
+    for (int i = 0; i < ASSAY_MAX_PARAMS; i++)
+        is_same &= value_equal(&a->values[i], &b->values[i]);
+    return is_same;
+}
+
 static bool is_first_of_its_kind(const Case *cases, int index) {
     for (int i = 0; i < index; i++)
-        if (cases[i].op == cases[index].op &&
-            memcmp(cases[i].values, cases[index].values, sizeof cases->values) == 0)
+        if (is_same_case(&cases[i], &cases[index]))
             return false;
     return true;
 }
