@@ -4,6 +4,9 @@ extern "C" {
 #include "reference/gemm_lowp.h"
 }
 
+#include <algorithm>
+#include <cmath>
+
 using namespace peer;
 
 namespace {
@@ -48,21 +51,45 @@ void set_output_stage(Dnnl &job, dnnl::primitive_attr &attributes, const GemmLow
     attributes.set_post_ops(steps);
 }
 
+// The library's fast kernels take only a signed b, and it can pack only a dense one.
+AssayTensor signed_b(Dnnl &job, const AssayTensor &b) {
+    const int flip = b.type == ASSAY_QASYMM8 ? 0x80 : 0;
+    if (!flip && !b.constant)
+        return b;
+    AssayTensor copy = assay_tensor(ASSAY_QASYMM8_SIGNED, b.shape);
+    copy.data = job.keep<std::vector<int8_t>>(assay_elements(b.shape)).data();
+    copy.zero_point = b.zero_point - flip;
+    copy.constant = b.constant;
+    const Step fill = [=] {
+        for (int y = 0; y < b.shape.height; y++) {
+            const auto *from = static_cast<const uint8_t *>(assay_row(&b, y));
+            std::transform(from, from + b.shape.width, static_cast<uint8_t *>(assay_row(&copy, y)),
+                           [=](uint8_t byte) { return byte ^ flip; });
+        }
+    };
+    if (b.constant)
+        fill();
+    else
+        job.copy_in.push_back(fill);
+    return copy;
+}
+
 // Only a constant b may be packed beforehand, as for every other kernel.
 void multiply(Dnnl &job, const GemmLowp &op) {
+    const AssayTensor weights = signed_b(job, op.b);
     dnnl::primitive_attr attributes;
     set_zero_point(job, attributes, DNNL_ARG_SRC, op.a.zero_point);
-    set_zero_point(job, attributes, DNNL_ARG_WEIGHTS, op.b.zero_point);
+    set_zero_point(job, attributes, DNNL_ARG_WEIGHTS, weights.zero_point);
     if (op.stage == STAGE_FIXED_POINT)
         set_output_stage(job, attributes, op);
     const bool has_bias = op.bias.shape.width > 0;
-    const Desc b = matrix(op.b);
+    const Desc b = matrix(weights);
     const Desc bias = has_bias ? matrix(op.bias) : Desc();
     job.use(dnnl::matmul::primitive_desc(job.engine, matrix(op.a),
                                          op.constant_b ? any_layout(b) : b, bias, matrix(op.dst),
                                          attributes));
     job.bind(DNNL_ARG_SRC, op.a, matrix(op.a));
-    job.bind(DNNL_ARG_WEIGHTS, op.b, b);
+    job.bind(DNNL_ARG_WEIGHTS, weights, b);
     job.bind(DNNL_ARG_DST, op.dst, matrix(op.dst));
     if (has_bias)
         job.bind(DNNL_ARG_BIAS, op.bias, bias);
@@ -74,7 +101,14 @@ Row row() {
 
 } // namespace
 
-PEER_ROWS(row().only("OutputStage == NONE"),
+#define HAS_NO_ZERO_POINTS "(DataType == QASYMM8_SIGNED and OffsetA == 0 and OffsetB == 0)"
+
+// Below 2^31, each of four roundings to F32 is by 64 at most.
+PEER_ROWS(row().only("OutputStage == NONE").only(HAS_NO_ZERO_POINTS),
+          row()
+              .only("OutputStage == NONE")
+              .only("not " HAS_NO_ZERO_POINTS)
+              .differs("it allows for zero points in F32, which rounds sums beyond 2^24", 4 * 64),
           row()
               .only("OutputStage == FIXED_POINT and Multiplier > 0")
               .differs("it requantises in F32, and rounds once", 1))
