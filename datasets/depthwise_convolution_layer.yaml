@@ -11,6 +11,10 @@ validation:
       InputOffset: 120
       WeightsOffset: 101
       OutputOffset: 30
+    # Symmetric weights fit in bytes, for a dot-product instruction.
+    - {Shape: [5x4x70, 6x3x5], Pad: 1, InputOffset: 7, Layout: NHWC,
+       zip: {DataType: $QuantisedTypes, WeightsOffset: [128, 0], Kernel: [3, 5x2]}}
+    - {Shape: 7x6x19, Kernel: 5, Pad: 2, Layout: NHWC, DataType: $RealTypes}
     - zip:
         Shape: [1x1x1, 37x19x2, 11x9x5, 13x7x18, 4x3x3]
         Kernel: [1, 5, 2x3, 3x1, 3]

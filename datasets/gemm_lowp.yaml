@@ -9,6 +9,8 @@ validation:
         OffsetB: [0, 7, -128, 255, -255, 0]
         ConstantB: [false, true, false, true, false, true]
       DataType: $QuantisedTypes
+    # Whole quads and symmetric weights, so that rows of a can be read where they lie.
+    - {M: 13, N: 20, K: 36, OffsetA: 5, zip: {DataType: $QuantisedTypes, OffsetB: [-128, 0]}}
     # Sums beyond 2^24, which F32 would round.
     - {M: [1, 7], N: 19, K: 2101, OffsetA: 100}
     - M: 9

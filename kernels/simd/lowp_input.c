@@ -1,5 +1,7 @@
 #include "kernels/simd/lowp_input.h"
 
+#include "kernels/correlation.h"
+
 // Rows are written, and summed, in whole vectors.
 enum { ROW_SLACK = 2 * VECTOR_BYTES };
 
@@ -18,16 +20,26 @@ static Stretches find_stretches(AssayCall *call, const LowpInput *input) {
     return (Stretches){count, joined * op->layer.weights.shape.channels, offsets};
 }
 
-LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op,
-                                      bool is_widened) {
+static AssaySteps find_steps(const LowpInput *input) {
+    const ConvolutionLayer *op = input->op;
+    const AssaySteps converted = {(ptrdiff_t)op->layer.shape.channels * input->size, input->pitch,
+                                  input->size, input->extent.height * input->pitch};
+    const AssaySteps steps = input->is_pointwise ? assay_logical_steps(&op->layer.src) : converted;
+    return (AssaySteps){steps.x * op->window.stride.width, steps.y * op->window.stride.height,
+                        steps.z * op->layer.weights.shape.channels, steps.n};
+}
+
+LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened,
+                                      bool needs_sums) {
     const WeightedLayer *layer = &op->layer;
     const Window *window = &op->window;
-    const AssayPad pad = window->pad;
     const AssayShape out = assay_logical_shape(&layer->dst);
     const AssayPair reach = window_reach(window);
     LowpInput input = {op, is_widened, .size = is_widened ? 2 : 1};
-    input.is_pointwise = window_taps(window) == 1 && !(pad.left | pad.right | pad.top | pad.bottom);
+    input.is_pointwise = is_pointwise(window);
     input.flip = unsigned_flip(layer->type) ^ (is_widened ? 0 : DOT_FLIP);
+    input.is_in_place = input.is_pointwise && !is_widened && !input.flip && !needs_sums &&
+                        layer->weights.shape.channels % QUAD == 0;
     input.zero_point = layer->src.zero_point + flip_shift(layer->type, input.flip);
     input.extent = (AssayPair){(out.width - 1) * window->stride.width + reach.width,
                                (out.height - 1) * window->stride.height + reach.height};
@@ -37,6 +49,8 @@ LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *o
         input.is_pointwise ? call->threads * LOWP_ROWS : input.extent.height * out.batches;
     input.pitch = (ptrdiff_t)assay_round_up(length, VECTOR_BYTES) * input.size + ROW_SLACK;
     input.converted = assay_scratch(call, (size_t)(rows * input.pitch));
+    input.first_window = input.is_pointwise ? layer->src.data : input.converted;
+    input.steps = find_steps(&input);
     input.stretches = find_stretches(call, &input);
     memset(input.last_mask, 0xFF, (size_t)(input.stretches.length * input.size % VECTOR_BYTES));
     return input;
@@ -50,20 +64,24 @@ SPECIALISED void store_converted(bool is_widened, uint8_t *to, ptrdiff_t index, 
 }
 
 SPECIALISED void convert_as(bool is_widened, uint8_t flip, uint8_t *to, const uint8_t *from,
-                            int count) {
+                            int count, ptrdiff_t ahead) {
     int done = 0;
-    for (; done + U8_LANES <= count; done += U8_LANES)
+    for (; done + U8_LANES <= count; done += U8_LANES) {
+        __builtin_prefetch(from + done + ahead);
         store_converted(is_widened, to, done, u8_load(from + done) ^ flip);
-    if (done < count)
+    }
+    if (done < count) {
+        __builtin_prefetch(from + done + ahead);
         store_converted(is_widened, to, done, bytes_load(from + done, count - done) ^ flip);
+    }
 }
 
 // These two return the end of what they were to write, but write on to a whole vector.
-SPECIALISED uint8_t *convert(const LowpInput *input, uint8_t *to, const uint8_t *from, int count) {
+static uint8_t *convert(const LowpInput *input, uint8_t *to, const uint8_t *from, int count) {
     if (input->is_widened)
-        convert_as(true, input->flip, to, from, count);
+        convert_as(true, input->flip, to, from, count, 0);
     else
-        convert_as(false, input->flip, to, from, count);
+        convert_as(false, input->flip, to, from, count, 0);
     return to + (ptrdiff_t)count * input->size;
 }
 
@@ -103,25 +121,36 @@ void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input) {
                        input->extent.height * input->op->layer.shape.batches, convert_rows);
 }
 
-void PER_ISA(lowp_input_find)(const LowpInput *input, int thread, const AssayPoint *places,
-                              LowpTile *tile) {
-    const LowpInput own = *input; // which no store of a byte can change
-    const WeightedLayer *layer = &own.op->layer;
-    const AssayTensor src = layer->src;
-    const AssayPair stride = own.op->window.stride;
-    const int depth = layer->weights.shape.channels;
-    for (int i = 0; i < tile->rows; i++) {
-        const AssayPoint at = {places[i].z * depth, places[i].x * stride.width,
-                               places[i].y * stride.height, places[i].n};
-        if (own.is_pointwise) {
-            uint8_t *row = own.converted + (thread * LOWP_ROWS + i) * own.pitch;
-            convert(&own, row, (const uint8_t *)src.data + assay_index(&src, at), depth);
-            tile->a[i] = row;
-        } else {
-            tile->a[i] = own.converted + (at.n * own.extent.height + at.z) * own.pitch +
-                         ((ptrdiff_t)at.y * src.shape.width + at.x) * own.size;
-        }
+static const uint8_t *window_at(const LowpInput *input, AssayPoint place) {
+    const AssaySteps steps = input->steps;
+    return input->first_window + place.x * steps.x + place.y * steps.y + place.z * steps.z +
+           place.n * steps.n;
+}
+
+// The next row of tiles is fetched on the way.
+SPECIALISED void convert_pixels(bool is_widened, const LowpInput *input, uint8_t *to,
+                                LowpTile *tile) {
+    const uint8_t flip = input->flip;
+    const int length = input->stretches.length;
+    const ptrdiff_t pitch = input->pitch;
+    const ptrdiff_t ahead = LOWP_ROWS * input->steps.x;
+    for (int i = 0, rows = tile->rows; i < rows; i++, to += pitch) {
+        convert_as(is_widened, flip, to, tile->a[i], length, ahead);
+        tile->a[i] = to;
     }
+}
+
+void PER_ISA(lowp_input_find)(const LowpInput *input, int thread, const AssayPoint *places,
+                              LowpTile *restrict tile) {
+    for (int i = 0; i < tile->rows; i++)
+        tile->a[i] = window_at(input, places[i]);
+    if (!input->is_pointwise || input->is_in_place)
+        return;
+    uint8_t *own = input->converted + thread * LOWP_ROWS * input->pitch;
+    if (input->is_widened)
+        convert_pixels(true, input, own, tile);
+    else
+        convert_pixels(false, input, own, tile);
 }
 
 // Bytes are summed as unsigned ones. The upper bytes of widened elements add nothing.

@@ -11,6 +11,7 @@
 typedef struct {
     const ConvolutionLayer *op; // with its channels last
     bool is_widened, is_pointwise;
+    bool is_in_place; // pixels that need no converting, and that nothing reads past
     uint8_t flip;
     int zero_point; // after the flip
     int size;       // of an element
@@ -19,9 +20,12 @@ typedef struct {
     AssayPair extent;                // of the padded image, as far as windows reach
     ptrdiff_t pitch;                 // in bytes, of its rows or of a pointwise layer's pixels
     uint8_t *converted;
+    const uint8_t *first_window; // before a pointwise layer converts it
+    AssaySteps steps;            // in bytes, to the next place and group
 } LowpInput;
 
-LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened);
+LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened,
+                                      bool needs_sums);
 
 // To be called once in each run, before the next.
 void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input);

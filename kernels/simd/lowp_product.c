@@ -115,16 +115,20 @@ static void find_row_terms(const Plan *plan, LowpTile *tile) {
 static void multiply_to_bytes(const WeightedLayer *layer, LowpTile *tile, const ptrdiff_t *rows,
                               int x) {
     vs32 sums[LOWP_ROWS][LOWP_VECTORS];
-    for (int i = 0; i < LOWP_ROWS; i++)
+    uint8_t *dst = (uint8_t *)layer->dst.data + x;
+    const int count = tile->rows;
+    const int columns = tile->columns;
+    for (int i = 0; i < count; i++) {
         tile->sums[i] = (uint32_t *)sums[i];
-    if (tile->columns <= LOWP_COLUMNS - S32_LANES)
+        __builtin_prefetch(dst + rows[i], 1);
+    }
+    if (columns <= LOWP_COLUMNS - S32_LANES)
         memset(sums, 0, sizeof sums);
     PER_ISA(lowp_tile)(tile);
     const Requantiser requantiser = layer->requantiser;
     const uint8_t flip = unsigned_flip(layer->type);
-    uint8_t *dst = (uint8_t *)layer->dst.data + x;
-    for (int i = 0; i < tile->rows; i++)
-        bytes_store(dst + rows[i], tile->columns, bytes_requantise(&requantiser, flip, sums[i]));
+    for (int i = 0; i < count; i++)
+        bytes_store(dst + rows[i], columns, bytes_requantise(&requantiser, flip, sums[i]));
 }
 
 static void multiply_to_sums(const WeightedLayer *layer, LowpTile *tile, const ptrdiff_t *rows,
@@ -221,11 +225,11 @@ void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, 
     *plan = (Plan){op->layer.src, op->layer.dst, *op};
     plan->op.layer.src = channels_last(call, &plan->src);
     plan->op.layer.dst = channels_last(call, &plan->dst);
-    plan->input = PER_ISA(lowp_input_prepare)(call, &plan->op, !dots);
     plan->out = assay_logical_shape(&plan->dst);
     plan->out.channels /= op->groups;
     plan->b_zero_point =
         weights->zero_point + flip_shift(weights->type, signed_flip(weights->type));
+    plan->input = PER_ISA(lowp_input_prepare)(call, &plan->op, !dots, plan->b_zero_point != 0);
     plan->quads = plan->input.stretches.count * assay_ceil_div(plan->input.stretches.length, QUAD);
     plan->strips = assay_ceil_div(plan->out.channels, LOWP_COLUMNS);
     plan->tile_rows = assay_ceil_div(assay_rows(plan->op.layer.dst.shape), LOWP_ROWS);

@@ -7,7 +7,8 @@ static inline vs32 s32_mul_rounded(vs32 a, int32_t b) {
 #if VECTOR_BYTES == 64
     const __m512i factor = _mm512_set1_epi32(b);
     const __m512i even = _mm512_mul_epi32((__m512i)a, factor) + (1 << 30);
-    const __m512i odd = _mm512_mul_epi32(_mm512_srli_epi64((__m512i)a, 32), factor) + (1 << 30);
+    const __m512i odd =
+        _mm512_mul_epi32(_mm512_shuffle_epi32((__m512i)a, _MM_PERM_DDBB), factor) + (1 << 30);
     return (vs32)_mm512_mask_blend_epi32(0xAAAA, _mm512_srli_epi64(even, 31), odd + odd);
 #else
     const __m256i factor = _mm256_set1_epi32(b);
