@@ -23,6 +23,9 @@ validation:
        Bias: false, Activation: LU_BOUNDED_RELU, A: 6, B: -2, InputScale: 0.03, WeightsScale: 0.004,
        OutputScale: 0.05, InputOffset: -7, OutputOffset: -60, Layout: $Layouts, DataType: QASYMM8_SIGNED}
     - {Shape: 3x2x260, OutChannels: 3, Pad: 1x0x1x0, InputOffset: 255, Layout: NHWC, DataType: QASYMM8}
+    # A group for each channel, which goes to the depthwise kernel.
+    - {Shape: 6x5x7, OutChannels: 14, Groups: 7, Pad: 1, InputOffset: 9, WeightsOffset: 3,
+       zip: {Layout: $Layouts, DataType: $QuantisedTypes}}
   Edges:
     - {Shape: 3x1x2, OutChannels: 2, Pad: 1, Layout: NHWC}
   Large:

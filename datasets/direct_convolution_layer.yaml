@@ -11,6 +11,9 @@ validation:
     - {Shape: 13x8x6, OutChannels: 9, Kernel: 2x3, Stride: 3x2, Dilation: 2x1, Pad: 2x0x1x3, Groups: 3,
        Bias: false, Activation: BOUNDED_RELU, A: 6, InputScale: 0.03, WeightsScale: 0.004,
        OutputScale: 0.05, InputOffset: -7, OutputOffset: -60, Layout: $Layouts, DataType: QASYMM8_SIGNED}
+    # A group for each channel, which goes to the depthwise kernel.
+    - {Shape: 6x5x7, OutChannels: 14, Groups: 7, Pad: 1, InputOffset: 9, WeightsOffset: 3,
+       zip: {Layout: $Layouts, DataType: $QuantisedTypes}}
   Edges:
     - {Shape: 3x1x2, OutChannels: 2, Pad: 1}
   Large:
