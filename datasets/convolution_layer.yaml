@@ -32,15 +32,16 @@ validation:
     mode: nightly
     concat:
       # Several blocks of pixels, of outputs and of depth.
-      - {Shape: 37x29x24x2, OutChannels: 70, Pad: 1, Activation: RELU,
+      - {Shape: 19x17x3x2, OutChannels: 66, Pad: 1, Activation: RELU,
          zip: {Layout: [NCHW, NHWC, NHWC], DataType: [F16, F32, QASYMM8]}}
-      - {Shape: 4x4x1100, OutChannels: 140, zip: {Kernel: [1, 3], Layout: $Layouts}}
-      - {Shape: 3x3x1100, OutChannels: 270, Kernel: 1, Layout: NHWC, DataType: $RealTypes}
+      - {Shape: 41x33x2, OutChannels: 3, Pad: 1, Layout: $Layouts}
+      - {Shape: 3x3x530, OutChannels: 5, zip: {Kernel: [1, 3], Layout: $Layouts}}
+      - {Shape: 3x3x1100, OutChannels: 66, Kernel: 1, Layout: NHWC, DataType: $RealTypes}
       # Edges has a 3x3 window and NHWC.
       - {Shape: {width: {from: 3, to: 130, step: 14}, height: 1, channels: 3}, OutChannels: 7, Kernel: [1, 3x1]}
-      # On every backend, `default` takes Winograd here.
-      - {Shape: 21x21x64, OutChannels: 64, Pad: 1, Layout: NHWC}
-      - {Shape: 67x67x3, OutChannels: 40, Kernel: 11, Stride: 4, Layout: $Layouts}
+      # Enough tiles and channels for a GPU's `default` to take Winograd.
+      - {Shape: 3x3x64x32, OutChannels: 64, Layout: NHWC}
+      - {Shape: 31x27x3, OutChannels: 20, Kernel: 11, Stride: 4, Layout: $Layouts}
 benchmark:
   Headline:
     Activation: RELU

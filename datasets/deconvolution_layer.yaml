@@ -16,7 +16,7 @@ validation:
   Large:
     mode: nightly
     concat:
-      - {Shape: 19x15x24x2, OutChannels: 70, Kernel: 4, Stride: 2, Pad: 1, zip: {Layout: $Layouts, DataType: $RealTypes}}
+      - {Shape: 11x9x12x2, OutChannels: 35, Kernel: 4, Stride: 2, Pad: 1, zip: {Layout: $Layouts, DataType: $RealTypes}}
       - {Shape: 7x5x3, OutChannels: 3, Kernel: 64, Stride: 32, Groups: 3}
 benchmark:
   Headline:

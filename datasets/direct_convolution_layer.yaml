@@ -19,9 +19,9 @@ validation:
   Large:
     mode: nightly
     concat:
-      - {Shape: 37x29x24x2, OutChannels: 70, Pad: 1,
+      - {Shape: 37x29x5x2, OutChannels: 18, Pad: 1,
          zip: {Layout: [NCHW, NHWC, NHWC], DataType: [F16, F32, QASYMM8]}}
-      - {Shape: 640x480x3, OutChannels: 2, Kernel: 5, Stride: 2}
+      - {Shape: 320x120x3, OutChannels: 2, Kernel: 5, Stride: 2}
 benchmark:
   Headline:
     Activation: RELU

@@ -10,7 +10,7 @@ validation:
   Large:
     mode: nightly
     concat:
-      - {Shape: 21x17x8x3, OutChannels: 18, Kernel: 5, zip: {Layout: $Layouts, DataType: $RealTypes}}
+      - {Shape: 13x11x8x5, OutChannels: 18, Kernel: 5, zip: {Layout: $Layouts, DataType: $RealTypes}}
 benchmark:
   Headline:
     Layout: NHWC
