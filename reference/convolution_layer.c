@@ -42,36 +42,46 @@ typedef struct {
 
 static Gains winograd_gains(const Winograd *form, int output) {
     Gains gains = {0};
-    for (int k = 0; k < form->side; k++)
-        for (int i = 0; i < WINOGRAD_TAPS; i++)
-            for (int r = 0; r < form->side; r++)
-                gains.of[k][i] +=
-                    fabs(form->output[output][r] * form->weights[r][i] * form->input[r][k]);
+    for (int r = 0; r < form->side; r++)
+        for (int i = 0; i < WINOGRAD_TAPS; i++) {
+            const double factor = form->output[output][r] * form->weights[r][i];
+            for (int k = 0; factor != 0 && k < form->side; k++)
+                gains.of[k][i] += fabs(factor * form->input[r][k]);
+        }
     return gains;
 }
 
-// The formula of reference/winograd.h for one channel, with every number in it made positive.
-// `corner` is the tile's first input, and `filter` the first of the nine weights.
+static double dot(const double a[WINOGRAD_TAPS], const double b[WINOGRAD_TAPS]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+// The formula of reference/winograd.h, with every number in it made positive. `corner` is the
+// tile's first input in the first channel of the group.
 static double winograd_magnitude(const WeightedLayer *layer, int side, AssayPoint corner,
-                                 AssayPoint filter, const Gains *across, const Gains *down) {
-    double rows[WINOGRAD_MAX_SIDE][WINOGRAD_TAPS] = {{0}};
-    for (filter.y = 0; filter.y < WINOGRAD_TAPS; filter.y++)
-        for (filter.x = 0; filter.x < WINOGRAD_TAPS; filter.x++) {
-            const double weight = fabs(assay_get(&layer->weights, filter));
-            for (int l = 0; l < side; l++)
-                rows[l][filter.x] += down->of[l][filter.y] * weight;
-        }
+                                 int output, const Gains *across, const Gains *down) {
+    const AssayTensor *weights = &layer->weights;
     const AssaySteps steps = assay_logical_steps(&layer->src);
-    const ptrdiff_t first = assay_index(&layer->src, assay_stored_point(&layer->src, corner));
+    const AssayPair first = {assay_max(-corner.x, 0), assay_max(-corner.y, 0)};
+    const AssayPair end = {assay_min(layer->shape.width - corner.x, side),
+                           assay_min(layer->shape.height - corner.y, side)};
+    ptrdiff_t square = assay_index(&layer->src, assay_stored_point(&layer->src, corner));
     double magnitude = 0;
-    for (int l = assay_max(-corner.y, 0); l < assay_min(layer->shape.height - corner.y, side); l++)
-        for (int k = assay_max(-corner.x, 0); k < assay_min(layer->shape.width - corner.x, side);
-             k++) {
-            const double *gain = across->of[k];
-            const ptrdiff_t index = first + k * steps.x + l * steps.y;
-            magnitude += (gain[0] * rows[l][0] + gain[1] * rows[l][1] + gain[2] * rows[l][2]) *
-                         fabs(assay_load(layer->type, layer->src.data, index));
+    for (int c = 0; c < weights->shape.channels; c++, square += steps.z) {
+        const void *filter = assay_address(weights, (AssayPoint){0, 0, c, output});
+        double taps[WINOGRAD_TAPS][WINOGRAD_TAPS];
+        for (int j = 0; j < WINOGRAD_TAPS; j++)
+            for (int i = 0; i < WINOGRAD_TAPS; i++)
+                taps[i][j] = fabs(assay_load(layer->type, filter, j * weights->stride + i));
+        for (int l = first.height; l < end.height; l++) {
+            const double row[] = {dot(down->of[l], taps[0]), dot(down->of[l], taps[1]),
+                                  dot(down->of[l], taps[2])};
+            // Most outputs owe nothing to the square's first and last rows.
+            for (int k = first.width; row[0] + row[1] + row[2] > 0 && k < end.width; k++)
+                magnitude +=
+                    dot(across->of[k], row) * fabs(assay_load(layer->type, layer->src.data,
+                                                              square + k * steps.x + l * steps.y));
         }
+    }
     return magnitude;
 }
 
@@ -85,14 +95,12 @@ static double winograd_bound(const ConvolutionLayer *op, const Winograd *form,
     const Gains across = winograd_gains(form, at.x % form->tile);
     const Gains down = winograd_gains(form, at.y % form->tile);
     const int depth = layer->weights.shape.channels;
-    AssayPoint corner = {window_column(&op->window, at.x - at.x % form->tile, 0),
-                         window_row(&op->window, at.y - at.y % form->tile, 0),
-                         first_input_channel(op, at.z), at.n};
+    const AssayPoint corner = {window_column(&op->window, at.x - at.x % form->tile, 0),
+                               window_row(&op->window, at.y - at.y % form->tile, 0),
+                               first_input_channel(op, at.z), at.n};
     Products products = {.magnitude = fabs(layer_bias(layer, at.z)),
                          .terms = depth + 1 + 6 * form->side};
-    for (int c = 0; c < depth; c++, corner.z++)
-        products.magnitude += winograd_magnitude(layer, form->side, corner,
-                                                 (AssayPoint){0, 0, c, at.z}, &across, &down);
+    products.magnitude += winograd_magnitude(layer, form->side, corner, at.z, &across, &down);
     const bool holds_quarters = form->tile == 2 && 4 * products.magnitude < 0x1p24;
     if (element.data == ASSAY_DATA_INTEGERS && !holds_quarters)
         element.data = ASSAY_DATA_ARBITRARY;

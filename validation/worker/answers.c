@@ -15,6 +15,13 @@ enum {
     PILOT = 256,
 };
 
+// The bounds of further error models count too, since they can cost many times the value.
+static void pilot_element(const AssayOperator *op, const void *args, AssayElement element) {
+    element.value = op->element(args, element.tensor, element.at);
+    for (element.model = count_words(op->error_models); element.model > 0; element.model--)
+        op->bound(args, &element);
+}
+
 static double estimate_seconds(const Instance *instance, const void *args, const DataSet *set) {
     double seconds = 0;
     for (int i = 0; i < instance->tensor_count; i++) {
@@ -27,7 +34,8 @@ static double estimate_seconds(const Instance *instance, const void *args, const
         for (size_t first = count / 2; first < count / 2 + 3 * (size_t)PILOT; first += PILOT) {
             const double start = clock_seconds();
             for (size_t index = first; index < first + PILOT; index++)
-                instance->op->element(args, i, shape_point(shape, index));
+                pilot_element(instance->op, args,
+                              (AssayElement){i, shape_point(shape, index), .data = set->kind});
             fastest = fmin(fastest, clock_seconds() - start);
         }
         seconds += fastest / PILOT * (double)count;
