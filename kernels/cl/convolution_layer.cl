@@ -30,7 +30,7 @@ kernel void convolution_direct(LAYER_PARAMETERS, TENSOR(const float, weights), i
         add_group(&layer, block,
                   (int4)(at.xy * layer.stride - layer.pad, group * layer.inputs, at.w),
                   (global const float4 *)AT(weights, (int4)(at.z, 0, 0, 0)), weights_layout.y / 4,
-                  convert_float4(-(groups == group)));
+                  select((float4)0, (float4)1, groups == group));
     store_block(&layer, at, dst_shape.z - at.z, block);
 }
 
