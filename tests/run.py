@@ -174,7 +174,9 @@ def step_peers(nightly):
     for peer in sorted((BUILD / "peers").glob("*.so")):
         validate(plugin, f"--filter=^[^/]+/[^/]+/{peer.stem}[^/]*/")
     # Detectors and trackers agree only on most of many findings, which takes a large image.
-    validate(plugin, "--mode=nightly", "--filter=/(opencv|acl)[^/]*/Large@Shape=640x480(:|$)")
+    finders = "(CannyEdge|[A-Za-z]+Corners|HOG[A-Za-z]+|OpticalFlow)"
+    large = f"--filter=/{finders}/(opencv|acl)[^/]*/Large@Shape=640x480:"
+    validate(plugin, "--mode=nightly", large)
 
 
 def project_files(*suffixes):
