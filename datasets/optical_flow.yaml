@@ -11,8 +11,12 @@ validation:
   Edges: {Shape: 9x14, Levels: 2, Window: 5, Iterations: 4, Points: 16}
   Large:
     mode: nightly
-    zip: {Shape: [$Large2D, $Huge2D], Window: [5, 31, 21], Points: [70000, 500, 500]}
-    Levels: 6
+    concat:
+      - {Shape: 640x480, Points: 300}
+      - {Shape: 320x240, Levels: 1, Window: 3, Iterations: 3, Points: 70000} # past 65,535 groups
+      - zip: {Shape: [1913x1077, $Huge2D], Window: [31, 21]}
+        Levels: 6
+        Points: 300
 benchmark:
   Headline: {Shape: 1920x1080, Points: 1000}
   VGA: {Shape: 640x480, Points: 1000}

@@ -40,15 +40,16 @@ static void track(AssayCall *call, Frames frames, int level, const AssayTensor *
 
 static void plan(AssayCall *call) {
     const OpticalFlow *op = call->args;
+    const int count = op->levels;
     Frames levels[ASSAY_MAX_LEVELS] = {{&op->before, &op->after}};
-    for (int i = 1; i < op->levels; i++) {
+    for (int i = 1; i < count; i++) {
         levels[i].before = halved(call, levels[i - 1].before);
         levels[i].after = halved(call, levels[i - 1].after);
     }
     // A level reads one plane and writes the other.
     const AssayTensor *motions =
         assay_gpu_scratch(call, ASSAY_S32, (AssayShape){2, op->count, 2, 1});
-    for (int i = op->levels - 1; i >= 0; i--)
+    for (int i = count - 1; i >= 0; i--)
         track(call, levels[i], i, motions);
 }
 

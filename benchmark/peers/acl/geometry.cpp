@@ -69,6 +69,14 @@ constexpr const char *PLAIN_RATIOS =
     "Shape.width >= OutShape.width and Shape.height >= OutShape.height and "
     "Shape.width <= 2 * OutShape.width and Shape.height <= 2 * OutShape.height";
 
+constexpr const char *DRIFTS =
+    "The Compute Library truncates, and its positions drift as it adds up steps.";
+constexpr const char *SHORT_ROWS = "Shape.width <= 300 and Shape.height <= 300";
+constexpr const char *FRAME = "Shape.width > 300 and Shape.width <= 2048 and Shape.height <= 2048";
+
+// In pixels: 2048 additions, each of which rounds a position below 2048.
+constexpr double FRAME_DRIFT = 2048 * 0x1p-14;
+
 PEER_ROWS(
     row<plain<arm::NETranspose, Transpose>>("Transpose"),
     row<scale>("Scale", "acl_nearest").only("Interpolation == NEAREST and DataType != F16"),
@@ -83,8 +91,14 @@ PEER_ROWS(
         .differs(TRUNCATES, TRUNCATION),
     bordered_row<remap>("Remap", "acl_nearest").only("Interpolation == NEAREST"),
     bordered_row<remap>("Remap").only("Interpolation == BILINEAR").differs(TRUNCATES, TRUNCATION),
-    bordered_row<warp_affine>("WarpAffine")
-        .differs("The Compute Library truncates, and its positions drift as it adds up steps.",
-                 TRUNCATION, 0.01))
+    bordered_row<warp_affine>("WarpAffine").only(SHORT_ROWS).differs(DRIFTS, TRUNCATION, 0.01),
+    bordered_row<warp_affine>("WarpAffine", "acl_nearest_frame")
+        .only(FRAME)
+        .only("Interpolation == NEAREST")
+        .differs(DRIFTS, 0, 2 * FRAME_DRIFT),
+    bordered_row<warp_affine>("WarpAffine", "acl_frame")
+        .only(FRAME)
+        .only("Interpolation == BILINEAR")
+        .differs(DRIFTS, 2 * FRAME_DRIFT * 255 + TRUNCATION, 0.01))
 
 } // namespace acl
