@@ -38,19 +38,22 @@ static void track(AssayCall *call, Frames frames, int level, const AssayTensor *
     assay_gpu_launch(call, &launch);
 }
 
+// Tracks the coarser levels, and then this one.
+static void track_down_to(AssayCall *call, Frames frames, int level, const AssayTensor *motions) {
+    const OpticalFlow *op = call->args;
+    if (level + 1 < op->levels) {
+        const Frames coarser = {halved(call, frames.before), halved(call, frames.after)};
+        track_down_to(call, coarser, level + 1, motions);
+    }
+    track(call, frames, level, motions);
+}
+
 static void plan(AssayCall *call) {
     const OpticalFlow *op = call->args;
-    const int count = op->levels;
-    Frames levels[ASSAY_MAX_LEVELS] = {{&op->before, &op->after}};
-    for (int i = 1; i < count; i++) {
-        levels[i].before = halved(call, levels[i - 1].before);
-        levels[i].after = halved(call, levels[i - 1].after);
-    }
     // A level reads one plane and writes the other.
     const AssayTensor *motions =
         assay_gpu_scratch(call, ASSAY_S32, (AssayShape){2, op->count, 2, 1});
-    for (int i = count - 1; i >= 0; i--)
-        track(call, levels[i], i, motions);
+    track_down_to(call, (Frames){&op->before, &op->after}, 0, motions);
 }
 
 ASSAY_KERNELS({"OpticalFlow", "GPU", "default", .prepare = plan, .tile = {PYRAMID_SPAN}})

@@ -21,8 +21,9 @@ static void transpose(Job &job, const Transpose &op) {
 static void scale(Job &job, const Scale &op) {
     const int nearest = op.sampling == SCALE_CENTER ? cv::INTER_NEAREST_EXACT : cv::INTER_NEAREST;
     const int methods[] = {nearest, cv::INTER_LINEAR, cv::INTER_AREA};
-    job.run = [=, src = view(op.src), dst = view(op.dst)] {
-        cv::resize(src, dst, dst.size(), 0, 0, methods[op.interpolation]);
+    const int method = methods[op.interpolation];
+    job.run = [src = view(op.src), dst = view(op.dst), method] {
+        cv::resize(src, dst, dst.size(), 0, 0, method);
     };
 }
 
