@@ -25,6 +25,11 @@ typedef struct {
     uint8_t *ones;   // a row of a, for summing columns
 } Plan;
 
+// For the sums of a tile that cannot go straight to dst.
+typedef struct {
+    vs32 rows[LOWP_ROWS][LOWP_VECTORS];
+} SpareSums;
+
 static size_t strip_bytes(const Plan *plan) {
     return (size_t)(1 + plan->quads) * STRIP_QUAD_BYTES;
 }
@@ -113,34 +118,30 @@ static void find_row_terms(const Plan *plan, LowpTile *tile) {
 
 // `rows` holds the index in dst of each row's first column in the group, and x is the tile's.
 static void multiply_to_bytes(const WeightedLayer *layer, LowpTile *tile, const ptrdiff_t *rows,
-                              int x) {
-    vs32 sums[LOWP_ROWS][LOWP_VECTORS];
+                              int x, SpareSums *spare) {
     uint8_t *dst = (uint8_t *)layer->dst.data + x;
     const int count = tile->rows;
     const int columns = tile->columns;
     for (int i = 0; i < count; i++) {
-        tile->sums[i] = (uint32_t *)sums[i];
+        tile->sums[i] = (uint32_t *)spare->rows[i];
         __builtin_prefetch(dst + rows[i], 1);
     }
-    if (columns <= LOWP_COLUMNS - S32_LANES)
-        memset(sums, 0, sizeof sums);
     PER_ISA(lowp_tile)(tile);
     const Requantiser requantiser = layer->requantiser;
     const uint8_t flip = unsigned_flip(layer->type);
     for (int i = 0; i < count; i++)
-        bytes_store(dst + rows[i], columns, bytes_requantise(&requantiser, flip, sums[i]));
+        bytes_store(dst + rows[i], columns, bytes_requantise(&requantiser, flip, spare->rows[i]));
 }
 
 static void multiply_to_sums(const WeightedLayer *layer, LowpTile *tile, const ptrdiff_t *rows,
-                             int x) {
-    uint32_t spare[LOWP_ROWS][LOWP_COLUMNS];
+                             int x, SpareSums *spare) {
     uint32_t *dst = (uint32_t *)layer->dst.data + x;
     const bool is_ragged = tile->columns % S32_LANES != 0;
     for (int i = 0; i < tile->rows; i++)
-        tile->sums[i] = is_ragged ? spare[i] : dst + rows[i];
+        tile->sums[i] = is_ragged ? (uint32_t *)spare->rows[i] : dst + rows[i];
     PER_ISA(lowp_tile)(tile);
     for (int i = 0; is_ragged && i < tile->rows; i++)
-        memcpy(dst + rows[i], spare[i], (size_t)tile->columns * sizeof *dst);
+        memcpy(dst + rows[i], spare->rows[i], (size_t)tile->columns * sizeof *dst);
 }
 
 static AssayPoint next_place(AssayShape out, AssayPoint at) {
@@ -164,10 +165,11 @@ static void multiply_block(const Plan *plan, int block, AssayRange tile_rows) {
     const int first = tile_rows.first * LOWP_ROWS;
     AssayPoint at = {first % out.width, first / out.width % out.height, group,
                      first / out.width / out.height};
+    SpareSums spare = {0};
     LowpTile tile = {.is_widened = plan->input.is_widened, .stretches = plan->input.stretches};
     for (int y = first; y < tile_rows.end * LOWP_ROWS; y += LOWP_ROWS) {
         AssayPoint places[LOWP_ROWS];
-        ptrdiff_t rows[LOWP_ROWS];
+        ptrdiff_t rows[LOWP_ROWS] = {0};
         tile.rows = assay_min(pixels - y, LOWP_ROWS);
         for (int i = 0; i < tile.rows; i++, at = next_place(out, at)) {
             places[i] = at;
@@ -180,9 +182,9 @@ static void multiply_block(const Plan *plan, int block, AssayRange tile_rows) {
         for (int strip = first_strip; strip < end_strip; strip++) {
             find_strip(plan, group, strip, &tile);
             if (layer->dst.type == ASSAY_S32)
-                multiply_to_sums(layer, &tile, rows, strip * LOWP_COLUMNS);
+                multiply_to_sums(layer, &tile, rows, strip * LOWP_COLUMNS, &spare);
             else
-                multiply_to_bytes(layer, &tile, rows, strip * LOWP_COLUMNS);
+                multiply_to_bytes(layer, &tile, rows, strip * LOWP_COLUMNS, &spare);
         }
     }
 }
