@@ -47,12 +47,13 @@ SPECIALISED void dot_products(AssayType type, int images, const void *weights, c
 #pragma GCC unroll 16
     for (int i = 0; i < images * OUTPUTS; i++)
         sums[i] = f32_splat(0);
-    for (ptrdiff_t k = 0; k < depth; k += F32_LANES)
+    for (ptrdiff_t k = 0; k < depth; k += F32_LANES) {
 #pragma GCC unroll 16
         for (ptrdiff_t i = 0; i < images * OUTPUTS; i++)
             sums[i] =
                 f32_fma(reals_load(type, weights, k * OUTPUTS + i % OUTPUTS * F32_LANES, F32_LANES),
                         f32_load(windows + i / OUTPUTS * depth + k), sums[i]);
+    }
 #pragma GCC unroll 16
     for (int i = 0; i < images * OUTPUTS; i++)
         results[i / OUTPUTS][i % OUTPUTS] = f32_sum_lanes(sums[i]);
