@@ -16,7 +16,8 @@ configure_file(output: 'config.h', configuration: config)
 core = static_library('core', include_directories: includes, sources: files(
   'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c',
   'core/expression_names.c', 'core/files.c', 'core/image_formats.c', 'core/params.c',
-  'core/protocol.c', 'core/scene.c', 'core/tensor.c', 'core/ties.c', 'core/wire.c',
+  'core/protocol.c', 'core/scene.c', 'core/tensor.c', 'core/ties.c', 'core/tuning.c',
+  'core/wire.c',
 ))
 
 framework_worker = static_library('framework_worker', include_directories: includes,
@@ -47,5 +48,6 @@ framework_runner = static_library('framework_runner', include_directories: inclu
   'runner/link.c', 'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
   'runner/manifest_source.c', 'runner/npy.c', 'runner/options.c', 'runner/output_file.c',
   'runner/pretty.c', 'runner/process.c', 'runner/report.c', 'runner/run.c', 'runner/selection.c',
-  'runner/settings.c', 'runner/suites.c', 'runner/tensor_file.c', 'runner/yaml_tree.c',
+  'runner/settings.c', 'runner/suites.c', 'runner/tensor_file.c', 'runner/tunings.c',
+  'runner/yaml_tree.c',
 ))

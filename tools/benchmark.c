@@ -5,6 +5,7 @@
 #include "benchmark/runner/pinning.h"
 #include "benchmark/runner/sweeps.h"
 #include "benchmark/runner/timing.h"
+#include "benchmark/runner/tuner.h"
 #include "runner/json.h"
 #include "runner/run.h"
 #include "validation/runner/findings.h"
@@ -59,6 +60,7 @@ static void begin(long rows) {
 }
 
 static void run_case(Link *links, Case *test) {
+    tune_case(test);
     if (profile_seconds > 0)
         profile_case(links, test, &method, profile_seconds);
     else

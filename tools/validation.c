@@ -1,4 +1,5 @@
 // assay-validation: runs the validation suites.
+#include "benchmark/runner/tuner.h"
 #include "runner/run.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/edges.h"
@@ -73,6 +74,8 @@ static void start_clock(long rows) {
 static void validate_case(Link *links, Case *test) {
     const bool wanted =
         fuzz_seconds == 0 || (fuzz_accepts(&test->plan) && clock_seconds() < fuzz_deadline);
+    if (wanted)
+        tune_case(test);
     for (int i = 0; i < test->row_count; i++) {
         if (!wanted)
             json_object_del(test->rows[i].result, "status");
@@ -96,7 +99,7 @@ int main(int argc, char **argv) {
                     settings.cases.count + settings.datasets.count + settings.inputs.count > 0))
         die("--fuzz draws its own cases, so it does not go with --self-check, --case, --dataset or "
             "inputs; narrow it with --filter");
-    if (settings.jobs == 0)
+    if (settings.jobs == 0 && !settings.enable_tuner)
         settings.jobs = assay_clamp((int)sysconf(_SC_NPROCESSORS_ONLN), 1,
                                     settings.workers.count ? 1 : MOST_DEFAULT_JOBS);
     catalogue_open();

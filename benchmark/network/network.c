@@ -2,6 +2,7 @@
 
 #include "benchmark/network/cases.h"
 #include "runner/json.h"
+#include "runner/tunings.h"
 #include "validation/runner/checker.h"
 
 #include <stdlib.h>
@@ -65,6 +66,7 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
         if (!kernel)
             die("%s: %s has no default kernel for this %s; 'assay operators' lists the kernels",
                 graph->layers[i].origin, backend, test->op->op.name);
+        kernel = tunings_apply(kernel, test);
         if (entry_absence(kernel))
             die("%s cannot run here: %s", kernel->row.backend, entry_absence(kernel));
         if (network.link && network.link != &hosts.links[kernel->host])

@@ -33,6 +33,7 @@ static void wire_texts(Wire *wire, const char **texts, int count) {
 
 void wire_binding(Wire *wire, Binding *binding) {
     wire_kernel(wire, &binding->row);
+    wire_text(wire, &binding->tuning);
     WIRE(wire, binding->fixed);
     WIRE(wire, binding->tolerance_abs);
     WIRE(wire, binding->tolerance_rel);

@@ -48,6 +48,7 @@ typedef struct {
     Define defines[MAX_DEFINES];
     BoundArg args[ASSAY_MAX_ARGS];
     int define_count, arg_count;
+    const char *tuning; // which the defines already follow; or NULL
     const char *args_origin, *uniforms_origin;
 
     // For CL and GLES.

@@ -46,6 +46,7 @@ void wire_kernel(Wire *wire, AssayKernel *kernel) {
     wire_text(wire, &kernel->supports);
     wire_text(wire, &kernel->features);
     wire_text(wire, &kernel->init);
+    wire_text(wire, &kernel->tune);
     WIRE(wire, kernel->tile);
     WIRE(wire, kernel->block);
     WIRE(wire, kernel->overread);

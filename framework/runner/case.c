@@ -63,6 +63,7 @@ char *case_rerun_command(const Case *test, const Entry *kernel) {
         text_append(&command, " ", "--threads=%d", settings.threads);
     if (settings.timeout > 0)
         text_append(&command, " ", "--timeout=%g", settings.timeout);
+    add_flag(&command, "tuning", kernel->tuning);
     add_flags(&command, "kernel", settings.manifests);
     add_flags(&command, "plugin", settings.plugins);
     add_flags(&command, "worker", settings.workers);
@@ -103,6 +104,16 @@ void row_begin(const Case *test, Row *row) {
         json_add_lines(row->result, "infos", info);
         free(info);
     }
+    row_note_tuning(row);
+}
+
+void row_note_tuning(const Row *row) {
+    if (!row->kernel->tuning)
+        return;
+    char *info = text_format("tuned: %s", row->kernel->tuning);
+    json_object_set_new(row->result, "tuning", json_text(row->kernel->tuning));
+    json_add_lines(row->result, "infos", info);
+    free(info);
 }
 
 void row_set_status(const Case *test, const Row *row, Status status, const char *errors) {

@@ -43,6 +43,9 @@ double case_timeout(const Case *test);
 // Gives the row a result that says which kernel and case it is about, and has no status yet.
 void row_begin(const Case *test, Row *row);
 
+// For a row whose kernel has been exchanged for a tuned one since.
+void row_note_tuning(const Row *row);
+
 // `errors` holds one to a line, and may be NULL. For a skipped row they give the reason.
 void row_set_status(const Case *test, const Row *row, Status status, const char *errors);
 

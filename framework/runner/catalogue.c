@@ -165,6 +165,7 @@ static void add_absent_neon(void) {
 
 static Entry *add_manifest_kernel(const Manifest *manifest) {
     Entry *entry = new_entry(&manifest->binding.row, manifest->host, manifest->absence);
+    entry->manifest = manifest;
     entry->binding = &manifest->binding;
     entry->supports_origin = manifest->supports_origin;
     return entry;

@@ -9,6 +9,8 @@
 
 enum { MAX_KERNELS = 256, MAX_CAUSES = 3 }; // of one operator; and reported in full for one kernel
 
+typedef struct Manifest Manifest;
+
 typedef struct Entry {
     AssayKernel row;
     char *name; // Backend/Operator/variant
@@ -18,6 +20,11 @@ typedef struct Entry {
     const char *supports_origin;
     bool is_reference;
     struct Entry *older; // the same kernel in the baseline worker or manifest
+
+    const Manifest *manifest; // or NULL
+    const char *tuning;       // NULL but in another entry's `tuned`
+    struct Entry **tuned;
+    int tuned_count;
 
     // How it has fared so far.
     atomic_int timeouts_in_a_row, crashes_in_a_row;

@@ -17,7 +17,7 @@ void write_json(FILE *file, const json_t *document) {
     fputc('\n', file);
 }
 
-json_t *results_read(const char *path) {
+json_t *json_read_file(const char *path) {
     size_t size = 0;
     char *text = read_file(path, MAX_RESULTS_BYTES, &size);
     if (!text)
@@ -30,6 +30,11 @@ json_t *results_read(const char *path) {
     free(text);
     if (!document)
         die("%s:%d: %s", path, error.line, error.text);
+    return document;
+}
+
+json_t *results_read(const char *path) {
+    json_t *document = json_read_file(path);
     const double format = json_number_at(document, "format");
     if (format < 1 || !json_is_object(json_object_get(document, "tests")))
         die("%s is not a results file: it needs a \"format\" and \"tests\"", path);

@@ -104,12 +104,21 @@ static char *add_emulated(const char *native_worker, bool is_baseline) {
     return absence;
 }
 
-void host_add_setup(int host, const char *subject) {
+static void keep_step(int host, const char *subject) {
     Link *link = &hosts.links[host];
     SetupStep step = {link->request, subject ? text_copy(subject) : NULL};
     link->request = (Wire){0};
     APPEND(hosts.all[host].setup, hosts.all[host].setup_count, step);
-    link_stop(link);
+}
+
+void host_add_setup(int host, const char *subject) {
+    keep_step(host, subject);
+    link_stop(&hosts.links[host]);
+}
+
+void host_extend_setup(int host) {
+    link_demand(&hosts.links[host]);
+    keep_step(host, NULL);
 }
 
 void put_shared_object(Wire *request, const char *path) {

@@ -24,6 +24,9 @@ bool hosts_close(void);
 // Takes the main link's request, to be sent whenever one of that host's workers starts.
 void host_add_setup(int host, const char *subject);
 
+// The same, but the main link's worker gets it at once, and is not restarted.
+void host_extend_setup(int host);
+
 // Appends a shared object to a request, as loader_open() reads it.
 void put_shared_object(Wire *request, const char *path);
 

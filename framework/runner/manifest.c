@@ -1,5 +1,7 @@
 #include "runner/manifest.h"
 
+#include "core/tuning.h"
+
 #include <ctype.h>
 #include <libgen.h>
 #include <math.h>
@@ -81,6 +83,9 @@ static void add_define(Binding *binding, const Node *name, const Node *value) {
     if (binding->define_count == MAX_DEFINES)
         node_fail(name, "a kernel may have at most %d defines", MAX_DEFINES);
     const char *text = text_equal(value->text, "") ? "1" : node_text(value, name->text);
+    char tuned[WORD_SIZE];
+    if (tuning_value(binding->tuning, name->text, tuned))
+        text = keep_forever(text_copy(tuned));
     const int truth = find_word("false true", text);
     if (strchr(text, '\n'))
         node_fail(value, "defines: %s must be on one line", name->text);
@@ -88,6 +93,26 @@ static void add_define(Binding *binding, const Node *name, const Node *value) {
         (Define){identifier(name, "defines"), truth < 0 ? text
                                               : truth   ? "1"
                                                         : "0"};
+}
+
+static const char *read_space(const Node *tune) {
+    char *space = NULL;
+    for (int i = 0; tune && i < tune->count; i++) {
+        const char *name = identifier(tune->keys[i], "tune");
+        if (node_item_count(tune->items[i]) == 0)
+            node_fail(tune->keys[i], "tune: %s has no values", name);
+        text_append(&space, " ", "%s=", name);
+        for (int j = 0; j < node_item_count(tune->items[i]); j++) {
+            const Node *value = node_item(tune->items[i], j);
+            const char *text = node_text(value, "tune");
+            if (strpbrk(text, " \t\n,") || strlen(text) >= WORD_SIZE || strlen(name) >= WORD_SIZE)
+                node_fail(value,
+                          "tune: names and values may hold up to %d bytes, with no blank or comma",
+                          WORD_SIZE - 1);
+            text_append(&space, j ? "," : "", "%s", text);
+        }
+    }
+    return space ? keep_forever(space) : NULL;
 }
 
 // A define that only `tune` names starts at its first value.
@@ -100,12 +125,10 @@ static void read_defines(Manifest *manifest) {
         node_expect_map(tune, "tune");
     for (int i = 0; defines && i < defines->count; i++)
         add_define(&manifest->binding, defines->keys[i], defines->items[i]);
-    for (int i = 0; tune && i < tune->count; i++) {
-        if (node_item_count(tune->items[i]) == 0)
-            node_fail(tune->keys[i], "tune: %s has no values", tune->keys[i]->text);
+    manifest->binding.row.tune = read_space(tune);
+    for (int i = 0; tune && i < tune->count; i++)
         if (!node_get(defines, tune->keys[i]->text))
             add_define(&manifest->binding, tune->keys[i], node_item(tune->items[i], 0));
-    }
 }
 
 static void read_tile(Manifest *manifest) {
@@ -222,13 +245,15 @@ static void read_names(Manifest *manifest, bool is_baseline) {
     manifest->origin = manifest_origin(manifest, "variant");
 }
 
-static Manifest *read_manifest(const Node *document, const char *folder, bool is_baseline) {
+static Manifest *read_manifest(const Node *document, const char *folder, bool is_baseline,
+                               const char *tuning) {
     node_expect_map(document, "a manifest");
     node_check_keys(document, COMMON_KEYS " entry args flags global local buffers uniforms");
     Manifest *manifest = keep_forever(allocate(1, sizeof *manifest));
     Binding *binding = &manifest->binding;
     manifest->document = document;
     manifest->folder = folder;
+    binding->tuning = tuning;
     read_names(manifest, is_baseline);
     const bool is_gles = text_equal(binding->row.backend, "GLES");
     demand(manifest, "source");
@@ -256,8 +281,12 @@ Manifest **manifests_read(const char *path, bool is_baseline, int *count) {
     for (int i = 0; i < documents->count; i++)
         for (int j = 0; j < node_item_count(documents->items[i]); j++)
             APPEND(manifests, *count,
-                   read_manifest(node_item(documents->items[i], j), folder, is_baseline));
+                   read_manifest(node_item(documents->items[i], j), folder, is_baseline, NULL));
     return manifests;
+}
+
+Manifest *manifest_retuned(const Manifest *manifest, const char *tuning) {
+    return read_manifest(manifest->document, manifest->folder, false, tuning);
 }
 
 void manifest_load(Manifest *manifest) {
@@ -267,6 +296,10 @@ void manifest_load(Manifest *manifest) {
     const Node *sources = node_get(manifest->document, "source");
     const Node *flags = node_get(manifest->document, "flags");
     char *object = binding->global[0] ? NULL : manifest_compile(manifest);
+    if (manifest->absence) {
+        free(object);
+        return;
+    }
     if (!object) {
         char *joined = text_copy("");
         for (int i = 0; i < node_item_count(flags); i++)
@@ -281,5 +314,8 @@ void manifest_load(Manifest *manifest) {
     if (object)
         put_shared_object(request, object);
     free(object);
-    host_add_setup(manifest->host, NULL);
+    if (binding->tuning)
+        host_extend_setup(manifest->host);
+    else
+        host_add_setup(manifest->host, NULL);
 }

@@ -5,7 +5,7 @@
 #include "runner/catalogue.h"
 #include "runner/yaml_tree.h"
 
-typedef struct {
+struct Manifest {
     Binding binding;
     const Node *document;
     const AssayOperator *op;
@@ -14,12 +14,16 @@ typedef struct {
     const char *origin, *supports_origin;
     int host;
     const char *absence;
-} Manifest;
+};
 
 // Reads and checks every kernel in the file. The array is to be freed; the manifests last.
 Manifest **manifests_read(const char *path, bool is_baseline, int *count);
 
-// Compiles or gathers the source, and hands the kernel to its host.
+// The same kernel with other values for the defines that it tunes. It lasts.
+Manifest *manifest_retuned(const Manifest *manifest, const char *tuning);
+
+// Compiles or gathers the source, and hands the kernel to its host. A retuned one that does not
+// compile becomes absent; any other ends the program.
 void manifest_load(Manifest *manifest);
 
 // The rest is shared by the files that read manifests.

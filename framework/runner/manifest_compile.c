@@ -63,12 +63,16 @@ static char *compiler_command(const Manifest *manifest) {
 }
 
 // Returns what the compiler printed, to be freed.
-static char *run_compiler(const Manifest *manifest, const char *arguments) {
+static char *run_compiler(Manifest *manifest, const char *arguments) {
     char *command = compiler_command(manifest);
     text_append(&command, " ", "%s", arguments);
     add_user_flags(&command, manifest);
     char *output;
-    if (!command_run(command, &output)) {
+    const bool compiled = command_run(command, &output);
+    if (!compiled && manifest->binding.tuning) {
+        manifest->absence =
+            keep_forever(text_format("it does not compile with %s", manifest->binding.tuning));
+    } else if (!compiled) {
         const bool blames_args = strstr(output, manifest->binding.args_origin) != NULL;
         die("%s: %s\n%s",
             blames_args ? manifest->binding.args_origin : manifest_origin(manifest, "source"),
@@ -129,7 +133,7 @@ static char *write_adapter(const Manifest *manifest) {
 }
 
 // An object changes when anything that its assembly includes does.
-static uint64_t hash_assembled(const Manifest *manifest, const char *path, uint64_t key) {
+static uint64_t hash_assembled(Manifest *manifest, const char *path, uint64_t key) {
     char *object = cache_path(keep_forever(text_format("%d.o", (int)getpid())));
     char *arguments = text_copy("-w -c");
     command_add(&arguments, path);
@@ -147,7 +151,7 @@ static uint64_t hash_assembled(const Manifest *manifest, const char *path, uint6
 }
 
 // Hashes all that goes into a source, and says whether it is C that declares the entry.
-static bool examine_source(const Manifest *manifest, const Node *source, uint64_t *key) {
+static bool examine_source(Manifest *manifest, const Node *source, uint64_t *key) {
     const char *path = manifest_path(manifest, source, "source");
     size_t size = 0;
     char *contents = read_file(path, MAX_FILE_BYTES, &size);
@@ -176,7 +180,7 @@ static bool examine_source(const Manifest *manifest, const Node *source, uint64_
     return has_entry;
 }
 
-static void build(const Manifest *manifest, const Node *entry_source, const char *adapter,
+static void build(Manifest *manifest, const Node *entry_source, const char *adapter,
                   const char *object) {
     const Node *sources = node_get(manifest->document, "source");
     // Its own functions come before any of the same name in the worker or its libraries.
@@ -203,8 +207,9 @@ static void build(const Manifest *manifest, const Node *entry_source, const char
     text_append(&arguments, " ", "-lm -o");
     command_add(&arguments, draft);
     char *warnings = run_compiler(manifest, arguments);
-    fputs(warnings, stderr);
-    if (rename(draft, object) != 0)
+    if (!manifest->binding.tuning)
+        fputs(warnings, stderr);
+    if (!manifest->absence && rename(draft, object) != 0)
         die("cannot write %s: %s", object, strerror(errno));
     free(warnings);
     free(draft);

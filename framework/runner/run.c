@@ -2,6 +2,7 @@
 
 #include "runner/json.h"
 #include "runner/lanes.h"
+#include "runner/tunings.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -120,6 +121,7 @@ static int list_cases(const Job *job) {
 }
 
 int run_job(const Job *job) {
+    tunings_open();
     if (settings.list_tests)
         return list_cases(job);
     report_check_outputs();

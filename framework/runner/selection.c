@@ -1,5 +1,7 @@
 #include "runner/selection.h"
 
+#include "runner/tunings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,8 +114,10 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     }
     if (chosen == 0 || selection->next_case++ % selection->shard_count != selection->shard - 1)
         test->row_count = 0;
-    for (int i = 0; i < test->row_count; i++)
-        test->rows[i].absence = entry_absence(test->rows[i].kernel);
+    for (Row *row = test->rows; row < test->rows + test->row_count; row++) {
+        row->kernel = tunings_apply(row->kernel, test);
+        row->absence = entry_absence(row->kernel);
+    }
 }
 
 // The user's files rule some of a dataset's cases out, but not one that was typed.

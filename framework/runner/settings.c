@@ -10,7 +10,8 @@
 
 const char *const MODE_NAMES[] = {"DISABLED", "PRECOMMIT", "NIGHTLY", "ALL"};
 
-Settings settings = {.threads = 1, .mode = MODE_PRECOMMIT, .seed = 1, .log_level = LOG_UNSET};
+Settings settings = {
+    .threads = 1, .mode = MODE_PRECOMMIT, .seed = 1, .tuner_budget = 10, .log_level = LOG_UNSET};
 
 static const char *seed_text;
 static int mode_choice;
@@ -51,6 +52,18 @@ const Option WORKER_OPTIONS[] = {
      .max = 256},
     {"timeout", "SECONDS", "for one run of a kernel (default 20, and more for a large case)",
      .real = &settings.timeout, .min = 0.01, .max = 1e6},
+    {0},
+};
+
+static const Option TUNER_OPTIONS[] = {
+    {"enable-tuner", NULL, "search each kernel's parameters for the fastest on each case",
+     .on = &settings.enable_tuner},
+    {"tuner-budget", "SECONDS", "for each such search (default 10)", .real = &settings.tuner_budget,
+     .min = 0.01, .max = 1e6},
+    {"tuner-file", "FILE", "keep the winners here, and use those that it holds",
+     .text = &settings.tuner_file},
+    {"tuning", "VALUES", "give kernels these values, as in 'TILE=8 UNROLL=4'",
+     .text = &settings.tuning},
     {0},
 };
 
@@ -96,8 +109,8 @@ void settings_note_command(int argc, char **argv) {
 void settings_parse(int argc, char **argv, const char *usage, const Option *own_options) {
     settings_note_command(argc, argv);
     settings.color = isatty(STDOUT_FILENO) && !getenv("NO_COLOR");
-    const Option *const tables[] = {CASE_OPTIONS, WORKER_OPTIONS, own_options, OUTPUT_OPTIONS,
-                                    NULL};
+    const Option *const tables[] = {CASE_OPTIONS,  WORKER_OPTIONS, own_options,
+                                    TUNER_OPTIONS, OUTPUT_OPTIONS, NULL};
     const TextList others = options_parse(argc, argv, usage, tables);
     if (others.count > 1)
         die("unexpected argument '%s': only a folder of images may follow the flags",

@@ -46,6 +46,10 @@ typedef struct {
     const char *instruments;
     bool list_tests, stop_on_error;
 
+    bool enable_tuner;
+    const char *tuner_file, *tuning;
+    double tuner_budget;
+
     // Output.
     int log_format, log_level;
     const char *log_file, *json_file, *pretty_file;

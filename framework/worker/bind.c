@@ -183,7 +183,7 @@ char *handle_bind(Wire *request, Wire *reply) {
     Wire kept = *request;
     kept.bytes = memcpy(binding + 1, request->bytes, request->size);
     wire_binding(&kept, binding);
-    Kernel kernel = {.row = binding->row, .binding = binding};
+    Kernel kernel = {.row = binding->row, .tuning = binding->tuning, .binding = binding};
     kernel.row.prepare = prepare_bound;
     kernel.row.run = run_bound;
     memcpy(kernel.fixed, binding->fixed, sizeof kernel.fixed);

@@ -1,6 +1,7 @@
 #include "worker/call.h"
 
 #include "core/base.h"
+#include "core/tuning.h"
 #include "worker/problem.h"
 #include "worker/registers.h"
 
@@ -8,6 +9,17 @@
 #include <string.h>
 
 enum { GRANT_ALIGNMENT = 64, GRANT_CANARY = 0xA5 };
+
+// A manifest that is at fault only with some values must not end the tuner's search.
+static void judge_tuning(const Call *call) {
+    char *message = NULL;
+    const Status status = problem_take(&message);
+    if (status != STATUS_PASSED)
+        problem_report(status == STATUS_BAD_INPUT ? STATUS_FAILED : status, "%s", message);
+    else if (!call->kernel->binding && !call->is_tuned)
+        problem_report(STATUS_SKIPPED, "it has no use for %s on this case", call->kernel->tuning);
+    free(message);
+}
 
 Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
                    const AssayTensor *tensors, int threads, ScratchSharing sharing) {
@@ -28,6 +40,8 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
                    100 * kernel->row.outliers);
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
+    if (kernel->tuning)
+        judge_tuning(call);
     if (device ? call->step_count == 0 : !kernel->row.run)
         problem_report(STATUS_FAILED, device ? "it launches nothing" : "its row has no `run`");
     // A call that is prepared anew between samples is timed with no checked run before it.
@@ -43,6 +57,14 @@ void assay_set_error_model(AssayCall *call, const char *name) {
         problem_report(STATUS_FAILED, "%s has no error model '%s'", op->name, name);
     else if (name)
         assay_note(call, "checked by the error model %s", name);
+}
+
+int assay_tuned(AssayCall *call, const char *name, int usual) {
+    char value[WORD_SIZE];
+    if (!tuning_value(call_of(call)->kernel->tuning, name, value))
+        return usual;
+    call_of(call)->is_tuned = true;
+    return (int)strtol(value, NULL, 10);
 }
 
 void call_free(Call *call) {

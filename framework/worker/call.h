@@ -39,6 +39,7 @@ typedef struct {
     int grant_count, step_count;
     int error_model; // as AssayElement numbers them
     bool has_host_steps;
+    bool is_tuned; // it has asked for some of its kernel's tuning
     ScratchSharing sharing;
 
     // For a kernel that works on converted copies of its inputs: renews them, untimed.

@@ -82,9 +82,10 @@ void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShap
     AssayLaunch plan = *launch;
     plan.args[assay_min(count_args(launch), ASSAY_MAX_ARGS - 1)] = assay_arg_shape(shape);
     const int rows = assay_rows(shape);
-    const int group = assay_gpu_info(call).max_group >= 2 * ROW_GROUP ? 2 * ROW_GROUP : ROW_GROUP;
+    const bool takes_large = assay_gpu_info(call).max_group >= 2 * ROW_GROUP;
+    const int group = assay_tuned(call, "Group", takes_large ? 2 * ROW_GROUP : ROW_GROUP);
     // Only two local sizes, since each costs a build.
-    plan.local[0] = rows == 1 ? group : 32;
+    plan.local[0] = rows == 1 ? group : assay_clamp(assay_tuned(call, "Across", 32), 1, group);
     plan.local[1] = group / plan.local[0];
     plan.global[0] = assay_ceil_div(shape.width, span);
     plan.global[2] = assay_ceil_div(rows, MAX_GROUPS * plan.local[1]);

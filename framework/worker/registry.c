@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// What assay_gpu_launch_rows() asks for.
+static const char ROW_GROUP_SPACE[] = "Group=64,128,256,512 Across=8,16,32,64";
+
 typedef struct {
     const char *name, *text;
 } File;
@@ -62,7 +65,7 @@ void registry_add_kernel(const Kernel *kernel) {
         refuse("a kernel needs an operator, a backend and a variant, each of 1 to %d characters "
                "with no '/', '@' or blank",
                WORD_SIZE - 1);
-    else if (is_taken(row))
+    else if (!kernel->tuning && is_taken(row))
         refuse("the kernel %s/%s/%s exists already", row->backend, row->op, row->variant);
     else if (row->tolerance != 0 && !(row->difference && isfinite(row->tolerance)))
         refuse("%s/%s/%s: a tolerance must be finite, and needs a `difference` to explain it",
@@ -81,6 +84,8 @@ void registry_add_kernel(const Kernel *kernel) {
 static void add_row(const AssayKernel *row, const char *backend) {
     Kernel kernel = {.row = *row};
     kernel.row.backend = backend;
+    if (!row->tune && find_word("CL GLES", backend) >= 0)
+        kernel.row.tune = ROW_GROUP_SPACE;
     for (int i = 0; i < ASSAY_MAX_TENSORS; i++)
         kernel.fixed[i] = row->dense ? FIXED_DENSE : 0;
     registry_add_kernel(&kernel);
@@ -153,12 +158,22 @@ const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
     const char *backend = wire_get_text(request);
     const char *variant = wire_get_text(request);
     const char *supports = wire_get_text(request);
+    const char *tuning = wire_get_text(request);
+    const Kernel *untuned = NULL;
     for (int i = 0; op && i < kernel_count; i++) {
         const AssayKernel *row = &kernels[i]->row;
-        if (is_named(row, op->name, backend, variant) && text_equal(row->supports, supports))
+        if (!is_named(row, op->name, backend, variant) || !text_equal(row->supports, supports))
+            continue;
+        if (text_equal(kernels[i]->tuning, tuning))
             return kernels[i];
+        untuned = untuned ? untuned : kernels[i];
     }
-    die("the runner asked for a kernel that this worker does not hold");
+    if (!untuned || untuned->binding)
+        die("the runner asked for a kernel that this worker does not hold");
+    Kernel *tuned = duplicate(untuned, sizeof *untuned);
+    tuned->tuning = text_copy(tuning);
+    APPEND(kernels, kernel_count, tuned);
+    return tuned;
 }
 
 const char *registry_file(const char *name) {

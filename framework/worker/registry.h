@@ -7,6 +7,7 @@
 typedef struct {
     AssayKernel row;
     unsigned fixed[ASSAY_MAX_TENSORS];
+    const char *tuning; // or NULL
 
     // For a kernel from a manifest.
     const Binding *binding;
@@ -19,7 +20,8 @@ void registry_add_kernel(const Kernel *kernel);
 const AssayOperator *registry_operator(const char *name);
 const char *registry_file(const char *name);
 
-// Reads what the runner tells a kernel by: its backend, its variant and its `supports`.
+// Reads what the runner tells a kernel by: its backend, its variant, its `supports` and its
+// tuning.
 const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op);
 
 // Why something that tried to register was turned away, to be freed; or NULL.

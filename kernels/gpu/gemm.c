@@ -42,11 +42,12 @@ static int64_t count_tiles(const Gemm *op, Tiling tiling) {
            op->batches;
 }
 
-static int slice_depth(const AssayCall *call, Tiling tiling) {
+static int slice_depth(AssayCall *call, Tiling tiling) {
     const Gemm *op = call->args;
     const AssayGpuInfo gpu = assay_gpu_info(call);
     const int wanted = (int)(tiling.busy_groups / count_tiles(op, tiling));
-    const int slices = assay_max(assay_min(wanted, op->k / MIN_SLICE), 1);
+    const int slices =
+        assay_max(assay_min(assay_tuned(call, "Slices", wanted), op->k / MIN_SLICE), 1);
     const int depth = assay_round_up(assay_ceil_div(op->k, slices), tiling.depth);
     return gpu.is_gles && gpu.is_software ? assay_min(depth, MAX_SOFTWARE_SLICE) : depth;
 }
@@ -95,7 +96,10 @@ static Tiling choose(const Gemm *op) {
 }
 
 static void plan_default(AssayCall *call) {
-    const Tiling tiling = choose(call->args);
+    const int side = assay_tuned(call, "Tile", 0);
+    const Tiling tiling = side == LARGE_SIDE   ? LARGE
+                          : side == SMALL_SIDE ? SMALL
+                                               : choose(call->args);
     assay_note(call, "chose %s", tiling.name);
     plan_tiling(call, tiling);
 }
@@ -112,11 +116,14 @@ static void plan_rows(AssayCall *call) {
     plan_tiling(call, ROW);
 }
 
-ASSAY_KERNELS({"GEMM", "GPU", "default", plan_default, .tile = {SMALL_SIDE, FEW_ROWS, SMALL_DEPTH},
-               .block = {0, SMALL_SIDE, 2 * MIN_SLICE}},
-              {"GEMM", "GPU", "tiled_large", plan_large,
-               .tile = {LARGE_SIDE, LARGE_SIDE, LARGE_DEPTH}, .block = {0, 0, 2 * MIN_SLICE}},
-              {"GEMM", "GPU", "tiled_small", plan_small,
-               .tile = {SMALL_SIDE, SMALL_SIDE, SMALL_DEPTH}, .block = {0, 0, 2 * MIN_SLICE}},
-              {"GEMM", "GPU", "gemv", plan_rows, .supports = "M <= 4",
-               .tile = {SMALL_SIDE, 1, SMALL_DEPTH}, .block = {0, 0, 2 * MIN_SLICE}})
+#define SLICES "Slices=1,2,3,4,6,8,16,32"
+
+ASSAY_KERNELS(
+    {"GEMM", "GPU", "default", plan_default, .tile = {SMALL_SIDE, FEW_ROWS, SMALL_DEPTH},
+     .block = {0, SMALL_SIDE, 2 * MIN_SLICE}, .tune = "Tile=64,128 " SLICES},
+    {"GEMM", "GPU", "tiled_large", plan_large, .tile = {LARGE_SIDE, LARGE_SIDE, LARGE_DEPTH},
+     .block = {0, 0, 2 * MIN_SLICE}, .tune = SLICES},
+    {"GEMM", "GPU", "tiled_small", plan_small, .tile = {SMALL_SIDE, SMALL_SIDE, SMALL_DEPTH},
+     .block = {0, 0, 2 * MIN_SLICE}, .tune = SLICES},
+    {"GEMM", "GPU", "gemv", plan_rows, .supports = "M <= 4", .tile = {SMALL_SIDE, 1, SMALL_DEPTH},
+     .block = {0, 0, 2 * MIN_SLICE}, .tune = SLICES})

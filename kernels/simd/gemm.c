@@ -82,8 +82,10 @@ static void run_default(const AssayCall *call) {
     choose(call->args).run(call);
 }
 
-#define BLOCKED_SIZES \
-    .tile = {TILE_COLUMNS, TILE_ROWS, F32_LANES}, .block = {BLOCK_COLUMNS, BLOCK_ROWS, BLOCK_DEPTH}
+#define BLOCKED_SIZES                                  \
+    .tile = {TILE_COLUMNS, TILE_ROWS, F32_LANES},      \
+    .block = {BLOCK_COLUMNS, BLOCK_ROWS, BLOCK_DEPTH}, \
+    .tune = "Depth=64,128,256,384,512,1024,2048 Columns=64,128,256,512,1024"
 
 ASSAY_KERNELS(
     {"GEMM", BACKEND, "default", prepare_default, run_default, BLOCKED_SIZES},

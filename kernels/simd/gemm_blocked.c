@@ -185,11 +185,12 @@ static int depth_limit(const Product *product) {
     return product->direct_a || product->n <= BLOCK_COLUMNS ? BLOCK_DEPTH : BLOCK_DEPTH / 2;
 }
 
-static void choose_blocks(Plan *plan) {
+static void choose_blocks(AssayCall *call, Plan *plan) {
     const Product *product = &plan->product;
     plan->rows = even_part(product->m, BLOCK_ROWS, TILE_ROWS);
-    plan->depth = even_part(product->k, depth_limit(product), 1);
-    plan->columns = even_part(product->n, BLOCK_SIZE / plan->depth, TILE_COLUMNS);
+    plan->depth = even_part(product->k, assay_tuned(call, "Depth", depth_limit(product)), 1);
+    plan->columns =
+        even_part(product->n, assay_tuned(call, "Columns", BLOCK_SIZE / plan->depth), TILE_COLUMNS);
 }
 
 static float *scratch_floats(AssayCall *call, size_t count) {
@@ -199,7 +200,7 @@ static float *scratch_floats(AssayCall *call, size_t count) {
 void PER_ISA(gemm_blocked_prepare)(AssayCall *call, const Product *product) {
     Plan *plan = call->state = assay_keep(call, sizeof *plan);
     *plan = (Plan){*product};
-    choose_blocks(plan);
+    choose_blocks(call, plan);
     plan->workspaces = scratch_floats(call, (size_t)call->threads * workspace_size(plan));
     if (plan->depth < product->k)
         plan->unfinished = scratch_floats(call, (size_t)plan->rows * (size_t)plan->columns);

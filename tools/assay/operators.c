@@ -75,7 +75,9 @@ static void print_in_full(const Operator *entry) {
     for (int i = 0; i < entry->kernel_count; i++) {
         const AssayKernel *row = &entry->kernels[i]->row;
         printf("  %-8s%s", row->backend, row->variant);
-        printf(row->supports ? ", when %s\n" : "\n", row->supports);
+        if (row->supports)
+            printf(", when %s", row->supports);
+        printf(row->tune ? "; tunes %s\n" : "\n", row->tune);
     }
 }
 

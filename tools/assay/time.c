@@ -7,6 +7,7 @@
 #include "runner/json.h"
 #include "runner/output_file.h"
 #include "runner/report.h"
+#include "runner/tunings.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/model_options.h"
 
@@ -32,6 +33,7 @@ static const Option OPTIONS[] = {
      .whole = &settings.iterations, .min = 1, .max = 1e6},
     {"backend", "NAME", "run on this backend (default the CPU's fastest)", .text = &backend},
     {"variant", "NAME", "use this variant for the layers that it supports", .text = &variant},
+    {"tuner-file", "FILE", "use the tunings that it holds", .text = &settings.tuner_file},
     {"gpu", "ID", "run on this OpenCL device, or with --backend=GLES on that one", .text = &gpu},
     {"cpus", "LIST", "run on these cores, as in 4-7 (default the fastest)", .text = &cpus},
     {"seed", "N|random", "the seed for weights and inputs (default 1)", .text = &seed},
@@ -151,6 +153,7 @@ int command_time(int argc, char **argv) {
     model_read(&graph, &model_request);
     catalogue_open();
     pin_workers(cpus);
+    tunings_open();
     Network network = network_plan(&graph, backend, variant);
     report_open(REPORT_BENCHMARK, graph.layer_count);
     const bool passed = network_check(&network, input);

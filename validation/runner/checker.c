@@ -59,6 +59,7 @@ Wire *checker_begin(Link *link, int type, const Entry *kernel) {
     wire_put_text(request, kernel->row.backend);
     wire_put_text(request, kernel->row.variant);
     wire_put_text(request, kernel->row.supports);
+    wire_put_text(request, kernel->tuning);
     wire_put_int(request, settings.threads);
     return request;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_TILE = 64, MAX_ANCHOR = 1024, MAX_DRAWS = 4000, ALL_AXES = -1 };
+enum { USUAL_TILE = 64, SMALL_ANCHOR = 19, MAX_ANCHOR = 1024, MAX_DRAWS = 4000, ALL_AXES = -1 };
 
 // Primes, and both sides of the sizes at which code often changes course.
 static const int FIXED_SIZES[] = {1, 2, 3, 5, 7, 13, 31, 67, 256, 257, 1031};
@@ -139,14 +139,19 @@ static void sweep_kernel(Sweep *sweep, const Suite *bases, int kernel, bool with
         sweep_axes(sweep, test.values, kernel, with_nightly);
 }
 
+static Sweep begin_sweep(const Operator *op) {
+    Sweep sweep = {op, .places = json_object()};
+    while (sweep.axis_count < ASSAY_MAX_AXES && op->op.axes[sweep.axis_count])
+        sweep.axis_count++;
+    return sweep;
+}
+
 void edges_offer(Selection *selection, const Suite *bases) {
     const Suite suites[] = {
         {bases->op, EDGES_SUITE, EDGES_SUITE, MODE_PRECOMMIT},
         {bases->op, "EverySize", "EverySize", MODE_NIGHTLY},
     };
-    Sweep sweep = {bases->op, .places = json_object()};
-    while (sweep.axis_count < ASSAY_MAX_AXES && bases->op->op.axes[sweep.axis_count])
-        sweep.axis_count++;
+    Sweep sweep = begin_sweep(bases->op);
     for (int i = 0; i < bases->op->kernel_count; i++)
         if (!bases->op->kernels[i]->is_reference)
             sweep_kernel(&sweep, bases, i, selection_wants(selection, &suites[1]));
@@ -155,6 +160,34 @@ void edges_offer(Selection *selection, const Suite *bases) {
             if (sweep.edges[i].nightly == nightly)
                 selection_offer(selection, &suites[nightly], sweep.edges[i].values,
                                 sweep.edges[i].kernels);
+    free(sweep.edges);
+    json_decref(sweep.places);
+}
+
+// Most of a large case's size says nothing about edges, and would only cost time.
+static void shrink_anchor(const Sweep *sweep, Value *values) {
+    const int shape = operator_find_param(&sweep->op->op, "Shape");
+    for (int i = 0; shape >= 0 && i < ASSAY_COUNT(values->parts); i++)
+        values[shape].parts[i] = assay_min(values[shape].parts[i], SMALL_ANCHOR);
+    for (int axis = 0; axis < sweep->axis_count; axis++)
+        *axis_size(sweep, values, axis) = assay_min(*axis_size(sweep, values, axis), SMALL_ANCHOR);
+}
+
+void edges_near(const Case *near, Entry *kernel, CaseVisitor *visit, void *context) {
+    Operator alone = *near->op;
+    alone.kernels = &kernel;
+    Sweep sweep = begin_sweep(&alone);
+    Case test = {near->op, EDGES_SUITE};
+    memcpy(test.values, near->values, sizeof test.values);
+    shrink_anchor(&sweep, test.values);
+    if ((find_anchor(&sweep, kernel, &test) && is_admitted(kernel, &test)) ||
+        draw_anchor(kernel, &test))
+        sweep_axes(&sweep, test.values, 0, false);
+    for (int i = 0; i < sweep.edge_count; i++) {
+        memcpy(test.values, sweep.edges[i].values, sizeof test.values);
+        if (is_admitted(kernel, &test) && !visit(context, &test))
+            break;
+    }
     free(sweep.edges);
     json_decref(sweep.places);
 }

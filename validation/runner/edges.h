@@ -10,4 +10,7 @@
 // drawn from the seed.
 void edges_offer(Selection *selection, const Suite *bases);
 
+// Visits one kernel's edge cases, swept from a smaller case with the parameters of `near`.
+void edges_near(const Case *near, Entry *kernel, CaseVisitor *visit, void *context);
+
 #endif

@@ -58,12 +58,18 @@ typedef struct {
     // the outputs back. They are called round each checked run, and are not timed.
     void (*copy_in)(const AssayCall *call);
     void (*copy_out)(const AssayCall *call);
+
+    // What --enable-tuner may search, as in "Tile=16,32,64 Unroll=1,4"; see assay_tuned().
+    const char *tune;
 } AssayKernel;
 
 // Memory for `prepare` to ask for. It is aligned to 64 bytes, and freed with the call. What
 // `prepare` writes to kept memory stays there; scratch is poisoned before each checked run.
 void *assay_keep(AssayCall *call, size_t bytes);
 void *assay_scratch(AssayCall *call, size_t bytes);
+
+// For `prepare`: the value that the tuner has for one of the row's `tune`, or else `usual`.
+int assay_tuned(AssayCall *call, const char *name, int usual);
 
 #define ASSAY_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
