@@ -46,6 +46,9 @@ void write_caffe_log(FILE *file, const json_t *document) {
     const json_t *network = json_object_get(document, "network");
     log_line(file, NET_FILE, "Memory required for data: %.0f", data_bytes(network));
     log_line(file, TIMER_FILE, NO_BACKWARD_PASS);
+    const json_t *flags = json_object_get(network, "flags");
+    for (size_t i = 0; i < json_array_size(flags); i++)
+        log_line(file, TIMER_FILE, "Note: %s", json_text_in(flags, i));
     if (!json_object_get(network, "time_ns"))
         return;
     log_line(file, TIMER_FILE, "Average time per layer: ");
@@ -61,6 +64,10 @@ void write_caffe_log(FILE *file, const json_t *document) {
 
 void write_ck_timer(FILE *file, const json_t *document) {
     const json_t *network = json_object_get(document, "network");
+    if (!json_object_get(network, "time_ns")) {
+        fputs("{\"post_processed\": \"no\"}\n", file); // lest an earlier run's be read
+        return;
+    }
     json_t *layers = json_array();
     const char *name;
     json_t *result;

@@ -41,10 +41,10 @@ static Buffer *buffer_at(int64_t index) {
     return network.buffers[index];
 }
 
-static void fill_buffer(const Buffer *buffer, const void *bytes, size_t size) {
-    memcpy(buffer->start, bytes, size);
+static void fill_buffer(const Buffer *buffer, size_t offset, const void *bytes, size_t size) {
+    memcpy(buffer->start + offset, bytes, size);
     if (buffer->handle)
-        network.device->calls->write(buffer->handle, 0, bytes, size);
+        network.device->calls->write(buffer->handle, offset, bytes, size);
 }
 
 static char *handle_buffers(Wire *request, Wire *reply) {
@@ -61,23 +61,27 @@ static char *handle_buffers(Wire *request, Wire *reply) {
 }
 
 static char *handle_write(Wire *request, Wire *reply) {
-    const Buffer *buffer = buffer_at(wire_get_int(request));
+    Spot spot;
+    WIRE(request, spot);
+    const Buffer *buffer = buffer_at(spot.buffer);
     const void *bytes;
     size_t size;
     wire_block(request, &bytes, &size);
-    fill_buffer(buffer, bytes, size);
+    fill_buffer(buffer, spot.offset, bytes, size);
     put_problem(reply, (Verdict){0});
     return NULL;
 }
 
 static char *handle_read(Wire *request, Wire *reply) {
-    const Buffer *buffer = buffer_at(wire_get_int(request));
+    Spot spot;
+    WIRE(request, spot);
+    const Buffer *buffer = buffer_at(spot.buffer);
     size_t size;
     WIRE(request, size);
     if (buffer->handle)
-        network.device->calls->read(buffer->handle, 0, buffer->start, size);
+        network.device->calls->read(buffer->handle, spot.offset, buffer->start + spot.offset, size);
     put_problem(reply, (Verdict){0});
-    wire_block(reply, &(const void *){buffer->start}, &size);
+    wire_block(reply, &(const void *){buffer->start + spot.offset}, &size);
     return NULL;
 }
 
@@ -89,19 +93,19 @@ static size_t place_tensor(Wire *request, AssayTensor *tensor) {
     WIRE(request, place);
     wire_block(request, &bytes, &size);
     const Buffer *buffer =
-        place.buffer == OWN_MEMORY
+        place.spot.buffer == OWN_MEMORY
             ? buffer_acquire(network.device, bytes ? size : assay_bytes(tensor), 0, "its weights")
-            : buffer_at(place.buffer);
+            : buffer_at(place.spot.buffer);
     if (!buffer)
         return 0;
     if (bytes)
-        fill_buffer(buffer, bytes, size);
-    tensor->data = (float *)buffer->start + place.offset;
+        fill_buffer(buffer, 0, bytes, size);
+    tensor->data = buffer->start + place.spot.offset;
     tensor->stride = place.stride;
     tensor->plane_stride = place.plane_stride;
     tensor->batch_stride = place.batch_stride;
     tensor->buffer = buffer->handle;
-    tensor->offset = buffer->handle ? place.offset : 0;
+    tensor->offset = buffer->handle ? (ptrdiff_t)(place.spot.offset / sizeof(float)) : 0;
     return bytes ? size : 0;
 }
 

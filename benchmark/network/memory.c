@@ -4,12 +4,14 @@
 
 #include <stdlib.h>
 
+enum { ALIGNMENT = 256 };
+
 // A blob, with those that layers then compute in its place.
 typedef struct {
     size_t bytes;
     int first, last; // layers
     bool is_input;   // so it is kept for the next pass
-    int buffer;
+    Spot spot;
 } Life;
 
 typedef struct {
@@ -94,32 +96,57 @@ static bool overlap(const Life *a, const Life *b) {
     return a->is_input || b->is_input || (a->first <= b->last && b->first <= a->last);
 }
 
-// Each life takes the first buffer that no larger one is using at the time.
-static void assign_buffers(Graph *graph, const Lives *lives, MemoryPlan *plan) {
+// The lowest offset in a buffer that is clear of the lives there that overlap this one.
+static size_t find_gap(Life *const *placed, int count, const Life *life, int64_t buffer) {
+    size_t offset = 0;
+    for (bool has_moved = true; has_moved;) {
+        has_moved = false;
+        for (int i = 0; i < count; i++) {
+            const Life *other = placed[i];
+            const size_t end = other->spot.offset + other->bytes;
+            if (other->spot.buffer != buffer || !overlap(other, life) || offset >= end ||
+                offset + life->bytes <= other->spot.offset)
+                continue;
+            offset = (end + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+            has_moved = true;
+        }
+    }
+    return offset;
+}
+
+// The largest go first, each into the first gap that holds it. No buffer is larger than a blob,
+// since a device limits their size.
+static void place_lives(Graph *graph, const Lives *lives, bool with_offsets, MemoryPlan *plan) {
     Life **order = graph_own(graph, allocate((size_t)lives->count, sizeof(Life *)));
-    bool *is_taken = graph_own(graph, allocate((size_t)lives->count, sizeof *is_taken));
     for (int i = 0; i < lives->count; i++)
         order[i] = &lives->all[i];
     qsort(order, (size_t)lives->count, sizeof(Life *), larger_first);
     for (int i = 0; i < lives->count; i++) {
         Life *life = order[i];
-        memset(is_taken, 0, (size_t)lives->count);
-        for (int j = 0; j < i; j++)
-            is_taken[order[j]->buffer] |= overlap(order[j], life);
-        while (is_taken[life->buffer])
-            life->buffer++;
-        if (life->buffer == plan->buffer_count)
+        for (Spot *spot = &life->spot; spot->buffer < plan->buffer_count;
+             *spot = (Spot){spot->buffer + 1}) {
+            spot->offset = find_gap(order, i, life, spot->buffer);
+            if (spot->offset + life->bytes <= plan->sizes[spot->buffer] &&
+                (with_offsets || !spot->offset))
+                break;
+        }
+        if (life->spot.buffer == plan->buffer_count)
             plan->held_bytes += plan->sizes[plan->buffer_count++] = life->bytes;
     }
 }
 
 MemoryPlan plan_memory(Graph *graph, const Case *cases) {
     const Lives lives = trace_lives(graph, cases);
-    MemoryPlan plan = {graph_own(graph, allocate((size_t)graph->blob_count, sizeof(int))),
+    MemoryPlan plan = {graph_own(graph, allocate((size_t)graph->blob_count, sizeof(Spot))),
                        graph_own(graph, allocate((size_t)lives.count, sizeof(size_t))),
                        .live_bytes = peak_bytes(&lives, graph->layer_count)};
-    assign_buffers(graph, &lives, &plan);
+    // A manifest's kernel may take a device's tensor to start at its buffer's base.
+    bool with_offsets = true;
+    for (int i = 0; i < graph->layer_count; i++)
+        with_offsets &= !cases[i].rows->kernel->binding;
+    place_lives(graph, &lives, with_offsets, &plan);
     for (int i = 0; i < graph->blob_count; i++)
-        plan.buffer_of[i] = lives.of_blob[i] ? lives.of_blob[i]->buffer : 0;
+        if (lives.of_blob[i])
+            plan.spots[i] = lives.of_blob[i]->spot;
     return plan;
 }

@@ -1,13 +1,14 @@
-// Lets blobs that are never live at once share a buffer.
+// Lets blobs that are never live at once share memory.
 #ifndef ASSAY_BENCHMARK_NETWORK_MEMORY_H
 #define ASSAY_BENCHMARK_NETWORK_MEMORY_H
 
 #include "benchmark/network/graph.h"
+#include "benchmark/network/requests.h"
 #include "runner/case.h"
 
 // In the graph's memory.
 typedef struct {
-    int *buffer_of; // by the index of a blob that owns its memory, and is not constant
+    Spot *spots; // by the index of a blob that owns its memory, and is not constant
     size_t *sizes;
     int buffer_count;
     size_t held_bytes;

@@ -61,10 +61,12 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
     for (int i = 0; i < graph->layer_count; i++) {
         Case *test = &network.cases[i];
         Entry *kernel = variant ? find_kernel(&graph->layers[i], test, backend, variant) : NULL;
+        if (!kernel && find_word("CL GLES", backend) < 0 && !text_equal(variant, REFERENCE_VARIANT))
+            kernel = find_kernel(&graph->layers[i], test, "CPU", variant);
         has_variant |= kernel != NULL;
         kernel = kernel ? kernel : find_kernel(&graph->layers[i], test, backend, "default");
         if (!kernel)
-            die("%s: %s has no default kernel for this %s; 'assay operators' lists the kernels",
+            die("%s: %s has no default kernel for this %s; 'assay devices' lists the backends",
                 graph->layers[i].origin, backend, test->op->op.name);
         kernel = tunings_apply(kernel, test);
         if (entry_absence(kernel))
@@ -72,7 +74,8 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
         if (network.link && network.link != &hosts.links[kernel->host])
             die("%s is in another worker than the layers before it", kernel->name);
         network.link = &hosts.links[kernel->host];
-        network.backend = kernel->row.backend;
+        if (!network.backend || !text_equal(kernel->row.backend, "CPU"))
+            network.backend = kernel->row.backend;
         begin_row(graph, &graph->layers[i], test, kernel);
     }
     if (!has_variant)
@@ -112,7 +115,7 @@ static void send_inputs(const Network *network, const float *first) {
         input.constant = &(Constant){i == 0 ? first : NULL, .spread = 1.7320508}; // a power of 1
         float *values = blob_values(&input, settings.seed);
         request = link_begin(network->link, REQUEST_WRITE);
-        wire_put_int(request, network->memory.buffer_of[input.index]);
+        WIRE(request, network->memory.spots[input.index]);
         put_values(request, values, &input);
         free(values);
         demand(network);
@@ -124,10 +127,11 @@ static void put_tensor(Wire *request, const Network *network, const AssayTensor 
     const Blob *blob = operand ? operand->blob : NULL;
     const bool is_window = operand && operand->is_window;
     const AssayTensor whole = is_window ? blob_tensor(blob) : *tensor;
-    Place place = {blob && !blob->constant ? network->memory.buffer_of[blob->owner->index]
-                                           : OWN_MEMORY,
-                   is_window ? assay_index(&whole, operand->corner) : 0, whole.stride,
-                   whole.plane_stride, whole.batch_stride};
+    Place place = {{OWN_MEMORY}, whole.stride, whole.plane_stride, whole.batch_stride};
+    if (blob && !blob->constant)
+        place.spot = network->memory.spots[blob->owner->index];
+    if (is_window)
+        place.spot.offset += (size_t)assay_index(&whole, operand->corner) * sizeof(float);
     WIRE(request, place);
     float *values = blob && blob->constant ? blob_values(blob, settings.seed) : NULL;
     put_values(request, values, values ? blob : NULL);
@@ -214,7 +218,7 @@ bool network_check(Network *network, const float *input) {
 float *network_read(const Network *network, const Blob *output) {
     Wire *request = link_begin(network->link, REQUEST_READ);
     size_t size = blob_bytes(output);
-    wire_put_int(request, network->memory.buffer_of[output->owner->index]);
+    WIRE(request, network->memory.spots[output->owner->index]);
     WIRE(request, size);
     demand(network);
     return wire_owned_block(&network->link->reply, NULL, size);

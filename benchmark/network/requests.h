@@ -7,8 +7,8 @@
 // Each reply starts with a Verdict.
 enum {
     REQUEST_BUFFERS = FIRST_NETWORK_REQUEST, // backend, count, the bytes of each
-    REQUEST_WRITE,                           // buffer, its first bytes
-    REQUEST_READ,                            // buffer, size -> its first bytes
+    REQUEST_WRITE,                           // Spot, bytes
+    REQUEST_READ,                            // Spot, size -> bytes
 
     // Prepares the selected case as the next layer, runs it, and checks it on the input that it
     // has. kernel, threads, a Place and a block for each tensor that is present -> Footprint
@@ -17,12 +17,17 @@ enum {
     REQUEST_PASS, // whether to wait for each layer -> a Lap for each, or one for them all
 };
 
+typedef struct {
+    int64_t buffer;
+    size_t offset; // in bytes
+} Spot;
+
 // A tensor with memory of its own starts as the block that follows its Place.
 enum { OWN_MEMORY = -1 };
 
-// In elements.
 typedef struct {
-    int64_t buffer, offset, stride, plane_stride, batch_stride;
+    Spot spot;
+    int64_t stride, plane_stride, batch_stride;
 } Place;
 
 typedef struct {

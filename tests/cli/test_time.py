@@ -45,7 +45,11 @@ def test_each_layer_has_a_result_and_the_network_a_summary(programs, net):
         r"^a0 \(\+1\) +ConvolutionLayer\S* +2x8x12x12 +\S+ .s +\S+% ", outcome.out, re.M
     )
     assert "The backward pass is not timed." in outcome.out
-    assert programs.assay("compare", "results.json", "results.json").status == 0
+    network["time_ns"] = dict.fromkeys(network["time_ns"], 1e12)
+    network["samples_ns"] = [1e12] * 7
+    programs.write("slow.json", json.dumps(outcome.results))
+    compared = programs.assay("compare", "results.json", "slow.json", "--fail-slower=5")
+    assert (compared.status, "the whole pass" in compared.out) == (1, True)
 
 
 def test_a_deep_network_reuses_buffers_and_keeps_its_seeded_values_in_range(programs):
@@ -68,7 +72,7 @@ def test_the_input_gives_the_batch_and_must_fit(programs, net):
     assert time_model(programs, net, data=normal(3, 3, 12, 12)).output.shape == (3, 5)
     outcome = time_model(programs, net, data=normal(2, 12, 12, 3))
     assert outcome.status == 2
-    assert "it is 2x3x12x12, and --input holds 2x12x12x3" in outcome.err
+    assert "it is 2x3x12x12, and the input that was given is 2x12x12x3" in outcome.err
 
 
 RELU = """void relu(const float *src, float *dst, int count) {
@@ -143,6 +147,9 @@ def test_collective_knowledge_finds_what_it_looks_for(programs, net):
         ("--gpu=all", "--gpu takes one device's number"),
         ("--gpu=63", "63"),
         ("--backend=Metal", "Metal has no default kernel"),
+        ("--json-file=net.prototxt", "is read, so it cannot be written too"),
+        ("--log-file=a --ck-timer=a", "two outputs"),
+        ("--kernel=k.yaml", "--kernel needs --variant"),
         ("--variant=none", "no layer can run on"),
         ("-iter 3", "unknown flag -iter"),
         ("--output=out.png", "writes a .npy file"),

@@ -28,7 +28,8 @@ RESIDUAL = (
     + layer("lrn", "LRN", "sum", "lrn_param { local_size: 3 alpha: 0.3 beta: 0.6 }")
     + pool("pool", "lrn", "pool: MAX kernel_size: 3 stride: 2")
     + layer("drop", "Dropout", "pool", "dropout_param { dropout_ratio: 0.3 }", tops="pool")
-    + layer("fc", "InnerProduct", "pool", "inner_product_param { num_output: 7 }")
+    + layer("flat", "Flatten", "pool")
+    + layer("fc", "InnerProduct", "flat", "inner_product_param { num_output: 7 }")
     + layer("prob", "Softmax", "fc"),
     {
         "c/1": [normal(8, 3, 3, 3, scale=0.2)],

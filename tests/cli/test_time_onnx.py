@@ -32,7 +32,8 @@ def mobilenet():
     gate = add("Conv", add("ReduceMean", x, axes=[2, -1]), normal(8, 8, 1, 1, scale=0.3))
     x = add("HardSwish", add("Mul", add("HardSigmoid", gate), x))
     batch = add("Unsqueeze", add("Gather", add("Shape", x), 0), [0])
-    x = add("Reshape", add("Transpose", x, perm=[0, 2, 3, 1]), add("Concat", batch, [-1], axis=0))
+    shape = add("Concat", batch, add("Mul", [42], add("Gather", add("Shape", x), 1)), axis=0)
+    x = add("Reshape", add("Transpose", x, perm=[0, 2, 3, 1]), shape)
     add("Softmax", add("Add", add("MatMul", x, normal(336, 6, scale=0.03)), normal(6)))
     return add
 
@@ -52,6 +53,7 @@ def inception():
     x = add(
         "MaxPool", add("Dropout", x, ratio=0.4), kernel_shape=[2, 3], strides=[2, 2], ceil_mode=1
     )
+    x = add("MaxPool", x, kernel_shape=[4, 1], strides=[2, 1], ceil_mode=1)  # taller than its input
     add("Softmax", add("Clip", x, min=-0.5, max=1.5))
     return add
 
@@ -105,8 +107,23 @@ def test_weights_may_lie_in_a_file_beside_the_model(programs):
     assert "too short to hold its weights" in time_model(programs, path).err
 
 
+def test_another_batch_reaches_a_reshape_that_spells_out_the_models_own(programs):
+    add = OnnxModel([1, 5, 2, 4])
+    add("Softmax", add("Reshape", add("MatMul", "x", normal(4, 3)), [1, -1]))
+    data = normal(3, 5, 2, 4)
+    outcome = time_model(programs, add.save(programs), data=data)
+    assert_close(outcome, np.concatenate([expected_of(add, image[None]) for image in data]))
+    assert outcome.results["network"]["macs"] == 5 * 2 * 4 * 3
+
+
+def test_open_sizes_can_be_given(programs):
+    model = one_node("Relu", "x", shape=("n", 2, "height", "width")).save(programs)
+    assert "Shape: 9x7x2x3" in programs.assay("import", model, "--input-shape=3x2x7x9").out
+
+
 def test_a_model_without_weights_takes_a_folder_or_seeded_ones(programs):
     model = resnet()
+    model("Add", model("MatMul", model.nodes[-1].output[0], normal(5, 4)), normal(4))
     proto = model.proto()
     (programs.folder / "w").mkdir()
     for tensor in proto.graph.initializer:

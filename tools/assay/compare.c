@@ -36,6 +36,17 @@ static void note_differences(json_t *newer, const json_t *older) {
             json_object_get(json_object_get(json_object_get(machines[1], "devices"), key), "name"));
 }
 
+// A network's whole pass is compared as one more case.
+static json_t *read_with_network(const char *path) {
+    json_t *results = results_read(path);
+    json_t *network = json_object_get(results, "network");
+    if (json_object_get(network, "time_ns") || json_object_get(network, "instructions")) {
+        json_object_set_new(network, "status", json_string("passed"));
+        json_object_set(json_object_get(results, "tests"), "the whole pass", network);
+    }
+    return results;
+}
+
 int command_compare(int argc, char **argv) {
     double percent = NO_THRESHOLD;
     const Option options[] = {{"fail-slower", "PERCENT",
@@ -45,8 +56,8 @@ int command_compare(int argc, char **argv) {
     const TextList files = options_parse(argc, argv, USAGE, (const Option *const[]){options, NULL});
     if (files.count != 2)
         die("two results files are needed\n%s", USAGE);
-    json_t *older = results_read(files.items[0]);
-    json_t *newer = results_read(files.items[1]);
+    json_t *older = read_with_network(files.items[0]);
+    json_t *newer = read_with_network(files.items[1]);
     gate_pair_files(newer, older);
     note_differences(newer, older);
     const int status = gate_judge(newer, percent);

@@ -79,10 +79,7 @@ int command_import(int argc, char **argv) {
         {0}};
     const TextList others =
         options_parse(argc, argv, USAGE, (const Option *const[]){options, MODEL_OPTIONS, NULL});
-    if (others.count + !!model_request.path != 1)
-        die("one model is needed\n%s", USAGE);
-    model_request.path = others.count ? others.items[0] : model_request.path;
-    model_request.layout = model_layout == ANY_LAYOUT ? ASSAY_NCHW : (AssayLayout)model_layout;
+    model_options_finish(others, ASSAY_NCHW, USAGE);
     if (same_file(path, model_request.path))
         die("%s is the model itself", path);
     Graph graph = {0};

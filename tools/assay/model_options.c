@@ -3,17 +3,22 @@
 #include "core/tensor.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 ModelRequest model_request = {.fuses = true};
 int model_layout = ANY_LAYOUT;
+static const char *input_shape;
 
 const Option MODEL_OPTIONS[] = {
     {"model", "FILE", "a Caffe prototxt or an ONNX model", .text = &model_request.path},
     {"batch", "N", "the inputs' first dimension, in place of the model's",
      .whole = &model_request.batch, .min = 1, .max = MAX_ELEMENTS},
+    {"input-shape", "LIST",
+     "the first input's sizes, slowest first, where the model leaves some open",
+     .text = &input_shape},
     {"layout", "NCHW|NHWC", "of the blobs between layers", .choice = &model_layout,
      .choices = "NCHW NHWC"},
-    {"fuse", NULL, "fold normalisations and activations into the layer before (the default)",
+    {"fuse", NULL, "fold normalisations and activations into the layer before; --no-fuse does not",
      .on = &model_request.fuses},
     {"phase", "TEST|TRAIN", "for a prototxt's include and exclude rules (default TEST)",
      .choice = &model_request.phase, .choices = PHASE_CHOICES},
@@ -22,3 +27,22 @@ const Option MODEL_OPTIONS[] = {
      .max = INT_MAX},
     {0},
 };
+
+void model_options_finish(TextList others, AssayLayout usual_layout, const char *usage) {
+    if (others.count + !!model_request.path != 1)
+        die("one model is needed\n%s", usage);
+    model_request.path = others.count ? others.items[0] : model_request.path;
+    model_request.layout = model_layout == ANY_LAYOUT ? usual_layout : (AssayLayout)model_layout;
+    AssayShape shape = {1, 1, 1, 1};
+    for (const char *rest = input_shape; rest && *rest;) {
+        char *end;
+        const long size = strtol(rest, &end, 10);
+        if (size < 1 || size > MAX_ELEMENTS || shape.batches > 1 ||
+            shape_volume(shape) * (double)size > MAX_ELEMENTS)
+            die("--input-shape takes up to %d sizes, as in 1x3x224x224, of %d elements at most",
+                MAX_RANK, MAX_ELEMENTS);
+        model_request.data = shape =
+            (AssayShape){(int)size, shape.width, shape.height, shape.channels};
+        rest = end + strspn(end, "xX, ");
+    }
+}

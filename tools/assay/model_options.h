@@ -12,4 +12,7 @@ extern const Option MODEL_OPTIONS[];
 extern ModelRequest model_request;
 extern int model_layout;
 
+// Takes the model from among the other arguments, if no flag named it.
+void model_options_finish(TextList others, AssayLayout usual_layout, const char *usage);
+
 #endif

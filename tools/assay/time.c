@@ -54,11 +54,9 @@ static const Option OUTPUT_OPTIONS[] = {
 static void read_flags(int argc, char **argv) {
     const Option *const tables[] = {MODEL_OPTIONS, OPTIONS, WORKER_OPTIONS, OUTPUT_OPTIONS, NULL};
     const TextList others = options_parse_as_caffe(argc, argv, USAGE, tables);
-    if (others.count > !model_request.path)
-        die("unexpected argument '%s'", others.items[others.count - 1]);
-    model_request.path = others.count ? others.items[0] : model_request.path;
-    if (!model_request.path)
-        die("a model is needed\n%s", USAGE);
+    model_options_finish(others, ASSAY_NHWC, USAGE);
+    if (settings.manifests.count > 0 && !variant)
+        die("--kernel needs --variant, to say which of its kernels the layers should run");
     if (gpu && (gpu[strspn(gpu, "0123456789")] || settings.device))
         die("--gpu takes one device's number, as 'assay device_query' lists them, and no --device");
     if (gpu && backend && find_word("CL GLES", backend) < 0)
@@ -70,15 +68,23 @@ static void read_flags(int argc, char **argv) {
     settings.is_benchmark = true;
     settings.log_format = FORMAT_NONE;
     model_request.seed = settings.seed;
-    model_request.layout = model_layout == ANY_LAYOUT ? ASSAY_NHWC : (AssayLayout)model_layout;
 }
 
 static void check_outputs(void) {
-    report_check_outputs();
-    const char *const paths[] = {output_file, ck_timer_file, log_file};
-    for (int i = 0; i < ASSAY_COUNT(paths); i++)
+    enum { FILES_READ = 4 };
+    const char *const paths[] = {
+        model_request.path, model_request.weights, input_file, settings.tuner_file,
+        output_file,        ck_timer_file,         log_file,   settings.json_file,
+        settings.csv_file,  settings.html_file};
+    for (int i = FILES_READ; i < ASSAY_COUNT(paths); i++) {
+        for (int j = 0; paths[i] && j < i && strncmp(paths[i], "/dev/", 5) != 0; j++)
+            if (paths[j] && (text_equal(paths[i], paths[j]) || same_file(paths[i], paths[j])))
+                die(j < FILES_READ ? "%s is read, so it cannot be written too"
+                                   : "two outputs are both to be written to %s",
+                    paths[i]);
         if (paths[i])
             output_check(paths[i]);
+    }
     if (output_file && !text_ends_with(output_file, ".npy"))
         die("--output writes a .npy file, and %s is not named as one", output_file);
 }
@@ -119,7 +125,7 @@ static void write_logs(const json_t *results) {
     else if (log_format != FORMAT_NONE)
         write_to(log_file, stdout, log_format == FORMAT_JSON ? write_json : write_layer_table,
                  results);
-    if (ck_timer_file && json_object_get(json_object_get(results, "network"), "time_ns"))
+    if (ck_timer_file)
         write_to(ck_timer_file, NULL, write_ck_timer, results);
 }
 

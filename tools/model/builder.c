@@ -123,7 +123,8 @@ static Dims fit_to_data(const Builder *builder, Dims declared, AssayShape data) 
     }
     char text[2][DIMS_TEXT_SIZE];
     if (!fits || (size_t)dims_count(dims) != assay_elements(data))
-        builder_refuse(builder, "it is %s, and --input holds %s", dims_format(declared, text[0]),
+        builder_refuse(builder, "it is %s, and the input that was given is %s",
+                       dims_format(declared, text[0]),
                        dims_format((Dims){4, {given[0], given[1], given[2], given[3]}}, text[1]));
     return dims;
 }
@@ -131,19 +132,33 @@ static Dims fit_to_data(const Builder *builder, Dims declared, AssayShape data) 
 Blob *builder_input(Builder *builder, const char *name, Dims dims) {
     const ModelRequest *request = builder->request;
     Graph *graph = builder->graph;
-    if (request->batch && dims.rank > 0)
-        dims.sizes[0] = request->batch;
-    if (request->data.width && graph->input_count == 0)
+    const bool is_first = graph->input_count == 0;
+    if (is_first)
+        builder->model_batch = dims.sizes[0];
+    if (is_first ? request->batch
+                 : dims.sizes[0] == builder->model_batch || dims.sizes[0] == UNKNOWN_SIZE)
+        dims.sizes[0] = is_first ? request->batch : builder->batch;
+    if (is_first && request->data.width)
         dims = fit_to_data(builder, dims, request->data);
     if (dims.sizes[0] == UNKNOWN_SIZE)
         dims.sizes[0] = 1;
+    if (is_first)
+        builder->batch = dims.sizes[0];
     for (int i = 0; i < dims.rank; i++)
         if (dims.sizes[i] == UNKNOWN_SIZE)
-            builder_refuse(builder, "the model leaves its dimension %d open; give --input", i);
+            builder_refuse(builder, "the model leaves its dimension %d open; give --input-shape",
+                           i);
     Blob *blob = builder_blob(builder, dims, ASSAY_NCHW, 1);
     blob->name = builder_plain_text(builder, name);
     APPEND(graph->inputs, graph->input_count, blob);
     return blob;
+}
+
+Dims builder_follow_batch(const Builder *builder, const Blob *src, Dims dims) {
+    if (!src->constant && src->dims.sizes[0] == builder->batch && builder->model_batch > 0 &&
+        dims.sizes[0] == builder->model_batch)
+        dims.sizes[0] = builder->batch;
+    return dims;
 }
 
 void builder_output(Builder *builder, const char *name, Blob *blob) {

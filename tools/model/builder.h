@@ -18,6 +18,8 @@ typedef struct {
     const char *name;   // of the model's layer that is being read
     const char *origin; // and where that is
     double weight_count;
+    int64_t model_batch, batch; // of the first input: as the model has it, and as it is run
+    bool has_assumed_divisor;
 } Builder;
 
 // Begins one of the model's layers. `place` is a file, and perhaps a line.
@@ -48,6 +50,9 @@ Blob *builder_filled(Builder *builder, Dims dims, double value);
 // The request's batch and data decide the first size, and any that is UNKNOWN_SIZE.
 Blob *builder_input(Builder *builder, const char *name, Dims dims);
 void builder_output(Builder *builder, const char *name, Blob *blob);
+
+// For a new shape that spells out the model's own batch, where another is being run.
+Dims builder_follow_batch(const Builder *builder, const Blob *src, Dims dims);
 
 // Counts a negative axis from the end, and refuses one that is not below `count`.
 int builder_axis(const Builder *builder, int64_t axis, int rank, int count);

@@ -19,8 +19,9 @@ typedef struct {
 } Net;
 
 void caffe_append_size(Builder *builder, Dims *dims, const Field *size, bool is_input) {
-    const bool is_batch = is_input && dims->rank == 0 && builder->request->batch;
-    const int value = is_batch ? builder->request->batch : field_int(size, 0);
+    const bool is_open =
+        is_input && dims->rank == 0 && builder->request->batch && field_is_template(size);
+    const int value = is_open ? builder->request->batch : field_int(size, 0);
     if (is_input && value < 1)
         field_refuse(size, "must be at least 1");
     builder_append_size(builder, dims, value);

@@ -115,7 +115,9 @@ static void read_inner_product(CaffeLayer *layer) {
     result.sizes[axis] = outputs;
     src = axis == 1 ? src : move_to_matrix(builder, src, axis);
     const int64_t terms = dims_product(src->dims, 1, MAX_RANK);
-    layer->weights.input = src->dims;
+    // A Flatten in between changes nothing about the order of TensorFlow's weights.
+    const Dims image = src->owner->dims;
+    layer->weights.input = image.sizes[0] == src->dims.sizes[0] ? image : src->dims;
     Blob *weights =
         weights_take(&layer->weights, WEIGHTS_KERNEL,
                      is_transposed ? (Dims){2, {terms, outputs}} : (Dims){2, {outputs, terms}},
@@ -133,8 +135,11 @@ static void read_pooling(CaffeLayer *layer) {
         .is_global = flag(layer, "global_pooling", false)};
     if (layer->param)
         prototxt_refuse_unread(layer->param);
-    layer->tops[0] = add_pooling(layer->builder, layer->bottoms[0], &pooling);
     const Window *window = &pooling.window;
+    if (pooling.is_global &&
+        memcmp(window, &(Window){.stride = {1, 1}, .dilation = {1, 1}}, sizeof *window) != 0)
+        builder_refuse(layer->builder, "global_pooling takes no kernel, padding or stride");
+    layer->tops[0] = add_pooling(layer->builder, layer->bottoms[0], &pooling);
     const AssayShape in = blob_shape(layer->bottoms[0]);
     const AssayShape out = blob_shape(layer->tops[0]);
     const bool leaves_some =
@@ -233,6 +238,8 @@ static void read_eltwise(CaffeLayer *layer) {
     field_skip(layer->param, "stable_prod_grad");
     const Field *coeff = field_each(layer->param, "coeff", NULL);
     const bool has_coeffs = coeff;
+    if (coeff && OPERATIONS[operation] != add_sum)
+        field_refuse(coeff, "is only for SUM");
     for (int i = 0; i < layer->bottom_count; i++) {
         Blob *term = layer->bottoms[i];
         char text[2][DIMS_TEXT_SIZE];
@@ -240,7 +247,7 @@ static void read_eltwise(CaffeLayer *layer) {
             builder_refuse(builder, "its bottoms differ: %s and %s",
                            dims_format(layer->bottoms[0]->dims, text[0]),
                            dims_format(term->dims, text[1]));
-        const double factor = OPERATIONS[operation] == add_sum ? field_real(coeff, 1) : 1;
+        const double factor = field_real(coeff, 1);
         const Field *next = coeff ? field_each(layer->param, "coeff", coeff) : NULL;
         if (has_coeffs && !next != (i + 1 == layer->bottom_count))
             builder_refuse(builder, "it needs a coeff for each bottom, or none");
@@ -305,7 +312,8 @@ static void replace_axes(CaffeLayer *layer, int first, int64_t end, Dims middle)
     }
     for (int64_t i = end; i < old.rank; i++)
         builder_append_size(builder, &dims, old.sizes[i]);
-    layer->tops[0] = move_reshape(builder, layer->bottoms[0], dims);
+    layer->tops[0] = move_reshape(builder, layer->bottoms[0],
+                                  builder_follow_batch(builder, layer->bottoms[0], dims));
 }
 
 static void read_flatten(CaffeLayer *layer) {

@@ -11,8 +11,8 @@ static Blob *same_shape(Builder *builder, Layer *layer, Blob *src, double power)
 }
 
 Blob *add_activation(Builder *builder, Blob *src, const char *function, double a, double b) {
-    const char *constants =
-        a == 1 && b == 1 ? "" : graph_text(builder->graph, ":A=%.9g:B=%.9g", a, b);
+    const bool is_usual = a == 1 && b == 1 && !text_equal(function, "LU_BOUNDED_RELU");
+    const char *constants = is_usual ? "" : graph_text(builder->graph, ":A=%.9g:B=%.9g", a, b);
     Layer *layer = builder_layer(builder, "ActivationLayer", "%s:Function=%s%s",
                                  builder_form(builder, src), function, constants);
     // The range is that of a fused activation's A and B.

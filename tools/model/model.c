@@ -20,8 +20,9 @@ static void note_biases(Graph *graph) {
 void model_parse(Graph *graph, const ModelRequest *request, const char *bytes, size_t size) {
     Builder builder = {graph, request, json_object(), json_object(), json_object()};
     const char *file = basename(request->path);
+    const char *dot = strrchr(file, '.');
     builder_enter(&builder, request->path,
-                  graph_text(graph, "%.*s", (int)strcspn(file, "."), file));
+                  graph_text(graph, "%.*s", dot ? (int)(dot - file) : INT_MAX, file));
     graph->name = builder.name;
     graph->layout = request->layout;
     graph->is_seeded = !request->weights;
@@ -33,6 +34,7 @@ void model_parse(Graph *graph, const ModelRequest *request, const char *bytes, s
         caffe_read(&builder, bytes, size);
     if (graph->layer_count == 0 || graph->input_count == 0 || graph->output_count == 0)
         die("%s has no layer that computes an output from an input", request->path);
+    graph->macs /= graph->inputs[0]->dims.rank > 1 ? (double)builder.batch : 1;
     if (request->fuses)
         builder_fuse(&builder);
     note_biases(graph);

@@ -1,16 +1,20 @@
 // The model as a whole: its inputs, its outputs, and how its nodes join.
 #include "tools/model/onnx.h"
 
+#include "runner/json.h"
 #include "tools/model/weights.h"
 
 enum { MOST_NODES = 10 * MAX_LAYERS };
+
+// Only a model that lacks its weights takes one of its inputs as a filter or as statistics.
+enum { USED = 1, USED_AS_DATA = 2, USED_AS_WEIGHTS = 4 };
 
 typedef struct {
     Builder *builder;
     const Onnx__Graph *proto;
     int64_t version;
     json_t *initializers; // the index of each
-    json_t *uses;         // for each name that is taken, whether it is taken as weights
+    json_t *uses;         // for each name that is taken, the ways in which it is
 } Model;
 
 static bool is_standard(const char *domain) {
@@ -34,6 +38,14 @@ static void enter(const Model *model, size_t index) {
                   *node->name || node->n_outputs == 0 ? node->name : node->outputs[0]);
 }
 
+static int uses_of(const Model *model, const char *name) {
+    return (int)json_number_at(model->uses, name);
+}
+
+static void note_use(const Model *model, const char *name, int way) {
+    json_object_set_new_nocheck(model->uses, name, json_integer(uses_of(model, name) | USED | way));
+}
+
 static void survey_nodes(const Model *model) {
     Builder *builder = model->builder;
     if (model->proto->n_nodes > MOST_NODES)
@@ -48,11 +60,13 @@ static void survey_nodes(const Model *model) {
         for (size_t j = 0; j < node->n_outputs; j++)
             builder_note_maker(builder, node->outputs[j]);
         for (size_t j = 0; j < node->n_inputs; j++)
-            json_object_set_new_nocheck(model->uses, node->inputs[j],
-                                        json_boolean(type && type->has_weights && j > 0));
+            note_use(model, node->inputs[j],
+                     !type || !type->has_weights ? USED
+                     : j                         ? USED_AS_WEIGHTS
+                                                 : USED_AS_DATA);
     }
     for (size_t i = 0; i < model->proto->n_outputs; i++)
-        json_object_set_new_nocheck(model->uses, model->proto->outputs[i]->name, json_false());
+        note_use(model, model->proto->outputs[i]->name, USED);
     builder_refuse_unsupported(builder);
 }
 
@@ -68,34 +82,47 @@ static Dims declared_dims(const Builder *builder, const Onnx__Value *value) {
     return dims;
 }
 
-// A model that was exported without its weights has them among its inputs.
-static Blob *absent_weights(Builder *builder, const char *name, Dims dims) {
-    Blob *blob = builder->request->weights
-                     ? weights_named(builder, name, dims)
-                     : builder_constant(builder, dims, (Constant){.spread = 0.1});
-    blob->name = builder->name;
-    return blob;
+static bool is_open_input(const Model *model, const char *name) {
+    return uses_of(model, name) && !json_object_get(model->initializers, name);
+}
+
+// A model that was exported without its weights has them among its inputs, after the data. A folder
+// says which they are. Without one, they are all that could be. Returns NULL for any other input.
+static Blob *absent_weights(const Model *model, const char *name, Dims dims, bool lacks_weights) {
+    Builder *builder = model->builder;
+    bool could_be = builder->graph->input_count > 0 && !(uses_of(model, name) & USED_AS_DATA);
+    for (int i = 0; i < dims.rank; i++)
+        could_be &= dims.sizes[i] != UNKNOWN_SIZE;
+    if (could_be && builder->request->weights)
+        return weights_named(builder, name, dims, lacks_weights);
+    return could_be && lacks_weights ? builder_constant(builder, dims, (Constant){.spread = 0.1})
+                                     : NULL;
 }
 
 static void read_inputs(const Model *model) {
     Builder *builder = model->builder;
-    const char *weights = builder->request->weights;
+    const char *path = builder->request->path;
+    Onnx__Value **inputs = model->proto->inputs;
     bool lacks_weights = false;
+    for (size_t i = 1; i < model->proto->n_inputs; i++)
+        lacks_weights |= is_open_input(model, inputs[i]->name) &&
+                         uses_of(model, inputs[i]->name) & USED_AS_WEIGHTS;
+    int taken = 0;
     for (size_t i = 0; i < model->proto->n_inputs; i++) {
-        const Onnx__Value *input = model->proto->inputs[i];
-        const json_t *use = json_object_get(model->uses, input->name);
-        if (!use || json_object_get(model->initializers, input->name))
+        const char *name = inputs[i]->name;
+        if (!is_open_input(model, name))
             continue;
-        builder_enter(builder, builder->request->path, input->name);
-        const Dims dims = declared_dims(builder, input);
-        lacks_weights |= json_is_true(use);
-        builder_bind(builder, input->name,
-                     json_is_true(use) ? absent_weights(builder, input->name, dims)
-                                       : builder_input(builder, input->name, dims));
+        builder_enter(builder, path, name);
+        const Dims dims = declared_dims(builder, inputs[i]);
+        Blob *weights = absent_weights(model, name, dims, lacks_weights);
+        taken += weights != NULL;
+        builder_bind(builder, name, weights ? weights : builder_input(builder, name, dims));
     }
-    if (weights && !lacks_weights)
-        die("%s holds its own weights, so --weights has none to give", builder->request->path);
-    builder->graph->is_seeded = lacks_weights && !weights;
+    if (builder->request->weights && taken == 0)
+        die("%s has no input that %s holds a .npy file for", path, builder->request->weights);
+    if ((builder->graph->is_seeded = taken > 0 && !builder->request->weights))
+        warn_user("%s lacks its weights, so %d of its inputs are taken as those, and seeded", path,
+                  taken);
 }
 
 // Initializers are read when first taken, so one that nothing takes may be of any kind.
@@ -107,8 +134,10 @@ static Blob *find_input(const Model *model, const char *name) {
     if (!index || builder_find(builder, name))
         return builder_demand(builder, name);
     Blob *blob = onnx_constant(builder, model->proto->initializers[json_integer_value(index)]);
-    if (blob)
+    if (blob) {
+        blob->name = builder_plain_text(builder, name);
         builder_bind(builder, name, blob);
+    }
     return blob;
 }
 
@@ -136,7 +165,7 @@ static void read_node(const Model *model, const Onnx__Node *proto) {
                            builder_plain_text(builder, proto->attributes[i]->name), proto->type);
     for (int i = 0; i < node.output_count; i++) {
         const char *name = proto->outputs[i];
-        if (*name && !node.outputs[i] && json_object_get(model->uses, name))
+        if (*name && !node.outputs[i] && uses_of(model, name))
             builder_refuse(builder, "output %d of %s is not supported", i + 1, proto->type);
         if (*name && builder_find(builder, name))
             builder_refuse(builder, "another node makes '%s' too", name);

@@ -27,10 +27,13 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*read)(OnnxNode *node);
-    bool has_weights; // its inputs after the first are constant
+    bool has_weights; // its inputs after the first are nearly always constant
 } OnnxType;
 
 extern const OnnxType ONNX_LAYERS[], ONNX_MOVES[];
+
+// Add, Sub, Mul or Div on the integers of a shape.
+void onnx_whole_arithmetic(OnnxNode *node);
 
 typedef struct {
     const int64_t *items;

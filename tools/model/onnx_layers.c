@@ -99,6 +99,10 @@ static void read_pool(OnnxNode *node) {
             builder_refuse(node->builder, "pooling with dilations is not supported");
     }
     node->outputs[0] = add_pooling(node->builder, onnx_reals(node, 0), &pooling);
+    if (pooling.is_average && pooling.rounds_up && !pooling.excludes_padding)
+        warn_user("%s: what a window overhangs beyond the padding is not counted, as in Caffe and "
+                  "PyTorch; some runtimes count it",
+                  node->builder->origin);
 }
 
 static void read_reduce(OnnxNode *node) {
@@ -109,7 +113,7 @@ static void read_reduce(OnnxNode *node) {
         reduced |= 1U << builder_axis(builder, axes.items[i], MAX_RANK, MAX_RANK);
     onnx_attribute(node, "noop_with_empty_axes");
     if (reduced != (1U << 2 | 1U << 3))
-        builder_refuse(builder, "%s is supported only over height and width", node->proto->type);
+        builder_refuse(builder, "%s is supported only over axes 2 and 3", node->proto->type);
     const Pooling pooling = {.is_average = strstr(node->proto->type, "Mean"), .is_global = true};
     Blob *dst = add_pooling(builder, onnx_reals(node, 0), &pooling);
     node->outputs[0] = onnx_whole(node, "keepdims", 1) ? dst : move_to_matrix(builder, dst, 1);
@@ -146,7 +150,9 @@ static Blob *widen(const OnnxNode *node, Blob *blob, int rank, int first) {
 static Blob *multiply_by_weights(const OnnxNode *node, Blob *rows, bool is_transposed, Blob *bias) {
     Blob *weights = onnx_reals(node, 1);
     if (weights->dims.rank != 2 || !weights->constant)
-        builder_refuse(node->builder, "its second input must be a constant matrix");
+        builder_refuse(
+            node->builder,
+            "its second input must be a constant matrix; --weights can make an input one");
     weights =
         rescale(node, weights, seeded_weights(rows, (double)dims_product(rows->dims, 1, MAX_RANK)));
     return add_inner_product(node->builder, rows,
@@ -224,6 +230,10 @@ static void read_arithmetic(OnnxNode *node) {
     // Before operator set 7, `axis` said where the second input's dimensions start.
     const int64_t axis = onnx_whole(node, "axis", -1);
     onnx_attribute(node, "broadcast");
+    if (blob_is_whole(onnx_input(node, 0))) {
+        onnx_whole_arithmetic(node);
+        return;
+    }
     Blob *a = onnx_reals(node, 0);
     for (int i = 1; i < node->input_count; i++) {
         Blob *b = onnx_reals(node, i);
@@ -321,7 +331,7 @@ const OnnxType ONNX_LAYERS[] = {
     {"HardSwish", read_activation},
     {"LeakyRelu", read_activation},
     {"LRN", read_lrn},
-    {"MatMul", read_mat_mul, true},
+    {"MatMul", read_mat_mul},
     {"Max", read_arithmetic},
     {"MaxPool", read_pool},
     {"Mul", read_arithmetic},

@@ -41,12 +41,16 @@ static Dims dims_from(const OnnxNode *node, Wholes sizes) {
 static void read_constant(OnnxNode *node) {
     Builder *builder = node->builder;
     const Onnx__Attribute *value = onnx_attribute(node, "value");
+    const Onnx__Attribute *reals = onnx_attribute(node, "value_floats");
     const Wholes list = onnx_wholes(node, "value_ints", 0);
     if (value && value->tensor)
         node->outputs[0] = onnx_constant(builder, value->tensor);
     else if (list.count > 0)
         node->outputs[0] =
             builder_constant(builder, (Dims){1, {list.count}}, (Constant){.wholes = list.items});
+    else if (reals)
+        node->outputs[0] = builder_constant(builder, (Dims){1, {(int64_t)reals->n_reals}},
+                                            (Constant){reals->reals});
     else if (onnx_attribute(node, "value_int"))
         *output_wholes(node, (Dims){0}) = onnx_whole(node, "value_int", 0);
     else if (onnx_attribute(node, "value_float"))
@@ -114,9 +118,25 @@ static void read_gather(OnnxNode *node) {
         picked[i] = list.items[axis_in(node, places.items[i], list.count)];
 }
 
+void onnx_whole_arithmetic(OnnxNode *node) {
+    const Wholes a = input_list(node, 0);
+    const Wholes b = input_list(node, 1);
+    const int operation = find_word("Add Sub Mul Div", node->proto->type);
+    if (operation < 0 || (a.count != b.count && assay_min(a.count, b.count) > 1))
+        builder_refuse(node->builder, "these integers cannot be combined");
+    const bool is_second_wider = b.count > a.count || rank_of(node) == 0;
+    int64_t *results = output_wholes(node, onnx_input(node, is_second_wider)->dims);
+    for (int i = 0; i < assay_max(a.count, b.count); i++) {
+        const int64_t x = onnx_narrow(node, a.items[i % a.count]);
+        const int64_t y = onnx_narrow(node, b.items[i % b.count]);
+        results[i] = (int64_t[]){x + y, x - y, x * y, y ? x / y : 0}[operation];
+    }
+}
+
 static void read_reshape(OnnxNode *node) {
     Blob *src = onnx_input(node, 0);
-    Dims dims = dims_from(node, onnx_wholes(node, "shape", 1));
+    Dims dims =
+        builder_follow_batch(node->builder, src, dims_from(node, onnx_wholes(node, "shape", 1)));
     const bool zero_keeps = !onnx_whole(node, "allowzero", 0);
     for (int i = 0; i < dims.rank && i < src->dims.rank; i++)
         if (dims.sizes[i] == 0 && zero_keeps)

@@ -40,6 +40,9 @@ Field *field_message(Field *message, const char *name);
 // For fields that are known, and have no bearing on a forward pass.
 void field_skip(Field *message, const char *names);
 
+// Whether its value is still a place in one of Collective Knowledge's templates.
+bool field_is_template(const Field *field);
+
 // These take the field itself, and give `otherwise` for NULL.
 const char *field_text(const Field *field, const char *otherwise);
 int field_int(const Field *field, int otherwise);

@@ -52,10 +52,14 @@ void field_skip(Field *message, const char *names) {
             field->is_skipped = true;
 }
 
+bool field_is_template(const Field *field) {
+    return field->text && strncmp(field->text, "$#", 2) == 0;
+}
+
 const char *field_text(const Field *field, const char *otherwise) {
     if (field && !field->text)
         field_refuse(field, "takes a value, not fields in braces");
-    if (field && field->text[0] == '$' && field->text[1] == '#')
+    if (field && field_is_template(field))
         field_refuse(field, "is still the template's %.40s; fill that in, or give --batch",
                      field->text);
     return field ? field->text : otherwise;

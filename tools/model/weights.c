@@ -178,8 +178,13 @@ static const float *read_turned(const LayerWeights *weights, const char *path, D
 static const float *from_folder(const LayerWeights *weights, WeightsRole role, Dims dims) {
     static const float ONE = 1;
     Builder *builder = weights->builder;
-    if (role == WEIGHTS_DIVISOR)
+    if (role == WEIGHTS_DIVISOR) {
+        if (!builder->has_assumed_divisor && find_file(builder, weights->layer, "w"))
+            warn_user("%s cannot hold BatchNorm's third blob, which is taken as 1",
+                      builder->request->weights);
+        builder->has_assumed_divisor = true;
         return &ONE;
+    }
     const char *path = find_file(builder, weights->layer, FILE_ENDINGS[role].caffe);
     if (path)
         return read_as_it_is(builder, path, dims);
@@ -213,10 +218,12 @@ void weights_finish(const LayerWeights *weights) {
                        weights->builder->request->weights, count, weights->taken);
 }
 
-Blob *weights_named(Builder *builder, const char *name, Dims dims) {
+Blob *weights_named(Builder *builder, const char *name, Dims dims, bool is_needed) {
     const char *path = find_file(builder, name, "");
+    if (!path && !is_needed)
+        return NULL;
     if (!path)
-        builder_refuse(builder, "%s has no file for its input '%s'", builder->request->weights,
-                       name);
+        builder_refuse(builder, "%s has no file for this input", builder->request->weights);
+    builder_check_dims(builder, dims);
     return builder_constant(builder, dims, (Constant){read_as_it_is(builder, path, dims)});
 }

@@ -41,7 +41,8 @@ Blob *weights_take(LayerWeights *weights, WeightsRole role, Dims dims, Constant 
 // Refuses a layer for which the .caffemodel holds more.
 void weights_finish(const LayerWeights *weights);
 
-// The blob in the request's folder that is named after a tensor, with these dimensions.
-Blob *weights_named(Builder *builder, const char *name, Dims dims);
+// The blob in the request's folder that is named after a tensor. If there is none it returns NULL,
+// unless one `is_needed`.
+Blob *weights_named(Builder *builder, const char *name, Dims dims, bool is_needed);
 
 #endif

@@ -102,7 +102,7 @@ Blob *add_convolution(Builder *builder, Blob *src, const Filter *filter) {
                        : builder_layer(builder, "ConvolutionLayer", "%s:OutChannels=%d:Groups=%d",
                                        params, outputs, groups);
     builder->graph->macs +=
-        (double)dims_count(filter->weights->dims) * places.width * places.height;
+        (double)dims_count(filter->weights->dims) * places.width * places.height * input.batches;
     return finish_weighted(builder, layer, src, filter->weights, filter->bias,
                            (Dims){4, {input.batches, outputs, places.height, places.width}});
 }
@@ -127,7 +127,8 @@ Blob *add_deconvolution(Builder *builder, Blob *src, const Filter *filter) {
     Layer *layer = builder_layer(builder, "DeconvolutionLayer",
                                  "%s:OutChannels=%" PRId64 ":Groups=%d:OutputPad=%dx%d", params,
                                  output.sizes[1], filter->groups, extra.width, extra.height);
-    builder->graph->macs += (double)dims_count(filter->weights->dims) * input.width * input.height;
+    builder->graph->macs +=
+        (double)dims_count(filter->weights->dims) * input.width * input.height * input.batches;
     return finish_weighted(builder, layer, src, filter->weights, filter->bias, output);
 }
 
@@ -136,7 +137,7 @@ Blob *add_inner_product(Builder *builder, Blob *src, Blob *weights, Blob *bias) 
     check_weights(builder, weights, (Dims){2, {outputs, dims_product(src->dims, 1, MAX_RANK)}});
     Layer *layer = builder_layer(builder, "FullyConnectedLayer", "%s:OutChannels=%d",
                                  builder_form(builder, src), outputs);
-    builder->graph->macs += (double)dims_count(weights->dims);
+    builder->graph->macs += (double)dims_count(weights->dims) * blob_shape(src).batches;
     return finish_weighted(builder, layer, src, weights, bias,
                            (Dims){2, {blob_shape(src).batches, outputs}});
 }
@@ -147,9 +148,27 @@ static int round_places_up(int places, int size, int kernel, int stride, int bef
     return places + (has_remainder && (int64_t)places * stride < size + before);
 }
 
+// Rounding up admits a window that overhangs the padded image by less than a stride. What lies
+// beyond counts for nothing, so the window may as well end there.
+static int cut_overhang(int kernel, int stride, int64_t padded) {
+    return kernel > padded && kernel - padded < stride ? (int)padded : kernel;
+}
+
+static Window pooling_window(const Pooling *pooling, AssayShape input) {
+    Window window = pooling->window;
+    const AssayPad pad = window.pad;
+    if (pooling->rounds_up)
+        window.kernel = (AssayPair){cut_overhang(window.kernel.width, window.stride.width,
+                                                 (int64_t)input.width + pad.left + pad.right),
+                                    cut_overhang(window.kernel.height, window.stride.height,
+                                                 (int64_t)input.height + pad.top + pad.bottom)};
+    return window;
+}
+
 Blob *add_pooling(Builder *builder, Blob *src, const Pooling *pooling) {
     const AssayShape input = image_shape(builder, src);
-    const Window *window = &pooling->window;
+    const Window cut = pooling_window(pooling, input);
+    const Window *window = &cut;
     const char *params = pooling->is_global ? "Global=true" : window_params(builder, window);
     AssayPair places =
         pooling->is_global ? (AssayPair){1, 1} : count_places(builder, window, input);

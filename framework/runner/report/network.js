@@ -2,6 +2,9 @@
 
 const formatMegabytes = (bytes) => `${(asNumber(bytes) / 1e6).toFixed(2)} MB`;
 
+const chosenVariant = (result) =>
+  asLines(result.raw.infos).join("\n").match(/^chose (\w+)/m)?.[1] ?? result.variant;
+
 function networkSection(view) {
   const { network } = view.run.raw;
   if (!network) return null;
@@ -9,22 +12,23 @@ function networkSection(view) {
   const costOf = (result) => result.time?.median ?? result.instructions;
   const longest = greatest(view.run.results.map(costOf));
   const layerLink = (result) => html("button",
-    { class: "plain link", title: asLines(result.raw.fused).join("\n"),
-      click: () => view.chooseCase(result.caseName) },
+    { class: "plain link", click: () => view.chooseCase(result.caseName) },
     asText(result.raw.layer));
   return [
     heading(`Network: ${asText(network.name)}`),
     caption(
       network.time_ns &&
         `The whole pass takes ${formatTime(network.time_ns.median)} ${formatSpread(network.time_ns)}. `,
-      `${formatWhole(asNumber(network.macs))} MACs an image. `,
-      `Activations hold ${formatMegabytes(memory.activations)}, packed weights `,
+      `${formatWhole(asNumber(network.macs))} MACs an image, with ${asText(network.weights)} weights. `,
+      `Activations hold ${formatMegabytes(memory.activations)}, of which at most `,
+      `${formatMegabytes(memory.live_activations)} are live; packed weights hold `,
       `${formatMegabytes(memory.packed_weights)} and scratch ${formatMegabytes(memory.scratch)}. `,
       "The backward pass is not timed."),
     bulletList(asLines(network.flags), "dim"),
     plainTable([
       { title: "Layer", cell: layerLink },
-      { title: "Operator", cell: (result) => result.operator },
+      { title: "Fused", cell: (result) => span("dim", asLines(result.raw.fused).join(", ")) },
+      { title: "Kernel", cell: (result) => `${result.operator}/${chosenVariant(result)}` },
       { title: "Output", cell: (result) => asText(result.raw.output) },
       { title: "Cost", kind: "number", cell: (result) => formatCost(result) || badge(result.status) },
       { title: "Share", kind: "number", cell: (result) => formatShare(asNumber(result.raw.share)) },
