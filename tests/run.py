@@ -8,8 +8,9 @@ import re
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from math import prod
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -111,13 +112,25 @@ def step_validation(nightly):
             validate("--filter=^SVE/", "--require=SVE", env={"QEMU_CPU": cpu})
 
 
+def small_opencl_cases(worker, count):
+    """Oclgrind interprets, so each kernel gets a few cases from the smaller half of its own."""
+    listed = run(BUILD / "assay-validation", worker, "--filter=^CL/", "--list-tests", quiet=True)
+    kernels = defaultdict(list)
+    for number, kernel, params in re.findall(r"(?m)^\[(\d+),.*\] (.*)/\w+(@.*)", listed.stdout):
+        sizes = re.findall(r"[@:](?:\w*Shape|M|N|K|Batches|OutChannels|Kernel)=([\dx]+)", params)
+        kernels[kernel].append((prod(map(int, "x".join(sizes).split("x"))), int(number)))
+    chosen = {
+        sorted(cases)[len(cases) * (i + 1) // (2 * count + 1)][1]
+        for cases in kernels.values()
+        for i in range(count)
+    }
+    return ",".join(map(str, sorted(chosen)))
+
+
 def step_races(nightly):
-    # Oclgrind interprets, so it gets a spread of the smaller cases of each kernel.
     worker = f"--worker=oclgrind --data-races --uniform-writes '{BUILD}/assay-worker'"
-    small = r"--filter=^CL/.*/(Small|Edges)@([^0-9]|[0-9]{1,2}([^0-9]|$)|Value=[0-9]+|\.[0-9]+)*$"
-    validate(
-        worker, small, "--require=CL", "--jobs=2", "--shard=1/7" if nightly else "--shard=1/23"
-    )
+    ids = small_opencl_cases(worker, 6 if nightly else 2)
+    validate(worker, f"--filter-id={ids}", "--require=CL", "--jobs=2", "--timeout=120")
     options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Doptimization=1")
     if folder := other_build("thread", *options, "-Dtests=disabled"):
         shard = "--shard=1/2" if nightly else "--shard=1/7"

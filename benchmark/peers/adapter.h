@@ -8,6 +8,7 @@
 extern "C" {
 #include <assay/image.h>
 #include <assay/kernel.h>
+#include <assay/layout.h>
 }
 
 #include <exception>

@@ -11,7 +11,7 @@ static arm::DataType data_type(AssayType type) {
     return TYPES[type];
 }
 
-arm::TensorInfo info_of(const AssayTensor &tensor) {
+static arm::TensorInfo plain_info(const AssayTensor &tensor) {
     const AssayShape shape = tensor.shape;
     const arm::TensorShape sizes(shape.width, shape.height, shape.channels, shape.batches);
     switch (tensor.type) {
@@ -26,6 +26,13 @@ arm::TensorInfo info_of(const AssayTensor &tensor) {
     default:
         return {sizes, 1, data_type(tensor.type)};
     }
+}
+
+arm::TensorInfo info_of(const AssayTensor &tensor) {
+    arm::TensorInfo info = plain_info(tensor);
+    info.set_data_layout(tensor.layout == ASSAY_NHWC ? arm::DataLayout::NHWC
+                                                     : arm::DataLayout::NCHW);
+    return info;
 }
 
 static uint8_t *matching_row(const arm::ITensor &theirs, const AssayTensor &ours, int row) {

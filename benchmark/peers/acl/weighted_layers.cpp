@@ -1,0 +1,112 @@
+// The Compute Library's convolutions and products. It packs weights on its first run, which is
+// never a timed one.
+#include "benchmark/peers/acl/layers.h"
+#include "reference/deconvolution_layer.h"
+#include "reference/fully_connected_layer.h"
+#include "reference/gemm_lowp.h"
+
+#include <arm_compute/runtime/NEON/functions/NEConvolutionLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEDeconvolutionLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEDepthwiseConvolutionLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEFullyConnectedLayer.h>
+#include <arm_compute/runtime/NEON/functions/NEGEMMLowpMatrixMultiplyCore.h>
+
+namespace acl {
+
+// The library's weights follow the layer's layout. `shape` is theirs, width first, and `place` says
+// which of their elements each of ours is.
+template <class Place>
+static arm::Tensor *weights(Job &job, const WeightedLayer &layer, AssayShape shape, Place place) {
+    AssayTensor form = assay_tensor_in(layer.layout, layer.type, shape);
+    form.scale = layer.weights.scale;
+    form.zero_point = layer.weights.zero_point;
+    form.data = job.keep<std::vector<char>>(assay_bytes(&form)).data();
+    const AssayTensor &ours = layer.weights;
+    for (int row = 0; row < assay_rows(ours.shape); row++)
+        for (AssayPoint at = assay_row_start(ours.shape, row); at.x < ours.shape.width; at.x++)
+            assay_set(&form, assay_stored_point(&form, place(at)), assay_get(&ours, at));
+    return job.input(form);
+}
+
+static arm::Tensor *bias(Job &job, const WeightedLayer &layer) {
+    return layer.has_bias ? job.input(layer.bias) : nullptr;
+}
+
+// Its third and fourth dimensions are the other way round for depthwise and transposed filters.
+static arm::Tensor *swapped_weights(Job &job, const WeightedLayer &layer) {
+    const AssayShape ours = layer.weights.shape;
+    return weights(job, layer, {ours.width, ours.height, ours.batches, ours.channels},
+                   [](AssayPoint at) {
+                       return AssayPoint{at.x, at.y, at.n, at.z};
+                   });
+}
+
+static void convolution(Job &job, const ConvolutionLayer &op) {
+    const WeightedLayer &layer = op.layer;
+    arm::Tensor *src = job.input(layer.src);
+    arm::Tensor *dst = job.output(layer.dst);
+    arm::Tensor *filters =
+        weights(job, layer, layer.weights.shape, [](AssayPoint at) { return at; });
+    const arm::PadStrideInfo window = pad_and_stride(op.window);
+    const arm::Size2D dilation = size_of(op.window.dilation);
+    const arm::ActivationLayerInfo activation = activation_info(layer.activation);
+    if (arm::NEConvolutionLayer::get_convolution_method(src->info(), filters->info(), dst->info(),
+                                                        window, {}, dilation, activation) ==
+        arm::ConvolutionMethod::WINOGRAD)
+        assay_set_error_model(job.call, "winograd_4x4");
+    job.function<arm::NEConvolutionLayer>().configure(src, filters, bias(job, layer), dst, window,
+                                                      {}, dilation, activation);
+}
+
+static void depthwise(Job &job, const ConvolutionLayer &op) {
+    const WeightedLayer &layer = op.layer;
+    job.function<arm::NEDepthwiseConvolutionLayer>().configure(
+        job.input(layer.src), swapped_weights(job, layer), bias(job, layer), job.output(layer.dst),
+        pad_and_stride(op.window), op.multiplier, activation_info(layer.activation),
+        size_of(op.window.dilation));
+}
+
+static void deconvolution(Job &job, const DeconvolutionLayer &op) {
+    const WeightedLayer &layer = op.convolution.layer;
+    job.function<arm::NEDeconvolutionLayer>().configure(
+        job.input(layer.src), swapped_weights(job, layer), bias(job, layer), job.output(layer.dst),
+        pad_and_stride(op.convolution.window));
+}
+
+// It gives a row for each batch.
+static void fully_connected(Job &job, const FullyConnectedLayer &op) {
+    const WeightedLayer &layer = op.layer;
+    AssayTensor rows = layer.dst;
+    rows.shape = {op.out_channels, layer.shape.batches, 1, 1};
+    rows.stride = layer.dst.batch_stride;
+    job.function<arm::NEFullyConnectedLayer>().configure(
+        job.input(layer.src), job.input(layer.weights), bias(job, layer), job.output(rows));
+}
+
+// Its offsets are added, as Assay's are.
+static void gemm_lowp(Job &job, const GemmLowp &op) {
+    AssayTensor a = op.a;
+    AssayTensor b = op.b;
+    a.scale = b.scale = 1;
+    a.zero_point = op.offset_a;
+    b.zero_point = op.offset_b;
+    job.function<arm::NEGEMMLowpMatrixMultiplyCore>().configure(
+        job.input(a), job.input(b), nullptr, job.output(op.dst),
+        arm::GEMMInfo(false, false, op.constant_b));
+}
+
+PEER_ROWS(
+    row<convolution>("ConvolutionLayer").only(NOT_F16).only("Groups == 1"),
+    row<depthwise>("DepthwiseConvolutionLayer").only(NOT_F16),
+    row<deconvolution>("DeconvolutionLayer")
+        .only(F32)
+        .only("Groups == 1 and Activation == NONE and Dilation.width * Dilation.height == 1")
+        .only("OutputPad.width + OutputPad.height == 0 and Kernel.width == Kernel.height")
+        .differs("The Compute Library convolves a spread-out input, often by Winograd's method.",
+                 0.01, peer::ORDINARY_DATA),
+    row<fully_connected>("FullyConnectedLayer")
+        .only(NOT_F16)
+        .only("Layout == NHWC and Activation == NONE"),
+    row<gemm_lowp>("GEMMLowp").only("OutputStage == NONE"))
+
+} // namespace acl
