@@ -27,6 +27,8 @@ peers = {
       'acl/weighted_layers.cpp',
     ),
   },
+  'clblast': {'package': 'clblast', 'libraries': ['clblast'], 'sources': files('clblast.c')},
+  'cublas': {'sources': files('cublas.c')},
   'libc': {'sources': files('libc.c')},
   'onednn': {
     'package': 'dnnl',

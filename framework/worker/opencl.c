@@ -366,6 +366,7 @@ static const char *open_device(const Candidate *candidate, Device *device) {
         return "OpenCL gives no context or no queue for it";
     clGetDeviceInfo(device_id, CL_DEVICE_VENDOR, sizeof device->vendor, device->vendor, NULL);
     clGetDeviceInfo(device_id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
+    device->info.queue = queue;
     device->max_buffer = device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     device->info.max_group = (int)device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
     device->info.local_memory = (int)device_number(CL_DEVICE_LOCAL_MEM_SIZE);

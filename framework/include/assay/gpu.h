@@ -100,6 +100,7 @@ typedef struct {
     int max_group;    // work-items
     int local_memory; // bytes
     const char *vendor;
+    void *queue; // the cl_command_queue, for a host step that calls another library
 } AssayGpuInfo;
 
 AssayGpuInfo assay_gpu_info(const AssayCall *call);
