@@ -157,8 +157,9 @@ foreach module : modules
   dataset = 'datasets/@0@.yaml'.format(module)
   embedded_files += fs.exists(dataset) ? files(dataset) : []
 endforeach
-foreach network : ['alexnet', 'bert_base', 'decode_7b', 'googlenet', 'lenet5', 'mobilenet_v1',
-                   'mobilenet_v2', 'resnet50', 'squeezenet', 'vgg16', 'yolov2']
+networks = ['alexnet', 'bert_base', 'decode_7b', 'googlenet', 'lenet5', 'mobilenet_v1',
+            'mobilenet_v2', 'resnet50', 'squeezenet', 'vgg16', 'yolov2']
+foreach network : networks
   embedded_files += files('datasets/networks' / network + '.yaml')
 endforeach
 embed = find_program('tools/embed')

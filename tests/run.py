@@ -69,7 +69,7 @@ def validate(*flags, build=BUILD, env=None):
 
 def pytest(*arguments, build=BUILD, env=None):
     env = {"ASSAY_BUILD": str(build), **(env or {})}
-    count_summary(run(sys.executable, "-m", "pytest", "-q", *arguments, env=env))
+    count_summary(run(sys.executable, "-m", "pytest", "-q", "-n2", *arguments, env=env))
 
 
 def unit_tests(build=BUILD, env=None):
@@ -82,9 +82,14 @@ def unit_tests(build=BUILD, env=None):
 def other_build(name, *options):
     """Builds with other options, and returns the folder; or None if that fails."""
     folder = BUILD / name
-    options = ("-Dwerror=true", "-Dneon_emulation=disabled", *options)
+    # Full debugging information is slow to make for instrumented kernels.
+    quick = ("-Doptimization=1", "-Ddebug=false", "-Dneon_emulation=disabled")
+    options = ("-Dwerror=true", *quick, *options)
     ready = (folder / "build.ninja").exists() or check("meson", "setup", folder, *options)
-    return folder if ready and check("ninja", "-C", folder) else None
+    start = time.monotonic()
+    is_built = ready and check("ninja", "-C", folder)
+    print(f"    building {folder.name} took {time.monotonic() - start:.0f} s", flush=True)
+    return folder if is_built else None
 
 
 def required_backends():
@@ -131,7 +136,7 @@ def step_races(nightly):
     worker = f"--worker=oclgrind --data-races --uniform-writes '{BUILD}/assay-worker'"
     ids = small_opencl_cases(worker, 6 if nightly else 2)
     validate(worker, f"--filter-id={ids}", "--require=CL", "--jobs=2", "--timeout=120")
-    options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Doptimization=1")
+    options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Dc_args=-g1")
     if folder := other_build("thread", *options, "-Dtests=disabled"):
         shard = "--shard=1/2" if nightly else "--shard=1/7"
         validate(f"--filter={HOST_KERNELS}", "--threads=2", "--jobs=2", shard, build=folder)
@@ -143,8 +148,8 @@ def step_programs(nightly):
 
 
 def step_sanitizers(nightly):
-    options = ("-Db_sanitize=address,undefined", "-Dc_args=-fno-sanitize-recover=all")
-    folder = other_build("address", *options, "-Doptimization=1")
+    options = ("-Db_sanitize=address,undefined", "-Dc_args=-fno-sanitize-recover=all -g1")
+    folder = other_build("address", *options)
     if not folder:
         return
     env = {

@@ -27,8 +27,8 @@ typedef struct {
 } Matrices;
 
 static bool open_libraries(void) {
-    void *runtime = dlopen("libcudart.so.12", RTLD_NOW);
-    void *blas = dlopen("libcublas.so.12", RTLD_NOW);
+    void *runtime = dlopen("libcudart.so", RTLD_NOW);
+    void *blas = dlopen("libcublas.so", RTLD_NOW);
     if (!runtime || !blas)
         return false;
     *(void **)&cuda.allocate = dlsym(runtime, "cudaMalloc");
@@ -43,7 +43,7 @@ static bool open_libraries(void) {
 static void prepare(AssayCall *call) {
     const Gemm *op = call->args;
     if (!cuda.handle && !open_libraries()) {
-        assay_skip(call, "it needs CUDA 12's libcudart and libcublas, and a GPU for them");
+        assay_skip(call, "it needs libcudart.so and libcublas.so, and a GPU for them");
         return;
     }
     Matrices *on_device = call->state = assay_keep(call, sizeof *on_device);

@@ -122,7 +122,8 @@ static bool examine(void *context, const Case *test) {
 
 static Entry *find_winner(Search *search, Interval *speedup) {
     Candidate *finalist;
-    for (int i = 0; i < FINALISTS && (finalist = fastest(search)); finalist->speedup = 0) {
+    for (int i = 0; i < FINALISTS && (finalist = fastest(search));) {
+        finalist->speedup = 0;
         Entry *kernel = entry_tuned(search->row->kernel, finalist->tuning);
         Examination examination = {search, kernel};
         if (examine(&examination, search->test))

@@ -47,7 +47,7 @@ static void gather_placed(AssayCall *call, const AssayTensor *dst, const AssayTe
     launch.args[GATHER_ARGS - 1].numbers[3] = kept;
     launch.args[GATHER_ARGS] = assay_arg_shape(src->shape);
     launch.args[GATHER_ARGS + 1] = assay_arg_int4(corner.x + kept, corner.y, corner.z, corner.n);
-    gpu_gather(call, &launch);
+    assay_gpu_launch_rows(call, &launch, wide.shape, GATHER_SPAN);
 }
 
 void gpu_place(AssayCall *call, const AssayTensor *dst, const AssayTensor *src, AssayPoint corner) {

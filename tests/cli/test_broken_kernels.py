@@ -96,9 +96,10 @@ def select(programs, source, backend, bug="NONE"):
 def assert_caught(outcome, cause):
     assert outcome.status == 1, outcome.out + outcome.err
     assert causes(outcome), outcome.out
-    for found in causes(outcome):
-        assert re.match(cause, found), outcome.out
-        assert found in outcome.out
+    # A race may happen to go the same way each time that one case is tried.
+    enough = any if "a race" in cause else all
+    assert enough(re.match(cause, found) for found in causes(outcome)), outcome.out
+    assert all(found in outcome.out for found in causes(outcome))
 
 
 @pytest.mark.parametrize(("source", "backend"), SOUND)

@@ -40,7 +40,7 @@ def test_in_the_tree_an_operator_passes_at_once_and_a_variant_is_a_file_and_a_li
     build_file = re.sub(
         r"modules = \[.*?\]", listing, (ROOT / "meson.build").read_text(), count=1, flags=re.S
     )
-    programs.write("meson.build", build_file)
+    programs.write("meson.build", re.sub(r"networks = \[[^]]*\]", "networks = []", build_file))
     programs.write("kernels/cpu/floor_scalar.c", documented_variant())
     backends = ["CPU", "NEON", "AVX2", "AVX512", "CL", "GLES"]
     assert programs.assay("new", "LeakyClamp", f"--backends={','.join(backends)}").status == 0
