@@ -95,6 +95,9 @@ static void screen(Search *search) {
         if (!kernel->absence && entry_admits(kernel, test->op, test->values, &test->plan))
             status = race(search, kernel, SCREENING_SECONDS, &speedup);
         next->speedup = speedup.middle;
+        if (settings.log_level >= LOG_DEBUG)
+            text_append(&search->notes, "\n", "tuner: %s: %s, at %.2f times the default's speed",
+                        next->tuning, STATUS_NAMES[status], next->speedup);
         search->tried += status != STATUS_SKIPPED;
         search->failed += status_is_bad(status);
     }

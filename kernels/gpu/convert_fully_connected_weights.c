@@ -11,7 +11,7 @@ static void plan(AssayCall *call) {
     AssayLaunch launch =
         gpu_gather_launch("convert_fully_connected_weights", "convert", &op->dst, &op->src, 0);
     launch.args[GATHER_ARGS] = assay_arg_shape(transposition.shape);
-    gpu_gather(call, &launch);
+    gpu_gather(call, &launch, &op->dst);
 }
 
 ASSAY_KERNELS({"ConvertFullyConnectedWeights", "GPU", "default", plan, .tile = {32, 32}})

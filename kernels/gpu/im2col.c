@@ -22,7 +22,7 @@ static void plan(AssayCall *call) {
         arg_stored(op, w.stride.width, 0, 0, 0),
         arg_stored(op, 0, w.stride.height, 0, 0)};
     memcpy(launch.args + GATHER_ARGS, args, sizeof args);
-    gpu_gather(call, &launch);
+    gpu_gather(call, &launch, &op->dst);
 }
 
 ASSAY_KERNELS({"Im2Col", "GPU", "default", plan, .tile = {GATHER_SPAN}})

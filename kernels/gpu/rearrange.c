@@ -47,7 +47,7 @@ static void gather_placed(AssayCall *call, const AssayTensor *dst, const AssayTe
     launch.args[GATHER_ARGS - 1].numbers[3] = kept;
     launch.args[GATHER_ARGS] = assay_arg_shape(src->shape);
     launch.args[GATHER_ARGS + 1] = assay_arg_int4(corner.x + kept, corner.y, corner.z, corner.n);
-    assay_gpu_launch_rows(call, &launch, wide.shape, GATHER_SPAN);
+    gpu_gather(call, &launch, &wide);
 }
 
 void gpu_place(AssayCall *call, const AssayTensor *dst, const AssayTensor *src, AssayPoint corner) {
@@ -78,5 +78,5 @@ void gpu_copy_in_order(AssayCall *call, const AssayTensor *dst, const AssayTenso
     }
     AssayLaunch launch = gpu_gather_launch("rearrange", "reshape", dst, src, 0);
     launch.args[GATHER_ARGS] = assay_arg_shape(src->shape);
-    gpu_gather(call, &launch);
+    gpu_gather(call, &launch, dst);
 }

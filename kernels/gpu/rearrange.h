@@ -25,8 +25,8 @@ void gpu_transpose(AssayCall *call, const Transpose *op);
 AssayLaunch gpu_gather_launch(const char *source, const char *entry, const AssayTensor *dst,
                               const AssayTensor *src, int zero_point);
 
-static inline void gpu_gather(AssayCall *call, const AssayLaunch *launch) {
-    assay_gpu_launch_rows(call, launch, launch->args[0].tensor->shape, GATHER_SPAN);
+static inline void gpu_gather(AssayCall *call, const AssayLaunch *launch, const AssayTensor *dst) {
+    assay_gpu_launch_rows(call, launch, dst->shape, GATHER_SPAN);
 }
 
 #endif
