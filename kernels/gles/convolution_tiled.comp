@@ -15,8 +15,8 @@ const int ITEMS_DOWN = LOCAL_X / ITEMS_ACROSS;
 
 // A row for each k. The spare quad keeps the transposing stores of two work-items in different banks.
 const int PIXEL_PITCH = TILE / 4 + 1;
-shared vec4 step_pixels[STEP * PIXEL_PITCH];
-shared vec4 step_weights[STEP * ITEMS_ACROSS];
+SHARED_QUADS(step_pixels, STEP * PIXEL_PITCH)
+SHARED_QUADS(step_weights, STEP * ITEMS_ACROSS)
 
 // The work-item's share of a step: two quads of one pixel, and two of weights.
 vec4 fetched_pixels[2];
@@ -55,16 +55,16 @@ void share(int id) {
     for (int i = 0; i < 2; i++) {
         int top = ((id & 1) * 4 + i * 8) * PIXEL_PITCH + (id >> 3);
         for (int k = 0; k < 4; k++)
-            step_pixels[top + k * PIXEL_PITCH][(id >> 1) & 3] = fetched_pixels[i][k];
-        step_weights[id + i * LOCAL_X] = fetched_weights[i];
+            step_pixels[4 * (top + k * PIXEL_PITCH) + ((id >> 1) & 3)] = fetched_pixels[i][k];
+        step_weights_set(id + i * LOCAL_X, fetched_weights[i]);
     }
 }
 
 void add_products(ivec2 item) {
     for (int k = 0; k < STEP; k++) {
-        vec4 filters = step_weights[k * ITEMS_ACROSS + item.x];
+        vec4 filters = step_weights_get(k * ITEMS_ACROSS + item.x);
         for (int i = 0; i < 2; i++)
-            blocks[i] += outerProduct(filters, step_pixels[k * PIXEL_PITCH + item.y + i * ITEMS_DOWN]);
+            blocks[i] += outerProduct(filters, step_pixels_get(k * PIXEL_PITCH + item.y + i * ITEMS_DOWN));
     }
 }
 

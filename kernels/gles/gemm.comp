@@ -106,8 +106,8 @@ const int BLOCKS_ACROSS = COLUMN_QUADS / ITEMS_ACROSS;
 const int A_FETCHES = TILE_ROWS * DEPTH_QUADS / LOCAL_X;
 const int B_FETCHES = TILE_DEPTH * COLUMN_QUADS / LOCAL_X;
 
-shared vec4 a_steps[2 * TILE_DEPTH * ROW_QUADS];
-shared vec4 b_steps[2 * TILE_DEPTH * COLUMN_QUADS];
+SHARED_QUADS(a_steps, 2 * TILE_DEPTH * ROW_QUADS)
+SHARED_QUADS(b_steps, 2 * TILE_DEPTH * COLUMN_QUADS)
 
 // The work-item's share of a step, on its way to shared memory.
 vec4 a_fetched[A_FETCHES];
@@ -148,11 +148,11 @@ void share(int turn) {
         ivec2 at = fetch_place(i, DEPTH_QUADS);
         int top = (turn * TILE_DEPTH + at.x) * ROW_QUADS + a_quad(at.x, at.y >> 2);
         for (int k = 0; k < 4; k++)
-            a_steps[top + k * ROW_QUADS][at.y & 3] = a_fetched[i][k];
+            a_steps[4 * (top + k * ROW_QUADS) + (at.y & 3)] = a_fetched[i][k];
     }
     for (int i = 0; i < B_FETCHES; i++) {
         ivec2 at = fetch_place(i, COLUMN_QUADS);
-        b_steps[(turn * TILE_DEPTH + at.y) * COLUMN_QUADS + (at.x >> 2)] = b_fetched[i];
+        b_steps_set((turn * TILE_DEPTH + at.y) * COLUMN_QUADS + (at.x >> 2), b_fetched[i]);
     }
 }
 
@@ -160,9 +160,9 @@ void add_products(int turn, int k, ivec2 item) {
     int row = turn * TILE_DEPTH + k;
     vec4 b[BLOCKS_ACROSS];
     for (int j = 0; j < BLOCKS_ACROSS; j++)
-        b[j] = b_steps[row * COLUMN_QUADS + item.x + j * ITEMS_ACROSS];
+        b[j] = b_steps_get(row * COLUMN_QUADS + item.x + j * ITEMS_ACROSS);
     for (int i = 0; i < BLOCKS_DOWN; i++) {
-        vec4 a = a_steps[row * ROW_QUADS + a_quad(k, item.y) + i * ITEMS_DOWN];
+        vec4 a = a_steps_get(row * ROW_QUADS + a_quad(k, item.y) + i * ITEMS_DOWN);
         for (int j = 0; j < 4 * BLOCKS_ACROSS; j++)
             sums[4 * BLOCKS_ACROSS * i + j] += a[j / BLOCKS_ACROSS] * b[j % BLOCKS_ACROSS];
     }

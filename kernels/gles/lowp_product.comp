@@ -155,7 +155,7 @@ const int ITEM_ROWS = 8;
 const int INPUT_PITCH = SIDE + 4;
 
 shared float step_inputs[4 * STEP_QUADS * INPUT_PITCH];
-shared vec4 step_weights[4 * STEP_QUADS * SIDE_QUADS];
+SHARED_QUADS(step_weights, 4 * STEP_QUADS * SIDE_QUADS)
 
 // The work-item's share of a step, on its way to shared memory: a quad of each of two rows, and two
 // channels of four columns.
@@ -185,14 +185,14 @@ void share(int id) {
         for (int k = 0; k < 4; k++)
             step_inputs[(id % STEP_QUADS * 4 + k) * INPUT_PITCH + fetched_row(id, i)] =
                 float(fetched_inputs[i][k]);
-        step_weights[(id / SIDE_QUADS * 2 + i) * SIDE_QUADS + id % SIDE_QUADS] =
-            vec4(fetched_weights[i]);
+        step_weights_set((id / SIDE_QUADS * 2 + i) * SIDE_QUADS + id % SIDE_QUADS,
+            vec4(fetched_weights[i]));
     }
 }
 
 void add_products(ivec2 item) {
     for (int k = 0; k < 4 * STEP_QUADS; k++) {
-        vec4 weights = step_weights[k * SIDE_QUADS + item.x];
+        vec4 weights = step_weights_get(k * SIDE_QUADS + item.x);
         for (int i = 0; i < ITEM_ROWS; i++)
             sums[i] += step_inputs[k * INPUT_PITCH + ITEM_ROWS * item.y + i] * weights;
     }

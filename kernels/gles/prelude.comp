@@ -15,6 +15,17 @@ layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) i
 
 #define READ_WRITE // an `access` besides readonly and writeonly
 
+// An array of vec4 in shared memory. Declared as one, it halves a product's speed on NVIDIA's driver.
+// clang-format off
+#define SHARED_QUADS(name, count) \
+    shared float name[4 * (count)]; \
+    vec4 name##_get(int i) { return vec4(name[4 * i], name[4 * i + 1], name[4 * i + 2], name[4 * i + 3]); } \
+    void name##_set(int i, vec4 values) { \
+        name[4 * i] = values.x; name[4 * i + 1] = values.y; \
+        name[4 * i + 2] = values.z; name[4 * i + 3] = values.w; \
+    }
+// clang-format on
+
 // The index of an element (x, y, z, n), counted in elements from the start of the buffer.
 #define AT(name, at) element_index(name##_layout, at)
 
