@@ -204,6 +204,7 @@ programs = {
     'tools/assay/device_query.c',
     'tools/assay/devices.c',
     'tools/assay/import.c',
+    'tools/assay/merge.c',
     'tools/assay/model_options.c',
     'tools/assay/new.c',
     'tools/assay/operators.c',
@@ -212,9 +213,29 @@ programs = {
     'tools/assay/time.c',
   ) + [templates],
 }
+built_programs = []
 foreach name, sources : programs
-  executable(name, sources, include_directories: includes, link_with: runner_libraries,
-             dependencies: runner_dependencies, install: true)
+  built_programs += executable(name, sources, include_directories: includes,
+                               link_with: runner_libraries, dependencies: runner_dependencies,
+                               install: true)
 endforeach
+
+# These come from the programs' own --help, so a cross build has none.
+data = get_option('datadir')
+if not meson.is_cross_build()
+  man = get_option('mandir') / 'man1'
+  completions = data / 'bash-completion/completions'
+  custom_target('manual', output: ['assay.1', 'assay-benchmark.1', 'assay-validation.1', 'assay.bash'],
+                command: [find_program('tools/manual'), meson.current_build_dir(), '@OUTDIR@'],
+                depends: built_programs, install: true, install_dir: [man, man, man, completions])
+  foreach name : ['assay-benchmark', 'assay-validation']
+    install_symlink(name, pointing_to: 'assay.bash', install_dir: completions)
+  endforeach
+endif
+install_data('tools/cluster', rename: 'assay-cluster', install_dir: get_option('bindir'),
+             install_mode: 'rwxr-xr-x')
+install_data('README.md', 'LICENSE', install_dir: data / 'doc/assay')
+install_subdir('docs', install_dir: data / 'doc/assay')
+install_subdir('examples', install_dir: data / 'doc/assay')
 
 subdir('tests')

@@ -44,7 +44,7 @@ framework_runner = static_library('framework_runner', include_directories: inclu
   'runner/backtrace.c', 'runner/case.c', 'runner/case_text.c', 'runner/catalogue.c',
   'runner/csv.c', 'runner/dataset.c', 'runner/formats.c', 'runner/generator.c', 'runner/hosts.c',
   'runner/html.c', 'runner/image.c', 'runner/input_fit.c', 'runner/inputs.c',
-  'runner/json.c', 'runner/lanes.c',
+  'runner/interruption.c', 'runner/journal.c', 'runner/json.c', 'runner/lanes.c',
   'runner/link.c', 'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
   'runner/manifest_source.c', 'runner/npy.c', 'runner/options.c', 'runner/output_file.c',
   'runner/pretty.c', 'runner/process.c', 'runner/report.c', 'runner/run.c', 'runner/selection.c',

@@ -106,6 +106,7 @@ int main(int argc, char **argv) {
     suites = suites_load("validation");
     return run_job(&(Job){.source = fuzzing ? offer_draws : offer_suites,
                           .is_endless = fuzzing,
+                          .judges_suites = self_check,
                           .run_case = self_check ? self_check_case : validate_case,
                           .begin = start_clock,
                           .finish = self_check ? self_check_finish : finish});

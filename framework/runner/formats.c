@@ -182,6 +182,9 @@ void write_csv(FILE *file, const json_t *document) {
         }
         fputs("\r\n", file);
     }
+    if (json_object_get(document, "partial"))
+        fprintf(file, "partial,interrupted%.*s\r\n", ASSAY_COUNT(COLUMNS) - 1,
+                ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
 }
 
 static json_t *gbench_run(const char *name, const json_t *result, size_t family, double time) {
@@ -222,6 +225,8 @@ void write_gbench(FILE *file, const json_t *document) {
                   json_text_at(document, "date"), "host_name", json_text_at(machine, "host"),
                   "executable", json_text_at(document, "CommandLine"), "num_cpus",
                   (int)strtol(json_text_at(machine, "cores"), NULL, 10), "benchmarks", runs);
+    if (json_object_get(document, "partial"))
+        json_object_set_new(json_object_get(whole, "context"), "partial", json_true());
     write_json(file, whole);
     json_decref(whole);
 }

@@ -1,6 +1,7 @@
 #include "runner/lanes.h"
 
 #include "core/base.h"
+#include "runner/journal.h"
 #include "runner/report.h"
 
 #include <pthread.h>
@@ -33,6 +34,8 @@ void lanes_debug_host(int host) {
 
 static void run_slot(const Lanes *lanes, Link *links, Slot *slot) {
     Case *test = &slot->test;
+    if (journal_recall(test))
+        return;
     for (int i = 0; i < test->row_count; i++) {
         row_begin(test, &test->rows[i]);
         if (test->rows[i].absence)

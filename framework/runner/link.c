@@ -8,12 +8,31 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { PIPE_SIZE = 1 << 20, START_SECONDS = 120, END_SECONDS = 10, FIRST_SPARE_FD = 10 };
+
+// Lanes times hosts, at most.
+enum { MAX_RUNNING = 4096 };
+static _Atomic pid_t running[MAX_RUNNING];
+
+static void replace_running(pid_t old, pid_t new) {
+    for (int i = 0; i < MAX_RUNNING; i++)
+        if (atomic_compare_exchange_strong(&running[i], &(pid_t){old}, new))
+            return;
+}
+
+void links_kill(void) {
+    for (int i = 0; i < MAX_RUNNING; i++) {
+        const pid_t pid = running[i];
+        if (pid > 0)
+            kill(-pid, SIGKILL);
+    }
+}
 
 static void spawn(Link *link) {
     signal(SIGPIPE, SIG_IGN);
@@ -38,6 +57,7 @@ static void spawn(Link *link) {
     const int error = posix_spawn(&link->pid, "/bin/sh", &actions, &attributes, argv, environ);
     if (error)
         die("cannot start a worker: %s", strerror(error));
+    replace_running(0, link->pid);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     const int spent[] = {ends[0], ends[1], requests[0], replies[1]};
@@ -63,6 +83,7 @@ static int reap(Link *link, double patience) {
         usleep(200);
     if (!link->debugged)
         kill(-link->pid, SIGKILL);
+    replace_running(link->pid, 0);
     waitpid(link->pid, &status, 0);
     close(link->from_worker);
     link->pid = 0;

@@ -52,4 +52,7 @@ bool link_stop(Link *link);
 // The same, and frees what the link holds.
 bool link_close(Link *link);
 
+// Ends every worker at once, from any thread.
+void links_kill(void);
+
 #endif

@@ -3,12 +3,14 @@
 #include "config.h"
 #include "core/base.h"
 #include "runner/formats.h"
+#include "runner/journal.h"
 #include "runner/json.h"
 #include "runner/output_file.h"
 #include "runner/pretty.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -32,6 +34,9 @@ static struct {
     long total_rows, rows_done;
     double start, last_progress;
 } report;
+
+// An interruption writes the results from another thread.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void list_destinations(Destination destinations[FILE_KINDS]) {
     const char *log = settings.log_file ? settings.log_file : "/dev/stdout";
@@ -139,7 +144,7 @@ static void clear_progress(void) {
     report.progress_shown = false;
 }
 
-void report_progress(const Case *test) {
+static void show_progress(const Case *test) {
     const double now = clock_seconds();
     if (!report.shows_progress || (report.progress_shown && now - report.last_progress < 0.1))
         return;
@@ -157,6 +162,12 @@ void report_progress(const Case *test) {
     report.last_progress = now;
 }
 
+void report_progress(const Case *test) {
+    pthread_mutex_lock(&lock);
+    show_progress(test);
+    pthread_mutex_unlock(&lock);
+}
+
 static void count_result(const json_t *result) {
     const Status status = result_status(result);
     report.tally.counts[status]++;
@@ -171,8 +182,10 @@ static void print_block(const char *title, const json_t *results) {
 }
 
 bool report_case(const Case *test) {
+    pthread_mutex_lock(&lock);
     const long bad_before = report.tally.bad;
     json_t *results = json_array();
+    json_t *by_name = json_object();
     for (int i = 0; i < test->row_count; i++) {
         json_t *result = test->rows[i].result;
         if (result_status(result) == STATUS_COUNT)
@@ -182,10 +195,12 @@ bool report_case(const Case *test) {
         char *name = report.keeps_tests ? case_name(test, test->rows[i].kernel) : NULL;
         json_t *key = name ? json_text(name) : NULL;
         if (key)
-            json_object_set(report.tests, json_string_value(key), result);
+            json_object_set(by_name, json_string_value(key), result);
         json_decref(key);
         free(name);
     }
+    journal_add(by_name);
+    json_object_update_new(report.tests, by_name);
     char params[PARAMS_TEXT_SIZE];
     params_format(&test->op->op, test->values, params);
     char *title = text_format("%s/%s@%s", test->op->op.name, test->suite, params);
@@ -193,8 +208,10 @@ bool report_case(const Case *test) {
         print_block(title, results);
     free(title);
     json_decref(results);
-    report_progress(test);
-    return report.tally.bad == bad_before;
+    show_progress(test);
+    const bool passed = report.tally.bad == bad_before;
+    pthread_mutex_unlock(&lock);
+    return passed;
 }
 
 void report_suite(const Operator *op, const char *check, const char *suite, const char *errors,
@@ -249,4 +266,21 @@ Tally report_close(void) {
         warn_user("%s", json_text_in(errors, i));
     json_decref(report.results);
     return report.tally;
+}
+
+void report_hold(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void report_close_early(void) {
+    report_hold();
+    char *line = text_format("interrupted after %ld", report.rows_done);
+    if (report.total_rows > 0)
+        text_append(&line, " ", "of %ld", report.total_rows);
+    text_append(&line, " ", "results%s",
+                journal_path() ? "; the same command with --resume goes on" : "");
+    json_object_set_new(report.results, "partial", json_true());
+    json_add_lines(report.results, "errors", line);
+    free(line);
+    report_close();
 }

@@ -36,4 +36,10 @@ json_t *report_results(void);
 
 Tally report_close(void);
 
+// For an interruption's thread: marks the results as partial, and writes them.
+void report_close_early(void);
+
+// Only the calling thread goes on with the report. Another that tries waits for good.
+void report_hold(void);
+
 #endif

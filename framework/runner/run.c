@@ -1,9 +1,12 @@
 #include "runner/run.h"
 
+#include "runner/interruption.h"
+#include "runner/journal.h"
 #include "runner/json.h"
 #include "runner/lanes.h"
 #include "runner/tunings.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,11 +123,20 @@ static int list_cases(const Job *job) {
     return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
 }
 
+static void wind_up(void) {
+    report_close_early();
+    links_kill();
+}
+
 int run_job(const Job *job) {
     tunings_open();
     if (settings.list_tests)
         return list_cases(job);
     report_check_outputs();
+    if (settings.resume && (job->is_endless || job->judges_suites))
+        die("--resume goes with neither --fuzz nor --self-check");
+    if (!job->is_endless && !job->judges_suites)
+        journal_open();
     char *missing = find_missing_backends();
     Census census = {.operators = json_object()};
     const long unfiltered = selection_walk(job->source, count_case, &census);
@@ -145,13 +157,20 @@ int run_job(const Job *job) {
 
     report_open(settings.is_benchmark ? REPORT_BENCHMARK : REPORT_VALIDATION,
                 job->is_endless ? 0 : census.rows);
+    if (settings.shard)
+        json_object_set_new(report_results(), "selection",
+                            json_sprintf("%016" PRIx64, selection_digest()));
+    if (!settings.debug)
+        on_interruption(wind_up);
     Lanes *lanes = lanes_start(census.cases > 1 ? settings.jobs : 1, job->run_case);
     selection_walk(job->source, lanes_submit, lanes);
     bool clean = lanes_finish(lanes);
+    report_hold();
     json_add_lines(report_results(), "errors", missing);
     const int finish_status = job->finish ? job->finish(report_results()) : EXIT_SUCCESS;
     clean &= hosts_close() && !missing;
     const Tally tally = report_close();
+    journal_remove();
     free(missing);
     if (tally.bad > 0 || !clean)
         return EXIT_CASE_FAILED;

@@ -7,7 +7,8 @@
 
 typedef struct {
     CaseSource *source;
-    bool is_endless; // after `begin`, the source goes on by the clock, so there is no total
+    bool is_endless;    // after `begin`, the source goes on by the clock, so there is no total
+    bool judges_suites; // so no case has a result of its own to keep
 
     // Gives each row a status, unless it has one. `links` has one for each host, and belongs to the
     // calling thread.

@@ -35,6 +35,12 @@ struct Selection {
     int offer_count;
 };
 
+static uint64_t digest;
+
+uint64_t selection_digest(void) {
+    return digest;
+}
+
 void compile_regex(regex_t *regex, const char *flag, const char *pattern) {
     char *posix = text_copy("");
     for (const char *at = pattern; *at; at++) {
@@ -112,6 +118,10 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
             test->rows[test->row_count++] = (Row){kernel, id};
         chosen += passes;
     }
+    for (int i = 0; chosen > 0 && settings.shard && i < test->row_count; i++)
+        digest =
+            hash_bytes(hash_text(hash_text(digest, test->rows[i].kernel->name), test->suite),
+                       test->values, (size_t)operator_param_count(&test->op->op) * sizeof(Value));
     if (chosen == 0 || selection->next_case++ % selection->shard_count != selection->shard - 1)
         test->row_count = 0;
     for (Row *row = test->rows; row < test->rows + test->row_count; row++) {
@@ -263,7 +273,7 @@ static int load_inputs(InputSet **sets) {
 
 long selection_walk(CaseSource *source, CaseVisitor *visit, void *context) {
     Selection *selection = allocate(1, sizeof *selection);
-
+    digest = 0;
     selection->visit = visit;
     selection->context = context;
     compile_regex(&selection->filter, "filter", settings.filter ? settings.filter : "");

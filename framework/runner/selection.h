@@ -18,6 +18,9 @@ typedef void CaseSource(Selection *selection);
 // Returns how many rows there were before filtering.
 long selection_walk(CaseSource *source, CaseVisitor *visit, void *context);
 
+// Under --shard: a hash of the last walk's rows before they were shared out.
+uint64_t selection_digest(void);
+
 // Whether the suite matters to this walk.
 bool selection_wants(const Selection *selection, const Suite *suite);
 

@@ -36,6 +36,7 @@ static const Option CASE_OPTIONS[] = {
      .text = &settings.instruments},
     {"jobs", "N", "run this many cases at once", .whole = &settings.jobs, .min = 1, .max = 256},
     {"stop-on-error", NULL, "stop after the first failure", .on = &settings.stop_on_error},
+    {"resume", NULL, "go on with a run that was stopped, from its journal", .on = &settings.resume},
     {"debug", NULL, "run one case under gdb, with no time-out", .on = &settings.debug},
     {0},
 };

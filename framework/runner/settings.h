@@ -44,7 +44,7 @@ typedef struct {
     uint64_t seed;
     int jobs, iterations;
     const char *instruments;
-    bool list_tests, stop_on_error;
+    bool list_tests, stop_on_error, resume;
 
     bool enable_tuner;
     const char *tuner_file, *tuning;

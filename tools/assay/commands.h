@@ -9,6 +9,7 @@ Command command_compare;
 Command command_device_query;
 Command command_devices;
 Command command_import;
+Command command_merge;
 Command command_new;
 Command command_operators;
 Command command_report;

@@ -18,6 +18,7 @@ static const struct {
     {"new", command_new, "start an operator, in the tree or as a plug-in"},
     {"compare", command_compare, "compare two saved runs"},
     {"report", command_report, "write saved runs as one HTML page"},
+    {"merge", command_merge, "join the results of a run's shards"},
     {"time", command_time, "time a Caffe or ONNX model, layer by layer"},
     {"import", command_import, "write a model's layers as a dataset"},
     {"device_query", command_device_query, "list the GPUs, as Caffe does"},

@@ -48,7 +48,7 @@ void findings_note(const Case *test, const Row *row, int64_t count) {
 }
 
 void findings_report(void) {
-    const bool whole_suites = !settings.shard && !settings.filter_id;
+    const bool whole_suites = !settings.shard && !settings.filter_id && !settings.resume;
     for (const Record *record = records; record < records + record_count; record++) {
         if (whole_suites && record->telling && !record->found)
             report_suite(record->op, "findings", record->suite,
