@@ -67,6 +67,14 @@ def compile_plugin(programs, packages):
     return build
 
 
+def test_the_manual_and_the_completion_are_installed(packages):
+    (page,) = packages.parent.rglob("assay-benchmark.1")
+    assert "fail\\-slower" in page.read_text()
+    script = packages.parent / "bash-completion/completions/assay-validation"
+    ask = 'source "$0"; COMP_WORDS=(assay time --mod) COMP_CWORD=2; _assay assay; echo $COMPREPLY'
+    assert shell("bash", "-c", ask, script).strip() == "--model="
+
+
 def test_the_example_runs_on_each_architecture_with_the_installed_programs(programs, packages, fir):
     validation = packages / "../../bin/assay-validation"
     outcome = programs.with_results(validation, f"--plugin={fir}", "--filter=/Fir/")
