@@ -76,5 +76,6 @@ foreach name : get_option('peers')
   shared_module(name, peer['sources'], name_prefix: '', dependencies: dependencies,
                 include_directories: include_directories('../..', '../../framework/include'),
                 gnu_symbol_visibility: 'hidden', link_args: '-Wl,--disable-new-dtags',
-                install: true, install_dir: get_option('prefix'), install_rpath: folder)
+                install: true, install_dir: get_option('prefix'),
+                install_rpath: ':'.join([get_option('run_path'), folder]).strip(':'))
 endforeach
