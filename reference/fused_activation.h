@@ -25,11 +25,12 @@ typedef struct {
 } Ramp;
 
 static inline Ramp fused_ramp(FusedActivation activation) {
-    const Ramp ramps[] = {[FUSED_NONE] = {1, -INFINITY, INFINITY},
-                          [FUSED_RELU] = {1, 0, INFINITY},
-                          [FUSED_BOUNDED_RELU] = {1, 0, activation.a},
-                          [FUSED_LU_BOUNDED_RELU] = {1, activation.b, activation.a},
-                          [FUSED_LEAKY_RELU] = {activation.a, -INFINITY, INFINITY}};
+    // In the order of FusedFunction. The peers' C++ has no array designators.
+    const Ramp ramps[] = {{1, -INFINITY, INFINITY},
+                          {1, 0, INFINITY},
+                          {1, 0, activation.a},
+                          {1, activation.b, activation.a},
+                          {activation.a, -INFINITY, INFINITY}};
     return ramps[activation.function];
 }
 

@@ -46,7 +46,7 @@ class Dnnl : public Job {
 
     const dnnl::engine engine{dnnl::engine::kind::cpu, 0};
 
-    void use(const dnnl::primitive_desc &plan);
+    void use(const dnnl::primitive_desc &chosen);
 
     // Gives the primitive a tensor that lies as `own` says, or a copy if it wants another layout.
     void bind(int argument, const AssayTensor &tensor, const Desc &own);
