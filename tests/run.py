@@ -217,8 +217,8 @@ def scripts(interpreter):
     return [path for path in plain if interpreter in path.read_bytes().split(b"\n")[0]]
 
 
-def tidy_commands():
-    """A command for each source: as it is built, or with plain flags if Meson does not build it."""
+def tidy_arguments():
+    """Those for each source: as it is built, or with plain flags if Meson does not build it."""
     commands = {}
     for folder in (BUILD, BUILD / "assay-worker-aarch64.p/build", *PEER_BUILDS):
         database = folder / "compile_commands.json"
@@ -233,7 +233,7 @@ def tidy_commands():
         level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
         folders = [ROOT, ROOT / "framework/include", path.parent, path.parents[1], path.parents[2]]
         plain = ["--", "-D_GNU_SOURCE", *target, *level, *(f"-I{folder}" for folder in folders)]
-        yield ["clang-tidy", "--quiet", path, *commands.get(path, plain)]
+        yield [path, *commands.get(path, plain)]
 
 
 def step_style(nightly):
@@ -244,8 +244,11 @@ def step_style(nightly):
     check("ruff", "format", "--no-cache", "--check", *python)
     source = [path for path in python if not path.is_relative_to(ROOT / "tests")]
     check("mypy", f"--cache-dir={BUILD}/mypy", *source)
+    # The analyser follows fewer paths through each function, but for nightly.
+    budget = f"-Xclang -analyzer-config -Xclang max-nodes={225000 if nightly else 15000}"
+    tidy = ["clang-tidy", "--quiet", *(f"--extra-arg={word}" for word in budget.split())]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = pool.map(lambda command: run(*command, quiet=True), tidy_commands())
+        results = pool.map(lambda source: run(*tidy, *source, quiet=True), tidy_arguments())
         totals.update("failed" if done.returncode else "passed" for done in results)
 
 
