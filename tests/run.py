@@ -231,7 +231,7 @@ def tidy_arguments():
             continue
         target = ["--target=aarch64-linux-gnu"] if "arm_neon.h" in path.read_text() else []
         level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
-        folders = [ROOT, ROOT / "framework/include", path.parent, path.parents[1], path.parents[2]]
+        folders = [ROOT, ROOT / "framework", ROOT / "framework/include", *path.parents[:3]]
         plain = ["--", "-D_GNU_SOURCE", *target, *level, *(f"-I{folder}" for folder in folders)]
         yield [path, *commands.get(path, plain)]
 

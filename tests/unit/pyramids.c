@@ -13,9 +13,9 @@ static uint8_t pixels[3][6] = {
 
 // The width is even and the height is odd, so odd columns and even rows are kept.
 START_TEST(gaussian_levels_keep_centred_pixels) {
-    uint8_t copy[3][6];
-    uint8_t half[2][3];
-    uint8_t quarter[2];
+    uint8_t copy[3][6] = {0};
+    uint8_t half[2][3] = {0};
+    uint8_t quarter[2] = {0};
     GaussianPyramid op = {.shape = {6, 3, 1, 1},
                           .levels = 3,
                           .border = {BORDER_REPLICATE},
@@ -33,9 +33,9 @@ START_TEST(gaussian_levels_keep_centred_pixels) {
 END_TEST
 
 START_TEST(laplacian_levels_are_less_their_own_blur) {
-    int16_t fine[3][6];
-    int16_t coarse[2][3];
-    int16_t residue[2][3];
+    int16_t fine[3][6] = {0};
+    int16_t coarse[2][3] = {0};
+    int16_t residue[2][3] = {0};
     const LaplacianPyramid op = {
         .levels = 2,
         .border = {BORDER_REPLICATE},

@@ -17,7 +17,7 @@ static const double *fields_of(const ListAnswer *answer, size_t entry) {
 }
 
 static int compare_keys(const double *a, const double *b, int keys) {
-    for (int i = keys - 1; i >= 0; i--)
+    for (int i = keys; i-- > 0;)
         if (a[i] != b[i])
             return a[i] < b[i] ? -1 : 1;
     return 0;
