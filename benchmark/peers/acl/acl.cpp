@@ -59,7 +59,13 @@ Job::Job(AssayCall *call) : peer::Job(call) {
 arm::Tensor *Job::tensor(const arm::TensorInfo &info) {
     arm::Tensor &made = keep<arm::Tensor>();
     made.allocator()->init(info);
-    allocations.emplace_back([&made] { made.allocator()->allocate(); });
+    // Some of its kernels write beyond the padding that they ask for, which would spoil the heap.
+    allocations.emplace_back([this, &made] {
+        constexpr size_t SLACK = 4096;
+        auto &memory = keep<std::vector<uint8_t>>(made.info()->total_size() + 2 * SLACK);
+        made.allocator()->import_memory(memory.data() + SLACK);
+        made.info()->set_is_resizable(false);
+    });
     return &made;
 }
 

@@ -95,18 +95,24 @@ static void gemm_lowp(Job &job, const GemmLowp &op) {
         arm::GEMMInfo(false, false, op.constant_b));
 }
 
-PEER_ROWS(
-    row<convolution>("ConvolutionLayer").only(NOT_F16).only("Groups == 1"),
-    row<depthwise>("DepthwiseConvolutionLayer").only(NOT_F16),
-    row<deconvolution>("DeconvolutionLayer")
+// Its error grows with the depth of the sums.
+static peer::Row deconvolution_row(const char *depths, double tolerance) {
+    return row<deconvolution>("DeconvolutionLayer")
         .only(F32)
+        .only(depths)
         .only("Groups == 1 and Activation == NONE and Dilation.width * Dilation.height == 1")
         .only("OutputPad.width + OutputPad.height == 0 and Kernel.width == Kernel.height")
         .differs("The Compute Library convolves a spread-out input, often by Winograd's method.",
-                 0.01, peer::ORDINARY_DATA),
-    row<fully_connected>("FullyConnectedLayer")
-        .only(NOT_F16)
-        .only("Layout == NHWC and Activation == NONE"),
-    row<gemm_lowp>("GEMMLowp").only("OutputStage == NONE"))
+                 tolerance, peer::ORDINARY_DATA);
+}
+
+PEER_ROWS(row<convolution>("ConvolutionLayer").only(NOT_F16).only("Groups == 1"),
+          row<depthwise>("DepthwiseConvolutionLayer").only(NOT_F16),
+          deconvolution_row("Shape.channels <= 256", 0.01),
+          deconvolution_row("Shape.channels > 256", 0.1),
+          row<fully_connected>("FullyConnectedLayer")
+              .only(NOT_F16)
+              .only("Layout == NHWC and Activation == NONE"),
+          row<gemm_lowp>("GEMMLowp").only("OutputStage == NONE"))
 
 } // namespace acl
