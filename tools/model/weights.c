@@ -97,7 +97,7 @@ static const float *from_caffemodel(const LayerWeights *weights, Dims dims) {
     const char *path = builder->request->weights;
     Caffe__Blob **blobs = NULL;
     const size_t count = find_blobs(weights, &blobs);
-    if ((size_t)weights->taken >= count)
+    if (!blobs || (size_t)weights->taken >= count)
         builder_refuse(builder, "%s has %zu blobs for it, which are too few", path, count);
     const Caffe__Blob *blob = blobs[weights->taken];
     Dims held = {MAX_RANK, {blob->batches, blob->channels, blob->height, blob->width}};
