@@ -113,8 +113,8 @@ static void check_files(const Case *test, const char *const *paths) {
 
 static void warn_if_cut(const AssayOperator *op, const AssayTensor *outputs, int list) {
     const char *counter = op->tensors[list].counter;
-    const double count =
-        counter ? assay_get(&outputs[operator_find_tensor(op, counter)], (AssayPoint){0}) : 0;
+    const AssayTensor *total = counter ? &outputs[operator_find_tensor(op, counter)] : NULL;
+    const double count = total && total->data ? assay_get(total, (AssayPoint){0}) : 0;
     if (count > outputs[list].shape.height)
         warn_user("%s has room for only %d of the %.0f that were found", op->tensors[list].name,
                   outputs[list].shape.height, count);
