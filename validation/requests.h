@@ -8,7 +8,7 @@ enum {
     // Names the case that later requests are about.
     // operator, values, seed, then an index and a tensor for each of the user's inputs, then -1
     REQUEST_SELECT = FIRST_VALIDATION_REQUEST,
-    REQUEST_CHECK,      // kernel, threads -> Verdict
+    REQUEST_CHECK,      // kernel, threads, whether briefly -> Verdict
     REQUEST_EXPORT,     // whether only for timing -> the case's data and answers
     REQUEST_IMPORT,     // what another worker exported
     REQUEST_SELF_CHECK, // -> Damages

@@ -53,6 +53,8 @@ const Option WORKER_OPTIONS[] = {
      .max = 256},
     {"timeout", "SECONDS", "for one run of a kernel (default 20, and more for a large case)",
      .real = &settings.timeout, .min = 0.01, .max = 1e6},
+    {"emulate-large", NULL, "run cases that are past the budget for emulation too",
+     .on = &settings.emulate_large},
     {0},
 };
 

@@ -33,6 +33,7 @@ typedef struct {
     const char *device;
     int threads;
     double timeout; // 0 when not given
+    bool emulate_large;
     bool debug;
     bool is_benchmark;
 

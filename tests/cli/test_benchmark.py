@@ -80,6 +80,15 @@ def test_an_emulated_kernel_has_an_exact_count_and_no_time(programs):
     assert "time_ns" not in programs.benchmark(CASE, uncounted, "--filter=^NEON/").only()
 
 
+@emulated
+def test_a_large_emulated_case_is_checked_briefly_before_it_is_counted(programs):
+    wrong = kernel(programs, "wrong", "NEON", fault="dst[n / 2] += n > 1000")
+    found = rows(programs.benchmark("--case=Floor@Shape=1024x160", wrong, "--filter=^NEON/"))
+    assert "only random data" in " ".join(found["NEON/default"]["infos"])
+    assert found["NEON/default"]["instructions"] > 0
+    assert found["NEON/wrong"]["status"] == "failed" and "instructions" not in found["NEON/wrong"]
+
+
 @pytest.mark.sanitized
 @pytest.mark.parametrize(
     ("fault", "status", "seen"),

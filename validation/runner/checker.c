@@ -11,16 +11,29 @@
 
 // QEMU takes some seconds over a case of this size.
 static const double MOST_EMULATED_FLOPS = 1.5e8, MOST_EMULATED_BYTES = 48e6;
+// Up to this size, QEMU takes under a second over all the trials.
+static const double MOST_CHEAP_FLOPS = 5e6, MOST_CHEAP_BYTES = 1e6;
 // A reference in one piece gives no sign of life while it runs.
 static const double LEAST_REFERENCE_SECONDS = 120;
 enum { MOST_TIMEOUTS_IN_A_ROW = 2, MOST_CRASHES_IN_A_ROW = 20 };
+
+static bool is_past_budget(const Link *link, const Case *test) {
+    return link->host->emulated && !settings.emulate_large &&
+           (test->plan.flops > MOST_EMULATED_FLOPS || test->plan.bytes > MOST_EMULATED_BYTES);
+}
+
+// A count takes one run, so twenty trials would be nearly all of its cost.
+static bool is_checked_briefly(const Link *link, const Case *test) {
+    return settings.is_benchmark && link->host->emulated &&
+           (test->plan.flops > MOST_CHEAP_FLOPS || test->plan.bytes > MOST_CHEAP_BYTES);
+}
 
 // The reference is slow enough without being emulated, so a native worker's answers are passed on.
 static Status borrow_answers(Link *links, int host, const Case *test) {
     Link *lender = &links[test->op->host];
     Status status = checker_select(links, test->op->host, test);
     if (status == STATUS_PASSED) {
-        wire_put_int(link_begin(lender, REQUEST_EXPORT), false);
+        wire_put_int(link_begin(lender, REQUEST_EXPORT), is_checked_briefly(&links[host], test));
         status = link_ask(lender, LEAST_REFERENCE_SECONDS + case_timeout(test));
     }
     if (status != STATUS_PASSED)
@@ -77,16 +90,16 @@ Verdict checker_ask(Link *link, const Case *test) {
 
 Verdict checker_check(Link *links, const Case *test, const Entry *kernel) {
     Link *link = &links[kernel->host];
-    if (link->host->emulated &&
-        (test->plan.flops > MOST_EMULATED_FLOPS || test->plan.bytes > MOST_EMULATED_BYTES))
+    if (is_past_budget(link, test))
         return (Verdict){
             STATUS_SKIPPED,
-            text_format("past the budget for emulation, which is %.0f MFLOP and %.0f MB",
+            text_format("past the budget for emulation, which is %.0f MFLOP and %.0f MB; "
+                        "see --emulate-large",
                         MOST_EMULATED_FLOPS / 1e6, MOST_EMULATED_BYTES / 1e6)};
     const Status status = checker_select(links, kernel->host, test);
     if (status != STATUS_PASSED)
         return (Verdict){status, text_copy(link->fault)};
-    checker_begin(link, REQUEST_CHECK, kernel);
+    wire_put_int(checker_begin(link, REQUEST_CHECK, kernel), is_checked_briefly(link, test));
     return checker_ask(link, test);
 }
 

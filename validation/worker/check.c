@@ -46,6 +46,10 @@ static bool trial_applies(const Trial *trial, const Rig *rig) {
     return fill_applies(rig->instance, trial->fill);
 }
 
+static bool is_brief_trial(const Trial *trial) {
+    return trial->layout == LAYOUT_PITCHED && !trial->threads;
+}
+
 bool check_trial(Study *study, Rig *rig, const Trial *trial, Poison poison, Verdict *verdict) {
     // A case past a device's limit is skipped before its reference is computed.
     verdict->status = problem_take(&verdict->errors);
@@ -81,7 +85,7 @@ static void note_sampling(const Study *study, Verdict *verdict) {
         text_append(&verdict->infos, "\n", "extreme inputs were checked on a sample of the output");
 }
 
-Verdict check_kernel(Study *study, const Kernel *kernel, int threads) {
+Verdict check_kernel(Study *study, const Kernel *kernel, int threads, bool is_brief) {
     const uint64_t dispatches = threads_dispatch_count();
     const Instance *instance = &study->instance;
     Verdict verdict = {0};
@@ -93,7 +97,7 @@ Verdict check_kernel(Study *study, const Kernel *kernel, int threads) {
     for (int i = 0, run = 0; i < ASSAY_COUNT(TRIALS) && verdict.status == STATUS_PASSED; i++) {
         const Trial *trial = &TRIALS[i];
         const bool threaded = !rig->device && threads_dispatch_count() > dispatches;
-        if (!trial_applies(trial, rig) ||
+        if (!trial_applies(trial, rig) || (is_brief && !is_brief_trial(trial)) ||
             (trial->threads && (!threaded || trial->threads == threads)))
             continue;
         const Setting setting = {
@@ -112,6 +116,10 @@ Verdict check_kernel(Study *study, const Kernel *kernel, int threads) {
     rig_free(rig);
     verdict.infos = notes_take();
     note_sampling(study, &verdict);
+    if (is_brief)
+        text_append(&verdict.infos, "\n",
+                    "emulation is slow here, so only random data was checked; "
+                    "assay-validation runs every trial");
     if (study->sets[FILL_RANDOM])
         verdict.findings = answers_count_findings(instance, study->sets[FILL_RANDOM]);
     return verdict;

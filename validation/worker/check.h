@@ -18,7 +18,8 @@ typedef struct {
     bool in_place;
 } Trial;
 
-Verdict check_kernel(Study *study, const Kernel *kernel, int threads);
+// A brief check is the one trial with gaps between rows.
+Verdict check_kernel(Study *study, const Kernel *kernel, int threads, bool is_brief);
 
 // Runs one trial on a rig, and adds what it shows to the verdict. Returns whether it passed.
 bool check_trial(Study *study, Rig *rig, const Trial *trial, Poison poison, Verdict *verdict);

@@ -12,7 +12,8 @@
 static char *handle_check(Wire *request, Wire *reply) {
     Study *study = study_current();
     const Kernel *kernel = registry_read_kernel(request, study->instance.op);
-    Verdict verdict = check_kernel(study, kernel, wire_get_int(request));
+    const int threads = wire_get_int(request);
+    Verdict verdict = check_kernel(study, kernel, threads, wire_get_int(request));
     wire_verdict(reply, &verdict);
     verdict_free(&verdict);
     return NULL;
