@@ -4,25 +4,17 @@
 
 #include "kernels/simd/gemm_tile.h"
 
-// Takes the next row of b. A whole one is a single instruction.
-SPECIALISED float32x4x4_t next_b_row(Tile *tile, int vectors, bool copies_b) {
-    const float *b = tile->b.data;
+// Adds the next row of b times one lane of each row of a. The compiler folds the lane into the FMA.
+SPECIALISED void add_lane(vf32 *sums, int rows, int vectors, bool copies_b, const vf32 *a, int lane,
+                          Tile *tile) {
+    vf32 b[TILE_VECTORS];
+    f32_load_several(b, tile->b.data, vectors);
     tile->b.data += tile->b.stride;
-    if (vectors < TILE_VECTORS)
-        return (float32x4x4_t){
-            {f32_load(b), f32_load(vectors > 1 ? b + 4 : b), f32_load(vectors > 2 ? b + 8 : b)}};
-    const float32x4x4_t row = vld1q_f32_x4(b);
-    for (int j = 0; copies_b && j < TILE_VECTORS; j++, tile->b_copy += F32_LANES)
-        f32_store(tile->b_copy, row.val[j]);
-    return row;
-}
-
-// Adds a row of b times one lane of each row of a. The compiler folds the lane into the FMA.
-SPECIALISED void add_lane(vf32 *sums, int rows, int vectors, const vf32 *a, int lane,
-                          float32x4x4_t b) {
+    for (int j = 0; copies_b && j < vectors; j++, tile->b_copy += F32_LANES)
+        f32_store(tile->b_copy, b[j]);
 #pragma GCC unroll 32
     for (int i = 0; i < rows * vectors; i++)
-        sums[i] = vfmaq_n_f32(sums[i], b.val[i % vectors], a[i / vectors][lane]);
+        sums[i] = vfmaq_n_f32(sums[i], b[i % vectors], a[i / vectors][lane]);
 }
 
 // sums += a * b. One load from a row of `a` serves four steps of depth.
@@ -34,12 +26,12 @@ SPECIALISED void add_products(vf32 *sums, int rows, int vectors, bool copies_b, 
             a[i] = f32_load(tile.a.data + i * tile.a.stride + k);
 #pragma GCC unroll 4
         for (int lane = 0; lane < F32_LANES; lane++)
-            add_lane(sums, rows, vectors, a, lane, next_b_row(&tile, vectors, copies_b));
+            add_lane(sums, rows, vectors, copies_b, a, lane, &tile);
     }
     for (; k < tile.depth; k++) {
         for (ptrdiff_t i = 0; i < rows; i++)
             a[i] = f32_splat(tile.a.data[i * tile.a.stride + k]);
-        add_lane(sums, rows, vectors, a, 0, next_b_row(&tile, vectors, copies_b));
+        add_lane(sums, rows, vectors, copies_b, a, 0, &tile);
     }
 }
 

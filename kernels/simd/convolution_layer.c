@@ -4,7 +4,7 @@
 
 // Costs count vector multiply-adds, or the time of as many.
 enum {
-    FETCH_COST = 14,    // a vector of weights from beyond the L2 cache
+    FETCH_COST = VECTOR_BYTES == 16 ? 4 : 14, // a vector of weights from beyond the L2 cache
     TRANSFORM_COST = 8, // a vector of one element of a Winograd square, either way
     MOVE_COST = 8,      // a vector of an image, to the other layout
 };

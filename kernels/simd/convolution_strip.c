@@ -25,8 +25,7 @@ typedef struct {
 } Cursor;
 
 SPECIALISED void next_b_row(Cursor *at, int vectors, vf32 *b) {
-    for (ptrdiff_t j = 0; j < vectors; j++)
-        b[j] = f32_load(at->b + j * F32_LANES);
+    f32_load_several(b, at->b, vectors);
     at->b += at->b_stride;
 }
 

@@ -25,6 +25,21 @@
 
 enum { F32_LANES = VECTOR_BYTES / 4 };
 
+// `count` vectors in a row. NEON takes four in one instruction, which also keeps GCC from loading
+// so far ahead that it must spill them.
+SPECIALISED void f32_load_several(vf32 *vectors, const float *floats, int count) {
+#if defined(VECTOR_IS_NEON)
+    if (count == 4) {
+        const float32x4x4_t four = vld1q_f32_x4(floats);
+        for (int i = 0; i < 4; i++)
+            vectors[i] = four.val[i];
+        return;
+    }
+#endif
+    for (ptrdiff_t i = 0; i < count; i++)
+        vectors[i] = f32_load(floats + i * F32_LANES);
+}
+
 // Elements of an F32 or F16 array, from `index` on. With a `count` below F32_LANES, nothing past
 // it is touched, and the other lanes read as 0.
 SPECIALISED vf32 reals_load(AssayType type, const void *array, ptrdiff_t index, int count) {
