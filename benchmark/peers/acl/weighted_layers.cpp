@@ -83,6 +83,22 @@ static void fully_connected(Job &job, const FullyConnectedLayer &op) {
         job.input(layer.src), job.input(layer.weights), bias(job, layer), job.output(rows));
 }
 
+static arm::GEMMLowpOutputStageInfo output_stage(const GemmLowp &op) {
+    if (op.stage == STAGE_NONE)
+        return {};
+    const Requantiser &ours = op.requantiser;
+    arm::GEMMLowpOutputStageInfo stage = {arm::GEMMLowpOutputStageType::QUANTIZE_DOWN_FIXEDPOINT,
+                                          ours.offset,
+                                          ours.multiplier,
+                                          ours.shift,
+                                          ours.low,
+                                          ours.high,
+                                          {ours.multiplier},
+                                          {ours.shift}};
+    stage.output_data_type = info_of(op.dst).data_type();
+    return stage;
+}
+
 // Its offsets are added, as Assay's are.
 static void gemm_lowp(Job &job, const GemmLowp &op) {
     AssayTensor a = op.a;
@@ -91,8 +107,9 @@ static void gemm_lowp(Job &job, const GemmLowp &op) {
     a.zero_point = op.offset_a;
     b.zero_point = op.offset_b;
     job.function<arm::NEGEMMLowpMatrixMultiplyCore>().configure(
-        job.input(a), job.input(b), nullptr, job.output(op.dst),
-        arm::GEMMInfo(false, false, op.constant_b));
+        job.input(a), job.input(b), op.bias.shape.width > 0 ? job.input(op.bias) : nullptr,
+        job.output(op.dst),
+        arm::GEMMInfo(false, false, op.constant_b, 0, false, false, output_stage(op)));
 }
 
 // Its error grows with the depth of the sums.
@@ -113,6 +130,6 @@ PEER_ROWS(row<convolution>("ConvolutionLayer").only(NOT_F16).only("Groups == 1")
           row<fully_connected>("FullyConnectedLayer")
               .only(NOT_F16)
               .only("Layout == NHWC and Activation == NONE"),
-          row<gemm_lowp>("GEMMLowp").only("OutputStage == NONE"))
+          row<gemm_lowp>("GEMMLowp"))
 
 } // namespace acl
