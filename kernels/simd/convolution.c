@@ -25,11 +25,12 @@ typedef struct {
     vs32 quarters[QUARTERS];
 } Sums;
 
-SPECIALISED Sums divide(Sums sums, Output output) {
+// Rounds toward 0. A negative quotient that is clamped to 0 may as well be 1 too low.
+SPECIALISED Sums divide(Sums sums, Output output, bool keeps_negatives) {
     const int shift = output.reciprocal.shift;
     for (int k = 0; k < QUARTERS; k++) {
         const vs32 sum = sums.quarters[k];
-        const vs32 sign = sum >> 31;
+        const vs32 sign = keeps_negatives ? sum >> 31 : (vs32){0};
         sums.quarters[k] =
             output.is_power_of_two
                 ? (sum + (sign & ((1 << shift) - 1))) >> shift
@@ -38,14 +39,21 @@ SPECIALISED Sums divide(Sums sums, Output output) {
     return sums;
 }
 
-SPECIALISED void store_pixels(void *dst, ptrdiff_t x, Sums sums, Output output) {
-    const Sums quotients = divide(sums, output);
+SPECIALISED void store_as(AssayType type, void *dst, ptrdiff_t x, Sums sums, Output output) {
+    const Sums quotients = divide(sums, output, type != ASSAY_U8);
     const vs16 low = s16_from_s32(quotients.quarters[0], quotients.quarters[1]);
     const vs16 high = s16_from_s32(quotients.quarters[2], quotients.quarters[3]);
-    if (output.type == ASSAY_U8)
+    if (type == ASSAY_U8)
         u8_store((uint8_t *)dst + x, u8_from_s16(low, high));
     else
         s16_store_halves((int16_t *)dst + x, low, high);
+}
+
+SPECIALISED void store_pixels(void *dst, ptrdiff_t x, Sums sums, Output output) {
+    if (output.type == ASSAY_U8)
+        store_as(ASSAY_U8, dst, x, sums, output);
+    else
+        store_as(ASSAY_S16, dst, x, sums, output);
 }
 
 SPECIALISED Sums add_pair(Sums sums, vu8 a, vu8 b, const int16_t *weights) {
@@ -59,7 +67,7 @@ SPECIALISED Sums add_pair(Sums sums, vu8 a, vu8 b, const int16_t *weights) {
 SPECIALISED Sums sum_taps(const uint8_t *const *taps, const int16_t *weights, int count,
                           ptrdiff_t x) {
     Sums sums = add_pair((Sums){0}, u8_load(taps[count - 1] + x), u8_splat(0), weights + count - 1);
-#pragma GCC unroll 4
+#pragma GCC unroll 12
     for (int t = 0; t < count - 1; t += 2)
         sums = add_pair(sums, u8_load(taps[t] + x), u8_load(taps[t + 1] + x), weights + t);
     return sums;
@@ -76,9 +84,13 @@ SPECIALISED void convolve(FilterRow row, AssayPair kernel) {
                      plan.output);
 }
 
-// The smallest mask fits in the registers.
+// The weights of small masks stay in registers.
 static void convolve_3x3(const FilterRow *row) {
     convolve(*row, (AssayPair){3, 3});
+}
+
+static void convolve_5x5(const FilterRow *row) {
+    convolve(*row, (AssayPair){5, 5});
 }
 
 static void convolve_any(const FilterRow *row) {
@@ -103,6 +115,7 @@ static inline void store_sums(int32_t *to, Sums sums) {
 
 SPECIALISED Sums sum_across(const int32_t *columns, const int16_t *weights, int width) {
     Sums sums = {0};
+#pragma GCC unroll 9
     for (int i = 0; i < width; i++)
         for (ptrdiff_t k = 0; k < QUARTERS; k++)
             sums.quarters[k] += s32_load(columns + k * S32_LANES + i - width / 2) * weights[i];
@@ -113,15 +126,30 @@ SPECIALISED Sums sum_across(const int32_t *columns, const int16_t *weights, int 
 }
 
 // Goes down the columns first, and a vector beyond the row each way.
-static void convolve_separably(const FilterRow *stretch) {
-    const FilterRow row = *stretch;
+SPECIALISED void convolve_in_two(FilterRow row, AssayPair kernel) {
     const Plan plan = *(const Plan *)row.args;
     _Alignas(VECTOR_BYTES) int32_t columns[U8_LANES + FILTER_STRIP + U8_LANES];
     for (ptrdiff_t x = -U8_LANES; x <= row.count; x += U8_LANES)
-        store_sums(columns + U8_LANES + x, sum_taps(row.src, plan.weights, plan.kernel.height, x));
+        store_sums(columns + U8_LANES + x, sum_taps(row.src, plan.weights, kernel.height, x));
     for (ptrdiff_t x = 0; x < row.count; x += U8_LANES)
-        store_pixels(row.dst[0], x, sum_across(columns + U8_LANES + x, plan.row, plan.kernel.width),
+        store_pixels(row.dst[0], x, sum_across(columns + U8_LANES + x, plan.row, kernel.width),
                      plan.output);
+}
+
+static bool is_square(AssayPair kernel, int side) {
+    return kernel.width == side && kernel.height == side;
+}
+
+static void convolve_separably(const FilterRow *row) {
+    const AssayPair kernel = ((const Plan *)row->args)->kernel;
+    if (is_square(kernel, 5))
+        convolve_in_two(*row, (AssayPair){5, 5});
+    else if (is_square(kernel, 7))
+        convolve_in_two(*row, (AssayPair){7, 7});
+    else if (is_square(kernel, 9))
+        convolve_in_two(*row, (AssayPair){9, 9});
+    else
+        convolve_in_two(*row, kernel);
 }
 
 static void pack(int16_t *to, const AssayTensor *weights) {
@@ -141,14 +169,14 @@ static void prepare(AssayCall *call) {
 
 static void run(const AssayCall *call) {
     const Convolution *op = call->args;
-    const bool is_3x3 = op->kernel.width == 3 && op->kernel.height == 3;
     const Filter filter = {&op->src,
                            {&op->dst},
                            op->kernel,
                            op->border,
-                           op->separable ? convolve_separably
-                           : is_3x3      ? convolve_3x3
-                                         : convolve_any};
+                           op->separable              ? convolve_separably
+                           : is_square(op->kernel, 3) ? convolve_3x3
+                           : is_square(op->kernel, 5) ? convolve_5x5
+                                                      : convolve_any};
     const AssayCall planned = {call->state, call->threads};
     PER_ISA(filter_run)(&planned, &filter);
 }
