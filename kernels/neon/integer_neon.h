@@ -64,6 +64,10 @@ static inline vs32 s32_mul_fraction(vs32 values, int32_t fraction) {
     return vqdmulhq_n_s32(values, fraction);
 }
 
+static inline vs32 s32_floor(vf32 values) {
+    return vcvtmq_s32_f32(values);
+}
+
 static inline vu8 u8_from_s16(vs16 low, vs16 high) {
     return vqmovun_high_s16(vqmovun_s16(low), high);
 }

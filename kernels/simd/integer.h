@@ -16,6 +16,7 @@
 //   s32_weighted_sum(a, a_weight, b, b_weight, half)  the same for two vs16
 //   s32_add_weighted(sum, a, b, weights, half)        adds that to `sum`, with weights in memory
 //   s32_mul_fraction(values, fraction)                values * fraction / 2^31, rounded down
+//   s32_floor(values)                of a vf32; out of range, INT32_MIN or INT32_MAX
 //   u8_from_s16(low, high), s16_from_s32(low, high)   these saturate
 //   segments_load(bytes, pitch)      each segment from `pitch` bytes after the one before
 //   segments_zip(size, a, b, half)   a half with elements of `size` bytes from a and b in turn

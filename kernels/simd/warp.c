@@ -1,16 +1,17 @@
-// Vector code clamps the positions into the plane, so a tight scalar loop can fetch the pixels with
-// no test. That alone replicates the border; a constant one is blended in afterwards.
+// Vector code moves the positions into the plane, so a tight scalar loop can fetch the pixels with
+// no test. Clamping replicates the border; a constant one is blended in afterwards.
 #include "kernels/simd/warp.h"
 
-#include "kernels/simd/pick.h"
+#include "kernels/simd/pixels.h"
 
-enum { WHOLE_WEIGHT = INT16_MAX, EXTRA_BITS = 7 };
+enum { WHOLE_WEIGHT = INT16_MAX, EXTRA_BITS = 7, QUARTERS = U8_LANES / F32_LANES };
 
 // What a chunk's positions come to, which is the same in every plane.
 typedef struct {
     _Alignas(64) int32_t offsets[WARP_CHUNK];    // of the pixel, or of the top left one of four
     int16_t right[WARP_CHUNK], down[WARP_CHUNK]; // the weights of the next column and row
     int16_t inside[WARP_CHUNK];                  // the weight of the plane against the border
+    uint8_t is_inside[WARP_CHUNK];               // the same for NEAREST, as a mask
 } Taps;
 
 typedef struct {
@@ -43,23 +44,45 @@ static inline void store_pixels(uint8_t *to, const vs16 parts[2]) {
     u8_store(to, restore_order(2, u8_from_s16(parts[0], parts[1])));
 }
 
-SPECIALISED void locate_nearest(Taps *taps, const Warp *warp, const float *xs, const float *ys,
-                                int count, bool has_constant) {
-    const Axis columns = axis_of(warp->shape.width);
-    const Axis rows = axis_of(warp->shape.height);
+static inline void locate_clamped(Taps *taps, const Warp *warp, const float *xs, const float *ys,
+                                  int count) {
+    const vf32 last_column = axis_of(warp->shape.width).last;
+    const vf32 last_row = axis_of(warp->shape.height).last;
     const int32_t stride = (int32_t)warp->src.stride;
-    for (ptrdiff_t i = 0; i < count; i += S16_LANES) {
-        vs32 inside[2];
-        for (ptrdiff_t part = 0, at = i; part < 2; part++, at += F32_LANES) {
-            const vf32 x = f32_floor(f32_load(xs + at));
-            const vf32 y = f32_floor(f32_load(ys + at));
-            const vf32 column = clamped(x, columns.last);
-            const vf32 row = clamped(y, rows.last);
-            s32_store(taps->offsets + at, truncated(row) * stride + truncated(column));
-            inside[part] = (x == column) & (y == row);
+    for (ptrdiff_t i = 0; i < count; i += U8_LANES) {
+        vf32 x[QUARTERS];
+        vf32 y[QUARTERS];
+        f32_load_several(x, xs + i, QUARTERS);
+        f32_load_several(y, ys + i, QUARTERS);
+        for (ptrdiff_t k = 0; k < QUARTERS; k++)
+            s32_store(taps->offsets + i + k * S32_LANES,
+                      truncated(clamped(y[k], last_row)) * stride +
+                          truncated(clamped(x[k], last_column)));
+    }
+}
+
+// Where the border will replace it, any pixel serves, so the first does.
+static inline void locate_masked(Taps *taps, const Warp *warp, const float *xs, const float *ys,
+                                 int count) {
+    const uint32_t width = (uint32_t)warp->shape.width;
+    const uint32_t height = (uint32_t)warp->shape.height;
+    const uint32_t stride = (uint32_t)warp->src.stride;
+    for (ptrdiff_t i = 0; i < count; i += U8_LANES) {
+        vf32 x[QUARTERS];
+        vf32 y[QUARTERS];
+        vs32 inside[QUARTERS];
+        f32_load_several(x, xs + i, QUARTERS);
+        f32_load_several(y, ys + i, QUARTERS);
+#pragma GCC unroll 4
+        for (ptrdiff_t k = 0; k < QUARTERS; k++) {
+            const vu32 column = (vu32)s32_floor(x[k]);
+            const vu32 row = (vu32)s32_floor(y[k]);
+            inside[k] = (column < width) & (row < height);
+            s32_store(taps->offsets + i + k * S32_LANES, (vs32)(row * stride + column) & inside[k]);
         }
-        if (has_constant)
-            store_weights(taps->inside + i, inside);
+        u8_store(taps->is_inside + i,
+                 restore_order(QUARTERS, u8_from_s16(s16_from_s32(inside[0], inside[1]) & 0xFF,
+                                                     s16_from_s32(inside[2], inside[3]) & 0xFF)));
     }
 }
 
@@ -110,9 +133,7 @@ SPECIALISED void sample_nearest(uint8_t *dst, const uint8_t *plane, const Taps *
             dst[i + j] = plane[taps->offsets[i + j]];
     const vu8 border = u8_splat((uint8_t)warp->border.value);
     for (ptrdiff_t i = 0; i < count && has_constant; i += U8_LANES) {
-        const vs16 masks[] = {s16_load(taps->inside + i) & 0xFF,
-                              s16_load(taps->inside + i + S16_LANES) & 0xFF};
-        const vu8 inside = restore_order(2, u8_from_s16(masks[0], masks[1]));
+        const vu8 inside = u8_load(taps->is_inside + i);
         u8_store(dst + i, (u8_load(dst + i) & inside) | (border & ~inside));
     }
 }
@@ -175,8 +196,10 @@ SPECIALISED void warp_chunk_with(const Warp *warp, AssayPoint at, int count, con
                                  const float *ys, bool has_constant) {
     const int whole = assay_round_up(count, U8_LANES);
     Taps taps;
-    if (warp->interpolation == WARP_NEAREST)
-        locate_nearest(&taps, warp, xs, ys, whole, has_constant);
+    if (warp->interpolation == WARP_NEAREST && has_constant)
+        locate_masked(&taps, warp, xs, ys, whole);
+    else if (warp->interpolation == WARP_NEAREST)
+        locate_clamped(&taps, warp, xs, ys, whole);
     else
         locate_bilinear(&taps, warp, xs, ys, whole, has_constant);
     for (at.n = 0; at.n < warp->shape.batches; at.n++)

@@ -64,6 +64,10 @@ static inline vs32 s32_mul_fraction(vs32 values, int32_t fraction) {
     return (vs32)_mm256_blend_epi32(_mm256_srli_epi64(even, 31), _mm256_slli_epi64(odd, 1), 0xAA);
 }
 
+static inline vs32 s32_floor(vf32 values) {
+    return (vs32)_mm256_cvttps_epi32(f32_floor(values));
+}
+
 static inline vu8 u8_from_s16(vs16 low, vs16 high) {
     return (vu8)_mm256_packus_epi16((__m256i)low, (__m256i)high);
 }

@@ -64,6 +64,10 @@ static inline vs32 s32_mul_fraction(vs32 values, int32_t fraction) {
                                          _mm512_slli_epi64(odd, 1));
 }
 
+static inline vs32 s32_floor(vf32 values) {
+    return (vs32)_mm512_cvttps_epi32(f32_floor(values));
+}
+
 static inline vu8 u8_from_s16(vs16 low, vs16 high) {
     return (vu8)_mm512_packus_epi16((__m512i)low, (__m512i)high);
 }
