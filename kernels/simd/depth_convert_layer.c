@@ -15,7 +15,10 @@ SPECIALISED vu16 shifted_bytes(const Span *span, ptrdiff_t x, int count) {
 
 SPECIALISED void widen_8_to_16(void *context, ptrdiff_t x, int count) {
     const Span *span = context;
-    bytes_store((uint16_t *)span->dst + x, 2 * count, (vu8)shifted_bytes(span, x, count));
+    const vu16 low = shifted_bytes(span, x, count);
+    const vu16 high =
+        count > S16_LANES ? shifted_bytes(span, x + S16_LANES, count - S16_LANES) : low;
+    bytes_store_two((uint16_t *)span->dst + x, 2 * count, (vu8)low, (vu8)high);
 }
 
 SPECIALISED void widen_8_to_32(void *context, ptrdiff_t x, int count) {
@@ -77,7 +80,7 @@ static void convert_span(const void *args, void *dst, const void *src, int count
     else if (op->out_type == ASSAY_S32)
         in_steps(count, S16_LANES, widen_8_to_32, &span);
     else
-        in_steps(count, S16_LANES, widen_8_to_16, &span);
+        in_steps(count, U8_LANES, widen_8_to_16, &span);
 }
 
 static void run(const AssayCall *call) {

@@ -52,6 +52,13 @@ SPECIALISED void bytes_store(void *to, int count, vu8 values) {
 #endif
 }
 
+// The first `count` bytes of two vectors.
+SPECIALISED void bytes_store_two(void *to, int count, vu8 first, vu8 second) {
+    bytes_store(to, count, first);
+    if (count > VECTOR_BYTES)
+        bytes_store((uint8_t *)to + VECTOR_BYTES, count - VECTOR_BYTES, second);
+}
+
 // As s16_load_bytes(), for the first `count` of them.
 SPECIALISED vs16 s16_load_first_bytes(const uint8_t *from, int count) {
     if (count >= S16_LANES)
@@ -62,9 +69,7 @@ SPECIALISED vs16 s16_load_first_bytes(const uint8_t *from, int count) {
 
 // The first `count` lanes of two vectors.
 SPECIALISED void u32_store_parts(uint32_t *to, int count, vu32 first, vu32 second) {
-    bytes_store(to, 4 * count, (vu8)first);
-    if (count > S32_LANES)
-        bytes_store(to + S32_LANES, 4 * (count - S32_LANES), (vu8)second);
+    bytes_store_two(to, 4 * count, (vu8)first, (vu8)second);
 }
 
 static inline uint32_t u32_total(vu32 values) {

@@ -19,9 +19,10 @@ typedef struct {
     int16_t *detail, *residue;
 } Row;
 
-// The sums of the columns x, x + 2 and so on.
-SPECIALISED int16_t *sums_from(const Row *row, ptrdiff_t x) {
-    return (x & 1 ? row->odd : row->even) + (x >> 1);
+// The sums of every second column from x + step. With an even x, a constant step costs nothing.
+SPECIALISED int16_t *sums_from(const Row *row, ptrdiff_t x, ptrdiff_t step) {
+    const ptrdiff_t rest = (x & 1) + step;
+    return (rest & 1 ? row->odd : row->even) + (x >> 1) + (rest >> 1);
 }
 
 SPECIALISED void sum_down(void *context, ptrdiff_t x, int count) {
@@ -33,29 +34,29 @@ SPECIALISED void sum_down(void *context, ptrdiff_t x, int count) {
         seconds[j] = pairs[j] >> 8;
     }
     const vu16 second = binomial_sum(TAPS, seconds);
-    s16_store(sums_from(row, x), (vs16)(binomial_sum(TAPS, pairs) - (second << 8)));
-    s16_store(sums_from(row, x + 1), (vs16)second);
+    s16_store(sums_from(row, x, 0), (vs16)(binomial_sum(TAPS, pairs) - (second << 8)));
+    s16_store(sums_from(row, x, 1), (vs16)second);
 }
 
-// The blur at the columns x, x + 2 and so on.
-SPECIALISED vs16 blur_from(const Row *row, ptrdiff_t x) {
+// The blur at every second column from x + step.
+SPECIALISED vs16 blur_from(const Row *row, ptrdiff_t x, ptrdiff_t step) {
     vu16 terms[TAPS];
     for (int i = 0; i < TAPS; i++)
-        terms[i] = (vu16)s16_load(sums_from(row, x + i - RADIUS));
+        terms[i] = (vu16)s16_load(sums_from(row, x, step + i - RADIUS));
     return (vs16)(binomial_sum(TAPS, terms) >> BLUR_BITS);
 }
 
 SPECIALISED void keep_even(void *context, ptrdiff_t x, int count) {
     const Row *row = context;
-    const vu8 kept = u8_from_s16(blur_from(row, 2 * x), blur_from(row, 2 * x + U8_LANES));
+    const vu8 kept = u8_from_s16(blur_from(row, 2 * x, 0), blur_from(row, 2 * x, U8_LANES));
     bytes_store(row->next + x, count, restore_order(2, kept));
 }
 
 SPECIALISED void subtract_blur(void *context, ptrdiff_t x, int count) {
     const Row *row = context;
     const vu16 pairs = (vu16)bytes_load(row->rows[RADIUS] + x, count);
-    const vs16 first = blur_from(row, x);
-    const vs16 second = blur_from(row, x + 1);
+    const vs16 first = blur_from(row, x, 0);
+    const vs16 second = blur_from(row, x, 1);
     s16_store_zipped(row->detail + x, count, (vs16)(pairs & 0xFF) - first,
                      (vs16)(pairs >> 8) - second);
     if (row->residue)
@@ -78,8 +79,8 @@ SPECIALISED Row sum_row(const Job *job, AssayPoint at, int thread) {
     in_overlapping_steps(last + 1, U8_LANES, sum_down, &row);
     const int constant = TAPS_TOTAL * work->border.value;
     for (int i = 1; i <= RADIUS; i++) {
-        *sums_from(&row, -i) = (int16_t)(is_constant ? constant : *sums_from(&row, 0));
-        *sums_from(&row, last + i) = (int16_t)(is_constant ? constant : *sums_from(&row, last));
+        *sums_from(&row, 0, -i) = (int16_t)(is_constant ? constant : *sums_from(&row, 0, 0));
+        *sums_from(&row, last, i) = (int16_t)(is_constant ? constant : *sums_from(&row, last, 0));
     }
     return row;
 }
@@ -87,8 +88,8 @@ SPECIALISED Row sum_row(const Job *job, AssayPoint at, int thread) {
 // The odd columns are the even ones of a row that starts a pixel later.
 SPECIALISED void halve_row(const PyramidLevel *level, const Row *row, AssayPoint to) {
     const int phase = pyramid_phase(level->src->shape.width);
-    Row shifted = {.even = sums_from(row, phase),
-                   .odd = sums_from(row, phase + 1),
+    Row shifted = {.even = sums_from(row, phase, 0),
+                   .odd = sums_from(row, phase, 1),
                    .next = assay_address(level->next, to)};
     in_overlapping_steps(level->next->shape.width, U8_LANES, keep_even, &shifted);
 }

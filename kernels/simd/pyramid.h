@@ -46,9 +46,8 @@ SPECIALISED void in_overlapping_steps(int count, int size, Step *step, void *con
 SPECIALISED void s16_store_zipped(int16_t *to, int count, vs16 a, vs16 b) {
     const vu8 low = segments_zip(2, (vu8)a, (vu8)b, 0);
     const vu8 high = segments_zip(2, (vu8)a, (vu8)b, 1);
-    bytes_store(to, 2 * count, segments_interleave(low, high, 0));
-    if (count > S16_LANES)
-        bytes_store(to + S16_LANES, 2 * (count - S16_LANES), segments_interleave(low, high, 1));
+    bytes_store_two(to, 2 * count, segments_interleave(low, high, 0),
+                    segments_interleave(low, high, 1));
 }
 
 #endif
