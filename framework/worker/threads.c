@@ -4,6 +4,7 @@
 #include "worker/cpu.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 
@@ -13,6 +14,7 @@ enum { SPIN_NS = 100000 };
 typedef struct {
     _Alignas(64) sem_t start;
     sem_t done;
+    pthread_t thread;
     const AssayCall *call;
     AssayTask *task;
     AssayRange range;
@@ -20,7 +22,7 @@ typedef struct {
 
 static Helper helpers[MAX_THREADS];
 static int started = 1; // thread 0 is the caller
-static int core_count;
+static int core_count, callers_core;
 static atomic_bool spinning, has_spare_cores;
 static _Thread_local bool inside_task;
 static uint64_t dispatch_count;
@@ -50,32 +52,43 @@ static void start_helpers(int threads) {
         Helper *helper = &helpers[started];
         sem_init(&helper->start, 0, 0);
         sem_init(&helper->done, 0, 0);
-        pthread_t thread;
-        if (pthread_create(&thread, NULL, help, helper) != 0)
+        if (pthread_create(&helper->thread, NULL, help, helper) != 0)
             die("cannot start %d threads", threads);
-        pthread_detach(thread);
+        pthread_detach(helper->thread);
+        callers_core = -1;
         core_count = cpu_count();
     }
     has_spare_cores = threads <= core_count;
 }
 
-static AssayRange share(int count, int thread, int threads) {
-    return (AssayRange){(int)((int64_t)count * thread / threads),
-                        (int)((int64_t)count * (thread + 1) / threads), thread};
+// The system may wake a helper on the caller's core, where each spins while the other waits.
+static void keep_helpers_apart(void) {
+    const int core = sched_getcpu();
+    if (core == callers_core || core < 0)
+        return;
+    callers_core = core;
+    cpu_set_t others;
+    if (sched_getaffinity(0, sizeof others, &others) != 0)
+        return;
+    CPU_CLR(core, &others);
+    for (int i = 1; i < started; i++)
+        pthread_setaffinity_np(helpers[i].thread, sizeof others, &others);
 }
 
 static void dispatch(const AssayCall *call, int count, AssayTask *task) {
     const int threads = assay_clamp(count, 1, call->threads);
     if (threads > 1)
         start_helpers(threads);
+    if (threads > 1 && spinning && has_spare_cores)
+        keep_helpers_apart();
     for (int i = 1; i < threads; i++) {
         helpers[i].call = call;
         helpers[i].task = task;
-        helpers[i].range = share(count, i, threads);
+        helpers[i].range = assay_share(count, i, threads);
         sem_post(&helpers[i].start);
     }
     inside_task = true;
-    task(call, threads > 1 ? share(count, 0, threads) : (AssayRange){0, count, 0});
+    task(call, threads > 1 ? assay_share(count, 0, threads) : (AssayRange){0, count, 0});
     inside_task = false;
     for (int i = 1; i < threads; i++)
         await(&helpers[i].done);

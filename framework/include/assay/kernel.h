@@ -91,6 +91,12 @@ typedef struct {
     int first, end, thread;
 } AssayRange;
 
+// The part of `count` items that falls to one of so many threads.
+static inline AssayRange assay_share(int count, int thread, int threads) {
+    return (AssayRange){(int)((int64_t)count * thread / threads),
+                        (int)((int64_t)count * (thread + 1) / threads), thread};
+}
+
 typedef void AssayTask(const AssayCall *call, AssayRange range);
 
 // Shares `count` items evenly among the call's threads, and waits for them all.
