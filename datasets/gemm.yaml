@@ -26,7 +26,11 @@ validation:
       DataType: [F32, F16]
     # Whole GPU tiles on aligned rows, and then a ragged edge each way.
     - {M: 129, N: 132, K: 36, DataType: [F32, F16]}
-    # More than one cache block of both columns and depth.
+    # Columns left over for dot products: alone, after tiles, and in two bands and blocks of depth.
+    - zip: {M: [25, 31, 26, 25, 140], N: [1, 66, 19, 132, 17], K: [65, 64, 131, 70, 1030]}
+      DataType: [F32, F16]
+    - {M: 25, N: 65, K: 130, Batches: 2, Beta: 1, ConstantB: true}
+    # Several blocks of depth.
     - M: 7
       N: 270
       K: 1030
@@ -44,6 +48,7 @@ validation:
       - {M: 1100, N: 1030, K: 1050, Beta: [0, 1], DataType: [F32, F16]}
       - {M: [1, 3], N: 4099, K: 4097, ConstantB: [false, true], DataType: [F32, F16]}
       - {M: 4097, N: 4099, K: 9}
+      - {M: 260, N: 2113, K: 2040, ConstantB: [false, true], Alpha: [1, 2]}
       - {M: 5, N: 70, K: 100003}
       - {M: 130, N: 129, K: 65, Batches: 40, DataType: [F32, F16]}
 benchmark:

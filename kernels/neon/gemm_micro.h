@@ -17,8 +17,13 @@ SPECIALISED void add_lane(vf32 *sums, int rows, int vectors, bool copies_b, cons
         sums[i] = vfmaq_n_f32(sums[i], b[i % vectors], a[i / vectors][lane]);
 }
 
+// A row of b is one line, and a prefetch for each would cost in-order cores a slot.
+enum { FETCHED_LINES = 0 };
+
 // sums += a * b. One load from a row of `a` serves four steps of depth.
-SPECIALISED void add_products(vf32 *sums, int rows, int vectors, bool copies_b, Tile tile) {
+SPECIALISED void add_products(vf32 *sums, int rows, int vectors, bool copies_b, int fetches,
+                              Tile tile) {
+    (void)fetches;
     vf32 a[TILE_ROWS];
     ptrdiff_t k = 0;
     for (; k + F32_LANES <= tile.depth; k += F32_LANES) {

@@ -60,8 +60,6 @@ static inline const ptrdiff_t *keep_row_offsets(AssayCall *call, int rows, ptrdi
     return PER_ISA(keep_offsets)(call, (AssayPair){rows, 1}, (AssaySteps){step});
 }
 
-enum { LINE_FLOATS = 16 };
-
 // Rounds up to an odd number of cache lines, so that arrays of this size start in different sets.
 static inline ptrdiff_t staggered(ptrdiff_t floats) {
     return ((floats + LINE_FLOATS - 1) / LINE_FLOATS | 1) * LINE_FLOATS;

@@ -2,8 +2,6 @@
 
 #include "kernels/simd/ramp.h"
 
-enum { CACHE_LINE = 64 };
-
 // NEON multiplies by a lane, so one load from a row of a serves four steps of depth.
 enum { A_LANES = VECTOR_BYTES == 16 ? F32_LANES : 1 };
 
@@ -139,14 +137,13 @@ SPECIALISED void multiply_tile(int rows, int vectors, Pass *pass, int top) {
 
 _Static_assert(TILE_ROWS >= 5 && TILE_ROWS <= 6 && TILE_VECTORS <= 4, "a size has no branch below");
 
-// The last two tiles share their rows, since a very low one leaves the multipliers waiting.
 SPECIALISED void multiply_tiles(int vectors, Pass *pass) {
     const int rows = pass->strip->rows;
     int top = 0;
-    for (; rows - top >= TILE_ROWS + 3 || rows - top == TILE_ROWS; top += TILE_ROWS)
+    for (; tile_height(rows - top) == TILE_ROWS; top += TILE_ROWS)
         multiply_tile(TILE_ROWS, vectors, pass, top);
     while (top < rows) {
-        const int height = rows - top > TILE_ROWS ? 4 : rows - top;
+        const int height = tile_height(rows - top);
         if (height == 1)
             multiply_tile(1, vectors, pass, top);
         else if (height == 2)

@@ -1,51 +1,20 @@
 // The family of GEMM kernels, and the choice among them.
-#include "reference/gemm.h"
-
-#include "kernels/simd/gemm_patch.h"
+#include "kernels/simd/gemm_blocked.h"
 #include "kernels/simd/gemv.h"
 
 // Elements of b that stay in the L1 cache, whatever the order in which they are read.
 enum { SMALL_B = 8192 };
 
-static Product packed_product(const Gemm *op) {
-    const bool only_copies = op->type == ASSAY_F32 && op->alpha == 1 && op->beta == 0;
-    return (Product){.m = op->m,
-                     .n = op->n,
-                     .k = op->k,
-                     .batches = op->batches,
-                     .pack_a = PER_ISA(gemm_pack_a),
-                     .pack_b = PER_ISA(gemm_pack_b),
-                     .finish = PER_ISA(gemm_finish),
-                     .b_packing = op->constant_b ? PACK_IN_PREPARE : PACK_BEFORE_USE,
-                     .direct_dst = only_copies ? &op->dst : NULL};
-}
-
-// Packs both sides.
 static void prepare_interleaved(AssayCall *call) {
-    const Product product = packed_product(call->args);
-    PER_ISA(gemm_blocked_prepare)(call, &product);
+    PER_ISA(gemm_blocked_prepare)(call, PACK_BOTH);
 }
 
-// Packs only b.
 static void prepare_hybrid(AssayCall *call) {
-    const Gemm *op = call->args;
-    Product product = packed_product(op);
-    product.direct_a = &op->a;
-    product.direct_b = &op->b;
-    // One row of tiles has work for only a few threads.
-    if (!op->constant_b && call->threads <= BLOCK_COLUMNS / TILE_COLUMNS)
-        product.b_packing = PACK_ON_FIRST_USE;
-    PER_ISA(gemm_blocked_prepare)(call, &product);
+    PER_ISA(gemm_blocked_prepare)(call, PACK_B);
 }
 
-// Reads both sides where they lie, but for a last tile of b that ends in part of a vector.
 static void prepare_native(AssayCall *call) {
-    const Gemm *op = call->args;
-    Product product = packed_product(op);
-    product.direct_a = &op->a;
-    product.direct_b = &op->b;
-    product.b_packing = PACK_NEVER;
-    PER_ISA(gemm_blocked_prepare)(call, &product);
+    PER_ISA(gemm_blocked_prepare)(call, PACK_NEITHER);
 }
 
 typedef struct {
@@ -65,8 +34,8 @@ static Variant choose(const Gemm *op) {
         return (Variant){"gemv_native_transposed", NULL, PER_ISA(gemv_native_transposed)};
     if (op->type == ASSAY_F16)
         return (Variant){"interleaved", prepare_interleaved, PER_ISA(gemm_blocked_run)};
-    // Packing b pays only if a second row of tiles uses it.
-    if (!op->constant_b && (small_b || op->m <= TILE_ROWS))
+    // Packing b pays only if several rows of tiles use it.
+    if (!op->constant_b && (small_b || op->m < 2 * TILE_ROWS))
         return (Variant){"native", prepare_native, PER_ISA(gemm_blocked_run)};
     return (Variant){"hybrid", prepare_hybrid, PER_ISA(gemm_blocked_run)};
 }

@@ -1,7 +1,5 @@
 #include "kernels/simd/gemm_patch.h"
 
-#include "reference/gemm.h"
-
 SPECIALISED void pack_rows(AssayType type, const AssayTensor *src, Patch patch, Panel packed) {
     const void *data = src->data;
     const ptrdiff_t stride = src->stride;
@@ -23,18 +21,27 @@ SPECIALISED void pack(const AssayTensor *src, Patch patch, Panel packed) {
         pack_rows(ASSAY_F32, src, patch, packed);
 }
 
-void PER_ISA(gemm_pack_a)(const void *args, Patch patch, Panel packed) {
-    const Gemm *op = args;
+void PER_ISA(gemm_pack_a)(const Gemm *op, Patch patch, Panel packed) {
     pack(&op->a, patch, packed);
 }
 
 // Nearly every patch is a whole tile wide, and is copied with no loop along its rows.
-void PER_ISA(gemm_pack_b)(const void *args, Patch patch, Panel packed) {
-    const Gemm *op = args;
+void PER_ISA(gemm_pack_b)(const Gemm *op, Patch patch, Panel packed) {
     if (patch.columns == TILE_COLUMNS)
         pack(&op->b, (Patch){patch.at, TILE_COLUMNS, patch.rows}, packed);
     else
         pack(&op->b, patch, packed);
+}
+
+void PER_ISA(gemm_pack_columns)(const Gemm *op, Patch patch, Panel packed) {
+    const int end = assay_round_up(patch.rows, F32_LANES);
+    ptrdiff_t start = assay_index(&op->b, patch.at);
+    for (int y = 0; y < end; y++, start += op->b.stride) {
+        const vf32 row =
+            y < patch.rows ? reals_load(op->type, op->b.data, start, patch.columns) : f32_splat(0);
+        for (int x = 0; x < MOST_DOT_COLUMNS; x++)
+            packed.data[x * packed.stride + y] = row[x];
+    }
 }
 
 SPECIALISED void finish_row(AssayType type, const Gemm *op, AssayPoint at, int columns,
@@ -51,8 +58,7 @@ SPECIALISED void finish_row(AssayType type, const Gemm *op, AssayPoint at, int c
     }
 }
 
-void PER_ISA(gemm_finish)(const void *args, Patch patch, Panel sums) {
-    const Gemm *op = args;
+void PER_ISA(gemm_finish)(const Gemm *op, Patch patch, Panel sums) {
     for (int y = 0; y < patch.rows; y++, patch.at.y++, sums.data += sums.stride) {
         if (op->type == ASSAY_F16)
             finish_row(ASSAY_F16, op, patch.at, patch.columns, sums.data);

@@ -1,7 +1,6 @@
 #include "kernels/simd/gemv.h"
 
 #include "kernels/simd/gemm_patch.h"
-#include "reference/gemm.h"
 
 // Threads share out strips of columns, which are numbered through all batches.
 static int strips_across(const Gemm *op) {

@@ -8,7 +8,7 @@
 #include "kernels/simd/numbers.h"
 
 // A chunk has an element for each bit of a word.
-enum { CHUNK = 64, STEP_BYTES = 4 * VECTOR_BYTES, LINE_BYTES = 64, PREFETCH_BYTES = 4096 };
+enum { CHUNK = 64, STEP_BYTES = 4 * VECTOR_BYTES, PREFETCH_BYTES = 4096 };
 
 typedef struct {
     int32_t x, y;
@@ -131,7 +131,7 @@ SPECIALISED void survey_row(AssayType type, Row row, Share *share) {
     vu8 high = low;
     ptrdiff_t i = 0;
     for (; i + STEP_BYTES <= end; i += STEP_BYTES) {
-        for (ptrdiff_t line = 0; line < STEP_BYTES; line += LINE_BYTES)
+        for (ptrdiff_t line = 0; line < STEP_BYTES; line += CACHE_LINE)
             __builtin_prefetch(row.bytes + i + line + PREFETCH_BYTES);
         low = extreme(type, false, low, extreme_of_four(type, false, row.bytes + i));
         high = extreme(type, true, high, extreme_of_four(type, true, row.bytes + i));

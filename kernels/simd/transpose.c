@@ -1,7 +1,6 @@
 #include "kernels/simd/rearrange.h"
 
 enum {
-    CACHE_LINE = 64,
     CACHED_BYTES = 2 << 20, // a plane up to this size gains nothing from prefetching
     WORD = 4,
     TILE_VECTORS = 16,

@@ -23,7 +23,7 @@
 #include "kernels/neon/vector_neon.h"
 #endif
 
-enum { F32_LANES = VECTOR_BYTES / 4 };
+enum { F32_LANES = VECTOR_BYTES / 4, CACHE_LINE = 64, LINE_FLOATS = CACHE_LINE / 4 };
 
 // `count` vectors in a row. NEON takes four in one instruction, which also keeps GCC from loading
 // so far ahead that it must spill them.
