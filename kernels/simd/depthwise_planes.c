@@ -46,9 +46,13 @@ SPECIALISED void copy_band(AssayType type, const DepthwisePlanes *planes, float 
             continue;
         }
         float *line = window.stride.width == 1 ? band : waiting;
-        for (int x = 0; x < width; x += F32_LANES)
-            reals_store(ASSAY_F32, line, window.pad.left + x, width - x,
-                        reals_load(type, plane, y * src->stride + x, width - x));
+        const ptrdiff_t start = y * src->stride;
+        int x = 0;
+        for (; x + F32_LANES <= width; x += F32_LANES)
+            f32_store(line + window.pad.left + x, reals_load(type, plane, start + x, F32_LANES));
+        if (x < width)
+            f32_store_part(line + window.pad.left + x, width - x,
+                           reals_load(type, plane, start + x, width - x));
         if (window.stride.width == 2)
             deal(2, band, waiting, planes->phase_size);
         else if (window.stride.width > 2)
@@ -74,6 +78,7 @@ SPECIALISED void sum_band(AssayType type, Window window, const DepthwisePlanes *
                 sums[row] = f32_splat(weights[0]);
             for (int i = 0; i < window.kernel.width; i++) {
                 const float *top = band + y * window.stride.height * pitch + columns[i] + x;
+                __asm__("" : "+r"(top)); // or GCC works out each row's address from the band's
                 for (int j = 0; j < window.kernel.height; j++) {
                     const vf32 weight = f32_splat(weights[1 + j * window.kernel.width + i]);
                     for (int row = 0; row < STEP_ROWS; row++) {
