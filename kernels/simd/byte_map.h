@@ -11,12 +11,19 @@ typedef vu8 ByteFunction(const void *args, vu8 pixels);
 SPECIALISED void map_bytes(uint8_t *dst, const uint8_t *src, int count, ByteFunction *function,
                            const void *args) {
     ptrdiff_t x = 0;
+    for (; x + MAP_UNROLL * U8_LANES <= count; x += MAP_UNROLL * U8_LANES) {
+        vu8 tile[MAP_UNROLL];
 #pragma GCC unroll 4
-    for (const ptrdiff_t whole = count - count % U8_LANES; x < whole; x += U8_LANES)
-        u8_store(dst + x, function(args, u8_load(src + x)));
-    const int left = count % U8_LANES;
-    if (left > 0)
+        for (ptrdiff_t i = 0; i < MAP_UNROLL; i++)
+            tile[i] = function(args, u8_load(src + x + i * U8_LANES));
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < MAP_UNROLL; i++)
+            u8_store(dst + x + i * U8_LANES, tile[i]);
+    }
+    for (; x < count; x += U8_LANES) {
+        const int left = count - (int)x;
         bytes_store(dst + x, left, function(args, bytes_load(src + x, left)));
+    }
 }
 
 #endif
