@@ -110,6 +110,7 @@ modules = [
   'softmax_layer',
   'split_layer',
   'statistics',
+  'strips',
   'teams',
   'thinning',
   'threshold',

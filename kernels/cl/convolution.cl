@@ -1,16 +1,5 @@
-#if S16
-typedef short pixel;
-#define store_pixels store_s16s
-#define saturated convert_short4_sat
-#else
-typedef uchar pixel;
-#define store_pixels store_u8s
-#define saturated convert_uchar4_sat
-#endif
-
-// Rows of the table of weights are centred on column REACH.
-#define REACH 4
-#define SIDE (2 * REACH + 1)
+// `table` has a row of SIDE weights for each of the mask's, or a separable mask's row and column.
+#define SIDE (2 * RADIUS + 1)
 
 // Toward zero, by a Reciprocal's factor and shift.
 int4 divide(int4 sums, int2 reciprocal) {
@@ -18,34 +7,39 @@ int4 divide(int4 sums, int2 reciprocal) {
     return select(size, -size, sums < 0);
 }
 
-// `plan` holds the mask's two radii and the divisor's reciprocal.
-kernel void convolution(TENSOR(pixel, dst), TENSOR(const uchar, src), TENSOR(const int, table),
-                        int4 plan, int border, int4 shape) {
-    const Item item = row_item(shape);
-    if (item.count <= 0)
-        return;
-    global const int *weights = AT(table, (int4)(REACH, 0, 0, 0));
+int4 weigh_line(uint3 line, global const int *weights) {
     int4 sums = 0;
-#if SEPARABLE
-    int columns[SIDE + 3] = {0};
-    for (int j = -plan.y; j <= plan.y; j++) {
-        const uint3 line = LOAD_LINE(src, item.at, j, shape, border);
-#pragma unroll
-        for (int i = 0; i < SIDE + 3; i++)
-            columns[i] += weights[SIDE + j] * line_pixel(line, i - REACH);
-    }
 #pragma unroll
     for (int i = 0; i < SIDE; i++)
-        sums +=
-            weights[i - REACH] * (int4)(columns[i], columns[i + 1], columns[i + 2], columns[i + 3]);
-#else
-    for (int j = -plan.y; j <= plan.y; j++, weights += SIDE) {
-        const uint3 line = LOAD_LINE(src, item.at, j, shape, border);
+        sums += weights[i] * line_pixels(line, i - RADIUS);
+    return sums;
+}
+
+// The output comes as both types. `ending` holds the divisor's reciprocal, and whether it is S16.
+kernel void convolution(STRIP_PARAMS, TENSOR(uchar, bytes), TENSOR(short, shorts),
+                        TENSOR(const int, table), int4 ending, int4 strips) {
+    Strip strip;
+    if (!LOAD_STRIP(&strip))
+        return;
+    table += table_layout.x;
+    int4 sums[STRIP] = {0};
 #pragma unroll
-        for (int i = -REACH; i <= REACH; i++)
-            if (-plan.x <= i && i <= plan.x)
-                sums += weights[i] * line_pixels(line, i);
+    for (int i = 0; i < SIDE; i++)
+#pragma unroll
+        for (int j = 0; j < STRIP; j++)
+            sums[j] += SEPARABLE ? table[SIDE + i] * weigh_line(strip.lines[i + j], table)
+                                 : weigh_line(strip.lines[i + j], table + i * SIDE);
+    if (ending.z) {
+        uint2 results[STRIP];
+#pragma unroll
+        for (int j = 0; j < STRIP; j++)
+            results[j] = as_uint2(convert_short4_sat(divide(sums[j], ending.xy)));
+        store_strip_s16s(shorts, shorts_layout, &strip, results);
+    } else {
+        uint results[STRIP];
+#pragma unroll
+        for (int j = 0; j < STRIP; j++)
+            results[j] = as_uint(convert_uchar4_sat(divide(max(sums[j], (int4)0), ending.xy)));
+        store_strip_u8s(bytes, bytes_layout, &strip, results);
     }
-#endif
-    store_pixels(AT(dst, item.at), item.count, convert_int4(saturated(divide(sums, plan.zw))));
 }

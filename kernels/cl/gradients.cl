@@ -1,17 +1,42 @@
-// Smooths by (SIDE CENTRE SIDE). The two masks share their corners, as the sum and the difference
-// of the diagonals.
-kernel void gradients(TENSOR(short, dx), TENSOR(short, dy), TENSOR(const uchar, src), int border,
-                      int4 shape) {
-    const Item item = row_item(shape);
-    if (item.count <= 0)
+// Smooths by (SIDE CENTRE SIDE), with a 1 at either end if RADIUS is 2. No gradient passes 16 bits,
+// so a word holds two: of the even columns, or of the odd ones.
+
+uint2 smoothed(const uint2 *centre) {
+    const uint2 near = SIDE * (centre[-1] + centre[1]) + CENTRE * centre[0];
+    return RADIUS == 1 ? near : near + centre[-RADIUS] + centre[RADIUS];
+}
+
+uint2 derived(const uint2 *centre) {
+    const uint2 near = centre[1] - centre[-1];
+    return RADIUS == 1 ? near : 2 * near + centre[RADIUS] - centre[-RADIUS];
+}
+
+// A negative low half has borrowed from the high one. Raising it pays that back.
+uint2 in_order(uint2 pairs) {
+    const ushort4 halves = as_ushort4((pairs + 0x8000U) ^ 0x8000U);
+    return as_uint2(halves.xzyw);
+}
+
+kernel void gradients(STRIP_PARAMS, TENSOR(short, dx), TENSOR(short, dy), int4 strips) {
+    Strip strip;
+    if (!LOAD_STRIP(&strip))
         return;
-    const uint3 above = LOAD_LINE(src, item.at, -1, shape, border);
-    const uint3 level = LOAD_LINE(src, item.at, 0, shape, border);
-    const uint3 below = LOAD_LINE(src, item.at, 1, shape, border);
-    const int4 falling = line_pixels(below, 1) - line_pixels(above, -1);
-    const int4 rising = line_pixels(above, 1) - line_pixels(below, -1);
-    const int4 across = line_pixels(level, 1) - line_pixels(level, -1);
-    const int4 down = line_pixels(below, 0) - line_pixels(above, 0);
-    store_s16s(AT(dx, item.at), item.count, SIDE * (falling + rising) + CENTRE * across);
-    store_s16s(AT(dy, item.at), item.count, SIDE * (falling - rising) + CENTRE * down);
+    uint2 sums[LINES], slopes[LINES];
+#pragma unroll
+    for (int j = 0; j < LINES; j++) {
+        uint2 pairs[2 * RADIUS + 1];
+#pragma unroll
+        for (int i = 0; i <= 2 * RADIUS; i++)
+            pairs[i] = line_pairs(strip.lines[j], i - RADIUS);
+        sums[j] = smoothed(pairs + RADIUS);
+        slopes[j] = derived(pairs + RADIUS);
+    }
+    uint2 across[STRIP], down[STRIP];
+#pragma unroll
+    for (int j = 0; j < STRIP; j++) {
+        across[j] = in_order(smoothed(slopes + RADIUS + j));
+        down[j] = in_order(derived(sums + RADIUS + j));
+    }
+    store_strip_s16s(dx, dx_layout, &strip, across);
+    store_strip_s16s(dy, dy_layout, &strip, down);
 }

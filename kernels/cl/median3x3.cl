@@ -1,41 +1,42 @@
-int4 lowest(int4 a, int4 b, int4 c) {
-    return min(min(a, b), c);
+// Three pixels in order, for each of four windows.
+typedef struct {
+    int4 low, middle, high;
+} Sorted;
+
+// The third, put in order with two that are.
+Sorted insert(int4 low, int4 high, int4 third) {
+    const Sorted all = {min(low, third), min(max(low, third), high), max(high, third)};
+    return all;
+}
+
+// Neighbouring windows have two columns in common.
+Sorted sort_line(uint3 line) {
+    const int4 left = line_pixels(line, -1);
+    const int4 right = line_pixels(line, 1);
+    return insert(min(left.yw, right.xz).xxyy, max(left.yw, right.xz).xxyy,
+                  (int4)(left.x, right.y, left.z, right.w));
 }
 
 int4 median(int4 a, int4 b, int4 c) {
-    return max(min(a, b), min(max(a, b), c));
+    return insert(min(a, b), max(a, b), c).middle;
 }
 
-int4 highest(int4 a, int4 b, int4 c) {
-    return max(max(a, b), c);
+// The median of nine is that of the rows' highest low, median middle and lowest high.
+int4 median_of_rows(Sorted a, Sorted b, Sorted c) {
+    return median(max(max(a.low, b.low), c.low), median(a.middle, b.middle, c.middle),
+                  min(min(a.high, b.high), c.high));
 }
 
-// Four pixels span six columns, so the middle four are among the left and the right four.
-int4 between(int4 left, int4 right) {
-    return (int4)(left.yz, right.yz);
-}
-
-// The median of nine is that of the columns' highest low, median middle and lowest high.
-kernel void median3x3(TENSOR(uchar, dst), TENSOR(const uchar, src), int border, int4 shape) {
-    const Item item = row_item(shape);
-    if (item.count <= 0)
+kernel void median3x3(STRIP_PARAMS, TENSOR(uchar, dst), int4 strips) {
+    Strip strip;
+    if (!LOAD_STRIP(&strip))
         return;
-    int4 left[3];
-    int4 right[3];
+    uint results[STRIP];
+    // The rows that two windows have in common go first, so that their comparisons are shared.
 #pragma unroll
-    for (int j = 0; j < 3; j++) {
-        const uint3 line = LOAD_LINE(src, item.at, j - 1, shape, border);
-        left[j] = line_pixels(line, -1);
-        right[j] = line_pixels(line, 1);
-    }
-    const int4 left_low = lowest(left[0], left[1], left[2]);
-    const int4 right_low = lowest(right[0], right[1], right[2]);
-    const int4 left_middle = median(left[0], left[1], left[2]);
-    const int4 right_middle = median(right[0], right[1], right[2]);
-    const int4 left_high = highest(left[0], left[1], left[2]);
-    const int4 right_high = highest(right[0], right[1], right[2]);
-    const int4 low = highest(left_low, between(left_low, right_low), right_low);
-    const int4 middle = median(left_middle, between(left_middle, right_middle), right_middle);
-    const int4 high = lowest(left_high, between(left_high, right_high), right_high);
-    store_u8s(AT(dst, item.at), item.count, median(low, middle, high));
+    for (int j = 0; j < STRIP; j++)
+        results[j] = pack_levels(median_of_rows(sort_line(strip.lines[j | 1]),
+                                                sort_line(strip.lines[(j | 1) + 1]),
+                                                sort_line(strip.lines[j + j % 2 * 2])));
+    store_strip_u8s(dst, dst_layout, &strip, results);
 }

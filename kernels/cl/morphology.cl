@@ -1,24 +1,28 @@
-int4 extreme(int4 a, int4 b, int4 c) {
 #if DILATE
-    return max(max(a, b), c);
+#define extreme max
 #else
-    return min(min(a, b), c);
+#define extreme min
 #endif
+
+// Neighbouring windows have two columns in common.
+int4 line_extremes(uint3 line) {
+    const int4 left = line_pixels(line, -1);
+    const int4 right = line_pixels(line, 1);
+    const int2 middle = extreme(left.yw, right.xz);
+    return extreme(middle.xxyy, (int4)(left.x, right.y, left.z, right.w));
 }
 
-int4 column_extremes(uint3 above, uint3 level, uint3 below, int right) {
-    return extreme(line_pixels(above, right), line_pixels(level, right), line_pixels(below, right));
-}
-
-// Four pixels span six columns, so the middle four are among the left and the right four.
-kernel void morphology(TENSOR(uchar, dst), TENSOR(const uchar, src), int border, int4 shape) {
-    const Item item = row_item(shape);
-    if (item.count <= 0)
+kernel void morphology(STRIP_PARAMS, TENSOR(uchar, dst), int4 strips) {
+    Strip strip;
+    if (!LOAD_STRIP(&strip))
         return;
-    const uint3 above = LOAD_LINE(src, item.at, -1, shape, border);
-    const uint3 level = LOAD_LINE(src, item.at, 0, shape, border);
-    const uint3 below = LOAD_LINE(src, item.at, 1, shape, border);
-    const int4 left = column_extremes(above, level, below, -1);
-    const int4 right = column_extremes(above, level, below, 1);
-    store_u8s(AT(dst, item.at), item.count, extreme(left, (int4)(left.yz, right.yz), right));
+    uint results[STRIP];
+#pragma unroll
+    for (int j = 0; j < STRIP; j += 2) {
+        const uint3 *lines = strip.lines + j;
+        const int4 middle = extreme(line_extremes(lines[1]), line_extremes(lines[2]));
+        results[j] = pack_levels(extreme(middle, line_extremes(lines[0])));
+        results[j + 1] = pack_levels(extreme(middle, line_extremes(lines[3])));
+    }
+    store_strip_u8s(dst, dst_layout, &strip, results);
 }

@@ -1,56 +1,61 @@
-#if S16
-S16_OUTPUT(dst, 0)
-const ivec2 RANGE = ivec2(-32768, 32767);
-#else
-U8_OUTPUT(dst, 0)
-const ivec2 RANGE = ivec2(0, 255);
-#endif
-U8_IMAGE(src, 1)
-S32_INPUT(table, 2)
-layout(location = 3) uniform ivec4 plan; // the mask's two radii and the divisor's reciprocal
-layout(location = 4) uniform int border;
-layout(location = 5) uniform ivec4 shape;
+// The output comes as both types.
+U8_STRIP_OUTPUT(bytes, 3)
+S16_STRIP_OUTPUT(shorts, 4)
+S32_INPUT(table, 5) // a row of SIDE weights for each of the mask's, or a separable mask's two
+layout(location = 6) uniform ivec4 ending; // the divisor's reciprocal, and whether it is S16
 
-// Rows of the table of weights are centred on column REACH.
-const int REACH = 4;
-const int SIDE = 2 * REACH + 1;
+const int SIDE = 2 * RADIUS + 1;
 
-int weight(int row, int offset) {
-    return table_get(table_layout.x + row * SIDE + REACH + offset);
+int weight(int row, int column) {
+    return table_get(table_layout.x + row * SIDE + column);
 }
 
-// Toward zero, by a Reciprocal's factor and shift.
-ivec4 divide(ivec4 sums, ivec2 reciprocal) {
+// By a Reciprocal's factor and shift, for sums that are not negative.
+ivec4 divide(ivec4 sums) {
     uvec4 high, low;
-    umulExtended(uvec4(abs(sums)) << 2, uvec4(reciprocal.x), high, low);
-    return sign(sums) * ivec4(high >> reciprocal.y);
+    umulExtended(uvec4(sums) << 2, uvec4(ending.x), high, low);
+    return ivec4(high >> ending.y);
+}
+
+void add_products(out ivec4 sums[STRIP]) {
+    for (int j = 0; j < STRIP; j++)
+        sums[j] = ivec4(0);
+#if SEPARABLE
+    for (int y = 0; y < LINES; y++) {
+        ivec4 across = ivec4(0);
+        for (int x = 0; x < SIDE; x++)
+            across += weight(0, x) * line_pixels(lines[y], x - RADIUS);
+        for (int j = 0; j < STRIP; j++)
+            if (j <= y && y - j < SIDE)
+                sums[j] += weight(1, y - j) * across;
+    }
+#else
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            int factor = weight(y, x);
+            for (int j = 0; j < STRIP; j++)
+                sums[j] += factor * line_pixels(lines[y + j], x - RADIUS);
+        }
+#endif
 }
 
 void main() {
-    Item item = row_item(shape);
-    if (item.count <= 0)
+    if (!find_strip())
         return;
-    ivec4 sums = ivec4(0);
-#if SEPARABLE
-    int columns[SIDE + 3];
-    for (int i = 0; i < SIDE + 3; i++)
-        columns[i] = 0;
-    for (int j = -plan.y; j <= plan.y; j++) {
-        uvec3 line = src_line(item.at, j, shape, border);
-        int factor = weight(1, j);
-        for (int i = 0; i < SIDE + 3; i++)
-            columns[i] += factor * line_pixel(line, i - REACH);
+    load_lines();
+    ivec4 sums[STRIP];
+    add_products(sums);
+    if (ending.z != 0) {
+        uvec2 results[STRIP];
+        for (int j = 0; j < STRIP; j++) {
+            ivec4 values = clamp(sign(sums[j]) * divide(abs(sums[j])), -32768, 32767);
+            results[j] = uvec2(pack_s16s(values.xy), pack_s16s(values.zw));
+        }
+        shorts_store_strip(results);
+    } else {
+        uint results[STRIP];
+        for (int j = 0; j < STRIP; j++)
+            results[j] = pack_levels(min(divide(max(sums[j], 0)), 255));
+        bytes_store_strip(results);
     }
-    for (int i = 0; i < SIDE; i++)
-        sums += weight(0, i - REACH) *
-                ivec4(columns[i], columns[i + 1], columns[i + 2], columns[i + 3]);
-#else
-    for (int j = -plan.y; j <= plan.y; j++) {
-        uvec3 line = src_line(item.at, j, shape, border);
-        for (int i = -REACH; i <= REACH; i++)
-            if (abs(i) <= plan.x)
-                sums += weight(plan.y + j, i) * line_pixels(line, i);
-    }
-#endif
-    dst_store(AT(dst, item.at), item.count, clamp(divide(sums, plan.zw), RANGE.x, RANGE.y));
 }

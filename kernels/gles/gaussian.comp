@@ -1,41 +1,28 @@
-U8_OUTPUT(dst, 0)
-U8_IMAGE(src, 1)
-layout(location = 2) uniform int border;
-layout(location = 3) uniform ivec4 shape;
+U8_STRIP_OUTPUT(dst, 3)
 
-// The binomial weight at a distance from the centre.
-uint weight(int offset) {
 #if RADIUS == 1
-    return offset == 0 ? 2u : 1u;
+const uint WEIGHTS[] = uint[](1u, 2u, 1u);
 #else
-    return offset == 0 ? 6u : offset == 1 || offset == -1 ? 4u : 1u;
+const uint WEIGHTS[] = uint[](1u, 4u, 6u, 4u, 1u);
 #endif
-}
 
-// The sums of the columns x and x + 2, for x from -2 to 3, as the two halves of a word.
-uint column_pair(uvec3 even, uvec3 odd, int x) {
-    uvec3 sums = (x & 1) == 0 ? even : odd;
-    return x < 0 ? sums.x >> 16 | sums.y << 16 : x < 2 ? sums.y : sums.y >> 16 | sums.z << 16;
-}
-
-// No sum passes 16 bits, so a word holds two: of even columns, or of odd ones.
+// No sum passes 16 bits, so a word holds two: of the even columns, or of the odd ones.
 void main() {
-    Item item = row_item(shape);
-    if (item.count <= 0)
+    if (!find_strip())
         return;
-    uvec3 even = uvec3(0);
-    uvec3 odd = uvec3(0);
-    for (int j = -RADIUS; j <= RADIUS; j++) {
-        uvec3 line = src_line(item.at, j, shape, border);
-        even += weight(j) * (line & 0x00FF00FFu);
-        odd += weight(j) * (line >> 8 & 0x00FF00FFu);
+    load_lines();
+    uvec2 across[LINES];
+    for (int j = 0; j < LINES; j++) {
+        across[j] = uvec2(0);
+        for (int i = 0; i <= 2 * RADIUS; i++)
+            across[j] += WEIGHTS[i] * line_pairs(lines[j], i - RADIUS);
     }
-    uint first = 0u;  // pixels 0 and 2
-    uint second = 0u; // pixels 1 and 3
-    for (int i = -RADIUS; i <= RADIUS; i++) {
-        first += weight(i) * column_pair(even, odd, i);
-        second += weight(i) * column_pair(even, odd, i + 1);
+    uint results[STRIP];
+    for (int j = 0; j < STRIP; j++) {
+        uvec2 sums = uvec2(0);
+        for (int i = 0; i <= 2 * RADIUS; i++)
+            sums += WEIGHTS[i] * across[j + i];
+        results[j] = (sums.x >> 4 * RADIUS & 0x00FF00FFu) | (sums.y << 8 - 4 * RADIUS & 0xFF00FF00u);
     }
-    ivec4 sums = ivec4(first & 0xFFFFu, second & 0xFFFFu, first >> 16, second >> 16);
-    dst_store(AT(dst, item.at), item.count, sums >> 4 * RADIUS);
+    dst_store_strip(results);
 }

@@ -1,45 +1,43 @@
-U8_OUTPUT(dst, 0)
-U8_IMAGE(src, 1)
-layout(location = 2) uniform int border;
-layout(location = 3) uniform ivec4 shape;
+U8_STRIP_OUTPUT(dst, 3)
 
-ivec4 lowest(ivec4 a, ivec4 b, ivec4 c) {
-    return min(min(a, b), c);
+// Three pixels in order, for each of four windows.
+struct Sorted {
+    ivec4 low, middle, high;
+};
+
+// The third, put in order with two that are.
+Sorted insert(ivec4 low, ivec4 high, ivec4 third) {
+    return Sorted(min(low, third), min(max(low, third), high), max(high, third));
+}
+
+// Neighbouring windows have two columns in common.
+Sorted sort_line(uvec3 line) {
+    ivec4 left = line_pixels(line, -1);
+    ivec4 right = line_pixels(line, 1);
+    return insert(min(left.yw, right.xz).xxyy, max(left.yw, right.xz).xxyy,
+                  ivec4(left.x, right.y, left.z, right.w));
 }
 
 ivec4 median(ivec4 a, ivec4 b, ivec4 c) {
-    return max(min(a, b), min(max(a, b), c));
+    return insert(min(a, b), max(a, b), c).middle;
 }
 
-ivec4 highest(ivec4 a, ivec4 b, ivec4 c) {
-    return max(max(a, b), c);
+// The median of nine is that of the rows' highest low, median middle and lowest high.
+ivec4 median_of_rows(Sorted a, Sorted b, Sorted c) {
+    return median(max(max(a.low, b.low), c.low), median(a.middle, b.middle, c.middle),
+                  min(min(a.high, b.high), c.high));
 }
 
-// Four pixels span six columns, so the middle four are among the left and the right four.
-ivec4 between(ivec4 left, ivec4 right) {
-    return ivec4(left.yz, right.yz);
-}
-
-// The median of nine is that of the columns' highest low, median middle and lowest high.
 void main() {
-    Item item = row_item(shape);
-    if (item.count <= 0)
+    if (!find_strip())
         return;
-    ivec4 left[3];
-    ivec4 right[3];
-    for (int j = 0; j < 3; j++) {
-        uvec3 line = src_line(item.at, j - 1, shape, border);
-        left[j] = line_pixels(line, -1);
-        right[j] = line_pixels(line, 1);
-    }
-    ivec4 left_low = lowest(left[0], left[1], left[2]);
-    ivec4 right_low = lowest(right[0], right[1], right[2]);
-    ivec4 left_middle = median(left[0], left[1], left[2]);
-    ivec4 right_middle = median(right[0], right[1], right[2]);
-    ivec4 left_high = highest(left[0], left[1], left[2]);
-    ivec4 right_high = highest(right[0], right[1], right[2]);
-    ivec4 low = highest(left_low, between(left_low, right_low), right_low);
-    ivec4 middle = median(left_middle, between(left_middle, right_middle), right_middle);
-    ivec4 high = lowest(left_high, between(left_high, right_high), right_high);
-    dst_store(AT(dst, item.at), item.count, median(low, middle, high));
+    load_lines();
+    Sorted rows[LINES];
+    for (int j = 0; j < LINES; j++)
+        rows[j] = sort_line(lines[j]);
+    // The rows that two windows have in common go first, so that their comparisons are shared.
+    uint results[STRIP];
+    for (int j = 0; j < STRIP; j++)
+        results[j] = pack_levels(median_of_rows(rows[j | 1], rows[(j | 1) + 1], rows[j + j % 2 * 2]));
+    dst_store_strip(results);
 }

@@ -1,29 +1,30 @@
-U8_OUTPUT(dst, 0)
-U8_IMAGE(src, 1)
-layout(location = 2) uniform int border;
-layout(location = 3) uniform ivec4 shape;
+U8_STRIP_OUTPUT(dst, 3)
 
-ivec4 extreme(ivec4 a, ivec4 b, ivec4 c) {
 #if DILATE
-    return max(max(a, b), c);
+#define extreme max
 #else
-    return min(min(a, b), c);
+#define extreme min
 #endif
+
+// Neighbouring windows have two columns in common.
+ivec4 line_extremes(uvec3 line) {
+    ivec4 left = line_pixels(line, -1);
+    ivec4 right = line_pixels(line, 1);
+    return extreme(extreme(left.yw, right.xz).xxyy, ivec4(left.x, right.y, left.z, right.w));
 }
 
-ivec4 column_extremes(uvec3 above, uvec3 level, uvec3 below, int right) {
-    return extreme(line_pixels(above, right), line_pixels(level, right), line_pixels(below, right));
-}
-
-// Four pixels span six columns, so the middle four are among the left and the right four.
 void main() {
-    Item item = row_item(shape);
-    if (item.count <= 0)
+    if (!find_strip())
         return;
-    uvec3 above = src_line(item.at, -1, shape, border);
-    uvec3 level = src_line(item.at, 0, shape, border);
-    uvec3 below = src_line(item.at, 1, shape, border);
-    ivec4 left = column_extremes(above, level, below, -1);
-    ivec4 right = column_extremes(above, level, below, 1);
-    dst_store(AT(dst, item.at), item.count, extreme(left, ivec4(left.yz, right.yz), right));
+    load_lines();
+    ivec4 across[LINES];
+    for (int j = 0; j < LINES; j++)
+        across[j] = line_extremes(lines[j]);
+    uint results[STRIP];
+    for (int j = 0; j < STRIP; j += 2) {
+        ivec4 middle = extreme(across[j + 1], across[j + 2]);
+        results[j] = pack_levels(extreme(middle, across[j]));
+        results[j + 1] = pack_levels(extreme(middle, across[j + 3]));
+    }
+    dst_store_strip(results);
 }

@@ -1,10 +1,5 @@
-#if RADIUS == 3
 S32_OUTPUT(dx, 0)
 S32_OUTPUT(dy, 1)
-#else
-S16_OUTPUT(dx, 0)
-S16_OUTPUT(dy, 1)
-#endif
 SOBEL_IMAGE(src, 2)
 layout(location = 3) uniform int border;
 layout(location = 4) uniform ivec4 shape;

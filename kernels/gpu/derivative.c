@@ -5,4 +5,4 @@ static void plan(AssayCall *call) {
 }
 
 ASSAY_KERNELS({"Derivative", "GPU", "default", .prepare = plan,
-               .tile = {FILTER_TILE_WIDTH, FILTER_TILE_HEIGHT}})
+               .tile = {FILTER_TILE_WIDTH, FILTER_STRIP}})

@@ -1,8 +1,8 @@
 #include "kernels/gpu/filter.h"
 
 static void plan(AssayCall *call) {
-    gpu_filter_image(call, "morphology", (AssayDefine){"DILATE", 1});
+    gpu_filter_image(call, "morphology", 1, (AssayDefine){"DILATE", 1});
 }
 
 ASSAY_KERNELS({"Dilate", "GPU", "default", .prepare = plan,
-               .tile = {FILTER_TILE_WIDTH, FILTER_TILE_HEIGHT}})
+               .tile = {FILTER_TILE_WIDTH, FILTER_STRIP}})

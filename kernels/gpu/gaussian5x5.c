@@ -1,8 +1,8 @@
 #include "kernels/gpu/filter.h"
 
 static void plan(AssayCall *call) {
-    gpu_filter_image(call, "gaussian", (AssayDefine){"RADIUS", 2});
+    gpu_filter_image(call, "gaussian", 2, (AssayDefine){0});
 }
 
 ASSAY_KERNELS({"Gaussian5x5", "GPU", "default", .prepare = plan,
-               .tile = {FILTER_TILE_WIDTH, FILTER_TILE_HEIGHT}})
+               .tile = {FILTER_TILE_WIDTH, FILTER_STRIP}})
