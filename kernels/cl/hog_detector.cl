@@ -1,7 +1,3 @@
-kernel void clear_count(TENSOR(float, list), TENSOR(uint, count)) {
-    *AT(count, (int4)0) = 0;
-}
-
 // A column of a group shares the rows of one window.
 //
 //   window  its size and its step in blocks, each way

@@ -5,11 +5,6 @@
 //   label   the pixels from one window to the next, each way, and the model's number
 REAL_OUTPUT(list, 0)
 TENSOR(READ_WRITE, count, 1)
-#if defined(ENTRY_clear_count)
-void main() {
-    count_words[AT(count, ivec4(0))] = 0u;
-}
-#else
 TENSOR(readonly, features, 2)
 TENSOR(readonly, weights, 3)
 layout(location = 4) uniform ivec4 window;
@@ -47,4 +42,3 @@ void main() {
             list_store(AT(list, ivec4(0, slot, 0, 0)), 4, vec4(place * label.xy, label.z, score));
     }
 }
-#endif

@@ -1,6 +1,7 @@
 // Features are kept in quads, with a line of blocks for each quad. So neighbouring windows read
 // neighbouring quads, and all read the same weights.
 #include "kernels/gpu/hog.h"
+#include "kernels/gpu/list.h"
 
 enum { WINDOW_SHARERS = 4 };
 
@@ -60,10 +61,7 @@ static void score(AssayCall *call, const AssayTensor *list, const AssayTensor *c
 
 void gpu_hog_detect(AssayCall *call, const AssayTensor *list, const AssayTensor *count) {
     const HogDetector *op = call->args;
-    assay_gpu_launch(call,
-                     &(AssayLaunch){.source = "hog_detector",
-                                    .entry = "clear_count",
-                                    .args = {assay_arg_tensor(list), assay_arg_tensor(count)}});
+    gpu_list_clear(call, count);
     const AssayTensor *cells[HOG_MAX_MODELS] = {0};
     const AssayTensor *features[HOG_MAX_MODELS] = {0};
     for (int i = 0; i < op->model_count; i++) {
