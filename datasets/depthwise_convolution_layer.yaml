@@ -11,6 +11,9 @@ validation:
       InputOffset: 120
       WeightsOffset: 101
       OutputOffset: 30
+    # Whole fours of channels, which a GPU takes in strips of rows.
+    - {Shape: 6x11x12x2, Stride: [1, 2], Pad: 1x0x2x1, InputOffset: 100, Layout: NHWC,
+       DataType: [F32, F16, QASYMM8]}
     # Symmetric weights fit in bytes, for a dot-product instruction.
     - {Shape: [5x4x70, 6x3x5], Pad: 1, InputOffset: 7, Layout: NHWC,
        zip: {DataType: $QuantisedTypes, WeightsOffset: [128, 0], Kernel: [3, 5x2]}}

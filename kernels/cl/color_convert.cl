@@ -31,9 +31,12 @@ float4 load_word(global const uchar *from, int word, int bytes) {
     return convert_float4(load_u8s(from + 4 * word, bytes - 4 * word));
 }
 
+uint rounded_word(float4 values) {
+    return as_uint(convert_uchar4(clamp(values + 0.5F, (float4)0, (float4)255)));
+}
+
 void store_word(global uchar *to, int word, int bytes, float4 values) {
-    const int4 rounded = convert_int4(clamp(values + 0.5F, (float4)0, (float4)255));
-    store_u8s(to + 4 * word, bytes - 4 * word, rounded);
+    store_u8s(to + 4 * word, bytes - 4 * word, convert_int4(as_uchar4(rounded_word(values))));
 }
 
 Pixels load_rgb(int format, global const uchar *from, int count) {
@@ -92,6 +95,9 @@ void store_pixels(int format, global uchar *first, global uchar *second, global 
         store_word(first, 0, 3 * count, all.s0481);
         store_word(first, 1, 3 * count, all.s5926);
         store_word(first, 2, 3 * count, all.sa37b);
+    } else if (format == RGBA && count == 4 && is_aligned(first, 16)) {
+        *(global uint4 *)first = (uint4)(rounded_word(all.s048c), rounded_word(all.s159d),
+                                         rounded_word(all.s26ae), rounded_word(all.s37bf));
     } else if (format == RGBA) {
         store_word(first, 0, 4 * count, all.s048c);
         store_word(first, 1, 4 * count, all.s159d);

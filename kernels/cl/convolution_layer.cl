@@ -1,4 +1,4 @@
-// Kernels in which a work-item makes one block of the output.
+// Kernels in which a work-item makes one block of the output, or one quad.
 
 #if defined(ENTRY_convolution_direct)
 
@@ -36,8 +36,22 @@ kernel void convolution_direct(LAYER_PARAMETERS, TENSOR(const float, weights), i
 
 #elif defined(ENTRY_convolution_gather)
 
+// Four slices at a time, so that their loads are in flight together.
+float4 add_slices(global const float *from, int4 offsets, int pitch, int slices) {
+    float4 total = 0;
+    for (int slice = 0; slice < slices; slice += 4) {
+        float4 found[4];
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            found[i] =
+                slice + i < slices ? gather_floats(from + (slice + i) * pitch, offsets) : (float4)0;
+        total += (found[0] + found[1]) + (found[2] + found[3]);
+    }
+    return total;
+}
+
 // Adds up the sums of the inputs whose windows lie over a pixel. `size` holds the columns and rows
-// of an image of sums, and its slices.
+// of an image of sums, its slices, and the channels that it gives a group.
 float4 gather_pixel(const Layer *layer, TENSOR(const float, sums), int4 size, int4 at,
                     int4 offsets) {
     const int2 place = at.xy + layer->pad;
@@ -52,21 +66,26 @@ float4 gather_pixel(const Layer *layer, TENSOR(const float, sums), int4 size, in
             if (any(tap * layer->dilation != apart))
                 continue;
             const int channel = (tap.y * layer->taps.x + tap.x) * layer->outputs;
-            for (int slice = 0; slice < size.z; slice++)
-                total +=
-                    gather_floats(AT(sums, (int4)(channel, x, at.w * size.y + y, slice)), offsets);
+            total += add_slices(AT(sums, (int4)(channel, x, at.w * size.y + y, 0)), offsets,
+                                sums_layout.w, size.z);
         }
     return total;
 }
 
+// In NHWC a work-item takes one pixel.
 kernel void convolution_gather(LAYER_PARAMETERS, int4 size, int4 grid) {
     const Layer layer = LAYER;
-    const int4 at = layout_point(&layer, grid) * (int4)(4, 1, 4, 1);
+    const int4 at = layout_point(&layer, grid) * (int4)(layer.is_nhwc ? 1 : 4, 1, 4, 1);
     if (at.w >= grid.w)
         return;
     const int4 own = quad_channels(&layer, at.z);
     const int4 offsets =
-        own + own / layer.outputs * layer.outputs * (layer.taps.x * layer.taps.y - 1);
+        layer.groups > 1 ? own + own / layer.outputs * (size.w - layer.outputs) : own;
+    if (layer.is_nhwc) {
+        const float4 total = gather_pixel(&layer, sums, sums_layout, size, at, offsets);
+        store_reals(AT(dst, at.zxyw), dst_shape.z - at.z, finish_quad(&layer, at.z, total));
+        return;
+    }
     float4 block[4];
 #pragma unroll
     for (int x = 0; x < 4; x++)

@@ -46,15 +46,17 @@ bool has_pixel(const Layer *layer, int2 at) {
     return (uint)at.x < (uint)layer->src_shape.x && (uint)at.y < (uint)layer->src_shape.y;
 }
 
-// The first `count` channels of an input quad; the rest read as 0.
-float4 load_quad(const Layer *layer, int4 at, int count) {
-    global const real *from = AT(layer->src, stored(layer, at));
-    if (layer->is_nhwc)
-        return load_reals(from, count);
-    const int step = layer->src_layout.z;
+float4 load_spaced_reals(global const real *from, int step, int count) {
     return (float4)(count > 0 ? load_real(from) : 0, count > 1 ? load_real(from + step) : 0,
                     count > 2 ? load_real(from + 2 * step) : 0,
                     count > 3 ? load_real(from + 3 * step) : 0);
+}
+
+// The first `count` channels of an input quad; the rest read as 0.
+float4 load_quad(const Layer *layer, int4 at, int count) {
+    global const real *from = AT(layer->src, stored(layer, at));
+    return layer->is_nhwc ? load_reals(from, count)
+                          : load_spaced_reals(from, layer->src_layout.z, count);
 }
 
 float4 load_padded_quad(const Layer *layer, int4 at, int count) {
@@ -80,17 +82,6 @@ void store_block(const Layer *layer, int4 at, int count, const float4 *sums) {
     for (int i = 0; i < 4; i++)
         if (i < (is_nhwc ? pixels : count))
             store_reals(to + i * step, is_nhwc ? count : pixels, lines[i]);
-}
-
-void store_floats(global float *to, int count, float4 values) {
-    if (count >= 4 && is_aligned(to, sizeof(float4))) {
-        *(global float4 *)to = values;
-        return;
-    }
-    const float each[4] = {values.x, values.y, values.z, values.w};
-    for (int i = 0; i < 4; i++)
-        if (i < count)
-            to[i] = each[i];
 }
 
 float4 gather_floats(global const float *from, int4 offsets) {

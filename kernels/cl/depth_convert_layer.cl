@@ -1,29 +1,70 @@
-int4 load_integers(global const void *from, int count, int size, int is_signed) {
-    if (size == 1)
-        return load_u8s(from, count);
-    return load_s16s(from, count) & (is_signed ? -1 : USHRT_MAX);
+#if SRC_SIZE == 1
+typedef uchar source;
+#elif SRC_SIZE == 2
+typedef ushort source;
+#else
+typedef uint source;
+#endif
+
+#if DST_SIZE == 1
+typedef uchar result;
+#elif DST_SIZE == 2
+typedef ushort result;
+#else
+typedef uint result;
+#endif
+
+// The words that hold a work-item's elements, which one access can move.
+#if SPAN * SRC_SIZE == 16
+typedef uint4 source_words;
+#elif SPAN * SRC_SIZE == 8
+typedef uint2 source_words;
+#else
+typedef uint source_words;
+#endif
+
+#if SPAN * DST_SIZE == 16
+typedef uint4 result_words;
+#else
+typedef uint2 result_words;
+#endif
+
+// `setting` holds the sign bit of src, the shift, and the least and the greatest result.
+result converted(source element, int4 setting) {
+#if IS_REAL && DST_SIZE == 4
+    return as_uint(vload_half(0, (const half *)&element));
+#elif IS_REAL
+    result bits;
+    vstore_half_rte(as_float(element), 0, (half *)&bits);
+    return bits;
+#else
+    const int value = SRC_SIZE == 1 ? element : (element ^ setting.x) - setting.x;
+    return DST_SIZE > SRC_SIZE ? value << setting.y
+                               : clamp(value >> setting.y, setting.z, setting.w);
+#endif
 }
 
-kernel void convert_depth(TENSOR(uchar, dst), TENSOR(const uchar, src), int dst_size, int src_size,
-                          int is_real, int is_signed, int shift, int wraps, int4 shape) {
+kernel void convert_depth(TENSOR(result, dst), TENSOR(const source, src), int4 setting,
+                          int4 shape) {
     const Item item = row_item(shape);
-    if (item.count <= 0)
-        return;
-    global void *to = dst + (size_t)element_index(dst_layout, item.at) * dst_size;
-    global const void *from = src + (size_t)element_index(src_layout, item.at) * src_size;
-    if (is_real) {
-        if (dst_size == 4)
-            store_s32s(to, item.count, as_int4(load_reals(from, item.count)));
-        else
-            store_reals(to, item.count, as_float4(load_s32s(from, item.count)));
+    global result *to = AT(dst, item.at);
+    global const source *from = AT(src, item.at);
+    if (item.count < SPAN || !is_aligned(to, SPAN * DST_SIZE) ||
+        !is_aligned(from, SPAN * SRC_SIZE)) {
+        for (int i = 0; i < item.count; i++)
+            to[i] = converted(from[i], setting);
         return;
     }
-    const int4 values = load_integers(from, item.count, src_size, is_signed);
-    if (dst_size == 4)
-        store_s32s(to, item.count, values << shift);
-    else if (dst_size == 2)
-        store_s16s(to, item.count, values << shift);
-    else
-        store_u8s(to, item.count,
-                  wraps ? values >> shift : clamp(values >> shift, (int4)0, (int4)UCHAR_MAX));
+    const union {
+        source_words words;
+        source each[SPAN];
+    } sources = {*(global const source_words *)from};
+    union {
+        result_words words;
+        result each[SPAN];
+    } results;
+#pragma unroll
+    for (int i = 0; i < SPAN; i++)
+        results.each[i] = converted(sources.each[i], setting);
+    *(global result_words *)to = results.words;
 }

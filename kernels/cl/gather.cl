@@ -1,5 +1,4 @@
-// For launches by gpu_gather(). The size of an element is an argument, so one build serves all
-// types.
+// For launches by gpu_gather(), on elements of this SIZE.
 
 // `format` holds that size, and the bits of a zero and of a one.
 #define GATHER_PARAMS TENSOR(uchar, dst), TENSOR(const uchar, src), int4 format
@@ -10,9 +9,9 @@ enum { ZERO = -1, ONE = -2 };
 uint gathered(global const uchar *src, int4 format, int index) {
     if (index < 0)
         return index == ZERO ? format.y : format.z;
-    if (format.x == 4)
+    if (SIZE == 4)
         return ((global const uint *)src)[index];
-    return format.x == 2 ? ((global const ushort *)src)[index] : src[index];
+    return SIZE == 2 ? ((global const ushort *)src)[index] : src[index];
 }
 
 // Fills the work-item's elements from four sources. Those past its count are not read.
@@ -25,9 +24,9 @@ void gather(global uchar *dst, int index, int count, global const uchar *src, in
     const int4 values =
         as_int4((uint4)(gathered(src, format, sources.x), gathered(src, format, sources.y),
                         gathered(src, format, sources.z), gathered(src, format, sources.w)));
-    if (format.x == 4)
+    if (SIZE == 4)
         store_s32s((global int *)dst + index, count, values);
-    else if (format.x == 2)
+    else if (SIZE == 2)
         store_s16s((global short *)dst + index, count, values);
     else
         store_u8s(dst + index, count, values);

@@ -1,13 +1,18 @@
 // One group adds up the rows that count_levels() wrote, and makes something of the counts.
 
+// A work-item takes four levels of every so many rows.
 void gather_counts(local uint *counts, global const uint *partials, int groups) {
-    for (int level = get_local_id(0); level < 256; level += LOCAL_X) {
-        uint count = 0;
-#pragma unroll 8
-        for (int i = 0; i < groups; i++)
-            count += partials[i * 256 + level];
-        counts[level] = count;
-    }
+    const int id = get_local_id(0);
+    for (int level = id; level < 256; level += LOCAL_X)
+        counts[level] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint4 own = 0;
+#pragma unroll 16
+    for (int i = id; i < groups * 64; i += LOCAL_X)
+        own += ((global const uint4 *)partials)[i];
+    const uint each[4] = {own.x, own.y, own.z, own.w};
+    for (int i = 0; i < 4; i++)
+        atomic_add(counts + id % 64 * 4 + i, each[i]);
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 

@@ -17,11 +17,11 @@ kernel void locally_connected(LAYER_PARAMETERS, TENSOR(const real, weights), int
             const int count = layer.inputs - c;
             const float4 quad = load_quad(&layer, (int4)(pixel, c, at.z / dst_shape.y), count);
             const float each[4] = {quad.x, quad.y, quad.z, quad.w};
+            // Past the last channel the quad holds zeros, so any weights will do.
 #pragma unroll
             for (int k = 0; k < 4; k++)
-                if (k < count)
-                    total += each[k] * load_aligned_reals(tap + (c + k) * pitch);
+                total += each[k] * load_aligned_reals(tap + (c + min(k, count - 1)) * pitch);
         }
     }
-    store_floats(AT(sums, at), layer.outputs - at.x, total);
+    *(global float4 *)AT(sums, at) = total;
 }

@@ -35,8 +35,12 @@ kernel void lowp_finish(OUTPUT_PARAMETERS, int4 shape) {
                         : (int4)(at.x, at.y + shape.y * (at.z + shape.z * at.w), 0, 0);
     bias += bias_layout.x;
     int4 sums = route.y ? (int4)bias[at.z] : load_s32s(bias + at.x, item.count);
-    for (; from.z < route.x; from.z++)
-        sums += load_s32s(AT(partial, from), item.count);
+    const int4 lanes = min((int4)(0, 1, 2, 3), (int4)(item.count - 1));
+#pragma unroll 8
+    for (; from.z < route.x; from.z++) {
+        global const int *first = AT(partial, from);
+        sums += (int4)(first[lanes.x], first[lanes.y], first[lanes.z], first[lanes.w]);
+    }
     finish(AT(dst, at), item.count, requantiser, sums);
 }
 

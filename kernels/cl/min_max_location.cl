@@ -32,11 +32,11 @@ kernel void survey(TENSOR(int2, partials), TENSOR(const element, src), int4 shap
     int2 own = INT_MIN;
     for (int i = get_global_id(0); i < count_pieces(shape); i += get_global_size(0)) {
         const Item item = find_piece(i, shape);
-        const Piece piece = load_piece(AT(src, item.at), item.count);
+        const uint4 piece = load_piece(AT(src, item.at), item.count);
 #pragma unroll
         for (int k = 0; k < PIECE; k++)
             if (k < item.count)
-                own = max(own, (int2)(-1, 1) * rank_of(piece.each[k]));
+                own = max(own, (int2)(-1, 1) * rank_of(piece_element(piece, k)));
     }
     const int2 extremes = greatest_in_group(shares, own);
     if (get_local_id(0) == 0)
@@ -47,11 +47,11 @@ kernel void survey(TENSOR(int2, partials), TENSOR(const element, src), int4 shap
 #else
 // A bit for each element of the piece that has this rank.
 uint matches(TENSOR(const element, src), Item item, int rank) {
-    const Piece piece = load_piece(AT(src, item.at), item.count);
+    const uint4 piece = load_piece(AT(src, item.at), item.count);
     uint found = 0;
 #pragma unroll
     for (int k = 0; k < PIECE; k++)
-        found |= (uint)(rank_of(piece.each[k]) == rank) << k;
+        found |= (uint)(rank_of(piece_element(piece, k)) == rank) << k;
     return found & ((1U << item.count) - 1);
 }
 
@@ -70,11 +70,14 @@ kernel void locate(TENSOR(const int2, partials), TENSOR(const element, src), int
     const int2 holds = partials[get_group_id(0)] == extremes;
     const int end = (is_max ? holds.y : holds.x) ? count_pieces(shape) : 0;
     int count = 0;
-    for (int i = get_global_id(0); i < end; i += get_global_size(0))
+    int first_match = 0;
+    for (int i = get_global_id(0); i < end; i += get_global_size(0)) {
+        first_match = count == 0 ? i : first_match;
         count += popcount(matches(src, src_layout, find_piece(i, shape), rank));
+    }
     int row = LIST_CLAIM(places, &tally, count);
     const int end_row = min(row + count, places_capacity);
-    for (int i = get_global_id(0); row < end_row; i += get_global_size(0)) {
+    for (int i = first_match; row < end_row; i += get_global_size(0)) {
         const Item item = find_piece(i, shape);
         for (uint found = matches(src, src_layout, item, rank); found != 0 && row < end_row;
              row++) {

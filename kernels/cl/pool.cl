@@ -39,13 +39,15 @@ typedef struct {
 Quad pool_side_by_side(Pooling how, global const number *plane, int stride, int width,
                        Boxes boxes) {
     Quad totals = nothing(how);
+    const uint4 sizes = as_uint4(max(boxes.end - boxes.first, (int4)0));
     for (int x = boxes.first.x & ~3; x < boxes.end.w; x += 4) {
         Quad columns = nothing(how);
         for (int y = boxes.top; y < boxes.bottom; y++)
             columns = absorb(how, columns, load_quad(plane + y * stride + x, width - x));
+#pragma unroll
         for (int i = 0; i < 4; i++, columns = columns.yzwx)
             totals = select(totals, merge(how, totals, columns.xxxx),
-                            boxes.first <= x + i && boxes.end > x + i);
+                            as_uint4(x + i - boxes.first) < sizes);
     }
     return totals;
 }

@@ -50,6 +50,8 @@ kernel void pool_windows(TENSOR(number, dst), TENSOR(const number, src), int4 sh
     const Item item = packed_item(shape, PLANAR ? 4 : PACKET);
     if (item.count <= 0)
         return;
+    // So the compiler knows whether it is POOL_MAX.
+    settings.x = IS_MAX ? POOL_MAX : settings.x == POOL_L2 ? POOL_L2 : POOL_AVG;
     const Pooling how = {settings.x, settings.y};
     const int4 places = PLANAR ? item.at.x + (int4)(0, 1, 2, 3) : item.at.yyyy;
     const Sides columns = sides_at(places, across, input.x, settings.w);

@@ -15,11 +15,11 @@ kernel void count_levels(TENSOR(uint, partials), TENSOR(const uchar, src), int4 
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = get_global_id(0); i < count_pieces(shape); i += get_global_size(0)) {
         const Item item = find_piece(i, shape);
-        const Piece piece = load_piece(AT(src, item.at), item.count);
+        const uint4 piece = load_piece(AT(src, item.at), item.count);
 #pragma unroll
         for (int k = 0; k < PIECE; k++)
             if (k < item.count)
-                atomic_inc(counts + piece.each[k]);
+                atomic_inc(counts + piece_element(piece, k));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int level = get_local_id(0); level < 256; level += LOCAL_X)
@@ -44,15 +44,15 @@ kernel void total_pieces(TENSOR(Totals, partials), TENSOR(const element, src), i
     Totals own = 0;
     for (int i = get_global_id(0); i < count_pieces(shape); i += get_global_size(0)) {
         const Item item = find_piece(i, shape);
-        const Piece piece = load_piece(AT(src, item.at), item.count);
+        const uint4 piece = load_piece(AT(src, item.at), item.count);
 #pragma unroll
         for (int k = 0; k < PIECE; k++) {
-            own.x += piece.each[k];
-            own.z += piece.each[k] * piece.each[k];
+            own.x += piece_element(piece, k);
+            own.z += piece_element(piece, k) * piece_element(piece, k);
         }
     }
 #if !F32
-    own = (uint4)(own.x & 0xFFFF, own.x >> 16, own.z & 0xFFFF, own.z >> 16);
+    own = (uint4)(own.x & 0x3FFF, own.x >> 14, own.z & 0x3FFF, own.z >> 14);
 #endif
     add_up(shares, own);
     if (get_local_id(0) == 0)
@@ -68,7 +68,7 @@ kernel void mean_std_dev(TENSOR(const Totals, partials), TENSOR(float, mean), TE
     add_up(shares, own);
     if (get_local_id(0) == 0) {
         const float4 parts = convert_float4(shares[0]);
-        const float2 means = (parts.even + parts.odd * 65536) / count;
+        const float2 means = (parts.even + parts.odd * 16384) / count;
         // Fused, the subtraction would give a lone element the rounding error of its square.
         const float variance = count > 1 ? means.y - means.x * means.x : 0;
         *AT(mean, (int4)0) = means.x;

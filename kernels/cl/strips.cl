@@ -10,45 +10,53 @@ typedef struct {
     uint3 lines[LINES]; // from RADIUS rows above; only RADIUS columns on either side are sure
 } Strip;
 
-// For rows of whole words.
-uint3 line_of_words(global const uchar *row, int x, int width) {
-    return (uint3)(*(global const uint *)(row + max(x - 4, 0)), *(global const uint *)(row + x),
-                   *(global const uint *)(row + min(x + 4, width - 4)));
+// These two load a line from the strip's first pixel, with `ahead` pixels left in the row. What
+// lies outside the row is 0. The first is for rows of whole words.
+uint3 line_of_words(global const uchar *first, bool is_leftmost, int ahead) {
+    global const uint *words = (global const uint *)first;
+    return (uint3)(is_leftmost ? 0 : words[-1], words[0], ahead > 4 ? words[1] : 0);
 }
 
-uint3 line_of_bytes(global const uchar *row, int x, int width, int border) {
+uint3 line_of_bytes(global const uchar *first, bool is_leftmost, int ahead) {
     uint words[3] = {0};
 #pragma unroll
-    for (int i = 4 - RADIUS; i < 8 + RADIUS; i++) {
-        const int nearest = clamp(x + i - 4, 0, width - 1);
-        const uint pixel = row[nearest];
-        words[i / 4] |= (border >= 0 && nearest != x + i - 4 ? (uint)border : pixel) << i % 4 * 8;
+    for (int i = -RADIUS; i < 4 + RADIUS; i++) {
+        const uint pixel = (i < 0 ? !is_leftmost : i < ahead) ? first[i] : 0;
+        words[(i + 4) / 4] |= pixel << (i & 3) * 8;
     }
     return (uint3)(words[0], words[1], words[2]);
 }
 
-// No test lies between the loads, so all are in flight at once. The border is put in after them.
+// Fills a line from the end of its row on.
+uint2 with_right_border(uint2 words, int ahead, int border) {
+    const ulong pixels = as_ulong(words);
+    const uint outside = border < 0 ? pixels >> 8 * (ahead - 1) & 0xFF : border;
+    return as_uint2(pixels | as_ulong((uint2)(outside * 0x01010101U)) << 8 * ahead);
+}
+
+// Nothing looks at the lines until all their loads are in flight. Then the border is put in.
 void load_lines(uint3 *lines, global const uchar *plane, int stride, int2 at, int2 size,
                 int border) {
+    const int ahead = size.x - at.x;
     if (is_aligned(plane, 4) && ((stride | size.x) & 3) == 0) {
 #pragma unroll
         for (int j = 0; j < LINES; j++)
-            lines[j] =
-                line_of_words(plane + (long)clamp(at.y + j, 0, size.y - 1) * stride, at.x, size.x);
-        if (at.x == 0)
-#pragma unroll
-            for (int j = 0; j < LINES; j++)
-                lines[j].x = (border < 0 ? lines[j].y & 0xFF : (uint)border) * 0x01010101U;
-        if (at.x + 4 == size.x)
-#pragma unroll
-            for (int j = 0; j < LINES; j++)
-                lines[j].z = (border < 0 ? lines[j].y >> 24 : (uint)border) * 0x01010101U;
+            lines[j] = line_of_words(plane + (clamp(at.y + j, 0, size.y - 1) * stride + at.x),
+                                     at.x == 0, ahead);
     } else {
 #pragma unroll
         for (int j = 0; j < LINES; j++)
-            lines[j] = line_of_bytes(plane + (long)clamp(at.y + j, 0, size.y - 1) * stride, at.x,
-                                     size.x, border);
+            lines[j] = line_of_bytes(plane + (clamp(at.y + j, 0, size.y - 1) * stride + at.x),
+                                     at.x == 0, ahead);
     }
+    if (at.x == 0)
+#pragma unroll
+        for (int j = 0; j < LINES; j++)
+            lines[j].x = (border < 0 ? lines[j].y & 0xFF : (uint)border) * 0x01010101U;
+    if (ahead < 4 + RADIUS)
+#pragma unroll
+        for (int j = 0; j < LINES; j++)
+            lines[j].yz = with_right_border(lines[j].yz, ahead, border);
     if (border >= 0 && (at.y < 0 || at.y + LINES > size.y))
 #pragma unroll
         for (int j = 0; j < LINES; j++)

@@ -10,14 +10,15 @@ typedef uchar element;
 #define BITS (8 * SIZE)
 #define ROUNDS (TILE / LOCAL_Y)
 
-// The group's corner in the source. Spare groups get a batch past the last.
+// The group's corner in the source. Groups go along the rows of dst, so that the parts of a
+// cache line are written together. Spare groups get a batch past the last.
 int4 tile_origin(int4 shape) {
     const uint across = (shape.x + TILE - 1) / TILE;
     const uint down = (shape.y + TILE - 1) / TILE;
     const uint group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
-    const uint row = group / across;
-    const uint plane = row / down;
-    return (int4)(group % across * TILE, row % down * TILE, plane % shape.z, plane / shape.z);
+    const uint column = group / down;
+    const uint plane = column / across;
+    return (int4)(column % across * TILE, group % down * TILE, plane % shape.z, plane / shape.z);
 }
 
 // The first `count` elements of a word.

@@ -54,11 +54,7 @@ vec4 activate(vec4 x) {
 }
 
 #if U8
-shared uint results[256 / 4];
-
-int result_for(int stored) {
-    return int(bitfieldExtract(results[stored >> 2], (stored & 3) * 8, 8));
-}
+shared int results[256];
 #endif
 
 void main() {
@@ -69,14 +65,15 @@ void main() {
     if (id < 256 / 4) {
         ivec4 levels = (4 * id + ivec4(0, 1, 2, 3)) ^ zeros.x;
         vec4 steps = roundEven(activate(vec4(levels - zeros.y) * factors.z) / factors.w);
-        results[id] = pack_u8s(ivec4(clamp(steps + float(zeros.z), 0.0, 255.0)) ^ zeros.x);
+        ivec4 bytes = ivec4(clamp(steps + float(zeros.z), 0.0, 255.0)) ^ zeros.x;
+        for (int i = 0; i < 4; i++)
+            results[4 * id + i] = bytes[i];
     }
     memoryBarrierShared();
     barrier();
     for (int i = 0; i < QUADS; i++) {
         ivec4 bytes = packet.quads[i];
-        packet.quads[i] = ivec4(result_for(bytes.x), result_for(bytes.y), result_for(bytes.z),
-                                result_for(bytes.w));
+        packet.quads[i] = ivec4(results[bytes.x], results[bytes.y], results[bytes.z], results[bytes.w]);
     }
 #else
     for (int i = 0; i < QUADS; i++)

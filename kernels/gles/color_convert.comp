@@ -1,3 +1,7 @@
+uint rounded_word(vec4 values) {
+    return pack_u8s(ivec4(clamp(values + 0.5, 0.0, 255.0)));
+}
+
 // A plane takes one storage block, where the prelude's tensors take two, so that six fit. Its
 // functions take the word at byte x of row y, of which the first `count` bytes are in the row.
 // clang-format off
@@ -14,7 +18,7 @@
     PLANE(READ_WRITE, name, place) \
     void name##_store(int x, int y, int count, vec4 values) { \
         int word = element_index(name##_layout, ivec4(x, y, 0, 0)) >> 2; \
-        uint bytes = pack_u8s(ivec4(clamp(values + 0.5, 0.0, 255.0))); \
+        uint bytes = rounded_word(values); \
         if (count <= 0) return; \
         if (count < 4) bytes = bitfieldInsert(name##_words[word], bytes, 0, 8 * count); \
         name##_words[word] = bytes; \
@@ -26,6 +30,7 @@ INPUT_PLANE(src, 3)
 INPUT_PLANE(src1, 4)
 INPUT_PLANE(src2, 5)
 // clang-format on
+layout(std430, binding = 0) writeonly buffer dst_wide_block { uvec4 dst_quads[]; };
 layout(location = 6) uniform int from;
 layout(location = 7) uniform int to;
 layout(location = 8) uniform int height;
@@ -103,6 +108,11 @@ void store_pixels(int x, int y, int count, mat3x4 pixels) {
         dst_store(3 * x, y, 3 * count, vec4(each[0], each[1].x));
         dst_store(3 * x + 4, y, 3 * count - 4, vec4(each[1].yz, each[2].xy));
         dst_store(3 * x + 8, y, 3 * count - 8, vec4(each[2].z, each[3]));
+    } else if (to == RGBA && count == 4 && ((dst_layout.x | dst_layout.y) & 15) == 0) {
+        uvec4 words;
+        for (int i = 0; i < 4; i++)
+            words[i] = rounded_word(vec4(each[i], 255.0));
+        dst_quads[AT(dst, ivec4(4 * x, y, 0, 0)) >> 4] = words;
     } else if (to == RGBA) {
         for (int i = 0; i < 4; i++)
             dst_store(4 * (x + i), y, 4 * (count - i), vec4(each[i], 255.0));

@@ -1,9 +1,6 @@
 // What the floating-point convolutions share. Points and shapes are logical, unless they are called
 // stored. A quad is four channels of a pixel, and a block is the quads of four pixels in a row.
 
-// Sums stay in registers only if the loops over them are unrolled. Other drivers ignore this.
-#pragma optionNV(unroll all)
-
 // A tensor as one array, since a shader may have only eight.
 // clang-format off
 #define ARRAY(access, type, name, place) \
@@ -11,10 +8,9 @@
     layout(location = place) uniform ivec4 name##_layout;
 // clang-format on
 
-// What convolution_launch() passes.
+// What convolution_launch() passes. A shader declares `sums` as it needs them.
 REAL_OUTPUT(dst, 0)
 REAL_INPUT(src, 1)
-ARRAY(READ_WRITE, float, sums, 2)
 ARRAY(readonly, float, bias, 3)
 layout(location = 4) uniform ivec4 dst_shape;
 layout(location = 5) uniform ivec4 src_shape;
@@ -70,16 +66,16 @@ vec4 load_padded_quad(ivec4 at, int count) {
     return load_quad(at, has_pixel(at.xy) ? count : 0);
 }
 
-vec4 finish_quad(int channel, vec4 values) {
+vec4 bias_quad(int channel) {
     int i = bias_layout.x + channel;
-    return apply_ramp(ramp, values + vec4(bias_array[i], bias_array[i + 1], bias_array[i + 2],
-                                          bias_array[i + 3]));
+    return vec4(bias_array[i], bias_array[i + 1], bias_array[i + 2], bias_array[i + 3]);
 }
 
 // Finishes and stores the first `count` channels of a block, as far as the row goes.
 void store_block(ivec4 at, int count, mat4 block) {
+    vec4 biases = bias_quad(at.z);
     for (int i = 0; i < 4; i++)
-        block[i] = finish_quad(at.z, block[i]);
+        block[i] = apply_ramp(ramp, block[i] + biases);
     mat4 lines = IS_NHWC ? block : transpose(block);
     int pixels = dst_shape.x - at.x;
     int to = AT(dst, stored(at));
@@ -89,15 +85,13 @@ void store_block(ivec4 at, int count, mat4 block) {
             dst_store(to + i * pitch, IS_NHWC ? count : pixels, lines[i]);
 }
 
-void store_sums(int to, int count, vec4 values) {
-    for (int i = 0; i < 4; i++)
-        if (i < count)
-            sums_array[to + i] = values[i];
-}
-
-vec4 gather_sums(ivec4 from) {
-    return vec4(sums_array[from.x], sums_array[from.y], sums_array[from.z], sums_array[from.w]);
-}
+// clang-format off
+#define SUMS_INPUT \
+    ARRAY(readonly, float, sums, 2) \
+    vec4 gather_sums(ivec4 from) { \
+        return vec4(sums_array[from.x], sums_array[from.y], sums_array[from.z], sums_array[from.w]); \
+    }
+// clang-format on
 
 // The channels of an output quad. Those past the last repeat it.
 ivec4 quad_channels(int first) {

@@ -5,6 +5,8 @@ layout(location = 10) uniform ivec4 grid;
 
 #if defined(ENTRY_winograd_input)
 
+ARRAY(writeonly, float, sums, 2)
+
 float square[36];
 
 // x = B' x, for six values of the square that lie `pitch` apart.
@@ -41,6 +43,8 @@ void main() {
 }
 
 #elif defined(ENTRY_winograd_output)
+
+SUMS_INPUT
 
 // A' x.
 mat4 transform(vec4 x[6]) {

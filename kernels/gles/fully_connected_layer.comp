@@ -9,7 +9,7 @@ layout(location = 6) uniform ivec4 src_steps;
 layout(location = 7) uniform ivec4 size;
 layout(location = 8) uniform int is_flat;
 
-shared vec4 shares[LOCAL_X];
+SHARED_QUADS(shares, LOCAL_X)
 
 // The first `count` of four inputs of a batch, from number k in the order of the weights.
 vec4 gather_inputs(int start, int k, int count) {
@@ -19,7 +19,37 @@ vec4 gather_inputs(int start, int k, int count) {
     ivec4 at = start + (numbers - rows * size.x) * src_steps.x +
                (rows - planes * size.y) * src_steps.y + planes * src_steps.z;
     vec4 inputs = vec4(src_get(at.x), src_get(at.y), src_get(at.z), src_get(at.w));
-    return mix(vec4(0.0), inputs, lessThan(ivec4(0, 1, 2, 3), ivec4(count)));
+    return first_reals(inputs, count);
+}
+
+// From the packets at these places.
+vec4 packet_products(int place, ivec4 rows) {
+    Packet inputs = unpack(src_quads[place]);
+    vec4 sums = vec4(0.0);
+    for (int row = 0; row < 4; row++) {
+        Packet factors = unpack(weights_quads[rows[row]]);
+        for (int i = 0; i < QUADS; i++)
+            sums[row] += dot(inputs.quads[i], factors.quads[i]);
+    }
+    return sums;
+}
+
+// Gives work-item 0 the sum of the group's values.
+vec4 add_up(int id, vec4 own) {
+    const int ADDERS = 8;
+    shares_set(id, own);
+    memoryBarrierShared();
+    barrier();
+    if (id < ADDERS) {
+        for (int i = ADDERS; i < LOCAL_X; i += ADDERS)
+            own += shares_get(id + i);
+        shares_set(id, own);
+    }
+    memoryBarrierShared();
+    barrier();
+    for (int i = 1; i < ADDERS; i++)
+        own += shares_get(i);
+    return own;
 }
 
 void main() {
@@ -29,19 +59,19 @@ void main() {
     int start = src_layout.x + batch * src_steps.w;
     ivec4 rows = weights_layout.x + min(first + ivec4(0, 1, 2, 3), size.w - 1) * weights_layout.y;
     vec4 sums = vec4(0.0);
-    for (int k = 4 * id; k < size.z; k += 4 * LOCAL_X) {
+    bool is_aligned = ((start | weights_layout.x | weights_layout.y) & (PACKET - 1)) == 0;
+    int packets = is_flat != 0 && is_aligned ? size.z / PACKET : 0;
+    for (int i = id; i < packets; i += LOCAL_X)
+        sums += packet_products(start / PACKET + i, rows / PACKET + i);
+    for (int k = packets * PACKET + 4 * id; k < size.z; k += 4 * LOCAL_X) {
         int count = size.z - k;
         vec4 inputs = is_flat != 0 ? src_load(start + k, count) : gather_inputs(start, k, count);
         sums += inputs * mat4(weights_load(rows.x + k, count), weights_load(rows.y + k, count),
                               weights_load(rows.z + k, count), weights_load(rows.w + k, count));
     }
-    shares[id] = sums;
-    memoryBarrierShared();
-    barrier();
+    sums = add_up(id, sums);
     if (id > 0 || first >= size.w)
         return;
-    for (int i = 1; i < min((size.z + 3) / 4, LOCAL_X); i++)
-        sums += shares[i];
     vec4 results = apply_ramp(ramp, sums + uintBitsToFloat(bias_quads[(bias_layout.x + first) >> 2]));
     int to = dst_layout.x + batch * dst_steps.w + first * dst_steps.z;
     int count = min(size.w - first, 4);

@@ -1,4 +1,4 @@
-// For launches by gpu_gather(). The size of an element is an argument, so one build serves all types.
+// For launches by gpu_gather(), on elements of this SIZE.
 TENSOR(READ_WRITE, dst, 0)
 TENSOR(readonly, src, 1)
 // That size, the bits of a zero and of a one, and a number of columns to leave alone.
@@ -10,14 +10,13 @@ const int ONE = -2;
 
 // From an element's index to its word's.
 int word_shift() {
-    return 2 - format.x / 2;
+    return 2 - SIZE / 2;
 }
 
 // In the low bits, with those of its neighbours above them.
 uint gathered(int index) {
-    if (index < 0)
-        return uint(index == ZERO ? format.y : format.z);
-    return src_words[index >> word_shift()] >> (index & (3 >> format.x / 2)) * format.x * 8;
+    uint found = src_words[max(index, 0) >> word_shift()] >> (index & (3 >> SIZE / 2)) * SIZE * 8;
+    return mix(found, uint(mix(format.z, format.y, index == ZERO)), index < 0);
 }
 
 // Writes the bytes of a word from `first` up to `end`.
@@ -35,16 +34,16 @@ void gather(Item item, ivec4 sources) {
     uvec4 words =
         uvec4(gathered(sources.x), gathered(sources.y), gathered(sources.z), gathered(sources.w));
     int first = AT(dst, item.at) >> word_shift();
-    if (format.x == 4 && item.count == 4 && (first & 3) == 0) {
+    if (SIZE == 4 && item.count == 4 && (first & 3) == 0) {
         dst_quads[first >> 2] = words;
         return;
     }
-    if (format.x == 2)
+    if (SIZE == 2)
         words.xy = (words.xz & 0xFFFFu) | words.yw << 16;
-    else if (format.x == 1)
+    else if (SIZE == 1)
         words.x = pack_u8s(ivec4(words));
-    int bytes = item.count * format.x;
-    write_bytes(first, words.x, item.at.x == 0 ? format.w * format.x : 0, bytes);
+    int bytes = item.count * SIZE;
+    write_bytes(first, words.x, item.at.x == 0 ? format.w * SIZE : 0, bytes);
     for (int i = 1; i < 4; i++)
         write_bytes(first + i, words[i], 0, bytes - 4 * i);
 }

@@ -1,8 +1,5 @@
 // `size` holds N, M, K and the depth of a slice. A point's z is its slice. A quad is four floats.
 
-// Sums stay in registers only if the loops over them are unrolled. Other drivers ignore this.
-#pragma optionNV(unroll all)
-
 REAL_OUTPUT(dst, 0)
 REAL_INPUT(c, 1)
 TENSOR(READ_WRITE, partial, 2)
@@ -41,13 +38,6 @@ layout(location = 8) uniform ivec4 size;
 const int ITEMS_ACROSS = 16;
 const int ITEMS_DOWN = LOCAL_X / ITEMS_ACROSS;
 
-// A whole quad from an index that is a multiple of 4, with no test.
-#if F16
-#define PLAIN_QUAD(name, i) name##_load(i, 4)
-#else
-#define PLAIN_QUAD(name, i) uintBitsToFloat(name##_quads[(i) >> 2])
-#endif
-
 // The first element of the group's tile.
 ivec4 tile_corner() {
     ivec3 group = ivec3(gl_WorkGroupID);
@@ -81,7 +71,7 @@ void main() {
     if (at.x + 4 <= size.x && ((columns | b_layout.y) & 3) == 0)
         for (; k + 3 * ITEMS_DOWN < end; k += 4 * ITEMS_DOWN)
             for (int i = 0; i < 4 * ITEMS_DOWN; i += ITEMS_DOWN)
-                sums += a_get(row + k + i) * PLAIN_QUAD(b, columns + (k + i) * b_layout.y);
+                sums += a_get(row + k + i) * b_load_aligned(columns + (k + i) * b_layout.y);
     for (; k < end; k += ITEMS_DOWN)
         sums += a_get(row + k) * b_load(columns + k * b_layout.y, size.x - at.x);
     shares[id] = sums;
@@ -121,21 +111,36 @@ ivec2 fetch_place(int i, int quads) {
     return ivec2(int(id % uint(quads)) * 4, int(id / uint(quads)) + i * (LOCAL_X / quads));
 }
 
-// `left` holds the columns, rows and depth from the indices in `first` on. Beyond, all is 0. A
-// plain step is whole and aligned.
-void fetch(ivec2 first, ivec3 left, bool is_plain) {
+// A quad from a column of a row of this width. Columns past the last read others.
+#if ALIGNED
+#define NEAREST_QUAD(get, load, row, x, width) load((row) + min(x, (width) - 4))
+#else
+#define NEAREST_QUAD(get, load, row, x, width) \
+    vec4(get((row) + min(x, (width) - 1)), get((row) + min((x) + 1, (width) - 1)), \
+         get((row) + min((x) + 2, (width) - 1)), get((row) + min((x) + 3, (width) - 1)))
+#endif
+
+// NVIDIA's driver waits for a load at the end of its branch. So this has none, and stays within the
+// matrices instead. Beyond M and N nothing is stored, and what lies beyond K is cleared.
+void fetch(ivec4 corner, int k) {
     for (int i = 0; i < A_FETCHES; i++) {
-        ivec2 at = fetch_place(i, DEPTH_QUADS);
-        int index = first.x + at.y * a_layout.y + at.x;
-        int count = at.y < left.y ? left.z - at.x : 0;
-        a_fetched[i] = is_plain ? PLAIN_QUAD(a, index) : a_load(index, count);
+        ivec2 at = fetch_place(i, DEPTH_QUADS) + ivec2(k, corner.y);
+        int row = AT(a, ivec4(0, min(at.y, size.y - 1), 0, corner.w));
+        a_fetched[i] = NEAREST_QUAD(a_get, a_load_aligned, row, at.x, size.z);
     }
     for (int i = 0; i < B_FETCHES; i++) {
-        ivec2 at = fetch_place(i, COLUMN_QUADS);
-        int index = first.y + at.y * b_layout.y + at.x;
-        int count = at.y < left.z ? left.x - at.x : 0;
-        b_fetched[i] = is_plain ? PLAIN_QUAD(b, index) : b_load(index, count);
+        ivec2 at = fetch_place(i, COLUMN_QUADS) + ivec2(corner.x, k);
+        int row = AT(b, ivec4(0, min(at.y, size.z - 1), 0, corner.w));
+        b_fetched[i] = NEAREST_QUAD(b_get, b_load_aligned, row, at.x, size.x);
     }
+}
+
+// For a last step of less than the whole depth.
+void clear_beyond(int depth) {
+    for (int i = 0; i < A_FETCHES; i++)
+        a_fetched[i] = first_reals(a_fetched[i], depth - fetch_place(i, DEPTH_QUADS).x);
+    for (int i = 0; i < B_FETCHES; i++)
+        b_fetched[i] = first_reals(b_fetched[i], 4 * (depth - fetch_place(i, COLUMN_QUADS).y));
 }
 
 // Rows of a are permuted by their depth, so that a transposing store meets no bank twice.
@@ -174,26 +179,19 @@ void main() {
     ivec2 item = ivec2(id / 2 % ITEMS_ACROSS, id / (2 * ITEMS_ACROSS) * 2 + id % 2);
     ivec4 corner = tile_corner();
     int first_k = corner.z * size.w;
-    ivec3 left = ivec3(size.xy - corner.xy, min(size.z - first_k, size.w));
-    ivec2 first = ivec2(AT(a, ivec4(first_k, corner.y, 0, corner.w)),
-                        AT(b, ivec4(corner.x, first_k, 0, corner.w)));
-    bool is_plain = left.x >= TILE_COLUMNS && left.y >= TILE_ROWS &&
-                    ((first.x | first.y | a_layout.y | b_layout.y) & 3) == 0;
+    int end = min(first_k + size.w, size.z);
 
     for (int i = 0; i < sums.length(); i++)
         sums[i] = vec4(0.0);
-    fetch(first, left, false);
-    for (int turn = 0; left.z > 0; turn ^= 1) {
+    fetch(corner, first_k);
+    for (int step_k = first_k, turn = 0; step_k < end; step_k += TILE_DEPTH, turn ^= 1) {
+        if (end - step_k < TILE_DEPTH)
+            clear_beyond(end - step_k);
         share(turn);
         memoryBarrierShared();
         barrier();
         // The next step's loads are in flight during this step's arithmetic.
-        first += TILE_DEPTH * ivec2(1, b_layout.y);
-        left.z -= TILE_DEPTH;
-        if (is_plain && left.z >= TILE_DEPTH)
-            fetch(first, left, true);
-        else
-            fetch(first, left, false);
+        fetch(corner, step_k + TILE_DEPTH);
         for (int k = 0; k < TILE_DEPTH; k++)
             add_products(turn, k, item);
     }

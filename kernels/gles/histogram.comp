@@ -32,14 +32,27 @@ uint result(int level) {
 }
 #endif
 
+// A work-item takes four levels of every so many rows, with several loads in flight.
+uvec4 own_counts(int id) {
+    const int LOADS = 8;
+    uvec4 own = uvec4(0);
+    int i = id;
+    for (; i + (LOADS - 1) * LOCAL_X < groups * 64; i += LOADS * LOCAL_X)
+        for (int k = 0; k < LOADS; k++)
+            own += partials_quads[i + k * LOCAL_X];
+    for (; i < groups * 64; i += LOCAL_X)
+        own += partials_quads[i];
+    return own;
+}
+
 void main() {
     int id = int(gl_LocalInvocationID.x);
-    for (int level = id; level < 256; level += LOCAL_X) {
-        uint count = 0u;
-        for (int i = 0; i < groups; i++)
-            count += partials_words[AT(partials, ivec4(level, i, 0, 0))];
-        counts[level] = count;
-    }
+    for (int level = id; level < 256; level += LOCAL_X)
+        counts[level] = 0u;
+    barrier();
+    uvec4 own = own_counts(id);
+    for (int i = 0; i < 4; i++)
+        atomicAdd(counts[id % 64 * 4 + i], own[i]);
     barrier();
     for (int i = id; i < RESULTS; i += LOCAL_X)
         dst_words[AT(dst, ivec4(i, 0, 0, 0))] = result(i);

@@ -1,3 +1,4 @@
+ARRAY(writeonly, vec4, sums, 2)
 REAL_INPUT(weights, 10)
 layout(location = 11) uniform ivec4 grid;
 
@@ -10,16 +11,16 @@ void main() {
     int row_depth = TAPS.x * INPUTS;
     int pitch = weights_layout.z;
     int from = AT(weights, ivec4(at.x, place.y * dst_shape.x + place.x, 0, 0));
-    vec4 total = at.w == 0 ? weights_load(from + TAPS.y * row_depth * pitch, 4) : vec4(0.0);
+    vec4 total = at.w == 0 ? weights_load_aligned(from + TAPS.y * row_depth * pitch) : vec4(0.0);
     for (int i = 0; i < TAPS.x; i++) {
         ivec2 pixel = place * STRIDE - PAD + ivec2(i, at.w) * DILATION;
         int tap = from + (at.w * row_depth + i * INPUTS) * pitch;
         for (int c = 0; c < INPUTS && has_pixel(pixel); c += 4) {
             vec4 quad = load_quad(ivec4(pixel, c, at.z / dst_shape.y), INPUTS - c);
+            // Past the last channel the quad holds zeros, so any weights will do.
             for (int k = 0; k < 4; k++)
-                if (c + k < INPUTS)
-                    total += quad[k] * weights_load(tap + (c + k) * pitch, 4);
+                total += quad[k] * weights_load_aligned(tap + min(c + k, INPUTS - 1) * pitch);
         }
     }
-    store_sums(AT(sums, at), OUTPUTS - at.x, total);
+    sums_array[AT(sums, at) >> 2] = total;
 }

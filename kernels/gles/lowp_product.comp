@@ -1,8 +1,5 @@
 // A point in the product is a column within its group, a row, a slice and a group.
 
-// Sums stay in registers only if the loops over them are unrolled. Other drivers ignore this.
-#pragma optionNV(unroll all)
-
 #if REQUANTISES
 U8_OUTPUT(dst, 0)
 #else
@@ -42,10 +39,13 @@ void main() {
     ivec4 from = route.y != 0 ? ivec4(at.x + shape.x * (at.y + shape.y * at.w), at.z, 0, 0)
                               : ivec4(at.x, at.y + shape.y * (at.z + shape.z * at.w), 0, 0);
     ivec4 sums = ivec4(0);
-    for (; from.z < route.x; from.z++) {
-        ivec4 places = four_from(AT(partial, from), item.count);
-        sums += GATHER(partial_words, places);
-    }
+    ivec4 first = four_from(AT(partial, from), item.count);
+    // Several slices at a time, so that their loads are in flight together.
+    for (int slice = 0; slice < route.x; slice += 8)
+        for (int i = 0; i < 8; i++) {
+            ivec4 places = first + min(slice + i, route.x - 1) * partial_layout.z;
+            sums += GATHER(partial_words, places) * int(slice + i < route.x);
+        }
     finish(at, item.count, sums);
 }
 
@@ -75,29 +75,41 @@ ivec2 locate_quad(int quad, int end) {
     return quad < end ? ivec2(4 * (quad - tap * quads_in_tap), tap) : ivec2(window.y, 0);
 }
 
-// Less the zero point. The padding, and all else that does not exist, is 0.
-ivec4 fetch_inputs(ivec3 place, int group, ivec2 quad) {
+// A quad of inputs as it is loaded, and how many of them exist. The padding does not.
+struct Inputs {
+    uint bytes;
+    int count;
+};
+
+// Bytes are unpacked apart from their fetch, which so need not wait for them.
+Inputs fetch_inputs(ivec3 place, int group, ivec2 quad) {
     int down = quad.y / window.x;
     ivec2 at = place.xy * moves.xy - window.zw + ivec2(quad.y - down * window.x, down) * moves.zw;
-    int count = window.y - quad.x;
-    if (count <= 0 || at.x < 0 || at.y < 0 || at.x >= sides.x || at.y >= sides.y)
-        return ivec4(0);
+    Inputs inputs = Inputs(0u, all(lessThan(uvec2(at), uvec2(sides.xy))) ? window.y - quad.x : 0);
     ivec4 index = ivec4(at, group * window.y + quad.x, place.z) * steps;
     int first = src_layout.x + index.x + index.y + index.z + index.w;
-    ivec4 each = first + four_from(0, count) * steps.z;
-    ivec4 bytes;
-    if (steps.z == 1 && (first & 3) == 0)
-        bytes = src_load(first, 4);
-    else
-        bytes = ivec4(src_get(each.x), src_get(each.y), src_get(each.z), src_get(each.w));
-    return first_integers(byte_values(bytes, sign_bit) - zeros.x, count);
+    if (inputs.count > 0 && steps.z == 1 && (first & 3) == 0) {
+        inputs.bytes = src_words[first >> 2];
+    } else if (inputs.count > 0) {
+        ivec4 each = first + four_from(0, inputs.count) * steps.z;
+        inputs.bytes = pack_u8s(ivec4(src_get(each.x), src_get(each.y), src_get(each.z), src_get(each.w)));
+    }
+    return inputs;
 }
 
-// Four columns for one channel of a quad, less the zero point.
-ivec4 fetch_weights(int column, int group, ivec2 quad, int channel) {
-    ivec4 at = ivec4(column, quad.x + channel, quad.y, group);
-    int count = at.y < window.y ? size.x - column : 0;
-    return byte_values(weights_load(AT(weights, at), count), sign_bit) - zeros.y;
+// Four columns for one channel of a quad. Where there are none, any will do.
+uint fetch_weights(int column, int group, ivec2 quad, int channel) {
+    ivec4 at = ivec4(min(column, size.x - 1), min(quad.x + channel, window.y - 1), quad.y, group);
+    return weights_words[AT(weights, at) >> 2];
+}
+
+// Less the zero point. What does not exist is 0.
+ivec4 input_values(Inputs inputs) {
+    return first_integers(byte_values(unpack_u8s(inputs.bytes), sign_bit) - zeros.x, inputs.count);
+}
+
+ivec4 weight_values(uint bytes) {
+    return byte_values(unpack_u8s(bytes), sign_bit) - zeros.y;
 }
 
 void store_sums(ivec4 at, ivec4 sums) {
@@ -135,9 +147,12 @@ void main() {
     ivec4 sums = ivec4(0);
     for (int number = at.z * size.w; number < end; number++) {
         ivec2 quad = locate_quad(number, end);
-        ivec4 inputs = fetch_inputs(place, at.w, quad);
+        uvec4 bytes;
         for (int i = 0; i < 4; i++)
-            sums += inputs[i] * fetch_weights(at.x, at.w, quad, i);
+            bytes[i] = fetch_weights(at.x, at.w, quad, i);
+        ivec4 inputs = input_values(fetch_inputs(place, at.w, quad));
+        for (int i = 0; i < 4; i++)
+            sums += inputs[i] * weight_values(bytes[i]);
     }
     store_sums(at, sums);
 }
@@ -159,8 +174,8 @@ SHARED_QUADS(step_weights, 4 * STEP_QUADS * SIDE_QUADS)
 
 // The work-item's share of a step, on its way to shared memory: a quad of each of two rows, and two
 // channels of four columns.
-ivec4 fetched_inputs[2];
-ivec4 fetched_weights[2];
+Inputs fetched_inputs[2];
+uint fetched_weights[2];
 ivec3 places[2];
 
 vec4 sums[ITEM_ROWS];
@@ -182,11 +197,11 @@ int fetched_row(int id, int i) {
 
 void share(int id) {
     for (int i = 0; i < 2; i++) {
+        vec4 inputs = vec4(input_values(fetched_inputs[i]));
         for (int k = 0; k < 4; k++)
-            step_inputs[(id % STEP_QUADS * 4 + k) * INPUT_PITCH + fetched_row(id, i)] =
-                float(fetched_inputs[i][k]);
+            step_inputs[(id % STEP_QUADS * 4 + k) * INPUT_PITCH + fetched_row(id, i)] = inputs[k];
         step_weights_set((id / SIDE_QUADS * 2 + i) * SIDE_QUADS + id % SIDE_QUADS,
-            vec4(fetched_weights[i]));
+                     vec4(weight_values(fetched_weights[i])));
     }
 }
 

@@ -92,11 +92,14 @@ void main() {
 
     int end = partials[gl_WorkGroupID.x][is_max] == extreme ? count_pieces(shape) : 0;
     int count = 0;
-    for (int i = first; i < end; i += groups * LOCAL_X)
+    int first_match = 0;
+    for (int i = first; i < end; i += groups * LOCAL_X) {
+        first_match = count == 0 ? i : first_match;
         count += bitCount(matches(find_piece(i, shape), rank));
+    }
     int row = places_claim(count);
     int end_row = min(row + count, places_capacity);
-    for (int i = first; row < end_row; i += groups * LOCAL_X) {
+    for (int i = first_match; row < end_row; i += groups * LOCAL_X) {
         Item item = find_piece(i, shape);
         for (int found = matches(item, rank); found != 0; found &= found - 1, row++) {
             int index = item.at.y * shape.x + item.at.x + findLSB(found);

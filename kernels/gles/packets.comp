@@ -1,4 +1,9 @@
 // For launches by kernels/gpu/packets.h. A Quad holds four elements.
+
+// An output of 16-bit elements has no view of four words yet.
+#define WIDEST_VIEW(name, place) \
+    layout(std430, binding = place) writeonly buffer name##_widest_block { uvec4 name##_quads[]; };
+
 #if U8
 #define QUADS 4
 #define Quad ivec4
@@ -8,11 +13,14 @@
 #define QUADS 2
 #define Quad ivec4
 #define QUAD_INPUT(name, place) S16_INPUT(name, place)
-#define QUAD_OUTPUT(name, place) \
-    S16_OUTPUT(name, place) \
-    layout(std430, binding = place) writeonly buffer name##_widest_block { uvec4 name##_quads[]; };
+#define QUAD_OUTPUT(name, place) S16_OUTPUT(name, place) WIDEST_VIEW(name, place)
+#elif F16
+#define QUADS 2
+#define Quad vec4
+#define QUAD_INPUT(name, place) REAL_INPUT(name, place)
+#define QUAD_OUTPUT(name, place) REAL_OUTPUT(name, place) WIDEST_VIEW(name, place)
 #else
-#define QUADS (1 + F16)
+#define QUADS 1
 #define Quad vec4
 #define QUAD_INPUT(name, place) REAL_INPUT(name, place)
 #define QUAD_OUTPUT(name, place) REAL_OUTPUT(name, place)
@@ -49,9 +57,7 @@ uvec4 pack(Packet packet) {
     return uvec4(pack_s16s(packet.quads[0].xy), pack_s16s(packet.quads[0].zw),
                  pack_s16s(packet.quads[1].xy), pack_s16s(packet.quads[1].zw));
 #elif F16
-    uvec4 low = to_halves(packet.quads[0]);
-    uvec4 high = to_halves(packet.quads[1]);
-    return uvec4(low.xz, high.xz) | uvec4(low.yw, high.yw) << 16;
+    return uvec4(pack_halves(packet.quads[0]), pack_halves(packet.quads[1]));
 #else
     return floatBitsToUint(packet.quads[0]);
 #endif

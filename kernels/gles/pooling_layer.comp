@@ -51,7 +51,8 @@ void main() {
     Item item = packed_item(shape, is_planar ? 4 : PACKET);
     if (item.count <= 0)
         return;
-    Pooling how = Pooling(settings.x, settings.y);
+    // So the compiler knows whether it is POOL_MAX.
+    Pooling how = Pooling(IS_MAX != 0 ? POOL_MAX : mix(POOL_AVG, POOL_L2, settings.x == POOL_L2), settings.y);
     Sides columns = sides_at(is_planar ? item.at.x + ivec4(0, 1, 2, 3) : item.at.yyyy, across, image.x);
     Sides rows = sides_at(is_planar ? item.at.yyyy : item.at.zzzz, down, image.y);
     ivec4 pixels = (columns.end - columns.first) * (rows.end - rows.first);

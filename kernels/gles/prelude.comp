@@ -3,6 +3,10 @@ precision highp float;
 precision highp int;
 layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) in;
 
+// NVIDIA's driver otherwise leaves many short loops rolled, and indexes their arrays by branches.
+// Other drivers ignore this.
+#pragma optionNV(unroll all)
+
 // A tensor at a place in the launch's arguments, as 32-bit words and as groups of four of them.
 // GLES has no narrower storage. Every row starts on a word, and a kernel may rewrite the spare
 // bytes of a row's last word unchanged.
@@ -51,20 +55,40 @@ Item row_item(ivec4 shape) {
     return Item(at, at.w < shape.w ? min(shape.x - at.x, SPAN) : 0);
 }
 
-// Rounds to nearest, ties to even. GLSL leaves the rounding of packHalf2x16() to the driver.
-uvec4 to_halves(vec4 values) {
-    uvec4 bits = floatBitsToUint(values);
-    uvec4 size = bits & 0x7FFFFFFFu;
-    uvec4 normal = min((size - 0x38000000u + 0xFFFu + ((size >> 13) & 1u)) >> 13, 0x7C00u);
-    uvec4 small = uvec4(roundEven(min(abs(values), 1.0) * 16777216.0));
-    uvec4 halves = mix(normal, small, lessThan(size, uvec4(0x38800000u)));
-    return mix(halves, uvec4(0x7E00u), greaterThan(size, uvec4(0x7F800000u))) |
-           ((bits >> 16) & 0x8000u);
+// Packs as F16. GLSL leaves the rounding of packHalf2x16() to the driver, so this first rounds to
+// whole units of the last place, with ties to even.
+uvec2 pack_halves(vec4 values) {
+    uvec4 exponent = clamp(floatBitsToUint(values) & 0x7F800000u, 113u << 23, 142u << 23);
+    vec4 units = roundEven(values * uintBitsToFloat((264u << 23) - exponent));
+    vec4 exact = units * uintBitsToFloat(exponent - (10u << 23));
+    exact = mix(exact, exact * 1e38, greaterThan(abs(exact), vec4(65504.0))); // to infinity
+    return uvec2(packHalf2x16(exact.xy), packHalf2x16(exact.zw));
+}
+
+// An output of 16-bit elements. name_store_pair() takes the first `count` of four in two words.
+// clang-format off
+#define PAIRS_OUTPUT(name, place) \
+    layout(std430, binding = place) buffer name##_block { uint name##_words[]; }; \
+    layout(std430, binding = place) writeonly buffer name##_wide_block { uvec2 name##_pairs[]; }; \
+    layout(location = place) uniform ivec4 name##_layout; \
+    void name##_store_pair(int i, int count, uvec2 pair) { \
+        int word = i >> 1; \
+        if (count >= 4 && (i & 3) == 0) { name##_pairs[i >> 2] = pair; return; } \
+        if (count == 1) pair.x = bitfieldInsert(name##_words[word], pair.x, 0, 16); \
+        if (count == 3) pair.y = bitfieldInsert(name##_words[word + 1], pair.y, 0, 16); \
+        if (count > 0) name##_words[word] = pair.x; \
+        if (count > 2) name##_words[word + 1] = pair.y; \
+    }
+// clang-format on
+
+// The first `count` of four values, then zeros.
+vec4 first_reals(vec4 values, int count) {
+    return mix(vec4(0.0), values, lessThan(ivec4(0, 1, 2, 3), ivec4(count)));
 }
 
 // Tensors of F16 if that is defined as 1, or else of F32. name_get() reads any one element.
 // name_load() and name_store() take the first `count` of four, from an index that starts a word;
-// the rest read as 0.
+// the rest read as 0. name_load_aligned() reads four from a multiple of four, with no test.
 // clang-format off
 #if defined(F16)
 #define REALS_ARE_HALVES F16
@@ -75,33 +99,33 @@ uvec4 to_halves(vec4 values) {
 #define REAL_INPUT(name, place) \
     TENSOR(readonly, name, place) \
     float name##_get(int i) { return unpackHalf2x16(name##_words[i >> 1] >> ((i & 1) * 16)).x; } \
+    vec4 name##_load_aligned(int i) { \
+        return vec4(unpackHalf2x16(name##_words[i >> 1]), unpackHalf2x16(name##_words[(i >> 1) + 1])); \
+    } \
     vec4 name##_load(int i, int count) { \
-        vec4 values = vec4(0.0); \
-        if (count > 0) values.xy = unpackHalf2x16(name##_words[i >> 1]); \
-        if (count > 2) values.zw = unpackHalf2x16(name##_words[(i >> 1) + 1]); \
-        return mix(vec4(0.0), values, lessThan(ivec4(0, 1, 2, 3), ivec4(count))); \
+        uvec2 words = uvec2(0); \
+        if (count > 0) words.x = name##_words[i >> 1]; \
+        if (count > 2) words.y = name##_words[(i >> 1) + 1]; \
+        return first_reals(vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y)), count); \
     }
 #define REAL_OUTPUT(name, place) \
-    TENSOR(READ_WRITE, name, place) \
-    void name##_store(int i, int count, vec4 values) { \
-        uvec4 halves = to_halves(values); \
-        int word = i >> 1; \
-        if (count == 1) halves.y = name##_words[word] >> 16; \
-        if (count == 3) halves.w = name##_words[word + 1] >> 16; \
-        if (count > 0) name##_words[word] = halves.x | halves.y << 16; \
-        if (count > 2) name##_words[word + 1] = halves.z | halves.w << 16; \
-    }
+    PAIRS_OUTPUT(name, place) \
+    void name##_store(int i, int count, vec4 values) { name##_store_pair(i, count, pack_halves(values)); }
 #else
 #define REAL_INPUT(name, place) \
     TENSOR(readonly, name, place) \
     float name##_get(int i) { return uintBitsToFloat(name##_words[i]); } \
+    vec4 name##_load_aligned(int i) { return uintBitsToFloat(name##_quads[i >> 2]); } \
     vec4 name##_load(int i, int count) { \
-        if (count >= 4 && (i & 3) == 0) return uintBitsToFloat(name##_quads[i >> 2]); \
         vec4 values = vec4(0.0); \
-        if (count > 0) values.x = name##_get(i); \
-        if (count > 1) values.y = name##_get(i + 1); \
-        if (count > 2) values.z = name##_get(i + 2); \
-        if (count > 3) values.w = name##_get(i + 3); \
+        if (count >= 4 && (i & 3) == 0) { \
+            values = name##_load_aligned(i); \
+        } else { \
+            if (count > 0) values.x = name##_get(i); \
+            if (count > 1) values.y = name##_get(i + 1); \
+            if (count > 2) values.z = name##_get(i + 2); \
+            if (count > 3) values.w = name##_get(i + 3); \
+        } \
         return values; \
     }
 #define REAL_OUTPUT(name, place) \
@@ -166,17 +190,9 @@ ivec4 first_integers(ivec4 values, int count) {
         return first_integers(values, count); \
     }
 #define S16_OUTPUT(name, place) \
-    layout(std430, binding = place) buffer name##_block { uint name##_words[]; }; \
-    layout(std430, binding = place) buffer name##_wide_block { uvec2 name##_pairs[]; }; \
-    layout(location = place) uniform ivec4 name##_layout; \
+    PAIRS_OUTPUT(name, place) \
     void name##_store(int i, int count, ivec4 values) { \
-        int word = i >> 1; \
-        if (count == 1) values.y = unpack_s16s(name##_words[word]).y; \
-        if (count == 3) values.w = unpack_s16s(name##_words[word + 1]).y; \
-        uvec2 pair = uvec2(pack_s16s(values.xy), pack_s16s(values.zw)); \
-        if (count > 2 && (i & 3) == 0) { name##_pairs[i >> 2] = pair; return; } \
-        if (count > 0) name##_words[word] = pair.x; \
-        if (count > 2) name##_words[word + 1] = pair.y; \
+        name##_store_pair(i, count, uvec2(pack_s16s(values.xy), pack_s16s(values.zw))); \
     }
 #define S32_INPUT(name, place) \
     TENSOR(readonly, name, place) \

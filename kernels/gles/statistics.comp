@@ -68,7 +68,7 @@ void main() {
     Totals own = Totals(sums.x + sums.y + sums.z + sums.w, 0,
                         squares.x + squares.y + squares.z + squares.w, 0);
 #if !F32
-    own = uvec4(own.x & 0xFFFFu, own.x >> 16, own.z & 0xFFFFu, own.z >> 16);
+    own = uvec4(own.x & 0x3FFFu, own.x >> 14, own.z & 0x3FFFu, own.z >> 14);
 #endif
     add_up(own);
     if (gl_LocalInvocationID.x == 0u)
@@ -87,7 +87,7 @@ void main() {
     add_up(own);
     if (gl_LocalInvocationID.x == 0u) {
         vec4 parts = vec4(shares[0]);
-        vec2 means = (parts.xz + parts.yw * 65536.0) / count;
+        vec2 means = (parts.xz + parts.yw * 16384.0) / count;
         // Fused, the subtraction would give a lone element the rounding error of its square.
         float variance = count > 1.0 ? means.y - means.x * means.x : 0.0;
         mean_store(AT(mean, ivec4(0)), 1, means.xxxx);

@@ -1,9 +1,6 @@
 // For launches by gpu_filter_strips(). A work-item filters a strip of four columns and STRIP rows,
 // so that each line is loaded and unpacked once for the several rows that it reaches.
 
-// Lines stay in registers only if the loops over them are unrolled. Other drivers ignore this.
-#pragma optionNV(unroll all)
-
 TENSOR(readonly, src, 0)
 layout(location = 1) uniform int border;
 layout(location = 2) uniform int height;
@@ -77,8 +74,6 @@ uint pack_levels(ivec4 levels) {
             for (int j = 0; j < STRIP; j++) name##_pairs[(to >> 2) + j * (name##_layout.y >> 2)] = results[j]; \
         else \
             for (int j = 0; j < STRIP; j++) \
-                if (strip.at.y + j < height) \
-                    name##_store(to + j * name##_layout.y, strip.count, \
-                                 ivec4(unpack_s16s(results[j].x), unpack_s16s(results[j].y))); \
+                if (strip.at.y + j < height) name##_store_pair(to + j * name##_layout.y, strip.count, results[j]); \
     }
 // clang-format on

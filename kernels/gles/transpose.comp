@@ -9,14 +9,15 @@ const int ROUNDS = TILE / LOCAL_Y;
 
 shared uint tile[TILE][LOCAL_X + 1]; // the odd pitch spreads a column over the banks
 
-// The group's corner in the source. Spare groups get a batch past the last.
+// The group's corner in the source. Groups go along the rows of dst, so that the parts of a
+// cache line are written together. Spare groups get a batch past the last.
 ivec4 tile_origin() {
     uvec2 tiles = uvec2(shape.xy + TILE - 1) / uint(TILE);
     uint channels = uint(shape.z);
     uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    uint row = group / tiles.x;
-    uint plane = row / tiles.y;
-    return ivec4(uvec2(group, row) % tiles * uint(TILE), plane % channels, plane / channels);
+    uint column = group / tiles.y;
+    uint plane = column / tiles.x;
+    return ivec4(uvec2(column, group) % tiles * uint(TILE), plane % channels, plane / channels);
 }
 
 // A word of the tile's column x, from row y down.

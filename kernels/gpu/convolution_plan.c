@@ -8,8 +8,9 @@ enum { GROUP = 128, MAX_GROUPS = 65535 };
 // With fewer tiles than this, the depth is sliced to fill a large GPU.
 enum { BUSY_GROUPS = 512 };
 
-// A thinner slice costs more in partial sums than it gains.
-enum { MIN_SLICE = 128 };
+// A thinner slice costs more in partial sums than it gains, and a lesser depth takes less time than
+// the launch that would add them up.
+enum { MIN_SLICE = 64, MIN_SLICED_DEPTH = 256 };
 
 // llvmpipe ends a shader's loops after 65,535 rounds in all. These leave room for inner loops.
 enum { SOFTWARE_ROUNDS = 8192, MAX_SOFTWARE_SLICE = 2048 };
@@ -120,19 +121,21 @@ const AssayTensor *convolution_weights(AssayCall *call, const Correlation *job, 
     return weights;
 }
 
-// For each four rows of the weights: the tap's column and row in the window, the first channel,
-// and how many of the four exist.
+// For each four rows of the weights: the tap's column and row in the window, the elements from the
+// window's first to theirs, and how many of the four exist. The shaders read one step past the end.
 static const AssayTensor *keep_taps(AssayCall *call, const Correlation *job) {
     const Window *window = &job->window;
+    const AssaySteps steps = assay_logical_steps(&job->src);
     const int inputs = group_inputs(job);
-    const int quads = padded_depth(job) / QUAD;
+    const int tap_quads = assay_ceil_div(inputs, QUAD);
+    const int quads = (padded_depth(job) + CONVOLUTION_STEP) / QUAD;
     AssayPoint *taps = assay_keep(call, (size_t)quads * sizeof *taps);
-    for (int i = 0; i < quads; i++) {
-        const int tap = i / assay_ceil_div(inputs, QUAD);
-        const int first = i % assay_ceil_div(inputs, QUAD) * QUAD;
-        taps[i] = (AssayPoint){tap % window->kernel.width * window->dilation.width,
-                               tap / window->kernel.width * window->dilation.height, first,
-                               tap < window_taps(window) ? inputs - first : 0};
+    for (int i = 0; i < window_taps(window) * tap_quads; i++) {
+        const int x = i / tap_quads % window->kernel.width * window->dilation.width;
+        const int y = i / tap_quads / window->kernel.width * window->dilation.height;
+        const int first = i % tap_quads * QUAD;
+        taps[i] =
+            (AssayPoint){x, y, (int)(x * steps.x + y * steps.y + first * steps.z), inputs - first};
     }
     return assay_gpu_keep(call, ASSAY_S32, (AssayShape){QUAD * quads, 1, 1, 1}, taps);
 }
@@ -152,7 +155,7 @@ static Tiling choose_tiling(const AssayCall *call, const Correlation *job) {
                                assay_ceil_div(group_outputs(job), CONVOLUTION_TILE)};
     const int depth = padded_depth(job);
     const int wanted = BUSY_GROUPS / tiling.tiles.width / tiling.tiles.height / job->groups;
-    const int slices = assay_max(assay_min(wanted, depth / MIN_SLICE), 1);
+    const int slices = depth < MIN_SLICED_DEPTH ? 1 : assay_clamp(wanted, 1, depth / MIN_SLICE);
     tiling.depth = assay_round_up(assay_ceil_div(depth, slices), CONVOLUTION_STEP);
     if (has_short_loops(call))
         tiling.depth = assay_min(tiling.depth, MAX_SOFTWARE_SLICE);
@@ -169,6 +172,7 @@ static bool launch_tiled(AssayCall *call, const Correlation *job, Tiling tiling,
     AssayLaunch launch =
         convolution_launch(call, job, sums, "convolution_tiled", "convolution_tiled");
     launch.defines[1] = (AssayDefine){"POINTWISE", pointwise};
+    launch.defines[2] = (AssayDefine){"ALIGNED", has_aligned_quads(&job->src, group_inputs(job))};
     convolution_add_arg(&launch, assay_arg_tensor(weights));
     convolution_add_arg(&launch, assay_arg_tensor(keep_taps(call, job)));
     convolution_add_arg(
@@ -183,8 +187,9 @@ static bool launch_tiled(AssayCall *call, const Correlation *job, Tiling tiling,
 const AssayTensor *convolution_tiled_sums(AssayCall *call, const Correlation *job, bool pointwise) {
     const Tiling tiling = choose_tiling(call, job);
     const AssayShape shape = assay_logical_shape(&job->dst);
+    const int channels = job->groups * assay_round_up(group_outputs(job), QUAD);
     const AssayTensor wanted = {
-        .shape = {shape.channels, shape.width, shape.height * shape.batches, tiling.slices}};
+        .shape = {channels, shape.width, shape.height * shape.batches, tiling.slices}};
     const AssayTensor *sums = convolution_scratch(call, &wanted);
     return sums && launch_tiled(call, job, tiling, pointwise, sums) ? sums : NULL;
 }
@@ -218,6 +223,10 @@ void convolution_gather(AssayCall *call, const Correlation *job, const AssayTens
         return;
     AssayLaunch launch =
         convolution_launch(call, &own, sums, "convolution_layer", "convolution_gather");
-    convolution_add_arg(&launch, assay_arg_int4(sums->shape.height, height, slices, 0));
-    convolution_launch_grid(call, &launch, convolution_blocks(job));
+    convolution_add_arg(&launch, assay_arg_int4(sums->shape.height, height, slices,
+                                                sums->shape.width / job->groups));
+    AssayShape grid = convolution_blocks(job);
+    if (job->dst.layout == ASSAY_NHWC)
+        grid.width = assay_logical_shape(&job->dst).width;
+    convolution_launch_grid(call, &launch, grid);
 }

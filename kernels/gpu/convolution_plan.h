@@ -34,8 +34,8 @@ const AssayTensor *convolution_scratch(AssayCall *call, const AssayTensor *image
 const AssayTensor *convolution_weights(AssayCall *call, const Correlation *job, int group_pitch);
 
 // Implicit GEMM; a `pointwise` job can do without its table of taps. The first gives sums with no
-// bias or activation, as channels x columns x rows of all images x slices of the depth. NULL skips
-// the case.
+// bias or activation, as channels x columns x rows of all images x slices of the depth. Each
+// group's channels are rounded up to fours. NULL skips the case.
 const AssayTensor *convolution_tiled_sums(AssayCall *call, const Correlation *job, bool pointwise);
 void convolution_tiled(AssayCall *call, const Correlation *job, bool pointwise);
 

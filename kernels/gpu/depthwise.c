@@ -1,10 +1,14 @@
 // A work-item sums four outputs that are neighbours in memory: channels in NHWC, columns in NCHW.
+// For most 3x3 windows it sums a strip of such quads down the image, which share their loads.
 #include "kernels/gpu/depthwise.h"
 
 #include "kernels/gpu/layer.h"
+#include "kernels/gpu/packets.h"
 
 // llvmpipe ends a shader's loops after 65,535 rounds in all.
 enum { MAX_SOFTWARE_TAPS = 30000 };
+
+enum { STRIP = 4 };
 
 // A row of biases and then one for each tap, in whole quads: F32, or S32 less the zero point.
 static const AssayTensor *keep_filters(AssayCall *call, const ConvolutionLayer *op) {
@@ -25,6 +29,14 @@ static const AssayTensor *keep_filters(AssayCall *call, const ConvolutionLayer *
     return assay_gpu_keep(call, filters.type, shape, filters.data);
 }
 
+static bool takes_strips(const ConvolutionLayer *op) {
+    const Window w = op->window;
+    return w.kernel.width == 3 && w.kernel.height == 3 && w.dilation.width == 1 &&
+           w.dilation.height == 1 && w.stride.width == w.stride.height && w.stride.width <= 2 &&
+           op->out_channels == op->groups &&
+           (op->layer.layout == ASSAY_NCHW || has_aligned_quads(&op->layer.src, op->groups));
+}
+
 void gpu_depthwise(AssayCall *call, const ConvolutionLayer *op) {
     const WeightedLayer *layer = &op->layer;
     const Window window = op->window;
@@ -34,13 +46,19 @@ void gpu_depthwise(AssayCall *call, const ConvolutionLayer *op) {
         return;
     }
     const bool quantised = is_quantised(layer->type);
+    const bool is_planar = layer->layout == ASSAY_NCHW;
+    AssayShape items = layer->dst.shape;
+    int *const height = is_planar ? &items.height : &items.channels;
+    const bool in_strips = takes_strips(op);
+    *height = assay_ceil_div(*height, in_strips ? STRIP : 1);
     const AssayLaunch launch = {
         .source = "depthwise",
-        .entry = "depthwise",
-        .uses = "layer",
-        .defines = {{"F16", layer->type == ASSAY_F16},
-                    {"QUANTISED", quantised},
-                    {"PLANAR", layer->layout == ASSAY_NCHW}},
+        .entry = in_strips ? "depthwise_3x3" : "depthwise",
+        .uses = "layer packets",
+        .defines = {PACKET_DEFINES(layer->type),
+                    {"PLANAR", is_planar},
+                    {"STRIP", STRIP},
+                    {"STRIDE", in_strips ? window.stride.width : 0}},
         .args = {assay_arg_tensor(&layer->dst), assay_arg_tensor(&layer->src),
                  assay_arg_tensor(keep_filters(call, op)),
                  quantised ? arg_requantiser(&layer->requantiser) : arg_ramp(layer->activation),
@@ -50,6 +68,7 @@ void gpu_depthwise(AssayCall *call, const ConvolutionLayer *op) {
                                 window.pad.top),
                  assay_arg_int4(window.stride.width, window.stride.height, window.dilation.width,
                                 window.dilation.height),
-                 arg_sign_bit(&layer->src)}};
-    assay_gpu_launch_rows(call, &launch, layer->dst.shape, DEPTHWISE_SPAN);
+                 arg_sign_bit(&layer->src), assay_arg_int(assay_logical_shape(&layer->dst).height),
+                 assay_arg_shape(items)}};
+    gpu_launch_packed(call, &launch, items, DEPTHWISE_SPAN);
 }

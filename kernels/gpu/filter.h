@@ -44,7 +44,7 @@ static inline void gpu_filter_strips(AssayCall *call, const AssayLaunch *launch,
     for (const AssayArg *arg = launch->args; arg->kind != ASSAY_ARG_END; arg++)
         plan.args[count++] = *arg;
     // The products of a wide mask fill the registers.
-    const int strip = assay_tuned(call, "Strip", radius > 2 ? FILTER_STRIP / 2 : FILTER_STRIP);
+    const int strip = radius > 2 ? FILTER_STRIP / 2 : FILTER_STRIP;
     const AssayDefine defines[] = {{"STRIP", strip},
                                    {"RADIUS", radius},
                                    {"STRIPS_PLACE", count},

@@ -23,8 +23,8 @@ static void plan_rows(AssayCall *call) {
     const AssayLaunch launch = {
         .source = "fully_connected_layer",
         .entry = "fully_connected_rows",
-        .uses = "layer",
-        .defines = {{"F16", layer->type == ASSAY_F16}},
+        .uses = "layer packets",
+        .defines = {{"U8", 0}, {"S16", 0}, {"F16", layer->type == ASSAY_F16}},
         .args = {assay_arg_tensor(&layer->dst), assay_arg_tensor(&layer->src),
                  assay_arg_tensor(&layer->weights), assay_arg_tensor(bias),
                  arg_ramp(layer->activation), arg_steps(&layer->dst), arg_steps(&layer->src),

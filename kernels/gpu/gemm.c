@@ -52,6 +52,11 @@ static int slice_depth(AssayCall *call, Tiling tiling) {
     return gpu.is_gles && gpu.is_software ? assay_min(depth, MAX_SOFTWARE_SLICE) : depth;
 }
 
+// Whether each row is of whole and aligned vectors of four.
+static bool has_aligned_rows(const AssayTensor *matrix) {
+    return (matrix->offset | matrix->stride | matrix->batch_stride | matrix->shape.width) % 4 == 0;
+}
+
 static void plan_tiling(AssayCall *call, Tiling tiling) {
     const Gemm *op = call->args;
     const int depth = slice_depth(call, tiling);
@@ -59,13 +64,17 @@ static void plan_tiling(AssayCall *call, Tiling tiling) {
     const AssayShape sliced = {assay_round_up(op->n, 4), op->m, slices, op->batches};
     const AssayTensor *partial =
         assay_gpu_scratch(call, ASSAY_F32, slices > 1 ? sliced : (AssayShape){4, 1, 1, 1});
+    // Only the tiles of GLES need a build for it.
+    const bool is_aligned = assay_gpu_info(call).is_gles && tiling.rows > 1 &&
+                            has_aligned_rows(&op->a) && has_aligned_rows(&op->b);
     const AssayLaunch launch = {
         .source = "gemm",
         .entry = tiling.entry,
         .defines = {{"F16", op->type == ASSAY_F16},
                     {"TILE_COLUMNS", tiling.columns},
                     {"TILE_ROWS", tiling.rows},
-                    {"TILE_DEPTH", tiling.depth}},
+                    {"TILE_DEPTH", tiling.depth},
+                    {"ALIGNED", is_aligned}},
         .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->c), assay_arg_tensor(partial),
                  assay_arg_float(op->alpha), assay_arg_float(op->beta), assay_arg_int(slices),
                  assay_arg_tensor(&op->a), assay_arg_tensor(&op->b),

@@ -1,7 +1,7 @@
 // The image is cut into bands of rows. `sum_bands` adds up each column of each band, and
 // `stack_bands` replaces those sums with the sums of all the bands above. Then `scan_rows` gives
-// each row a group, which adds the band's rows down to its own and scans across. So dst, four times
-// the size of src, is written once and never read.
+// each four rows a group, which adds the band's rows down to its own and scans across. So dst, four
+// times the size of src, is written once and never read.
 #include "reference/integral_image.h"
 
 #include "kernels/gpu/reduction.h"
@@ -11,7 +11,7 @@ enum {
     BAND = 16,
     MAX_GROUPS = 65535,      // in one dimension
     SOFTWARE_ROUNDS = 50000, // llvmpipe ends a shader's loops after 65,535 rounds in all
-    ROUNDS_PER_SCAN = 2 * BAND + 16,
+    ROUNDS_PER_SCAN = 2 * BAND + 32,
 };
 
 static void plan(AssayCall *call) {
@@ -20,7 +20,7 @@ static void plan(AssayCall *call) {
     const int group = gpu_reduction_group(call);
     AssayShape shape = op->shape;
     shape.height = assay_ceil_div(shape.height, BAND);
-    const int rounds = assay_max(shape.height, shape.width / (SPAN * group) * ROUNDS_PER_SCAN);
+    const int rounds = assay_max(3 * shape.height, shape.width / (SPAN * group) * ROUNDS_PER_SCAN);
     if (info.is_gles && info.is_software && rounds > SOFTWARE_ROUNDS) {
         assay_skip(call, "the image is too long for a software shader's loops");
         return;
@@ -39,8 +39,9 @@ static void plan(AssayCall *call) {
     launch.entry = "scan_rows";
     launch.args[3] = assay_arg_tensor(&op->dst);
     launch.local[0] = launch.global[0] = group;
-    launch.global[2] = assay_ceil_div(assay_rows(op->shape), MAX_GROUPS);
-    launch.global[1] = assay_ceil_div(assay_rows(op->shape), launch.global[2]);
+    const int strips = assay_ceil_div(op->shape.height, SPAN) * assay_planes(op->shape);
+    launch.global[2] = assay_ceil_div(strips, MAX_GROUPS);
+    launch.global[1] = assay_ceil_div(strips, launch.global[2]);
     assay_gpu_launch(call, &launch);
 }
 

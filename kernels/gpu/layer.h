@@ -34,4 +34,11 @@ static inline AssayArg arg_steps(const AssayTensor *tensor) {
     return assay_arg_int4((int)steps.x, (int)steps.y, (int)steps.z, (int)steps.n);
 }
 
+// Whether a pixel's channels, taken so many at a time, come in whole and aligned vectors of four.
+static inline bool has_aligned_quads(const AssayTensor *image, int channels) {
+    const ptrdiff_t steps =
+        image->offset | image->stride | image->plane_stride | image->batch_stride;
+    return image->layout == ASSAY_NHWC && (steps | channels) % 4 == 0;
+}
+
 #endif

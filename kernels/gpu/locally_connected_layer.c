@@ -37,8 +37,8 @@ static void plan(AssayCall *call) {
     if (!convolution_loops_fit(call,
                                (double)kernel.width * assay_ceil_div(group_inputs(&job), QUAD)))
         return;
-    const AssayTensor wanted = {
-        .shape = {output.channels, output.width, output.height * output.batches, kernel.height}};
+    const AssayTensor wanted = {.shape = {assay_round_up(output.channels, QUAD), output.width,
+                                          output.height * output.batches, kernel.height}};
     const AssayTensor *sums = convolution_scratch(call, &wanted);
     const AssayTensor *weights = sums ? keep_weights(call, &job) : NULL;
     if (!weights)
@@ -47,7 +47,7 @@ static void plan(AssayCall *call) {
     AssayLaunch launch =
         convolution_launch(call, &job, sums, "locally_connected_layer", "locally_connected");
     AssayShape grid = sums->shape;
-    grid.width = assay_ceil_div(grid.width, QUAD);
+    grid.width /= QUAD;
     convolution_add_arg(&launch, assay_arg_tensor(weights));
     convolution_launch_grid(call, &launch, grid);
     convolution_gather(call, &job, sums, false);

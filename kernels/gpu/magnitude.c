@@ -1,13 +1,15 @@
 #include "reference/magnitude.h"
 
-#include <assay/gpu.h>
+#include "kernels/gpu/packets.h"
 
-enum { SPAN = 4 };
+enum { SPAN = PACKET_BYTES / sizeof(int16_t) };
 
 static void plan(AssayCall *call) {
     const Magnitude *op = call->args;
     const AssayLaunch launch = {.source = "magnitude",
                                 .entry = "magnitude",
+                                .uses = "packets",
+                                .defines = {PACKET_DEFINES(ASSAY_S16)},
                                 .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->dx),
                                          assay_arg_tensor(&op->dy),
                                          assay_arg_int(op->norm == MAGNITUDE_L2)}};

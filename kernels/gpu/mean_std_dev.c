@@ -1,5 +1,5 @@
 // Totals are four numbers: the sum in two parts, then the sum of squares in two parts. For U8 each
-// work-item splits its sums at bit 16, so that those of MAX_REDUCTION_ITEMS add up exactly without
+// work-item splits its sums at bit 14, so that those of MAX_REDUCTION_ITEMS add up exactly without
 // 64-bit integers. For F32 the high parts are 0.
 #include "reference/mean_std_dev.h"
 

@@ -1,5 +1,7 @@
 #include "kernels/gpu/rearrange.h"
 
+#include "kernels/joined_rows.h"
+
 static int per_word(const AssayTensor *tensor) {
     return 4 / assay_types[tensor->type].size;
 }
@@ -19,6 +21,7 @@ AssayLaunch gpu_gather_launch(const char *source, const char *entry, const Assay
         .source = source,
         .entry = entry,
         .uses = "gather",
+        .defines = {{"SIZE", assay_types[dst->type].size}},
         .args = {assay_arg_tensor(dst), assay_arg_tensor(src),
                  assay_arg_int4(assay_types[dst->type].size, zero_point & 0xFF, one, 0)}};
 }
@@ -29,10 +32,12 @@ static bool same_shape(const AssayTensor *a, const AssayTensor *b) {
 
 static void copy_words(AssayCall *call, const AssayTensor *dst, const AssayTensor *src) {
     const int size = assay_types[dst->type].size;
+    AssayTensor views[] = {*dst, *src};
+    join_rows(views, ASSAY_COUNT(views), 3);
     const AssayLaunch launch = {.source = "copy",
                                 .entry = "copy_rows",
                                 .defines = {{"SIZE", size}},
-                                .args = {assay_arg_tensor(dst), assay_arg_tensor(src)}};
+                                .args = {assay_arg_tensor(&views[0]), assay_arg_tensor(&views[1])}};
     assay_gpu_map(call, &launch, COPY_ITEM_BYTES / size);
 }
 

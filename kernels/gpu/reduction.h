@@ -6,7 +6,11 @@
 
 #include <assay/gpu.h>
 
-enum { PIECE_BYTES = 16, REDUCTION_GROUP = 256, MAX_REDUCTION_ITEMS = 1 << 16 };
+enum { PIECE_BYTES = 16, REDUCTION_GROUP = 256 };
+
+// More work-items keep memory busier, but leave more to combine. So they pass the usual number only
+// if each then has many pieces.
+enum { USUAL_REDUCTION_ITEMS = 1 << 16, MAX_REDUCTION_ITEMS = 1 << 18, MANY_PIECES = 16 };
 
 typedef struct {
     AssayShape shape; // one long row, if the tensor is dense
@@ -25,7 +29,8 @@ static inline Reduction gpu_reduction(const AssayCall *call, const AssayTensor *
     const int pieces =
         assay_ceil_div(shape.width, PIECE_BYTES / assay_types[src->type].size) * assay_rows(shape);
     const int group = gpu_reduction_group(call);
-    return (Reduction){shape, group, assay_ceil_div(assay_min(pieces, MAX_REDUCTION_ITEMS), group)};
+    const int items = assay_clamp(pieces / MANY_PIECES, USUAL_REDUCTION_ITEMS, MAX_REDUCTION_ITEMS);
+    return (Reduction){shape, group, assay_ceil_div(assay_min(pieces, items), group)};
 }
 
 #endif
