@@ -30,6 +30,7 @@ modules = [
   'depth_concatenate_layer',
   'depth_convert_layer',
   'depthwise',
+  'depthwise_3x3',
   'depthwise_bytes',
   'depthwise_convolution_layer',
   'depthwise_planes',

@@ -14,6 +14,9 @@ validation:
     # Whole fours of channels, which a GPU takes in strips of rows.
     - {Shape: 6x11x12x2, Stride: [1, 2], Pad: 1x0x2x1, InputOffset: 100, Layout: NHWC,
        DataType: [F32, F16, QASYMM8]}
+    # Planes read in place: one row, widths round a vector's, and several bands.
+    - {Shape: [1x1x2, 4x1x2, 8x2x2, 16x3x1, 17x2x2, 33x3x1x2, 50x67x1], Pad: 1, Multiplier: 2,
+       Activation: RELU, DataType: $RealTypes}
     # Symmetric weights fit in bytes, for a dot-product instruction.
     - {Shape: [5x4x70, 6x3x5], Pad: 1, InputOffset: 7, Layout: NHWC,
        zip: {DataType: $QuantisedTypes, WeightsOffset: [128, 0], Kernel: [3, 5x2]}}

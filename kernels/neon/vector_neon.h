@@ -81,6 +81,14 @@ static inline float f32_max_lanes(vf32 x) {
     return vmaxvq_f32(x);
 }
 
+static inline vf32 f32_lanes_up(vf32 x) {
+    return vextq_f32(vdupq_n_f32(0), x, 3);
+}
+
+static inline vf32 f32_lanes_down(vf32 x) {
+    return vextq_f32(x, vdupq_n_f32(0), 1);
+}
+
 static inline vf32 f32_floor(vf32 x) {
     return vrndmq_f32(x);
 }

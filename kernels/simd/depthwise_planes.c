@@ -1,7 +1,9 @@
-// A band of a plane is first copied as F32, with its padding. Each row is dealt into a phase for
-// each step of the stride, so that the pixels under a tap are neighbours.
+// Unless depthwise_3x3() serves, a band of a plane is first copied as F32, with its padding. Each
+// row is dealt into a phase for each step of the stride, so that the pixels under a tap are
+// neighbours.
 #include "kernels/simd/depthwise_planes.h"
 
+#include "kernels/simd/depthwise_3x3.h"
 #include "kernels/simd/depthwise_rows.h"
 #include "kernels/simd/ramp.h"
 
@@ -132,6 +134,37 @@ static void convolve_bands(const AssayCall *call, AssayRange bands) {
             convolve_band(ASSAY_F32, planes, band, number);
 }
 
+static void convolve_bands_in_place(const AssayCall *call, AssayRange bands) {
+    const DepthwisePlanes *planes = call->state;
+    const ConvolutionLayer *op = planes->op;
+    const WeightedLayer *layer = &op->layer;
+    const int multiplier = op->out_channels / op->groups;
+    PlaneBand band = {.src_stride = layer->src.stride,
+                      .dst_stride = layer->dst.stride,
+                      .width = layer->shape.width};
+    for (int number = bands.first; number < bands.end; number++) {
+        const int plane = number / planes->bands;
+        AssayPoint at = {0, number % planes->bands * planes->band_rows, plane % op->groups,
+                         plane / op->groups};
+        band.src = assay_address(&layer->src, at);
+        band.rows = assay_min(layer->shape.height - at.y, planes->band_rows);
+        band.has_row_above = at.y > 0;
+        band.has_row_below = at.y + band.rows < layer->shape.height;
+        at.z *= multiplier;
+        for (int m = 0; m < multiplier; m++, at.z++) {
+            band.dst = assay_address(&layer->dst, at);
+            band.weights = planes->weights + (ptrdiff_t)at.z * (1 + window_taps(&op->window));
+            PER_ISA(depthwise_3x3)(layer, &band);
+        }
+    }
+}
+
+static bool is_usual(const Window *window) {
+    const AssayPad pad = window->pad;
+    return is_3x3(window, 1) && window->stride.width == 1 && window->dilation.width == 1 &&
+           pad.left == 1 && pad.right == 1 && pad.top == 1 && pad.bottom == 1;
+}
+
 static float *keep_weights(AssayCall *call, const ConvolutionLayer *op) {
     const int taps = window_taps(&op->window);
     float *weights =
@@ -171,5 +204,6 @@ DepthwisePlanes *PER_ISA(depthwise_planes_prepare)(AssayCall *call, const Convol
 
 void PER_ISA(depthwise_planes_run)(const AssayCall *call, DepthwisePlanes *planes) {
     assay_parallel(&(AssayCall){call->args, call->threads, planes},
-                   assay_planes(planes->op->layer.shape) * planes->bands, convolve_bands);
+                   assay_planes(planes->op->layer.shape) * planes->bands,
+                   is_usual(&planes->op->window) ? convolve_bands_in_place : convolve_bands);
 }

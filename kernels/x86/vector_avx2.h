@@ -85,6 +85,14 @@ static inline float f32_max_lanes(vf32 x) {
     return _mm_cvtss_f32(_mm_max_ss(two, _mm_movehdup_ps(two)));
 }
 
+static inline vf32 f32_lanes_up(vf32 x) {
+    return (vf32)_mm256_alignr_epi8((__m256i)x, (__m256i)_mm256_permute2f128_ps(x, x, 0x08), 12);
+}
+
+static inline vf32 f32_lanes_down(vf32 x) {
+    return (vf32)_mm256_alignr_epi8((__m256i)_mm256_permute2f128_ps(x, x, 0x81), (__m256i)x, 4);
+}
+
 static inline vf32 f32_floor(vf32 x) {
     return _mm256_floor_ps(x);
 }

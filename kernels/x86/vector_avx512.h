@@ -78,6 +78,15 @@ static inline float f32_max_lanes(vf32 x) {
     return _mm512_reduce_max_ps(x);
 }
 
+// Each value moves one lane, and 0 fills the lane that is left.
+static inline vf32 f32_lanes_up(vf32 x) {
+    return (vf32)_mm512_alignr_epi32((__m512i)x, _mm512_setzero_si512(), 15);
+}
+
+static inline vf32 f32_lanes_down(vf32 x) {
+    return (vf32)_mm512_alignr_epi32(_mm512_setzero_si512(), (__m512i)x, 1);
+}
+
 static inline vf32 f32_floor(vf32 x) {
     return _mm512_roundscale_ps(x, _MM_FROUND_FLOOR);
 }
