@@ -31,6 +31,8 @@ validation:
     - {M: 33, N: 65, K: 1, OffsetA: -128, OffsetB: -128, OutputStage: FIXED_POINT, Bias: false,
        zip: {Multiplier: [1073741824, 67108864], Shift: [5, 1]}, OutputOffset: 128}
     - {M: 2, N: 17, K: 33000, OutputStage: FIXED_POINT, Multiplier: 2147483647, Shift: [24, 31]}
+    # Several bands of rows, the last of which takes in a low tile.
+    - {M: [43, 90], N: 70, K: 12, OffsetB: [0, 3], OutputStage: [NONE, FIXED_POINT]}
   Edges:
     - {M: 7, N: 19, K: 5, OffsetA: -3, OffsetB: 11}
   Large:

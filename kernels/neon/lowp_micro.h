@@ -33,10 +33,11 @@ SPECIALISED void add_lane(vu32 *sums, int rows, int vectors, const vu8 *a, int l
 
 // One load from a row of a serves four quads.
 SPECIALISED void add_dots(vu32 *sums, int rows, int vectors, const uint8_t *const *a,
-                          const uint8_t *b, ptrdiff_t quads) {
+                          const uint8_t *b, ptrdiff_t quads, const uint8_t *ahead) {
     vu8 lanes[LOWP_ROWS];
     ptrdiff_t k = 0;
     for (; k + U8_LANES <= quads * QUAD; k += U8_LANES) {
+        __builtin_prefetch(ahead + k * rows);
         for (int i = 0; i < rows; i++)
             lanes[i] = u8_load(a[i] + k);
 #pragma GCC unroll 4

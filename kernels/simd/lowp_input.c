@@ -46,7 +46,7 @@ LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *o
     const int length = input.is_pointwise ? layer->weights.shape.channels
                                           : input.extent.width * layer->shape.channels;
     const int rows =
-        input.is_pointwise ? call->threads * LOWP_ROWS : input.extent.height * out.batches;
+        input.is_pointwise ? call->threads * BAND_ROWS : input.extent.height * out.batches;
     input.pitch = (ptrdiff_t)assay_round_up(length, VECTOR_BYTES) * input.size + ROW_SLACK;
     input.converted = assay_scratch(call, (size_t)(rows * input.pitch));
     input.first_window = input.is_pointwise ? layer->src.data : input.converted;
@@ -64,14 +64,12 @@ SPECIALISED void store_converted(bool is_widened, uint8_t *to, ptrdiff_t index, 
 }
 
 SPECIALISED void convert_as(bool is_widened, uint8_t flip, uint8_t *to, const uint8_t *from,
-                            int count, ptrdiff_t ahead) {
+                            int count) {
     int done = 0;
     for (; done + U8_LANES <= count; done += U8_LANES) {
-        __builtin_prefetch(from + done + ahead);
         store_converted(is_widened, to, done, u8_load(from + done) ^ flip);
     }
     if (done < count) {
-        __builtin_prefetch(from + done + ahead);
         store_converted(is_widened, to, done, bytes_load(from + done, count - done) ^ flip);
     }
 }
@@ -79,9 +77,9 @@ SPECIALISED void convert_as(bool is_widened, uint8_t flip, uint8_t *to, const ui
 // These two return the end of what they were to write, but write on to a whole vector.
 static uint8_t *convert(const LowpInput *input, uint8_t *to, const uint8_t *from, int count) {
     if (input->is_widened)
-        convert_as(true, input->flip, to, from, count, 0);
+        convert_as(true, input->flip, to, from, count);
     else
-        convert_as(false, input->flip, to, from, count, 0);
+        convert_as(false, input->flip, to, from, count);
     return to + (ptrdiff_t)count * input->size;
 }
 
@@ -121,36 +119,26 @@ void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input) {
                        input->extent.height * input->op->layer.shape.batches, convert_rows);
 }
 
-static const uint8_t *window_at(const LowpInput *input, AssayPoint place) {
-    const AssaySteps steps = input->steps;
-    return input->first_window + place.x * steps.x + place.y * steps.y + place.z * steps.z +
-           place.n * steps.n;
-}
-
-// The next row of tiles is fetched on the way.
 SPECIALISED void convert_pixels(bool is_widened, const LowpInput *input, uint8_t *to,
-                                LowpTile *tile) {
+                                LowpTiles *tiles) {
     const uint8_t flip = input->flip;
     const int length = input->stretches.length;
     const ptrdiff_t pitch = input->pitch;
-    const ptrdiff_t ahead = LOWP_ROWS * input->steps.x;
-    for (int i = 0, rows = tile->rows; i < rows; i++, to += pitch) {
-        convert_as(is_widened, flip, to, tile->a[i], length, ahead);
-        tile->a[i] = to;
+    for (int i = 0, rows = tiles->rows; i < rows; i++, to += pitch) {
+        convert_as(is_widened, flip, to, tiles->a[i], length);
+        tiles->a[i] = to;
     }
 }
 
-void PER_ISA(lowp_input_find)(const LowpInput *input, int thread, const AssayPoint *places,
-                              LowpTile *restrict tile) {
-    for (int i = 0; i < tile->rows; i++)
-        tile->a[i] = window_at(input, places[i]);
+void PER_ISA(lowp_input_take)(const LowpInput *input, int thread, LowpTiles *restrict tiles) {
+    tiles->ahead = tiles->a[0] + tiles->rows * input->steps.x;
     if (!input->is_pointwise || input->is_in_place)
         return;
-    uint8_t *own = input->converted + thread * LOWP_ROWS * input->pitch;
+    uint8_t *own = input->converted + thread * BAND_ROWS * input->pitch;
     if (input->is_widened)
-        convert_pixels(true, input, own, tile);
+        convert_pixels(true, input, own, tiles);
     else
-        convert_pixels(false, input, own, tile);
+        convert_pixels(false, input, own, tiles);
 }
 
 // Bytes are summed as unsigned ones. The upper bytes of widened elements add nothing.

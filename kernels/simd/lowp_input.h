@@ -1,6 +1,6 @@
 // The input of a quantised convolution, in the form that its tiles read: side a of the product.
 //
-// A pointwise layer converts the few pixels of each row of tiles as it comes to them. Any other
+// A pointwise layer converts the few pixels of each band of rows as it comes to them. Any other
 // converts the whole image first, with its padding, and reads each window where it lies.
 #ifndef ASSAY_KERNELS_SIMD_LOWP_INPUT_H
 #define ASSAY_KERNELS_SIMD_LOWP_INPUT_H
@@ -30,9 +30,16 @@ LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *o
 // To be called once in each run, before the next.
 void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input);
 
-// Gives the tile its rows of a. `places` are logical points of the output; z is their group.
-void PER_ISA(lowp_input_find)(const LowpInput *input, int thread, const AssayPoint *places,
-                              LowpTile *tile);
+// The window of a logical point of the output, whose z is its group.
+static inline const uint8_t *lowp_input_window(const LowpInput *input, AssayPoint place) {
+    const AssaySteps steps = input->steps;
+    return input->first_window + place.x * steps.x + place.y * steps.y + place.z * steps.z +
+           place.n * steps.n;
+}
+
+// To be called once the tiles' rows of a are such windows. It may put converted ones in their
+// place.
+void PER_ISA(lowp_input_take)(const LowpInput *input, int thread, LowpTiles *tiles);
 
 // The sum of a row's elements.
 uint32_t PER_ISA(lowp_input_sum)(const LowpInput *input, const uint8_t *row);

@@ -20,27 +20,30 @@ typedef struct {
     int b_zero_point;
     int quads;          // of a strip
     int strips, blocks; // of a group
-    int tile_rows;
+    int tile_rows, band_rows;
     uint8_t *packed; // each strip is its columns' terms, and then its quads
     uint8_t *ones;   // a row of a, for summing columns
 } Plan;
 
-// For the sums of a tile that cannot go straight to dst.
+// Rows that meet each strip together.
 typedef struct {
-    vs32 rows[LOWP_ROWS][LOWP_VECTORS];
-} SpareSums;
+    LowpTiles tiles;
+    ptrdiff_t dst_rows[BAND_ROWS];       // the index of each one's first column in the group
+    vs32 spare[BAND_ROWS][LOWP_VECTORS]; // for sums that cannot go straight to dst
+    ptrdiff_t spare_rows[BAND_ROWS];
+} Band;
 
 static size_t strip_bytes(const Plan *plan) {
     return (size_t)(1 + plan->quads) * STRIP_QUAD_BYTES;
 }
 
 // Strips are numbered through all groups. This gives the tile one of them.
-static void find_strip(const Plan *plan, int group, int strip, LowpTile *tile) {
+static void find_strip(const Plan *plan, int group, int strip, LowpTiles *tiles) {
     const uint8_t *packed =
         plan->packed + (size_t)(group * plan->strips + strip) * strip_bytes(plan);
-    tile->columns = assay_min(plan->out.channels - strip * LOWP_COLUMNS, LOWP_COLUMNS);
-    tile->column_terms = (const uint32_t *)packed;
-    tile->b = packed + STRIP_QUAD_BYTES;
+    tiles->columns = assay_min(plan->out.channels - strip * LOWP_COLUMNS, LOWP_COLUMNS);
+    tiles->column_terms = (const uint32_t *)packed;
+    tiles->b = packed + STRIP_QUAD_BYTES;
 }
 
 // Row k of b, from the column of `output` on. Depth runs over channels first, and then over taps.
@@ -80,15 +83,17 @@ static void find_column_terms(const Plan *plan, uint8_t *packed, int output, int
     static const uint32_t ZEROS[LOWP_COLUMNS];
     const WeightedLayer *layer = &plan->op.layer;
     uint32_t *terms = (uint32_t *)packed;
-    PER_ISA(lowp_tile)
-    (&(LowpTile){.is_widened = plan->input.is_widened,
-                 .rows = 1,
-                 .columns = LOWP_COLUMNS,
-                 .stretches = {1, plan->quads * QUAD, &(ptrdiff_t){0}},
-                 .a = {plan->ones},
-                 .b = packed + STRIP_QUAD_BYTES,
-                 .column_terms = ZEROS,
-                 .sums = {terms}});
+    PER_ISA(lowp_tiles)
+    (&(LowpTiles){.is_widened = plan->input.is_widened,
+                  .rows = 1,
+                  .columns = LOWP_COLUMNS,
+                  .stretches = {1, plan->quads * QUAD, &(ptrdiff_t){0}},
+                  .a = {plan->ones},
+                  .b = packed + STRIP_QUAD_BYTES,
+                  .ahead = plan->ones,
+                  .column_terms = ZEROS,
+                  .sums = terms,
+                  .sums_rows = &(ptrdiff_t){0}});
     for (int x = 0; x < LOWP_COLUMNS; x++)
         terms[x] *= (uint32_t)-plan->input.zero_point;
     for (int x = 0; layer->has_bias && x < columns; x++)
@@ -107,84 +112,82 @@ static void pack_strips(const AssayCall *call, AssayRange strips) {
     }
 }
 
-static void find_row_terms(const Plan *plan, LowpTile *tile) {
+static void find_row_terms(const Plan *plan, LowpTiles *tiles) {
     const LowpInput *input = &plan->input;
     const uint32_t depth = (uint32_t)(input->stretches.count * input->stretches.length);
-    for (int i = 0; i < tile->rows; i++)
-        tile->row_terms[i] =
+    for (int i = 0; i < tiles->rows; i++)
+        tiles->row_terms[i] =
             (uint32_t)plan->b_zero_point *
-            (depth * (uint32_t)input->zero_point - PER_ISA(lowp_input_sum)(input, tile->a[i]));
+            (depth * (uint32_t)input->zero_point - PER_ISA(lowp_input_sum)(input, tiles->a[i]));
 }
 
-// `rows` holds the index in dst of each row's first column in the group, and x is the tile's.
-static void multiply_to_bytes(const WeightedLayer *layer, LowpTile *tile, const ptrdiff_t *rows,
-                              int x, SpareSums *spare) {
+static void requantise_band(const WeightedLayer *layer, const Band *band, int x, int columns) {
     uint8_t *dst = (uint8_t *)layer->dst.data + x;
-    const int count = tile->rows;
-    const int columns = tile->columns;
-    for (int i = 0; i < count; i++) {
-        tile->sums[i] = (uint32_t *)spare->rows[i];
-        __builtin_prefetch(dst + rows[i], 1);
-    }
-    PER_ISA(lowp_tile)(tile);
     const Requantiser requantiser = layer->requantiser;
     const uint8_t flip = unsigned_flip(layer->type);
-    for (int i = 0; i < count; i++)
-        bytes_store(dst + rows[i], columns, bytes_requantise(&requantiser, flip, spare->rows[i]));
+    for (int i = 0, rows = band->tiles.rows; i < rows; i++)
+        bytes_store(dst + band->dst_rows[i], columns,
+                    bytes_requantise(&requantiser, flip, band->spare[i]));
 }
 
-static void multiply_to_sums(const WeightedLayer *layer, LowpTile *tile, const ptrdiff_t *rows,
-                             int x, SpareSums *spare) {
-    uint32_t *dst = (uint32_t *)layer->dst.data + x;
-    const bool is_ragged = tile->columns % S32_LANES != 0;
-    for (int i = 0; i < tile->rows; i++)
-        tile->sums[i] = is_ragged ? (uint32_t *)spare->rows[i] : dst + rows[i];
-    PER_ISA(lowp_tile)(tile);
-    for (int i = 0; is_ragged && i < tile->rows; i++)
-        memcpy(dst + rows[i], spare->rows[i], (size_t)tile->columns * sizeof *dst);
+// `x` is the strip's first column in the group.
+static void multiply_band(const WeightedLayer *layer, Band *band, int x) {
+    LowpTiles *tiles = &band->tiles;
+    const bool keeps_sums = layer->dst.type == ASSAY_S32;
+    const bool is_direct = keeps_sums && tiles->columns % S32_LANES == 0;
+    uint32_t *sums = keeps_sums ? (uint32_t *)layer->dst.data + x : NULL;
+    tiles->sums = is_direct ? sums : (uint32_t *)band->spare;
+    tiles->sums_rows = is_direct ? band->dst_rows : band->spare_rows;
+    for (int i = 0; !keeps_sums && i < tiles->rows; i++)
+        __builtin_prefetch((uint8_t *)layer->dst.data + x + band->dst_rows[i], 1);
+    PER_ISA(lowp_tiles)(tiles);
+    if (!keeps_sums)
+        requantise_band(layer, band, x, tiles->columns);
+    for (int i = 0; keeps_sums && !is_direct && i < tiles->rows; i++)
+        memcpy(sums + band->dst_rows[i], band->spare[i], (size_t)tiles->columns * sizeof *sums);
 }
 
-static AssayPoint next_place(AssayShape out, AssayPoint at) {
-    if (++at.x < out.width)
-        return at;
-    at.x = 0;
-    if (++at.y < out.height)
-        return at;
-    return (AssayPoint){0, 0, at.z, at.n + 1};
+// Finds the band's pixels from `at` on, whose z is their group, and returns the one that follows.
+static AssayPoint find_rows(const Plan *plan, AssayPoint at, Band *restrict band) {
+    const AssayShape out = plan->out;
+    const AssayTensor *dst = &plan->op.layer.dst;
+    for (int i = 0; i < band->tiles.rows;) {
+        const uint8_t *window = lowp_input_window(&plan->input, at);
+        const ptrdiff_t index =
+            assay_index(dst, (AssayPoint){at.z * out.channels, at.x, at.y, at.n});
+        const int count = assay_min(band->tiles.rows - i, out.width - at.x);
+        for (int j = 0; j < count; j++, i++) {
+            band->tiles.a[i] = window + j * plan->input.steps.x;
+            band->dst_rows[i] = index + j * dst->stride;
+        }
+        at.x += count;
+        if (at.x == out.width)
+            at = at.y + 1 < out.height ? (AssayPoint){0, at.y + 1, at.z, at.n}
+                                       : (AssayPoint){0, 0, at.z, at.n + 1};
+    }
+    return at;
 }
 
 // Some rows of tiles in one block, which is numbered through all groups.
-static void multiply_block(const Plan *plan, int block, AssayRange tile_rows) {
-    const WeightedLayer *layer = &plan->op.layer;
+static void multiply_block(const Plan *plan, int block, AssayRange tile_rows, Band *band) {
     const AssayShape out = plan->out;
     const int group = block / plan->blocks;
-    const int64_t own = block % plan->blocks;
-    const int first_strip = (int)(own * plan->strips / plan->blocks);
-    const int end_strip = (int)((own + 1) * plan->strips / plan->blocks);
-    const int pixels = out.width * out.height * out.batches;
+    const AssayRange strips = assay_share(plan->strips, block % plan->blocks, plan->blocks);
     const int first = tile_rows.first * LOWP_ROWS;
+    const int end = assay_min(tile_rows.end * LOWP_ROWS, out.width * out.height * out.batches);
     AssayPoint at = {first % out.width, first / out.width % out.height, group,
                      first / out.width / out.height};
-    SpareSums spare = {0};
-    LowpTile tile = {.is_widened = plan->input.is_widened, .stretches = plan->input.stretches};
-    for (int y = first; y < tile_rows.end * LOWP_ROWS; y += LOWP_ROWS) {
-        AssayPoint places[LOWP_ROWS];
-        ptrdiff_t rows[LOWP_ROWS] = {0};
-        tile.rows = assay_min(pixels - y, LOWP_ROWS);
-        for (int i = 0; i < tile.rows; i++, at = next_place(out, at)) {
-            places[i] = at;
-            rows[i] =
-                assay_index(&layer->dst, (AssayPoint){group * out.channels, at.x, at.y, at.n});
-        }
-        PER_ISA(lowp_input_find)(&plan->input, tile_rows.thread, places, &tile);
-        if (plan->b_zero_point != 0)
-            find_row_terms(plan, &tile);
-        for (int strip = first_strip; strip < end_strip; strip++) {
-            find_strip(plan, group, strip, &tile);
-            if (layer->dst.type == ASSAY_S32)
-                multiply_to_sums(layer, &tile, rows, strip * LOWP_COLUMNS, &spare);
-            else
-                multiply_to_bytes(layer, &tile, rows, strip * LOWP_COLUMNS, &spare);
+    LowpTiles *tiles = &band->tiles;
+    for (int y = first; y < end; y += tiles->rows) {
+        // The last band takes in what would be a very low tile.
+        tiles->rows = end - y < plan->band_rows + LOWP_ROWS ? end - y : plan->band_rows;
+        at = find_rows(plan, at, band);
+        PER_ISA(lowp_input_take)(&plan->input, tile_rows.thread, tiles);
+        if (tiles->has_row_terms)
+            find_row_terms(plan, tiles);
+        for (int strip = strips.first; strip < strips.end; strip++) {
+            find_strip(plan, group, strip, tiles);
+            multiply_band(&plan->op.layer, band, strip * LOWP_COLUMNS);
         }
     }
 }
@@ -192,11 +195,16 @@ static void multiply_block(const Plan *plan, int block, AssayRange tile_rows) {
 // Rows of tiles are numbered through all blocks.
 static void multiply_tile_rows(const AssayCall *call, AssayRange range) {
     const Plan *plan = call->state;
+    Band band = {{.is_widened = plan->input.is_widened,
+                  .stretches = plan->input.stretches,
+                  .has_row_terms = plan->b_zero_point != 0}};
+    for (ptrdiff_t i = 0; i < BAND_ROWS; i++)
+        band.spare_rows[i] = i * LOWP_COLUMNS;
     for (int done = range.first; done < range.end;) {
         const int first = done % plan->tile_rows;
         const int count = assay_min(plan->tile_rows - first, range.end - done);
         multiply_block(plan, done / plan->tile_rows,
-                       (AssayRange){first, first + count, range.thread});
+                       (AssayRange){first, first + count, range.thread}, &band);
         done += count;
     }
 }
@@ -208,6 +216,11 @@ static int count_blocks(const Plan *plan, int threads) {
     if (plan->tile_rows >= 8 * threads)
         return blocks;
     return assay_min(assay_round_up(blocks, threads), plan->strips);
+}
+
+// A tall band spreads the cost of starting. A low one keeps converted rows in the L1 cache.
+static int count_band_tiles(const Plan *plan) {
+    return assay_clamp(plan->strips * 96 / plan->quads, 1, BAND_TILES - 1);
 }
 
 static uint8_t *keep_ones(AssayCall *call, const Plan *plan) {
@@ -235,6 +248,7 @@ void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, 
     plan->quads = plan->input.stretches.count * assay_ceil_div(plan->input.stretches.length, QUAD);
     plan->strips = assay_ceil_div(plan->out.channels, LOWP_COLUMNS);
     plan->tile_rows = assay_ceil_div(assay_rows(plan->op.layer.dst.shape), LOWP_ROWS);
+    plan->band_rows = LOWP_ROWS * count_band_tiles(plan);
     plan->blocks = count_blocks(plan, call->threads);
     plan->ones = keep_ones(call, plan);
     const size_t bytes = (size_t)(op->groups * plan->strips) * strip_bytes(plan);

@@ -8,27 +8,34 @@
 #endif
 
 // The sums stay in registers only if every loop over them is unrolled early.
-SPECIALISED void multiply(const LowpTile *tile, bool is_widened, int rows, int x, int vectors) {
+SPECIALISED void multiply(const LowpTiles *tiles, bool is_widened, int top, int rows, int x,
+                          int vectors) {
     vu32 sums[LOWP_ROWS * LOWP_VECTORS];
 #pragma GCC unroll 32
     for (int i = 0; i < rows * vectors; i++)
-        sums[i] = u32_load(tile->column_terms + x + i % vectors * S32_LANES) +
-                  tile->row_terms[i / vectors];
-    const ptrdiff_t quads = assay_ceil_div(tile->stretches.length, QUAD);
-    const uint8_t *b = tile->b + x * QUAD;
-    for (int stretch = 0; stretch < tile->stretches.count; stretch++) {
+        sums[i] = u32_load(tiles->column_terms + x + i % vectors * S32_LANES);
+    if (tiles->has_row_terms) {
+#pragma GCC unroll 32
+        for (int i = 0; i < rows * vectors; i++)
+            sums[i] += tiles->row_terms[top + i / vectors];
+    }
+    const ptrdiff_t quads = assay_ceil_div(tiles->stretches.length, QUAD);
+    const uint8_t *b = tiles->b + x * QUAD;
+    for (int stretch = 0; stretch < tiles->stretches.count; stretch++) {
         const uint8_t *a[LOWP_ROWS];
         for (int i = 0; i < rows; i++)
-            a[i] = tile->a[i] + tile->stretches.offsets[stretch];
+            a[i] = tiles->a[top + i] + tiles->stretches.offsets[stretch];
         if (is_widened)
             add_widened(sums, rows, vectors, a, b, quads);
         else
-            add_dots(sums, rows, vectors, a, b, quads);
+            add_dots(sums, rows, vectors, a, b, quads, tiles->ahead + top * quads * QUAD);
         b += quads * STRIP_QUAD_BYTES;
     }
+    uint32_t *first = tiles->sums + x;
+    const ptrdiff_t *starts = tiles->sums_rows + top;
 #pragma GCC unroll 8
     for (int i = 0; i < rows; i++) {
-        uint32_t *row = tile->sums[i] + x;
+        uint32_t *row = first + starts[i];
 #pragma GCC unroll 4
         for (int j = 0; j < vectors; j++)
             u32_store(row + j * S32_LANES, sums[i * vectors + j]);
@@ -37,42 +44,45 @@ SPECIALISED void multiply(const LowpTile *tile, bool is_widened, int rows, int x
 
 _Static_assert(LOWP_ROWS >= 5 && LOWP_ROWS <= 6 && LOWP_VECTORS == 4, "a size has no branch below");
 
-SPECIALISED void multiply_rows(const LowpTile *tile, bool is_widened, int rows) {
+SPECIALISED void multiply_rows(const LowpTiles *tiles, bool is_widened, int top, int rows) {
     // A single row needs all of the strip's sums to hide the latency of each.
     const int most = rows == 1 ? LOWP_VECTORS : PASS_VECTORS;
-    for (int x = 0; x < tile->columns; x += most * S32_LANES) {
-        const int left = tile->columns - x;
+    for (int x = 0; x < tiles->columns; x += most * S32_LANES) {
+        const int left = tiles->columns - x;
         if (left > (most - 1) * S32_LANES)
-            multiply(tile, is_widened, rows, x, most);
+            multiply(tiles, is_widened, top, rows, x, most);
         else if (left > 2 * S32_LANES)
-            multiply(tile, is_widened, rows, x, 3);
+            multiply(tiles, is_widened, top, rows, x, 3);
         else if (left > S32_LANES)
-            multiply(tile, is_widened, rows, x, 2);
+            multiply(tiles, is_widened, top, rows, x, 2);
         else
-            multiply(tile, is_widened, rows, x, 1);
+            multiply(tiles, is_widened, top, rows, x, 1);
     }
 }
 
-SPECIALISED void multiply_tile(const LowpTile *tile, bool is_widened) {
-    if (tile->rows == LOWP_ROWS)
-        multiply_rows(tile, is_widened, LOWP_ROWS);
-    else if (tile->rows == 1)
-        multiply_rows(tile, is_widened, 1);
-    else if (tile->rows == 2)
-        multiply_rows(tile, is_widened, 2);
-    else if (tile->rows == 3)
-        multiply_rows(tile, is_widened, 3);
-    else if (tile->rows == 4)
-        multiply_rows(tile, is_widened, 4);
-    else
-        multiply_rows(tile, is_widened, 5);
+SPECIALISED void multiply_tiles(const LowpTiles *tiles, bool is_widened) {
+    for (int top = 0, height; top < tiles->rows; top += height) {
+        height = tile_height(tiles->rows - top);
+        if (height == LOWP_ROWS)
+            multiply_rows(tiles, is_widened, top, LOWP_ROWS);
+        else if (height == 1)
+            multiply_rows(tiles, is_widened, top, 1);
+        else if (height == 2)
+            multiply_rows(tiles, is_widened, top, 2);
+        else if (height == 3)
+            multiply_rows(tiles, is_widened, top, 3);
+        else if (height == 4)
+            multiply_rows(tiles, is_widened, top, 4);
+        else
+            multiply_rows(tiles, is_widened, top, 5);
+    }
 }
 
-void PER_ISA(lowp_tile)(const LowpTile *tile) {
-    if (tile->is_widened)
-        multiply_tile(tile, true);
+void PER_ISA(lowp_tiles)(const LowpTiles *tiles) {
+    if (tiles->is_widened)
+        multiply_tiles(tiles, true);
     else
-        multiply_tile(tile, false);
+        multiply_tiles(tiles, false);
 }
 
 // As segments_zip(), across whole vectors.

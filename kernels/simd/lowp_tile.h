@@ -1,4 +1,4 @@
-// One tile of a product of 8-bit matrices, summed in registers.
+// A column of tiles of a product of 8-bit matrices, each summed in registers.
 //
 // Depth is counted in quads of four. b is signed, and packed in strips: for each quad, LOWP_VECTORS
 // vectors with a lane for each column. The rows of a are read where they lie. They hold bytes for
@@ -7,9 +7,10 @@
 #define ASSAY_KERNELS_SIMD_LOWP_TILE_H
 
 #include "kernels/simd/dot.h"
+#include "kernels/simd/gemm_tile.h"
 
-// The sums take most of the registers. NEON needs one more for each row of a.
-enum { LOWP_ROWS = VECTOR_BYTES == 16 ? 5 : 6, LOWP_VECTORS = 4, LOWP_COLUMNS = U8_LANES };
+enum { LOWP_ROWS = TILE_ROWS, LOWP_VECTORS = 4, LOWP_COLUMNS = U8_LANES };
+enum { BAND_TILES = 8, BAND_ROWS = BAND_TILES * LOWP_ROWS }; // the most in one column
 enum { QUAD = 4, STRIP_QUAD_BYTES = QUAD * LOWP_COLUMNS };
 
 // A row of a lies in stretches of equal length, such as the rows of a convolution's window.
@@ -23,13 +24,16 @@ typedef struct {
     bool is_widened;
     int rows, columns;
     Stretches stretches;
-    const uint8_t *a[LOWP_ROWS], *b;
+    const uint8_t *a[BAND_ROWS], *b;
+    const uint8_t *ahead; // as many bytes as a has are fetched from here on the way
     const uint32_t *column_terms;
-    uint32_t row_terms[LOWP_ROWS];
-    uint32_t *sums[LOWP_ROWS];
-} LowpTile;
+    bool has_row_terms;
+    uint32_t row_terms[BAND_ROWS];
+    uint32_t *sums;
+    const ptrdiff_t *sums_rows; // where each starts
+} LowpTiles;
 
-void PER_ISA(lowp_tile)(const LowpTile *tile);
+void PER_ISA(lowp_tiles)(const LowpTiles *tiles);
 
 // Packs a quad of a strip, from its four rows.
 void PER_ISA(lowp_pack_quad)(bool is_widened, uint8_t *to, const vu8 rows[QUAD]);

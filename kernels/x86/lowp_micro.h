@@ -15,8 +15,9 @@ static inline vs32 splat_lane(const uint8_t *from) {
 }
 
 SPECIALISED void add_dots(vu32 *sums, int rows, int vectors, const uint8_t *const *a,
-                          const uint8_t *b, ptrdiff_t quads) {
+                          const uint8_t *b, ptrdiff_t quads, const uint8_t *ahead) {
     for (ptrdiff_t k = 0; k < quads * QUAD; k += QUAD, b += STRIP_QUAD_BYTES) {
+        __builtin_prefetch(ahead + k * rows);
 #pragma GCC unroll 32
         for (int i = 0; i < rows * vectors; i++)
             sums[i] = u32_add_quads(sums[i], (vu8)splat_lane(a[i / vectors] + k),

@@ -2,28 +2,38 @@
 #ifndef ASSAY_KERNELS_X86_REQUANTISE_X86_H
 #define ASSAY_KERNELS_X86_REQUANTISE_X86_H
 
-// a * b / 2^31, with halves up.
-static inline vs32 s32_mul_rounded(vs32 a, int32_t b) {
 #if VECTOR_BYTES == 64
-    const __m512i factor = _mm512_set1_epi32(b);
-    const __m512i even = _mm512_mul_epi32((__m512i)a, factor) + (1 << 30);
-    const __m512i odd =
-        _mm512_mul_epi32(_mm512_shuffle_epi32((__m512i)a, _MM_PERM_DDBB), factor) + (1 << 30);
-    return (vs32)_mm512_mask_blend_epi32(0xAAAA, _mm512_srli_epi64(even, 31), odd + odd);
-#else
-    const __m256i factor = _mm256_set1_epi32(b);
-    const __m256i even = _mm256_mul_epi32((__m256i)a, factor) + (1 << 30);
-    const __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64((__m256i)a, 32), factor) + (1 << 30);
-    return (vs32)_mm256_blend_epi32(_mm256_srli_epi64(even, 31), odd + odd, 0xAA);
-#endif
+// Both roundings are one addition to the product, of less where that is negative.
+static inline __m512i add_rounding(__m512i product, int shift) {
+    const int64_t up = (1 << 30) + (shift > 0 ? 1LL << (30 + shift) : 0);
+    const int64_t down = shift > 0 ? up - (1LL << 31) : up;
+    return _mm512_mask_add_epi64(product + up, _mm512_movepi64_mask(product), product,
+                                 _mm512_set1_epi64(down));
 }
 
-// Negative values lose 1, and the last bit shifted out then takes halves up.
 static inline vs32 s32_scale(vs32 sums, int32_t multiplier, int shift) {
-    const vs32 high = s32_mul_rounded(sums, multiplier);
+    const __m512i factor = _mm512_set1_epi32(multiplier);
+    const __m512i odd_sums = _mm512_shuffle_epi32((__m512i)sums, _MM_PERM_DDBB);
+    __m512i even = add_rounding(_mm512_mul_epi32((__m512i)sums, factor), shift);
+    __m512i odd = add_rounding(_mm512_mul_epi32(odd_sums, factor), shift);
+    if (shift == 0) {
+        even += even;
+        odd += odd;
+    }
+    const __m512i upper_halves = _mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB);
+    return (vs32)_mm512_srav_epi32(upper_halves, _mm512_set1_epi32(assay_max(shift - 1, 0)));
+}
+#else
+// The product's halves go up. Negative values then lose 1, and the last bit shifted out rounds.
+static inline vs32 s32_scale(vs32 sums, int32_t multiplier, int shift) {
+    const __m256i factor = _mm256_set1_epi32(multiplier);
+    const __m256i even = _mm256_mul_epi32((__m256i)sums, factor) + (1 << 30);
+    const __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64((__m256i)sums, 32), factor) + (1 << 30);
+    const vs32 high = (vs32)_mm256_blend_epi32(_mm256_srli_epi64(even, 31), odd + odd, 0xAA);
     if (shift == 0)
         return high;
     return (((high + (sums >> 31)) >> (shift - 1)) + 1) >> 1;
 }
+#endif
 
 #endif
