@@ -3,6 +3,8 @@
 // Threads take whole pieces of so many elements, so that few write to one cache line.
 enum { PIECE = 1024, DIMENSIONS = 4 };
 
+enum { LONG_RUN = 1 << 18 };
+
 // A walk through a tensor's bytes, in which dimensions with no gap between them are one.
 typedef struct {
     uint8_t *data;
@@ -48,6 +50,18 @@ static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) {
     return a < b ? a : b;
 }
 
+// x86's string instruction writes whole cache lines without first reading them. It is slow to
+// start, and on some CPUs slow if the two ends are aligned differently.
+static inline void copy_run(uint8_t *to, const uint8_t *from, size_t size) {
+#if defined(__x86_64__)
+    if (size >= LONG_RUN && (uintptr_t)to % CACHE_LINE == (uintptr_t)from % CACHE_LINE) {
+        __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+        return;
+    }
+#endif
+    copy_bytes(to, from, size);
+}
+
 typedef struct {
     const AssayTensor *dst, *src;
 } Ends;
@@ -60,7 +74,7 @@ static void copy_pieces(const AssayCall *call, AssayRange pieces) {
     Cursor from = cursor_at(ends->src, first);
     for (ptrdiff_t left = least(pieces.end * piece, (ptrdiff_t)assay_bytes(ends->dst)) - first;;) {
         const ptrdiff_t bytes = least(left, least(run_left(&to), run_left(&from)));
-        copy_bytes(to.data, from.data, (size_t)bytes);
+        copy_run(to.data, from.data, (size_t)bytes);
         left -= bytes;
         if (left == 0)
             return;
