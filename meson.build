@@ -174,7 +174,7 @@ worker = executable('assay-worker', 'tools/worker.c', include_directories: inclu
                     link_whole: [core, framework_worker, validation_worker, benchmark_worker,
                                  operators, kernel_libraries],
                     link_args: '-Wl,--export-dynamic-symbol=assay_*',
-                    dependencies: [system, opencl, egl, glesv2], install: true)
+                    dependencies: system, install: true)
 
 if get_option('worker_only')
   subdir_done()

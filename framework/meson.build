@@ -20,13 +20,18 @@ core = static_library('core', include_directories: includes, sources: files(
   'core/wire.c',
 ))
 
+# The worker loads these libraries as it runs.
+gpu_headers = []
+foreach library : [opencl, egl, glesv2]
+  gpu_headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
 framework_worker = static_library('framework_worker', include_directories: includes,
-  dependencies: [opencl, egl, glesv2], sources: [
+  dependencies: gpu_headers, sources: [
   files(
     'worker/bind.c', 'worker/buffer.c', 'worker/call.c', 'worker/cpu.c', 'worker/crash.c',
     'worker/device.c', 'worker/emulation.c', 'worker/gpu.c', 'worker/instance.c',
-    'worker/loader.c', 'worker/problem.c', 'worker/reference.c', 'worker/registers.c',
-    'worker/registry.c', 'worker/serve.c',
+    'worker/library.c', 'worker/loader.c', 'worker/problem.c', 'worker/reference.c',
+    'worker/registers.c', 'worker/registry.c', 'worker/serve.c',
     'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
   ),
   opencl.found() ? files('worker/oclgrind.c', 'worker/opencl.c') : [],

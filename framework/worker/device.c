@@ -55,6 +55,9 @@ static bool is_chosen(const Slot *slot, int index) {
 static char *open_device(Slot *slot) {
     if (!slot->runtime)
         return text_format("this build has no %s", slot->api);
+    char *absence = slot->runtime->load();
+    if (absence)
+        return absence;
     slot->candidate_count = slot->runtime->list(slot->candidates);
     const Candidate *best = NULL;
     for (int i = 0; i < slot->candidate_count; i++) {

@@ -69,8 +69,9 @@ typedef struct {
 
 enum { MAX_CANDIDATES = 32 };
 
-// `list` returns how many there are. `open` returns NULL, or why it could not.
+// `list` returns how many there are. `load` and `open` return NULL, or why they could not.
 typedef struct {
+    char *(*load)(void);
     int (*list)(Candidate candidates[MAX_CANDIDATES]);
     const char *(*open)(const Candidate *candidate, Device *device);
 } Runtime;

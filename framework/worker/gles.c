@@ -3,15 +3,9 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "worker/gles_functions.h"
 #include "worker/paste.h"
 #include "worker/problem.h"
-
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GLES3/gl31.h>
-
-#include <GLES2/gl2ext.h> // after gl31.h, whose types it uses
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,40 +38,42 @@ typedef struct {
     int buffer_count, uniform_count;
 } Bound;
 
+static EglFunctions egl;
+static GlFunctions gl;
 static Device *self;
 static const Bound *current; // whose buffers and uniforms are set
 static GLuint timer_query;
 static PFNGLGETQUERYOBJECTUI64VEXTPROC get_query_result;
 
 static void check_errors(const char *action) {
-    const GLenum error = glGetError();
+    const GLenum error = gl.GetError();
     if (error != GL_NO_ERROR)
         problem_report(STATUS_FAILED, "GLES refused %s: error 0x%04X", action, error);
 }
 
 static GLint get_integer(GLenum key) {
     GLint value = 0;
-    glGetIntegerv(key, &value);
+    gl.GetIntegerv(key, &value);
     return value;
 }
 
 static void *create_buffer(size_t size) {
     Object *buffer = allocate(1, sizeof *buffer);
-    glGenBuffers(1, &buffer->name);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
-    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_COPY);
+    gl.GenBuffers(1, &buffer->name);
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
+    gl.BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_COPY);
     check_errors("a buffer");
     return buffer;
 }
 
 static void free_buffer(void *buffer) {
-    glDeleteBuffers(1, &((Object *)buffer)->name);
+    gl.DeleteBuffers(1, &((Object *)buffer)->name);
     free(buffer);
 }
 
 static void write_buffer(void *buffer, size_t offset, const void *bytes, size_t size) {
-    glBindBuffer(GL_COPY_WRITE_BUFFER, ((Object *)buffer)->name);
-    glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, ((Object *)buffer)->name);
+    gl.BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
     check_errors("an upload");
 }
 
@@ -87,21 +83,21 @@ static void read_buffer(void *buffer, size_t offset, void *bytes, size_t size) {
     static GLuint staging;
     static size_t staging_size;
     if (!staging)
-        glGenBuffers(1, &staging);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, staging);
+        gl.GenBuffers(1, &staging);
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, staging);
     if (size > staging_size) {
-        glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
+        gl.BufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
         staging_size = size;
     }
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glBindBuffer(GL_COPY_READ_BUFFER, ((Object *)buffer)->name);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)offset, 0,
-                        (GLsizeiptr)size);
+    gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl.BindBuffer(GL_COPY_READ_BUFFER, ((Object *)buffer)->name);
+    gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)offset, 0,
+                         (GLsizeiptr)size);
     const void *mapped =
-        glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
+        gl.MapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
     if (mapped) {
         memcpy(bytes, mapped, size);
-        glUnmapBuffer(GL_COPY_WRITE_BUFFER);
+        gl.UnmapBuffer(GL_COPY_WRITE_BUFFER);
     }
     check_errors("a download");
 }
@@ -137,23 +133,23 @@ static char *whole_source(const Launch *launch) {
 
 static Program build(const Launch *launch) {
     char *text = whole_source(launch);
-    const GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char **)&text);
+    const GLuint program = gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char **)&text);
     free(text);
     GLint linked = 0;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked)
         return (Program){.handle = duplicate(&(Object){program}, sizeof(Object))};
     GLint size = 0;
-    glGetProgramiv(program, GL_INFO_LOG_LENGTH, &size);
+    gl.GetProgramiv(program, GL_INFO_LOG_LENGTH, &size);
     char *log = allocate((size_t)size + 1, 1);
-    glGetProgramInfoLog(program, size, NULL, log);
-    glDeleteProgram(program);
+    gl.GetProgramInfoLog(program, size, NULL, log);
+    gl.DeleteProgram(program);
     return (Program){.log = log};
 }
 
 static GLint uniform_property(GLuint program, GLuint index, GLenum property) {
     GLint value = -1;
-    glGetProgramResourceiv(program, GL_UNIFORM, index, 1, &property, 1, NULL, &value);
+    gl.GetProgramResourceiv(program, GL_UNIFORM, index, 1, &property, 1, NULL, &value);
     return value;
 }
 
@@ -190,7 +186,7 @@ static const AssayArg *find_uniform_arg(const Launch *launch, const char *name, 
 // The shader gives the uniform's type, and the arguments give its value.
 static void bind_uniform(Bound *bound, const Launch *launch, GLuint index) {
     char name[WORD_SIZE] = "";
-    glGetProgramResourceName(bound->program, GL_UNIFORM, index, sizeof name, NULL, name);
+    gl.GetProgramResourceName(bound->program, GL_UNIFORM, index, sizeof name, NULL, name);
     Uniform uniform = {.location = uniform_property(bound->program, index, GL_LOCATION)};
     const AssayArg *arg = find_uniform_arg(launch, name, uniform.location);
     const GLenum type = (GLenum)uniform_property(bound->program, index, GL_TYPE);
@@ -236,12 +232,12 @@ static void bind_buffers(Bound *bound, const Launch *launch) {
     }
     // A block left out would see whatever an earlier launch bound there.
     GLint block_count = 0;
-    glGetProgramInterfaceiv(bound->program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES,
-                            &block_count);
+    gl.GetProgramInterfaceiv(bound->program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES,
+                             &block_count);
     for (GLuint block = 0; (GLint)block < block_count; block++) {
         GLint binding = 0;
-        glGetProgramResourceiv(bound->program, GL_SHADER_STORAGE_BLOCK, block, 1,
-                               &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
+        gl.GetProgramResourceiv(bound->program, GL_SHADER_STORAGE_BLOCK, block, 1,
+                                &(GLenum){GL_BUFFER_BINDING}, 1, NULL, &binding);
         bool given = false;
         for (int i = 0; i < bound->buffer_count; i++)
             given |= bound->buffers[i].binding == (GLuint)binding;
@@ -259,10 +255,10 @@ static void *bind(const Launch *launch) {
     Bound *bound = allocate(1, sizeof *bound);
     bound->program = program->name;
     GLint local[3] = {1, 1, 1};
-    glGetProgramiv(bound->program, GL_COMPUTE_WORK_GROUP_SIZE, local);
+    gl.GetProgramiv(bound->program, GL_COMPUTE_WORK_GROUP_SIZE, local);
     for (GLuint i = 0; i < 3; i++) {
         GLint most = 0;
-        glGetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &most);
+        gl.GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &most);
         bound->groups[i] = (GLuint)assay_ceil_div(launch->global[i], local[i]);
         if (bound->groups[i] > (GLuint)most)
             problem_report(STATUS_SKIPPED, "it needs %u work-groups in a row; the device allows %d",
@@ -270,7 +266,7 @@ static void *bind(const Launch *launch) {
     }
     bind_buffers(bound, launch);
     GLint uniform_count = 0;
-    glGetProgramInterfaceiv(bound->program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &uniform_count);
+    gl.GetProgramInterfaceiv(bound->program, GL_UNIFORM, GL_ACTIVE_RESOURCES, &uniform_count);
     for (GLuint i = 0; (GLint)i < uniform_count; i++)
         bind_uniform(bound, launch, i);
     check_errors("the shader");
@@ -284,10 +280,11 @@ static void unbind(void *bound) {
 
 static void set_uniform(const Uniform *uniform) {
     const int index = uniform->count - 1;
-    const PFNGLUNIFORM1FVPROC reals[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
-    const PFNGLUNIFORM1IVPROC ints[] = {glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv};
-    const PFNGLUNIFORM1UIVPROC unsigneds[] = {glUniform1uiv, glUniform2uiv, glUniform3uiv,
-                                              glUniform4uiv};
+    const PFNGLUNIFORM1FVPROC reals[] = {gl.Uniform1fv, gl.Uniform2fv, gl.Uniform3fv,
+                                         gl.Uniform4fv};
+    const PFNGLUNIFORM1IVPROC ints[] = {gl.Uniform1iv, gl.Uniform2iv, gl.Uniform3iv, gl.Uniform4iv};
+    const PFNGLUNIFORM1UIVPROC unsigneds[] = {gl.Uniform1uiv, gl.Uniform2uiv, gl.Uniform3uiv,
+                                              gl.Uniform4uiv};
     if (uniform->scalar == GL_FLOAT)
         reals[index](uniform->location, 1, uniform->reals);
     else if (uniform->scalar == GL_INT)
@@ -298,9 +295,9 @@ static void set_uniform(const Uniform *uniform) {
 
 static void set_buffer(const Block *block) {
     if (block->size > 0)
-        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, block->binding, block->name, 0, block->size);
+        gl.BindBufferRange(GL_SHADER_STORAGE_BUFFER, block->binding, block->name, 0, block->size);
     else
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, block->binding, block->name);
+        gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, block->binding, block->name);
 }
 
 static void enqueue(void *handle, bool stamped) {
@@ -308,31 +305,31 @@ static void enqueue(void *handle, bool stamped) {
     const Bound *bound = handle;
     if (current != bound) {
         current = bound;
-        glUseProgram(bound->program);
+        gl.UseProgram(bound->program);
         for (int i = 0; i < bound->buffer_count; i++)
             set_buffer(&bound->buffers[i]);
         for (int i = 0; i < bound->uniform_count; i++)
             set_uniform(&bound->uniforms[i]);
     }
-    glDispatchCompute(bound->groups[0], bound->groups[1], bound->groups[2]);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    gl.DispatchCompute(bound->groups[0], bound->groups[1], bound->groups[2]);
+    gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
 static void finish(void) {
-    glFinish();
+    gl.Finish();
     check_errors("the launch");
 }
 
 static void start_timer(void) {
     if (timer_query) {
         get_integer(GL_GPU_DISJOINT_EXT); // reading clears it
-        glBeginQuery(GL_TIME_ELAPSED_EXT, timer_query);
+        gl.BeginQuery(GL_TIME_ELAPSED_EXT, timer_query);
     }
 }
 
 static int stop_timer(Stamp stamps[MAX_STAMPS]) {
     if (timer_query)
-        glEndQuery(GL_TIME_ELAPSED_EXT);
+        gl.EndQuery(GL_TIME_ELAPSED_EXT);
     finish();
     if (!timer_query)
         return 0;
@@ -342,28 +339,35 @@ static int stop_timer(Stamp stamps[MAX_STAMPS]) {
     return get_integer(GL_GPU_DISJOINT_EXT) ? 0 : 1;
 }
 
+static char *load(void) {
+    static const char *const EGL_NAMES[] = {EGL_FUNCTIONS(LIBRARY_NAME) NULL};
+    static const char *const GL_NAMES[] = {GL_FUNCTIONS(LIBRARY_NAME) NULL};
+    char *fault = library_load("libEGL.so.1", EGL_NAMES, &egl);
+    return fault ? fault : library_load("libGLESv2.so.2", GL_NAMES, &gl);
+}
+
 static bool make_context(EGLDeviceEXT device) {
     static const EGLint VERSION[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1,
                                      EGL_NONE};
     static const EGLint WANTED[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE,
                                     EGL_PBUFFER_BIT, EGL_NONE};
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
+    EGLDisplay display = egl.GetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     EGLConfig config;
     EGLint config_count = 0;
-    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_ES_API) ||
-        !eglChooseConfig(display, WANTED, &config, 1, &config_count) || config_count == 0)
+    if (!egl.Initialize(display, NULL, NULL) || !egl.BindAPI(EGL_OPENGL_ES_API) ||
+        !egl.ChooseConfig(display, WANTED, &config, 1, &config_count) || config_count == 0)
         return false;
-    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, VERSION);
-    const bool made = context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    EGLContext context = egl.CreateContext(display, config, EGL_NO_CONTEXT, VERSION);
+    const bool made = context && egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
     // A context that is current lives on until it is released.
-    eglDestroyContext(display, context);
+    egl.DestroyContext(display, context);
     return made;
 }
 
 // Only a context knows its device's name.
 static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
     const PFNEGLQUERYDEVICESEXTPROC query_devices =
-        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+        (PFNEGLQUERYDEVICESEXTPROC)egl.GetProcAddress("eglQueryDevicesEXT");
     EGLDeviceEXT devices[MAX_CANDIDATES];
     EGLint device_count = 0;
     if (!query_devices || !query_devices(MAX_CANDIDATES, devices, &device_count))
@@ -373,12 +377,12 @@ static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
         if (!make_context(devices[i]))
             continue;
         Candidate *candidate = &candidates[count++];
-        snprintf(candidate->name, sizeof candidate->name, "%s", glGetString(GL_RENDERER));
+        snprintf(candidate->name, sizeof candidate->name, "%s", gl.GetString(GL_RENDERER));
         candidate->is_software = strstr(candidate->name, "llvmpipe") ||
                                  strstr(candidate->name, "softpipe") ||
                                  strstr(candidate->name, "SwiftShader");
         candidate->handle = devices[i];
-        eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        egl.MakeCurrent(egl.GetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     }
     return count;
 }
@@ -387,18 +391,18 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     if (!make_context(candidate->handle))
         return "EGL gives no ES 3.1 context for it";
     self = device;
-    snprintf(device->vendor, sizeof device->vendor, "%s", glGetString(GL_VENDOR));
-    snprintf(device->driver, sizeof device->driver, "%s", glGetString(GL_VERSION));
+    snprintf(device->vendor, sizeof device->vendor, "%s", gl.GetString(GL_VENDOR));
+    snprintf(device->driver, sizeof device->driver, "%s", gl.GetString(GL_VERSION));
     GLint64 max_block = 0;
-    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block);
+    gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block);
     device->max_buffer = (size_t)max_block;
     device->info.is_gles = true;
     device->info.max_group = get_integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
     device->info.local_memory = get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
-    if (strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_disjoint_timer_query")) {
+    if (strstr((const char *)gl.GetString(GL_EXTENSIONS), "GL_EXT_disjoint_timer_query")) {
         get_query_result =
-            (PFNGLGETQUERYOBJECTUI64VEXTPROC)eglGetProcAddress("glGetQueryObjectui64vEXT");
-        glGenQueries(1, &timer_query);
+            (PFNGLGETQUERYOBJECTUI64VEXTPROC)egl.GetProcAddress("glGetQueryObjectui64vEXT");
+        gl.GenQueries(1, &timer_query);
     }
     static const DeviceCalls CALLS = {create_buffer, free_buffer, write_buffer, read_buffer,
                                       bind,          unbind,      enqueue,      finish,
@@ -407,4 +411,4 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     return NULL;
 }
 
-const Runtime GLES_RUNTIME = {list_devices, open_device};
+const Runtime GLES_RUNTIME = {load, list_devices, open_device};

@@ -4,10 +4,8 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "worker/oclgrind.h"
+#include "worker/opencl_functions.h"
 #include "worker/problem.h"
-
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +26,7 @@ typedef struct {
     int image_count;
 } Bound;
 
+static ClFunctions cl;
 static Device *self;
 static cl_device_id device_id;
 static cl_context context;
@@ -79,22 +78,22 @@ static bool succeeded(cl_int error, const char *action) {
 
 static void *create_buffer(size_t size) {
     cl_int error;
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &error);
+    cl_mem buffer = cl.CreateBuffer(context, CL_MEM_READ_WRITE, size, NULL, &error);
     succeeded(error, "a buffer");
     return buffer;
 }
 
 static void free_buffer(void *buffer) {
-    clReleaseMemObject(buffer);
+    cl.ReleaseMemObject(buffer);
 }
 
 static void write_buffer(void *buffer, size_t offset, const void *bytes, size_t size) {
-    succeeded(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
+    succeeded(cl.EnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
               "an upload");
 }
 
 static void read_buffer(void *buffer, size_t offset, void *bytes, size_t size) {
-    succeeded(clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
+    succeeded(cl.EnqueueReadBuffer(queue, buffer, CL_TRUE, offset, size, bytes, 0, NULL, NULL),
               "a download");
 }
 
@@ -103,19 +102,19 @@ static Program build(const Launch *launch) {
                                                launch->prelude, launch->file_name, launch->source)
                                  : text_format("%s%s", launch->defines, launch->source);
     cl_int error;
-    cl_program program = clCreateProgramWithSource(context, 1, (const char **)&text, NULL, &error);
+    cl_program program = cl.CreateProgramWithSource(context, 1, (const char **)&text, NULL, &error);
     free(text);
     char *flags = text_format("-cl-kernel-arg-info %s", launch->flags ? launch->flags : "");
     if (error == CL_SUCCESS)
-        error = clBuildProgram(program, 1, &device_id, flags, NULL, NULL);
+        error = cl.BuildProgram(program, 1, &device_id, flags, NULL, NULL);
     free(flags);
     if (error == CL_SUCCESS)
         return (Program){.handle = program};
     size_t size = 0;
-    clGetProgramBuildInfo(program, device_id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    cl.GetProgramBuildInfo(program, device_id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = allocate(size + 1, 1);
-    clGetProgramBuildInfo(program, device_id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    clReleaseProgram(program);
+    cl.GetProgramBuildInfo(program, device_id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    cl.ReleaseProgram(program);
     if (!*text_trim(log))
         text_append(&log, "", "%s", error_name(error));
     return (Program){.log = log};
@@ -132,7 +131,7 @@ static cl_int set_numbers(cl_kernel kernel, cl_uint index, const AssayArg *arg) 
     }
     // A vector of three takes the room of four.
     const size_t count = arg->count == 3 ? 4 : (size_t)arg->count;
-    return clSetKernelArg(kernel, index, count * (size_t)arg->size, packed);
+    return cl.SetKernelArg(kernel, index, count * (size_t)arg->size, packed);
 }
 
 static cl_int set_image(Bound *bound, cl_uint index, const AssayTensor *tensor) {
@@ -145,41 +144,41 @@ static cl_int set_image(Bound *bound, cl_uint index, const AssayTensor *tensor) 
                                        .image_width = (size_t)tensor->shape.width,
                                        .image_height = (size_t)assay_rows(tensor->shape)};
     cl_int error;
-    Image image = {clCreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, &error),
+    Image image = {cl.CreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, &error),
                    *tensor, false};
     if (error != CL_SUCCESS) {
         problem_report(STATUS_SKIPPED, "the device cannot make this image: %s", error_name(error));
         return error;
     }
     cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_READ_ONLY;
-    clGetKernelArgInfo(bound->kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access,
-                       NULL);
+    cl.GetKernelArgInfo(bound->kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access,
+                        &access, NULL);
     image.is_output = access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
     APPEND(bound->images, bound->image_count, image);
-    return clSetKernelArg(bound->kernel, index, sizeof(cl_mem), &image.image);
+    return cl.SetKernelArg(bound->kernel, index, sizeof(cl_mem), &image.image);
 }
 
 static cl_int set_argument(Bound *bound, cl_uint index, const AssayArg *arg) {
     if (arg->kind == ASSAY_ARG_NUMBERS)
         return set_numbers(bound->kernel, index, arg);
     if (arg->kind == ASSAY_ARG_LOCAL)
-        return clSetKernelArg(bound->kernel, index, (size_t)arg->size, NULL);
+        return cl.SetKernelArg(bound->kernel, index, (size_t)arg->size, NULL);
     if (arg->kind == ASSAY_ARG_IMAGE)
         return set_image(bound, index, arg->tensor);
     cl_mem buffer = arg->tensor ? arg->tensor->buffer : NULL;
-    const cl_int error = clSetKernelArg(bound->kernel, index, sizeof(cl_mem), &buffer);
+    const cl_int error = cl.SetKernelArg(bound->kernel, index, sizeof(cl_mem), &buffer);
     if (arg->kind == ASSAY_ARG_BUFFER || error != CL_SUCCESS)
         return error;
     int32_t layout[4];
     tensor_layout_vector(arg->tensor, layout);
-    return clSetKernelArg(bound->kernel, index + 1, sizeof layout, layout);
+    return cl.SetKernelArg(bound->kernel, index + 1, sizeof layout, layout);
 }
 
 // The driver checks only an argument's size, so a number could pass for a pointer, or an int for a
 // float.
 static bool suits_parameter(const Bound *bound, cl_uint index, const AssayArg *arg, char *type,
                             size_t type_size) {
-    if (clGetKernelArgInfo(bound->kernel, index, CL_KERNEL_ARG_TYPE_NAME, type_size, type, NULL))
+    if (cl.GetKernelArgInfo(bound->kernel, index, CL_KERNEL_ARG_TYPE_NAME, type_size, type, NULL))
         return true;
     const bool is_memory = strchr(type, '*') || strncmp(type, "image", 5) == 0;
     if (arg->kind != ASSAY_ARG_NUMBERS || is_memory)
@@ -191,7 +190,7 @@ static bool suits_parameter(const Bound *bound, cl_uint index, const AssayArg *a
 
 static void set_arguments(Bound *bound, const Launch *launch) {
     cl_uint wanted = 0;
-    clGetKernelInfo(bound->kernel, CL_KERNEL_NUM_ARGS, sizeof wanted, &wanted, NULL);
+    cl.GetKernelInfo(bound->kernel, CL_KERNEL_NUM_ARGS, sizeof wanted, &wanted, NULL);
     cl_uint given = 0;
     for (int i = 0; i < launch->arg_count; i++)
         given += launch->args[i].kind == ASSAY_ARG_TENSOR ? 2 : 1;
@@ -213,8 +212,8 @@ static void set_arguments(Bound *bound, const Launch *launch) {
 static void unbind(void *handle) {
     Bound *bound = handle;
     for (int i = 0; i < bound->image_count; i++)
-        clReleaseMemObject(bound->images[i].image);
-    clReleaseKernel(bound->kernel);
+        cl.ReleaseMemObject(bound->images[i].image);
+    cl.ReleaseKernel(bound->kernel);
     free(bound->images);
     free(bound);
 }
@@ -224,10 +223,10 @@ static void *bind(const Launch *launch) {
     if (!program)
         return NULL;
     cl_int error;
-    cl_kernel kernel = clCreateKernel(program, launch->entry, &error);
+    cl_kernel kernel = cl.CreateKernel(program, launch->entry, &error);
     if (error == CL_INVALID_KERNEL_NAME) {
         char names[1024] = "";
-        clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+        cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
         for (char *at = names; (at = strchr(at, ';'));)
             *at = ' ';
         // A driver may give this error for a kernel that it has but cannot load.
@@ -246,8 +245,8 @@ static void *bind(const Launch *launch) {
     }
     // It is all zeros unless the source has reqd_work_group_size.
     if (!bound->local[0])
-        clGetKernelWorkGroupInfo(kernel, device_id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                                 sizeof bound->local, bound->local, NULL);
+        cl.GetKernelWorkGroupInfo(kernel, device_id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                  sizeof bound->local, bound->local, NULL);
     set_arguments(bound, launch);
     return bound;
 }
@@ -261,12 +260,12 @@ static void copy_images(const Bound *bound, bool back) {
         const size_t region[3] = {(size_t)tensor->shape.width, (size_t)assay_rows(tensor->shape),
                                   1};
         if (!back)
-            succeeded(clEnqueueCopyBufferToImage(queue, tensor->buffer, image->image, offset,
-                                                 origin, region, 0, NULL, NULL),
+            succeeded(cl.EnqueueCopyBufferToImage(queue, tensor->buffer, image->image, offset,
+                                                  origin, region, 0, NULL, NULL),
                       "a copy to an image");
         else if (image->is_output)
-            succeeded(clEnqueueCopyImageToBuffer(queue, image->image, tensor->buffer, origin,
-                                                 region, offset, 0, NULL, NULL),
+            succeeded(cl.EnqueueCopyImageToBuffer(queue, image->image, tensor->buffer, origin,
+                                                  region, offset, 0, NULL, NULL),
                       "a copy from an image");
     }
 }
@@ -277,15 +276,15 @@ static void enqueue(void *handle, bool stamped) {
     if (stamped && timing) {
         // When they run out, the last stamp still marks the end.
         if (event_count == MAX_STAMPS)
-            clReleaseEvent(events[--event_count]);
+            cl.ReleaseEvent(events[--event_count]);
         event_names[event_count] = bound->name;
         event = &events[event_count];
     }
     if (!timing)
         copy_images(bound, false);
     const cl_int error =
-        clEnqueueNDRangeKernel(queue, bound->kernel, 3, NULL, bound->global,
-                               bound->local[0] ? bound->local : NULL, 0, NULL, event);
+        cl.EnqueueNDRangeKernel(queue, bound->kernel, 3, NULL, bound->global,
+                                bound->local[0] ? bound->local : NULL, 0, NULL, event);
     if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
         problem_report(STATUS_FAILED,
                        "OpenCL refused the launch: %s, with a global size of %zux%zux%zu and a "
@@ -298,7 +297,7 @@ static void enqueue(void *handle, bool stamped) {
 }
 
 static void finish(void) {
-    succeeded(clFinish(queue), "to finish the work");
+    succeeded(cl.Finish(queue), "to finish the work");
     if (self->checks_bounds)
         oclgrind_check_log();
 }
@@ -309,7 +308,7 @@ static void start_timer(void) {
 
 static int64_t event_time(cl_event event, cl_profiling_info moment) {
     cl_ulong time = 0;
-    clGetEventProfilingInfo(event, moment, sizeof time, &time, NULL);
+    cl.GetEventProfilingInfo(event, moment, sizeof time, &time, NULL);
     return (int64_t)time;
 }
 
@@ -319,28 +318,33 @@ static int stop_timer(Stamp stamps[MAX_STAMPS]) {
     for (int i = 0; i < count; i++) {
         stamps[i] = (Stamp){event_names[i], event_time(events[i], CL_PROFILING_COMMAND_START),
                             event_time(events[i], CL_PROFILING_COMMAND_END)};
-        clReleaseEvent(events[i]);
+        cl.ReleaseEvent(events[i]);
     }
     event_count = 0;
     timing = false;
     return count;
 }
 
+static char *load(void) {
+    static const char *const NAMES[] = {CL_FUNCTIONS(LIBRARY_NAME) NULL};
+    return library_load("libOpenCL.so.1", NAMES, &cl);
+}
+
 static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
     cl_platform_id platforms[MAX_CANDIDATES];
     cl_uint platform_count = 0;
-    clGetPlatformIDs(MAX_CANDIDATES, platforms, &platform_count);
+    cl.GetPlatformIDs(MAX_CANDIDATES, platforms, &platform_count);
     int count = 0;
     for (cl_uint i = 0; i < platform_count && i < MAX_CANDIDATES; i++) {
         cl_device_id ids[MAX_CANDIDATES];
         cl_uint id_count = 0;
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_CANDIDATES, ids, &id_count);
+        cl.GetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_CANDIDATES, ids, &id_count);
         for (cl_uint j = 0; j < id_count && count < MAX_CANDIDATES; j++) {
             Candidate *candidate = &candidates[count++];
             cl_device_type type = 0;
-            clGetDeviceInfo(ids[j], CL_DEVICE_TYPE, sizeof type, &type, NULL);
+            cl.GetDeviceInfo(ids[j], CL_DEVICE_TYPE, sizeof type, &type, NULL);
             *candidate = (Candidate){.is_software = type & CL_DEVICE_TYPE_CPU, .handle = ids[j]};
-            clGetDeviceInfo(ids[j], CL_DEVICE_NAME, sizeof candidate->name, candidate->name, NULL);
+            cl.GetDeviceInfo(ids[j], CL_DEVICE_NAME, sizeof candidate->name, candidate->name, NULL);
         }
     }
     return count;
@@ -348,7 +352,7 @@ static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
 
 static uint64_t device_number(cl_device_info key) {
     uint64_t number = 0;
-    clGetDeviceInfo(device_id, key, sizeof number, &number, NULL);
+    cl.GetDeviceInfo(device_id, key, sizeof number, &number, NULL);
     return number;
 }
 
@@ -359,13 +363,13 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     if (device->checks_bounds)
         oclgrind_capture_log();
     cl_int error;
-    context = clCreateContext(NULL, 1, &device_id, NULL, NULL, &error);
+    context = cl.CreateContext(NULL, 1, &device_id, NULL, NULL, &error);
     if (error == CL_SUCCESS)
-        queue = clCreateCommandQueue(context, device_id, CL_QUEUE_PROFILING_ENABLE, &error);
+        queue = cl.CreateCommandQueue(context, device_id, CL_QUEUE_PROFILING_ENABLE, &error);
     if (error != CL_SUCCESS)
         return "OpenCL gives no context or no queue for it";
-    clGetDeviceInfo(device_id, CL_DEVICE_VENDOR, sizeof device->vendor, device->vendor, NULL);
-    clGetDeviceInfo(device_id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
+    cl.GetDeviceInfo(device_id, CL_DEVICE_VENDOR, sizeof device->vendor, device->vendor, NULL);
+    cl.GetDeviceInfo(device_id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
     device->info.queue = queue;
     device->max_buffer = device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     device->info.max_group = (int)device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -377,4 +381,4 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     return NULL;
 }
 
-const Runtime OPENCL_RUNTIME = {list_devices, open_device};
+const Runtime OPENCL_RUNTIME = {load, list_devices, open_device};

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from conftest import WORKER
 
 pytestmark = pytest.mark.sanitized
 
@@ -107,6 +108,18 @@ def test_an_absent_backend_is_skipped_with_its_reason_unless_required(programs, 
     required = programs.validation(case, "--require=CL", env=no_driver)
     assert required.status == 1 and "CL is required, but no OpenCL driver" in required.err
     assert programs.validation(case, "--filter=^CL/", env=no_driver).status == 2
+
+
+def test_a_host_without_the_gpu_libraries_runs_the_cpu_kernels(programs):
+    libraries = {"CL": "libOpenCL.so.1", "GLES": "libEGL.so.1"}
+    # Empty files hide the system's.
+    for name in libraries.values():
+        programs.write(name, "")
+    worker = f"--worker=LD_LIBRARY_PATH=. '{WORKER}'"
+    outcome = programs.validation(worker, "--case=Floor@Shape=5")
+    assert outcome.status == 0 and outcome.with_status("passed")
+    reasons = {test["backend"]: test["reason"] for test in outcome.with_status("skipped").values()}
+    assert all(name in reasons[backend] for backend, name in libraries.items())
 
 
 def test_a_device_is_chosen_by_index_or_name(programs):
