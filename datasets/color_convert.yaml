@@ -16,6 +16,8 @@ validation:
     - zip: {From: [RGB, RGBA, YUV444, GREY], To: [GREY, YUV444, RGB, RGBA]}
       Shape: [1x1, 67x35]
     - {Shape: [2x1, 34x5], From: YUYV, To: [RGB, UYVY]}
+    # Large enough for a GPU to build a program for the pair.
+    - {Shape: [520x254, 522x254], zip: {From: [RGB, NV12], To: [IYUV, RGB]}}
   Edges:
     - {Shape: 18x3, From: RGB, To: RGBA}
     - {Shape: 18x2, From: RGBA, To: IYUV}

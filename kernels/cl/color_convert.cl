@@ -26,9 +26,21 @@ int4 chroma_place(int format, int x, int y) {
     return (int4)(format == IYUV ? x / 2 : x, shares_rows(format) ? y / 2 : y, 0, 0);
 }
 
-// Word number `word` of the first `bytes`.
+// Word number `word` of the first `bytes`. If IN_WORDS, rows start on a word and have whole fours
+// of pixels.
 float4 load_word(global const uchar *from, int word, int bytes) {
-    return convert_float4(load_u8s(from + 4 * word, bytes - 4 * word));
+    const int count = bytes - 4 * word;
+    if (IN_WORDS && count >= 4)
+        return convert_float4(((global const uchar4 *)from)[word]);
+    return convert_float4(load_u8s(from + 4 * word, count));
+}
+
+void store_bytes(global uchar *to, int word, int bytes, uint packed) {
+    const int count = bytes - 4 * word;
+    if (IN_WORDS && count >= 4)
+        ((global uint *)to)[word] = packed;
+    else
+        store_u8s(to + 4 * word, count, convert_int4(as_uchar4(packed)));
 }
 
 uint rounded_word(float4 values) {
@@ -36,7 +48,7 @@ uint rounded_word(float4 values) {
 }
 
 void store_word(global uchar *to, int word, int bytes, float4 values) {
-    store_u8s(to + 4 * word, bytes - 4 * word, convert_int4(as_uchar4(rounded_word(values))));
+    store_bytes(to, word, bytes, rounded_word(values));
 }
 
 Pixels load_rgb(int format, global const uchar *from, int count) {
@@ -87,14 +99,14 @@ float4 shared_chroma(Pixels pixels) {
     return 0.5F * sums.xzyw;
 }
 
-// All but the U and V that rows share.
+// All but the U and V that rows share. RGB only goes to `staged`.
 void store_pixels(int format, global uchar *first, global uchar *second, global uchar *third,
-                  int count, Pixels pixels) {
+                  local uint *staged, int count, Pixels pixels) {
     const float16 all = (float16)(pixels.a, pixels.b, pixels.c, (float4)255);
     if (format == RGB) {
-        store_word(first, 0, 3 * count, all.s0481);
-        store_word(first, 1, 3 * count, all.s5926);
-        store_word(first, 2, 3 * count, all.sa37b);
+        staged[0] = rounded_word(all.s0481);
+        staged[1] = rounded_word(all.s5926);
+        staged[2] = rounded_word(all.sa37b);
     } else if (format == RGBA && count == 4 && is_aligned(first, 16)) {
         *(global uint4 *)first = (uint4)(rounded_word(all.s048c), rounded_word(all.s159d),
                                          rounded_word(all.s26ae), rounded_word(all.s37bf));
@@ -116,30 +128,62 @@ void store_pixels(int format, global uchar *first, global uchar *second, global 
     }
 }
 
-// `strips` has a row for each two of the image.
+// Neighbouring work-items store neighbouring words. If each stored its own three, memory would be
+// written in parts of lines, three times over.
+void store_staged(global uchar *row, local const uint *staged, int width) {
+    const int first = 3 * 4 * LOCAL_X * get_group_id(0);
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        const int word = i * LOCAL_X + get_local_id(0);
+        store_bytes(row + first, word, 3 * width - first, staged[word]);
+    }
+}
+
+void store_chroma(int format, global uchar *second, global uchar *third, int count, float4 chroma) {
+    if (format == IYUV) {
+        store_word(second, 0, count / 2, chroma.xzxz);
+        store_word(third, 0, count / 2, chroma.ywyw);
+    } else if (shares_rows(format)) {
+        store_word(second, 0, count, format == NV12 ? chroma : chroma.yxwz);
+    }
+}
+
+// `strips` has a row for each two of the image. An odd last row is done twice.
 kernel void color_convert(TENSOR(uchar, dst), TENSOR(uchar, dst1), TENSOR(uchar, dst2),
                           TENSOR(const uchar, src), TENSOR(const uchar, src1),
-                          TENSOR(const uchar, src2), int from, int to, int height, int4 strips) {
+                          TENSOR(const uchar, src2), int4 formats, int height, int4 strips) {
+    local uint staged[2][LOCAL_Y][3 * LOCAL_X];
+    const int from = FROM < 0 ? formats.x : FROM;
+    const int to = TO < 0 ? formats.y : TO;
     const Item item = row_item(strips);
-    if (item.count <= 0)
-        return;
     const int x = item.at.x;
-    float4 chroma = 0;
-    for (int y = 2 * item.at.y; y < min(2 * item.at.y + 2, height); y++) {
-        const int4 in = chroma_place(from, x, y);
-        const int4 out = chroma_place(to, x, y);
-        const Pixels given = load_pixels(from, AT(src, first_place(from, x, y)), AT(src1, in),
-                                         AT(src2, in), item.count);
-        const Pixels pixels = convert(from, to, given);
-        store_pixels(to, AT(dst, first_place(to, x, y)), AT(dst1, out), AT(dst2, out), item.count,
-                     pixels);
-        chroma += 0.5F * shared_chroma(pixels);
+    const int rows[2] = {2 * item.at.y, min(2 * item.at.y + 1, height - 1)};
+    if (item.count > 0) {
+        const int count = IN_WORDS ? 4 : item.count;
+        Pixels given[2];
+#pragma unroll
+        for (int i = 0; i < 2; i++) {
+            const int4 in = chroma_place(from, x, rows[i]);
+            given[i] = load_pixels(from, AT(src, first_place(from, x, rows[i])), AT(src1, in),
+                                   AT(src2, in), count);
+        }
+        float4 chroma = 0;
+#pragma unroll
+        for (int i = 0; i < 2; i++) {
+            const int4 out = chroma_place(to, x, rows[i]);
+            const Pixels pixels = convert(from, to, given[i]);
+            store_pixels(to, AT(dst, first_place(to, x, rows[i])), AT(dst1, out), AT(dst2, out),
+                         staged[i][get_local_id(1)] + 3 * get_local_id(0), count, pixels);
+            chroma += 0.5F * shared_chroma(pixels);
+        }
+        const int4 out = chroma_place(to, x, rows[0]);
+        store_chroma(to, AT(dst1, out), AT(dst2, out), count, chroma);
     }
-    const int4 out = chroma_place(to, x, 2 * item.at.y);
-    if (to == IYUV) {
-        store_word(AT(dst1, out), 0, item.count / 2, chroma.xzxz);
-        store_word(AT(dst2, out), 0, item.count / 2, chroma.ywyw);
-    } else if (shares_rows(to)) {
-        store_word(AT(dst1, out), 0, item.count, to == NV12 ? chroma : chroma.yxwz);
-    }
+#if TO < 0 || TO == RGB
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    if (to == RGB && item.at.w == 0)
+#pragma unroll
+        for (int i = 0; i < 2; i++)
+            store_staged(AT(dst, (int4)(0, rows[i], 0, 0)), staged[i][get_local_id(1)], strips.x);
 }

@@ -4,6 +4,7 @@ uint rounded_word(vec4 values) {
 
 // A plane takes one storage block, where the prelude's tensors take two, so that six fit. Its
 // functions take the word at byte x of row y, of which the first `count` bytes are in the row.
+// With none, a load gives another word, so that no test keeps loads apart.
 // clang-format off
 #define PLANE(access, name, place) \
     layout(std430, binding = place) access buffer name##_block { uint name##_words[]; }; \
@@ -11,18 +12,16 @@ uint rounded_word(vec4 values) {
 #define INPUT_PLANE(name, place) \
     PLANE(readonly, name, place) \
     vec4 name##_load(int x, int y, int count) { \
-        int word = element_index(name##_layout, ivec4(x, y, 0, 0)) >> 2; \
-        return count > 0 ? vec4(unpack_u8s(name##_words[word])) : vec4(0.0); \
+        return vec4(unpack_u8s(name##_words[element_index(name##_layout, ivec4(x * int(count > 0), y, 0, 0)) >> 2])); \
     }
 #define OUTPUT_PLANE(name, place) \
     PLANE(READ_WRITE, name, place) \
-    void name##_store(int x, int y, int count, vec4 values) { \
+    void name##_store_word(int x, int y, int count, uint bytes) { \
         int word = element_index(name##_layout, ivec4(x, y, 0, 0)) >> 2; \
-        uint bytes = rounded_word(values); \
-        if (count <= 0) return; \
-        if (count < 4) bytes = bitfieldInsert(name##_words[word], bytes, 0, 8 * count); \
-        name##_words[word] = bytes; \
-    }
+        if (count > 0 && count < 4) bytes = bitfieldInsert(name##_words[word], bytes, 0, 8 * count); \
+        if (count > 0) name##_words[word] = bytes; \
+    } \
+    void name##_store(int x, int y, int count, vec4 values) { name##_store_word(x, y, count, rounded_word(values)); }
 OUTPUT_PLANE(dst, 0)
 OUTPUT_PLANE(dst1, 1)
 OUTPUT_PLANE(dst2, 2)
@@ -31,10 +30,14 @@ INPUT_PLANE(src1, 4)
 INPUT_PLANE(src2, 5)
 // clang-format on
 layout(std430, binding = 0) writeonly buffer dst_wide_block { uvec4 dst_quads[]; };
-layout(location = 6) uniform int from;
-layout(location = 7) uniform int to;
-layout(location = 8) uniform int height;
-layout(location = 9) uniform ivec4 strips; // a row for each two of the image
+layout(location = 6) uniform ivec4 formats;
+layout(location = 7) uniform int height;
+layout(location = 8) uniform ivec4 strips; // a row for each two of the image
+
+#define from (FROM < 0 ? formats.x : FROM)
+#define to (TO < 0 ? formats.y : TO)
+
+shared uint staged[2][LOCAL_Y][3 * LOCAL_X];
 
 const float KR = 0.2126;
 const float KB = 0.0722;
@@ -101,13 +104,14 @@ vec4 shared_chroma(mat3x4 pixels) {
     return 0.5 * vec4(pixels[1].xz + pixels[1].yw, pixels[2].xz + pixels[2].yw).xzyw;
 }
 
-// All but the U and V that rows share.
-void store_pixels(int x, int y, int count, mat3x4 pixels) {
+// All but the U and V that rows share. RGB only goes to this `line` of `staged`.
+void store_pixels(int x, int y, int line, int count, mat3x4 pixels) {
     mat4x3 each = transpose(pixels);
     if (to == RGB) {
-        dst_store(3 * x, y, 3 * count, vec4(each[0], each[1].x));
-        dst_store(3 * x + 4, y, 3 * count - 4, vec4(each[1].yz, each[2].xy));
-        dst_store(3 * x + 8, y, 3 * count - 8, vec4(each[2].z, each[3]));
+        uvec2 id = gl_LocalInvocationID.xy;
+        staged[line][id.y][3u * id.x] = rounded_word(vec4(each[0], each[1].x));
+        staged[line][id.y][3u * id.x + 1u] = rounded_word(vec4(each[1].yz, each[2].xy));
+        staged[line][id.y][3u * id.x + 2u] = rounded_word(vec4(each[2].z, each[3]));
     } else if (to == RGBA && count == 4 && ((dst_layout.x | dst_layout.y) & 15) == 0) {
         uvec4 words;
         for (int i = 0; i < 4; i++)
@@ -130,28 +134,43 @@ void store_pixels(int x, int y, int count, mat3x4 pixels) {
     }
 }
 
-// Does up to four columns of a strip, and returns the U and V that its rows would share.
-vec4 convert_block(int x, int strip, int count) {
-    vec4 chroma = vec4(0.0);
-    for (int y = 2 * strip; y < min(2 * strip + 2, height); y++) {
-        mat3x4 pixels = convert(load_pixels(x, y, count));
-        store_pixels(x, y, count, pixels);
-        chroma += 0.5 * shared_chroma(pixels);
+// Neighbouring work-items store neighbouring words. If each stored its own three, memory would be
+// written in parts of lines, three times over.
+void store_staged(int y, int line) {
+    for (int i = 0; i < 3; i++) {
+        int word = i * LOCAL_X + int(gl_LocalInvocationID.x);
+        int x = 4 * (3 * LOCAL_X * int(gl_WorkGroupID.x) + word);
+        dst_store_word(x, y, 3 * strips.x - x, staged[line][gl_LocalInvocationID.y][word]);
     }
-    return chroma;
+}
+
+// Does up to four columns of two rows, and returns the U and V that those would share.
+vec4 convert_block(int x, ivec2 rows, int count) {
+    mat3x4 upper = convert(load_pixels(x, rows.x, count));
+    mat3x4 lower = convert(load_pixels(x, rows.y, count));
+    store_pixels(x, rows.x, 0, count, upper);
+    store_pixels(x, rows.y, 1, count, lower);
+    return 0.5 * (shared_chroma(upper) + shared_chroma(lower));
 }
 
 void main() {
     Item item = row_item(strips);
-    if (item.count <= 0)
-        return;
-    vec4 chroma = convert_block(item.at.x, item.at.y, min(item.count, 4));
+    ivec2 rows = min(2 * item.at.y + ivec2(0, 1), height - 1); // an odd last row is done twice
+    if (item.count > 0) {
+        vec4 chroma = convert_block(item.at.x, rows, min(item.count, 4));
 #if SPAN == 8 // for IYUV
-    vec4 next = convert_block(item.at.x + 4, item.at.y, item.count - 4);
-    dst1_store(item.at.x / 2, item.at.y, item.count / 2, vec4(chroma.xz, next.xz));
-    dst2_store(item.at.x / 2, item.at.y, item.count / 2, vec4(chroma.yw, next.yw));
+        vec4 next = convert_block(item.at.x + 4, rows, item.count - 4);
+        dst1_store(item.at.x / 2, item.at.y, item.count / 2, vec4(chroma.xz, next.xz));
+        dst2_store(item.at.x / 2, item.at.y, item.count / 2, vec4(chroma.yw, next.yw));
 #else
-    if (to == NV12 || to == NV21)
-        dst1_store(item.at.x, item.at.y, item.count, to == NV12 ? chroma : chroma.yxwz);
+        if (to == NV12 || to == NV21)
+            dst1_store(item.at.x, item.at.y, item.count, to == NV12 ? chroma : chroma.yxwz);
 #endif
+    }
+    if (to == RGB)
+        barrier();
+    if (to == RGB && item.at.w == 0) {
+        store_staged(rows.x, 0);
+        store_staged(rows.y, 1);
+    }
 }

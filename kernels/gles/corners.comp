@@ -19,11 +19,12 @@ void list_corners(ivec4 shape, int rim, float threshold, bool suppress) {
     barrier();
     int id = int(gl_LocalInvocationIndex);
     int found = 0;
-    for (int turn = 0; turn < TILE_PIXELS / LOCAL_X; turn++) {
-        int place = turn * LOCAL_X + id;
-        if (is_inner(place) && strengths[place] > threshold &&
-            is_within(in_image(place), shape, rim) && (!suppress || is_peak(place)))
-            found |= 1 << turn;
+    for (int turn = 0; turn < TILE_PIXELS / LOCAL_X; turn++)
+        found |= int(strengths[turn * LOCAL_X + id] > threshold) << turn;
+    for (int rest = found; rest != 0; rest &= rest - 1) {
+        int place = findLSB(rest) * LOCAL_X + id;
+        if (!is_inner(place) || !is_within(in_image(place), shape, rim) || (suppress && !is_peak(place)))
+            found ^= rest & -rest;
     }
     for (int row = corners_claim(bitCount(found)); found != 0; found &= found - 1, row++) {
         int place = findLSB(found) * LOCAL_X + id;

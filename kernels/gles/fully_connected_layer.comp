@@ -14,23 +14,32 @@ SHARED_QUADS(shares, LOCAL_X)
 // The first `count` of four inputs of a batch, from number k in the order of the weights.
 vec4 gather_inputs(int start, int k, int count) {
     ivec4 numbers = k + min(ivec4(0, 1, 2, 3), count - 1);
-    ivec4 rows = numbers / size.x;
-    ivec4 planes = rows / size.y;
+    ivec4 rows = numbers, planes = numbers;
+    if (size.x * size.y > 1) {
+        rows = numbers / size.x;
+        planes = rows / size.y;
+    }
     ivec4 at = start + (numbers - rows * size.x) * src_steps.x +
                (rows - planes * size.y) * src_steps.y + planes * src_steps.z;
     vec4 inputs = vec4(src_get(at.x), src_get(at.y), src_get(at.z), src_get(at.w));
     return first_reals(inputs, count);
 }
 
-// From the packets at these places.
-vec4 packet_products(int place, ivec4 rows) {
-    Packet inputs = unpack(src_quads[place]);
-    vec4 sums = vec4(0.0);
-    for (int row = 0; row < 4; row++) {
-        Packet factors = unpack(weights_quads[rows[row]]);
+// For the packet of inputs from number k. `rows` are the places of the packets of weights.
+vec4 packet_products(int start, int k, ivec4 rows) {
+    uvec4 words[4];
+    for (int row = 0; row < 4; row++)
+        words[row] = weights_quads[rows[row]];
+    Packet inputs;
+    if (is_flat != 0 && start % PACKET == 0)
+        inputs = unpack(src_quads[(start + k) / PACKET]);
+    else
         for (int i = 0; i < QUADS; i++)
-            sums[row] += dot(inputs.quads[i], factors.quads[i]);
-    }
+            inputs.quads[i] = gather_inputs(start, k + 4 * i, 4);
+    vec4 sums = vec4(0.0);
+    for (int row = 0; row < 4; row++)
+        for (int i = 0; i < QUADS; i++)
+            sums[row] += dot(inputs.quads[i], unpack(words[row]).quads[i]);
     return sums;
 }
 
@@ -59,10 +68,9 @@ void main() {
     int start = src_layout.x + batch * src_steps.w;
     ivec4 rows = weights_layout.x + min(first + ivec4(0, 1, 2, 3), size.w - 1) * weights_layout.y;
     vec4 sums = vec4(0.0);
-    bool is_aligned = ((start | weights_layout.x | weights_layout.y) & (PACKET - 1)) == 0;
-    int packets = is_flat != 0 && is_aligned ? size.z / PACKET : 0;
+    int packets = (weights_layout.x | weights_layout.y) % PACKET == 0 ? size.z / PACKET : 0;
     for (int i = id; i < packets; i += LOCAL_X)
-        sums += packet_products(start / PACKET + i, rows / PACKET + i);
+        sums += packet_products(start, i * PACKET, rows / PACKET + i);
     for (int k = packets * PACKET + 4 * id; k < size.z; k += 4 * LOCAL_X) {
         int count = size.z - k;
         vec4 inputs = is_flat != 0 ? src_load(start + k, count) : gather_inputs(start, k, count);

@@ -47,17 +47,19 @@ void main() {
     uvec3 above = dst_line(item.at, -1, shape, 0);
     uvec3 level = dst_line(item.at, 0, shape, 0);
     uvec3 any_row = above | level | dst_line(item.at, 1, shape, 0);
+    // A byte for each pixel, with bits for EDGES, the three above it and the one to its left. So
+    // all joins share one loop, which the work-items go through together.
+    int joins = 0;
     for (int i = 0; i < 4; i++) {
-        if (line_pixel(level, i) != FAINT)
-            continue;
-        int pixel = item.at.y * shape.x + item.at.x + i;
-        if (any(equal(line_pixels(any_row, i - 1).xyz, ivec3(EDGE))))
-            join(pixel, EDGES);
-        for (int k = -1; k <= 2; k++) {
-            bool is_left = k == 2;
-            if (line_pixel(is_left ? level : above, is_left ? i - 1 : i + k) == FAINT)
-                join(pixel, is_left ? pixel - 1 : pixel - shape.x + k);
-        }
+        ivec4 before = ivec4(line_pixels(above, i - 1).xyz, line_pixel(level, i - 1));
+        ivec4 bits = ivec4(equal(before, ivec4(FAINT))) << ivec4(1, 2, 3, 4);
+        int edges = int(any(equal(line_pixels(any_row, i - 1).xyz, ivec3(EDGE))));
+        joins |= (edges | bits.x | bits.y | bits.z | bits.w) * int(line_pixel(level, i) == FAINT) << 8 * i;
+    }
+    for (; joins != 0; joins &= joins - 1) {
+        int pixel = item.at.y * shape.x + item.at.x + findLSB(joins) / 8;
+        int bit = findLSB(joins) % 8;
+        join(pixel, bit == 0 ? EDGES : bit == 4 ? pixel - 1 : pixel - shape.x + bit - 2);
     }
 }
 #else

@@ -217,19 +217,14 @@ ivec4 first_integers(ivec4 values, int count) {
 // pixels outside, or negative if they replicate the nearest.
 //
 // A line is twelve pixels in three words: a work-item's four, and four on either side of them.
-// This puts the border into the line round column x, read with its words clamped to the row.
+// This puts the border into the line round column x, read with its words clamped to the row. It
+// has no branch, at which NVIDIA's driver would wait for each line before it loads the next.
 uvec3 bordered_line(uvec3 line, int x, int width, int border) {
-    if (x == 0)
-        line.x = (border < 0 ? line.y & 0xFFu : uint(border)) * 0x01010101u;
-    if (x + 8 > width) {
-        uint last = bitfieldExtract(line.z, ((width - 1) & 3) * 8, 8);
-        uint outside = (border < 0 ? last : uint(border)) * 0x01010101u;
-        int inside = width - x;
-        if (inside < 4)
-            line.y = bitfieldInsert(outside, line.y, 0, 8 * inside);
-        line.z = inside > 4 ? bitfieldInsert(outside, line.z, 0, 8 * (inside - 4)) : outside;
-    }
-    return line;
+    uvec2 nearest = uvec2(line.y & 0xFFu, bitfieldExtract(line.z, ((width - 1) & 3) * 8, 8));
+    uvec2 outside = mix(uvec2(border), nearest, bvec2(border < 0)) * 0x01010101u;
+    ivec2 inside = clamp(width - x - ivec2(0, 4), 0, 4);
+    uvec3 beyond = uvec3(-int(x == 0), uvec2(0xFFFFFFFFu) << 4 * inside << 4 * inside);
+    return (line & ~beyond) | (outside.xyy & beyond);
 }
 
 // A U8_INPUT whose name_line() gives the line that lies `down` rows below `at`.
@@ -241,8 +236,8 @@ uvec3 bordered_line(uvec3 line, int x, int width, int border) {
         ivec3 words = (element_index(name##_layout, ivec4(0, y, at.zw)) + \
                        clamp(at.x + ivec3(-4, 0, 4), 0, shape.x - 1)) >> 2; \
         uvec3 line = uvec3(name##_words[words.x], name##_words[words.y], name##_words[words.z]); \
-        if (border >= 0 && y != at.y + down) return uvec3(uint(border) * 0x01010101u); \
-        return bordered_line(line, at.x, shape.x, border); \
+        return mix(bordered_line(line, at.x, shape.x, border), uvec3(uint(border) * 0x01010101u), \
+                   bvec3(border >= 0 && y != at.y + down)); \
     }
 // clang-format on
 

@@ -11,8 +11,15 @@ REAL_INPUT(map_x, 2)
 REAL_INPUT(map_y, 3)
 
 void locate(Item item, out vec4 x, out vec4 y) {
-    x = map_x_load(AT(map_x, ivec4(item.at.xy, 0, 0)), item.count);
-    y = map_y_load(AT(map_y, ivec4(item.at.xy, 0, 0)), item.count);
+    ivec4 at = ivec4(item.at.xy, 0, 0);
+    // In one branch, the two loads are in flight together.
+    if (item.count == 4 && ((AT(map_x, at) | AT(map_y, at)) & 3) == 0) {
+        x = map_x_load_aligned(AT(map_x, at));
+        y = map_y_load_aligned(AT(map_y, at));
+    } else {
+        x = map_x_load(AT(map_x, at), item.count);
+        y = map_y_load(AT(map_y, at), item.count);
+    }
 }
 #else
 layout(location = 2) uniform vec4 row_x;
@@ -47,12 +54,14 @@ ivec4 sample_at(int plane, vec4 x, vec4 y) {
     ivec4 left = clamp(ivec4(column), 0, last.x);
     ivec4 top = clamp(ivec4(row), 0, last.y);
     ivec4 above = plane + top * src_layout.y;
-    vec4 values = fetch(above + left);
-    if (is_bilinear != 0) {
+    vec4 values;
+    if (is_bilinear == 0) {
+        values = fetch(above + left);
+    } else {
         ivec4 right = min(left + 1, last.x);
         ivec4 below = plane + min(top + 1, last.y) * src_layout.y;
         vec4 across = column - vec4(left);
-        values = mix(mix(values, fetch(above + right), across),
+        values = mix(mix(fetch(above + left), fetch(above + right), across),
                      mix(fetch(below + left), fetch(below + right), across), row - vec4(top));
     }
     if (border >= 0)

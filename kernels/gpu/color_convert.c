@@ -6,14 +6,28 @@
 // of U and V have a byte for two columns, it takes eight.
 enum { SPAN = 4, WIDE_SPAN = 8 };
 
+// Formats are arguments, so that one build serves all pairs. Branching on them takes longer than
+// the memory traffic, so an image of this many pixels gets a build for its own pair.
+enum { MANY_PIXELS = 1 << 17, ANY_FORMAT = -1 };
+
 // The first plane stands in for one that the format lacks, and is then not used.
 static AssayArg plane(const AssayImage *image, int index) {
     return assay_arg_tensor(&image->planes[image->planes[index].shape.width ? index : 0]);
 }
 
-// Formats are arguments, which every work-item branches on alike, so one build serves all pairs.
+static bool starts_on_words(const AssayImage *image) {
+    ptrdiff_t steps = 0;
+    for (int i = 0; i < ASSAY_COUNT(image->planes); i++)
+        steps |= image->planes[i].offset | image->planes[i].stride;
+    return steps % 4 == 0;
+}
+
 static void plan(AssayCall *call) {
     const ColorConvert *op = call->args;
+    const bool is_large = assay_elements(op->shape) >= MANY_PIXELS;
+    const bool is_gles = assay_gpu_info(call).is_gles;
+    const bool in_words = is_large && !is_gles && op->shape.width % SPAN == 0 &&
+                          starts_on_words(&op->src) && starts_on_words(&op->dst);
     const AssayLaunch launch = {
         .source = "color_convert",
         .entry = "color_convert",
@@ -25,12 +39,16 @@ static void plan(AssayCall *call) {
                     {"NV12", ASSAY_NV12},
                     {"NV21", ASSAY_NV21},
                     {"IYUV", ASSAY_IYUV},
-                    {"YUV444", ASSAY_YUV444}},
+                    {"YUV444", ASSAY_YUV444},
+                    {"FROM", is_large ? (int)op->src.format : ANY_FORMAT},
+                    {"TO", is_large ? (int)op->dst.format : ANY_FORMAT},
+                    {"IN_WORDS", in_words}},
         .args = {plane(&op->dst, 0), plane(&op->dst, 1), plane(&op->dst, 2), plane(&op->src, 0),
-                 plane(&op->src, 1), plane(&op->src, 2), assay_arg_int((int)op->src.format),
-                 assay_arg_int((int)op->dst.format), assay_arg_int(op->shape.height)}};
+                 plane(&op->src, 1), plane(&op->src, 2),
+                 assay_arg_int4((int)op->src.format, (int)op->dst.format, 0, 0),
+                 assay_arg_int(op->shape.height)}};
     const AssayShape strips = {op->shape.width, assay_ceil_div(op->shape.height, 2), 1, 1};
-    const bool is_wide = assay_gpu_info(call).is_gles && op->dst.format == ASSAY_IYUV;
+    const bool is_wide = is_gles && op->dst.format == ASSAY_IYUV;
     assay_gpu_launch_rows(call, &launch, strips, is_wide ? WIDE_SPAN : SPAN);
 }
 

@@ -10,6 +10,9 @@ enum { GROUP = 128 };
 // Enough groups to give each unit of a large GPU more than one.
 enum { BUSY_GROUPS = 256 };
 
+// With NVIDIA's GLES driver, more small tiles than this take a second turn.
+enum { GLES_SMALL_GROUPS = 3 * BUSY_GROUPS / 2 };
+
 // A thinner slice costs more in partial sums than it gains.
 enum { MIN_SLICE = 128 };
 
@@ -45,7 +48,9 @@ static int64_t count_tiles(const Gemm *op, Tiling tiling) {
 static int slice_depth(AssayCall *call, Tiling tiling) {
     const Gemm *op = call->args;
     const AssayGpuInfo gpu = assay_gpu_info(call);
-    const int wanted = (int)(tiling.busy_groups / count_tiles(op, tiling));
+    const int busy =
+        gpu.is_gles && tiling.rows == SMALL_SIDE ? GLES_SMALL_GROUPS : tiling.busy_groups;
+    const int wanted = (int)(busy / count_tiles(op, tiling));
     const int slices =
         assay_max(assay_min(assay_tuned(call, "Slices", wanted), op->k / MIN_SLICE), 1);
     const int depth = assay_round_up(assay_ceil_div(op->k, slices), tiling.depth);
