@@ -93,17 +93,16 @@ static Panel unfinished_sums(const Block *block, Patch out) {
     const Plan *plan = block->plan;
     if (plan->depth == plan->op->k)
         return (Panel){block->space.sums, TILE_COLUMNS};
-    const ptrdiff_t x =
-        plan->sums_in_dst ? 0 : assay_round_up(out.at.x - block->out.at.x, TILE_COLUMNS);
+    const ptrdiff_t x = assay_round_up(out.at.x - block->out.at.x, TILE_COLUMNS);
     const ptrdiff_t y = out.at.y - block->out.at.y;
     return (Panel){block->space.sums + x * plan->rows + y * TILE_COLUMNS, TILE_COLUMNS};
 }
 
 static void multiply_panel(const Block *block, Patch out, Panel a) {
     const Plan *plan = block->plan;
-    const bool is_direct = plan->sums_in_dst && out.columns % F32_LANES == 0;
     Tile tiles = {out.rows, out.columns, block->depth, a, .accumulates = block->k > 0};
-    tiles.sums = is_direct ? direct_panel(&plan->op->dst, out.at) : unfinished_sums(block, out);
+    tiles.sums =
+        plan->sums_in_dst ? direct_panel(&plan->op->dst, out.at) : unfinished_sums(block, out);
     if (out.at.x == plan->tiled_columns) {
         tiles.b = find_dot_columns(block, out);
         PER_ISA(gemm_dots)(&tiles);
@@ -111,7 +110,7 @@ static void multiply_panel(const Block *block, Patch out, Panel a) {
         find_b(block, out, &tiles);
         PER_ISA(gemm_tiles)(&tiles);
     }
-    if (!is_direct && block->k + block->depth == plan->op->k)
+    if (!plan->sums_in_dst && block->k + block->depth == plan->op->k)
         PER_ISA(gemm_finish)(plan->op, out, tiles.sums);
 }
 
@@ -215,13 +214,15 @@ static float *scratch_floats(AssayCall *call, size_t rows, ptrdiff_t columns) {
 }
 
 static Workspace make_workspace(AssayCall *call, const Plan *plan) {
-    const bool keeps_sums = plan->depth < plan->op->k;
-    const int waiting = keeps_sums && !plan->sums_in_dst ? plan->columns : 0;
-    return (Workspace){
-        scratch_floats(call, plan->packing == PACK_BOTH ? plan->band : 1, packed_stride(plan)),
-        scratch_floats(call, plan->depth, plan->columns),
-        scratch_floats(call, MOST_DOT_COLUMNS, packed_stride(plan)),
-        scratch_floats(call, keeps_sums ? plan->rows : plan->band, waiting + TILE_COLUMNS)};
+    Workspace space = {.b = scratch_floats(call, plan->depth, plan->columns),
+                       .dot_columns = scratch_floats(call, MOST_DOT_COLUMNS, packed_stride(plan))};
+    if (plan->packing == PACK_BOTH)
+        space.a = scratch_floats(call, plan->band, packed_stride(plan));
+    if (!plan->sums_in_dst)
+        space.sums = plan->depth < plan->op->k
+                         ? scratch_floats(call, plan->rows, plan->columns + TILE_COLUMNS)
+                         : scratch_floats(call, plan->band, TILE_COLUMNS);
+    return space;
 }
 
 static void pack_constant_b(AssayCall *call, Plan *plan) {

@@ -18,6 +18,21 @@ static inline void move_down(Tile *tile, int rows) {
     tile->sums.data += rows * tile->sums.stride;
 }
 
+// The last vector of each row has only `last` lanes.
+SPECIALISED void store_sums(vf32 *sums, int rows, int vectors, int last, const Tile *tile) {
+    const Panel out = tile->sums;
+    if (tile->accumulates) {
+#pragma GCC unroll 32
+        for (int i = 0; i < rows * vectors; i++)
+            sums[i] += reals_load(ASSAY_F32, vector_at(out, vectors, i), 0,
+                                  (i + 1) % vectors ? F32_LANES : last);
+    }
+#pragma GCC unroll 32
+    for (int i = 0; i < rows * vectors; i++)
+        reals_store(ASSAY_F32, vector_at(out, vectors, i), 0, (i + 1) % vectors ? F32_LANES : last,
+                    sums[i]);
+}
+
 // The sums stay in registers only if every loop over them is unrolled early.
 SPECIALISED void multiply(Tile *tile, int rows, int vectors, bool copies_b, int fetches) {
     const Panel out = tile->sums;
@@ -28,14 +43,10 @@ SPECIALISED void multiply(Tile *tile, int rows, int vectors, bool copies_b, int 
         __builtin_prefetch(vector_at(out, vectors, i));
     }
     add_products(sums, rows, vectors, copies_b, fetches, *tile);
-    if (tile->accumulates) {
-#pragma GCC unroll 32
-        for (int i = 0; i < rows * vectors; i++)
-            sums[i] += f32_load(vector_at(out, vectors, i));
-    }
-#pragma GCC unroll 32
-    for (int i = 0; i < rows * vectors; i++)
-        f32_store(vector_at(out, vectors, i), sums[i]);
+    if (tile->columns % F32_LANES == 0)
+        store_sums(sums, rows, vectors, F32_LANES, tile);
+    else
+        store_sums(sums, rows, vectors, tile->columns % F32_LANES, tile);
     move_down(tile, rows);
     if (fetches)
         tile->next_b.data += (ptrdiff_t)fetches * LINE_FLOATS;

@@ -17,7 +17,7 @@ typedef struct {
     ptrdiff_t stride;
 } Panel;
 
-// sums = a * b. Rows of `b` and of the sums are read and written in whole vectors.
+// sums = a * b. Rows of `b` are read in whole vectors.
 typedef struct {
     int rows, columns, depth;
     Panel a, b, sums;
