@@ -32,6 +32,36 @@ static const float *band_input(const Plan *plan, AssayPoint at, int rows, float 
     return copy;
 }
 
+// The rows of the window that lie in the image for an output row; or one, if none does.
+static AssayRange rows_inside(const Correlation *job, int y) {
+    const int height = assay_logical_shape(&job->src).height;
+    AssayRange rows = {0, job->window.kernel.height};
+    while (rows.first + 1 < rows.end && window_row(&job->window, y, rows.first) < 0)
+        rows.first++;
+    while (rows.first + 1 < rows.end && window_row(&job->window, y, rows.end - 1) >= height)
+        rows.end--;
+    return rows;
+}
+
+// Rows at the top and the bottom leave out the runs that lie in the padding.
+static void multiply_band(const Correlation *job, const Strip *band, int top, int rows) {
+    const int width = band->rows / rows;
+    const int runs = band->depth.count / job->window.kernel.height;
+    for (int y = 0, end = 0; y < rows; y = end) {
+        const AssayRange inside = rows_inside(job, top + y);
+        AssayRange next = inside;
+        while (end < rows && next.first == inside.first && next.end == inside.end)
+            next = rows_inside(job, top + ++end);
+        Strip strip = *band;
+        strip.rows = (end - y) * width;
+        strip.a_rows += y * width;
+        strip.dst_rows += y * width;
+        strip.depth =
+            (Runs){band->depth.runs + inside.first * runs, (inside.end - inside.first) * runs};
+        PER_ISA(multiply_strip)(&strip);
+    }
+}
+
 // An item is one panel of outputs of one band.
 static void multiply_bands(const AssayCall *call, AssayRange items) {
     const Plan *plan = call->state;
@@ -56,7 +86,7 @@ static void multiply_bands(const AssayCall *call, AssayRange items) {
         at.z = at.z * outputs + panel * filters->width;
         strip.column_bias = plan->bias + at.z;
         strip.dst = logical_address(&job->dst, at);
-        PER_ISA(multiply_strip)(&strip);
+        multiply_band(job, &strip, at.y, rows);
     }
 }
 
