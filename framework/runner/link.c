@@ -14,7 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PIPE_SIZE = 1 << 20, START_SECONDS = 120, END_SECONDS = 10, FIRST_SPARE_FD = 10 };
+enum { PIPE_SIZE = 1 << 20, FIRST_SPARE_FD = 10 };
+enum { START_SECONDS = 120, RESTART_SECONDS = 60, END_SECONDS = 10 };
 
 // Lanes times hosts, at most.
 enum { MAX_RUNNING = 4096 };
@@ -154,9 +155,20 @@ Wire *link_begin(Link *link, int type) {
     return &link->request;
 }
 
+// A board may be out of reach for a while, which is no fault of the cases to come.
+static void restart(Link *link) {
+    const double patience = settings.timeout > 0 ? settings.timeout : RESTART_SECONDS;
+    const double deadline = clock_seconds() + patience;
+    while (!link_start(link)) {
+        if (link->debugged || clock_seconds() > deadline)
+            die("the worker %s does not start again: %s", link->host->command, link->fault);
+        sleep(1);
+    }
+}
+
 Status link_ask(Link *link, double timeout) {
-    const Status status =
-        link_start(link) ? exchange(link, &link->request, timeout) : STATUS_CRASHED;
+    restart(link);
+    const Status status = exchange(link, &link->request, timeout);
     if (status == STATUS_PASSED)
         die_if_refused(link, link->host->command);
     return status;

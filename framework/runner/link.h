@@ -37,7 +37,8 @@ typedef struct {
 Wire *link_begin(Link *link, int type);
 
 // Sends the request. Returns STATUS_PASSED with the link's reply ready to be read, or else
-// STATUS_CRASHED or STATUS_TIMEOUT with its fault set. A refusal ends the program.
+// STATUS_CRASHED or STATUS_TIMEOUT with its fault set. A refusal ends the program, and so does a
+// worker that will not start again.
 Status link_ask(Link *link, double timeout);
 
 // The same for a request that runs no kernel, so that any fault ends the program.
