@@ -169,30 +169,38 @@ embedded = custom_target('embedded', input: [embedded_files, 'datasets/shapes.ya
                          output: 'embedded.c', command: [embed, '@OUTPUT@', '@INPUT@'])
 operators = static_library('operators', operator_sources, embedded, include_directories: includes)
 
+worker_libraries = [core, framework_worker, validation_worker, benchmark_worker, operators,
+                    kernel_libraries]
 # Plug-ins find the public functions in the worker itself.
-worker = executable('assay-worker', 'tools/worker.c', include_directories: includes,
-                    link_whole: [core, framework_worker, validation_worker, benchmark_worker,
-                                 operators, kernel_libraries],
-                    link_args: '-Wl,--export-dynamic-symbol=assay_*',
-                    dependencies: system, install: true)
+executable('assay-worker', 'tools/worker.c', include_directories: includes,
+           link_whole: worker_libraries, link_args: '-Wl,--export-dynamic-symbol=assay_*',
+           dependencies: system, install: true)
+if architecture == 'aarch64'
+  # Android has no glibc. The linker warns of dlopen, which the bundled CPU kernels do not need.
+  executable('assay-worker-android', 'tools/worker.c', include_directories: includes,
+             link_whole: worker_libraries, link_args: ['-static', '-Wl,--no-fatal-warnings'],
+             dependencies: system, build_by_default: false)
+endif
 
 if get_option('worker_only')
   subdir_done()
 endif
 
 if cross_cc.found()
-  custom_target('assay-worker-aarch64', output: 'assay-worker-aarch64', build_always_stale: true,
+  custom_target('assay-worker-aarch64',
+                output: ['assay-worker-aarch64', 'assay-worker-android'],
                 command: [find_program('tools/build-aarch64'), meson.project_source_root(),
-                          '@PRIVATE_DIR@', '@OUTPUT@', '-Dwerror=@0@'.format(get_option('werror'))],
-                install: true, install_dir: get_option('bindir'))
+                          '@PRIVATE_DIR@', '@OUTDIR@', '-Dwerror=@0@'.format(get_option('werror'))],
+                build_always_stale: true, install: true, install_dir: get_option('bindir'))
   shared_module('assay-qemu-counter', 'benchmark/qemu_counter.c', name_prefix: '',
                 include_directories: includes, override_options: 'b_sanitize=none',
                 install: true, install_dir: get_option('bindir'))
 endif
 
 subdir('tools/plugin')
-configure_file(input: 'tools/plugin/assay.pc.in', output: 'assay-uninstalled.pc',
-               configuration: uninstalled_package)
+foreach name, facts : uninstalled_packages
+  configure_file(input: 'tools/plugin/assay.pc.in', output: name, configuration: facts)
+endforeach
 subdir('tools/assay/templates')
 subdir('tools/model')
 
@@ -220,6 +228,7 @@ foreach name, sources : programs
   built_programs += executable(name, sources, include_directories: includes,
                                link_with: runner_libraries, dependencies: runner_dependencies,
                                install: true)
+  meson.override_find_program(name, built_programs[-1])
 endforeach
 
 # These come from the programs' own --help, so a cross build has none.

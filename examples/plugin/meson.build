@@ -9,8 +9,7 @@ modules = [
 ]
 
 fs = import('fs')
-assay = dependency('assay')
-add_project_arguments('-Wno-missing-field-initializers', language: 'c')
+assay = dependency('assay-paths', fallback: 'assay')
 
 patterns = {
   'portable': ['reference/@0@.c', 'validation/fixtures/@0@.c', 'kernels/cpu/@0@.c',
@@ -35,6 +34,8 @@ places = {}
 foreach name : ['embed', 'api_includedir', 'tree_includedir']
   places += {name: assay.get_variable(name).replace('\\ ', ' ')}
 endforeach
+includes = ['-I' + places['api_includedir'], '-I' + places['tree_includedir']]
+add_project_arguments(includes, '-Wno-missing-field-initializers', language: 'c')
 portable = sources['portable'] + [
   custom_target('embedded', input: sources['embedded'], output: 'embedded.c',
                 command: [places['embed'], '@OUTPUT@', sources['embedded']]),
@@ -53,8 +54,7 @@ shared_module(meson.project_name() + '-' + architecture, portable, name_prefix: 
 # On x86, a second build for the NEON worker that runs under QEMU.
 cross_cc = find_program('aarch64-linux-gnu-gcc', required: false)
 if architecture == 'x86_64' and cross_cc.found() and sources['aarch64'].length() > 0
-  cross = [cross_cc, '-std=c11', '-O3', '-g', '-fPIC', '-I' + meson.current_source_dir(),
-           '-I' + places['api_includedir'], '-I' + places['tree_includedir']]
+  cross = [cross_cc, '-std=c11', '-O3', '-g', '-fPIC', '-I' + meson.current_source_dir(), includes]
   objects = []
   foreach source : portable + sources['aarch64']
     name = 'aarch64-@0@'.format(objects.length())

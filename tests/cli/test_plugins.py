@@ -1,6 +1,6 @@
 """Plug-ins, built against a real installation."""
 
-import shlex
+import platform
 import shutil
 
 import pytest
@@ -15,6 +15,7 @@ from manifests import (
     need,
     on_x86,
 )
+from networks import HOST
 from plugins import CPU_BACKENDS, assert_passes_on, build_project, shell
 
 VARIANT = """#include "reference/floor.h"
@@ -41,7 +42,7 @@ ASSAY_KERNELS({"Floor", "CPU", "mine", .run = run, .supports = "DataType == F32"
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
     """The folder of the installed assay.pc."""
-    root = tmp_path_factory.mktemp("installed")
+    root = tmp_path_factory.mktemp("installed") / "é f"
     shell("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", root)
     (package,) = root.rglob("assay.pc")
     return package.parent
@@ -57,11 +58,11 @@ def fir(packages, tmp_path_factory):
 @pytest.fixture
 def compile_plugin(programs, packages):
     def build(source, name="mine.so", compiler="cc"):
-        flags = shlex.split(
-            shell("pkg-config", "--cflags", "--libs", "assay", package_path=packages)
-        )
         path = programs.write(f"{name}.c", source)
-        shell(compiler, "-shared", "-fPIC", path, *flags, "-o", programs.folder / name)
+        # xargs undoes pkg-config's escapes.
+        script = 'pkg-config --cflags --libs assay | xargs "$@"'
+        command = (compiler, "-shared", "-fPIC", path, "-o", programs.folder / name)
+        shell("sh", "-c", script, "sh", *command, package_path=packages)
         return f"--plugin={name}"
 
     return build
@@ -80,6 +81,15 @@ def test_the_example_runs_on_each_architecture_with_the_installed_programs(progr
     outcome = programs.with_results(validation, f"--plugin={fir}", "--filter=/Fir/")
     assert_passes_on(outcome, CPU_BACKENDS)
     assert str(ROOT) not in (fir / "build.ninja").read_text()
+
+
+def test_the_example_takes_assay_as_a_subproject(programs):
+    source = shutil.copytree(ROOT / "examples/plugin", programs.folder / "fir")
+    (source / "subprojects").mkdir()
+    (source / "subprojects/assay").symlink_to(ROOT)
+    shell("meson", "setup", "out", "--force-fallback-for=assay", cwd=source)
+    shell("ninja", "-C", "out", f"fir-{platform.machine()}.so", cwd=source)
+    assert_passes(programs.validation(f"--plugin={source}/out", f"--filter=^{HOST}/Fir/"))
 
 
 def test_a_new_operator_gets_all_that_a_bundled_one_does(programs, fir):

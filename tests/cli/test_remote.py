@@ -1,4 +1,4 @@
-"""A worker on the far side of a real sshd, which the test starts on loopback."""
+"""Workers on other machines. The board is behind a real sshd, which is started on loopback."""
 
 import shutil
 import socket
@@ -6,21 +6,20 @@ import subprocess
 import time
 
 import pytest
-from conftest import WORKER
-from manifests import FLOOR, FLOOR_C, assert_passes, manifest
+from conftest import BUILD, WORKER
+from manifests import FLOOR, FLOOR_C, assert_passes, assert_refused, check, manifest, on_x86
 
 SSHD = "/usr/sbin/sshd"
 # tools/setup leaves it out, since installing it starts a service on a developer's machine.
-pytestmark = pytest.mark.skipif(not shutil.which(SSHD), reason="needs openssh-server")
-# On its third case it ends the connection from the board's side.
-DROPPING = FLOOR_C.replace("#include <math.h>", "#include <math.h>\n#include <stdlib.h>").replace(
-    "    for", '    if (count == 3 && system("kill -9 $SSHD_SESSION; sleep 5")) return;\n    for'
-)
+needs_sshd = pytest.mark.skipif(not shutil.which(SSHD), reason="needs openssh-server")
+CASES = "--case=Floor@Shape=1..5"
+ONE_LOST = ["passed", "passed", "crashed", "passed", "passed"]
 
 
 @pytest.fixture
 def board(programs, tmp_path_factory):
     """The flag that reaches a folder which holds only the worker."""
+    programs.cache = programs.folder / "cache"
     keys, home = tmp_path_factory.mktemp("keys"), tmp_path_factory.mktemp("board")
     shutil.copy(WORKER, home)
     for name in ("host", "user"):
@@ -42,12 +41,25 @@ def board(programs, tmp_path_factory):
         while subprocess.run([*ssh.split(), "true"], capture_output=True, check=False).returncode:
             assert server.poll() is None and time.monotonic() < deadline
             time.sleep(0.1)
-        yield f"--worker={ssh} 'cd {home} && SSHD_SESSION=$PPID exec ./assay-worker'"
+        # A real board cannot see what was compiled here.
+        start = f"rm -f {programs.cache}/*.so; cd {home} && SSHD_SESSION=$PPID exec ./assay-worker"
+        yield f"--worker={ssh} '{start}'"
     finally:
         server.terminate()
         server.wait()
 
 
+def floor_that_runs(command):
+    """A kernel that runs a command in its third case."""
+    third = f'    if (count == 3 && system("{command}")) return;\n    for'
+    return "#include <stdlib.h>\n" + FLOOR_C.replace("    for", third)
+
+
+def statuses(outcome):
+    return [test["status"] for test in outcome.tests.values()]
+
+
+@needs_sshd
 def test_outside_kernels_travel_to_a_board_and_are_timed_there(programs, board):
     programs.write("k.c", FLOOR_C)
     programs.write("k.yaml", manifest(FLOOR))
@@ -58,11 +70,36 @@ def test_outside_kernels_travel_to_a_board_and_are_timed_there(programs, board):
     assert outcome.only()["time_ns"]["median"] > 0
 
 
+@needs_sshd
 def test_a_dropped_connection_loses_one_case(programs, board):
-    programs.write("k.c", DROPPING)
-    programs.write("k.yaml", manifest(FLOOR))
-    outcome = programs.validation(
-        board, "--kernel=k.yaml", "--filter=/mine", "--case=Floor@Shape=1..5"
-    )
-    statuses = [test["status"] for test in outcome.tests.values()]
-    assert statuses == ["passed", "passed", "crashed", "passed", "passed"]
+    programs.write("k.c", floor_that_runs("kill -9 $SSHD_SESSION; sleep 5"))
+    assert statuses(check(programs, manifest(FLOOR), board, CASES)) == ONE_LOST
+
+
+def failing_board(programs, on_refusal):
+    """Flags for a worker that ends once, in its third case, and will not start while `down` exists."""
+    programs.write("k.c", floor_that_runs("[ -e gone ] || { touch gone down; kill -9 $PPID; }"))
+    worker = f"--worker=if [ -e down ]; then {on_refusal}; exit 255; fi; exec '{WORKER}'"
+    return worker, CASES, "--jobs=1"
+
+
+def test_a_board_that_is_out_of_reach_for_a_while_loses_one_case(programs):
+    flags = failing_board(programs, "rm down")
+    assert statuses(check(programs, manifest(FLOOR), *flags)) == ONE_LOST
+
+
+def test_a_board_that_stays_out_of_reach_ends_a_run_that_can_be_resumed(programs):
+    flags = (*failing_board(programs, "true"), "--timeout=3")
+    assert_refused(check(programs, manifest(FLOOR), *flags), "does not start again")
+    (programs.folder / "down").unlink()
+    resumed = check(programs, manifest(FLOOR), *flags, "--resume")
+    assert_passes(resumed, 5)
+    assert "2 results are kept" in resumed.err
+
+
+@on_x86
+def test_the_android_worker_needs_no_library(programs):
+    # QEMU is not told where the cross libc is.
+    worker = f"--worker=qemu-aarch64 '{BUILD}/assay-worker-android'"
+    flags = ("--filter=^NEON/", "--case=GEMM@M=33:N=17:K=9", "--threads=2")
+    assert_passes(programs.validation(worker, *flags))

@@ -16,18 +16,36 @@ package_facts = {
   'avx2_flags': ' '.join(avx2_flags),
   'avx512_flags': ' '.join(avx512_flags),
 }
-configure_file(input: 'assay.pc.in', output: 'assay.pc',
-               install_dir: get_option('datadir') / 'pkgconfig', configuration: package_facts + {
-  'prefix': '${pcfiledir}/../..',
-  'api_includedir': '${prefix}' / header_root,
-  'tree_includedir': '${prefix}' / header_root,
-  'embed': '${prefix}' / get_option('bindir') / 'assay-embed',
-})
+# pkg-config garbles an accent in Cflags, and Meson then fails. So one package has only the variables.
+package_flags = {'assay': '-I${api_includedir} -I${tree_includedir}', 'assay-paths': ''}
+root = meson.project_source_root()
+uninstalled_packages = {}
+foreach name, cflags : package_flags
+  facts = package_facts + {'name': name, 'cflags': cflags}
+  configure_file(input: 'assay.pc.in', output: name + '.pc',
+                 install_dir: get_option('datadir') / 'pkgconfig', configuration: facts + {
+    'prefix': '${pcfiledir}/../..',
+    'api_includedir': '${prefix}' / header_root,
+    'tree_includedir': '${prefix}' / header_root,
+    'embed': '${prefix}' / get_option('bindir') / 'assay-embed',
+  })
 
-# pkg-config prefers this one, when it is in PKG_CONFIG_PATH.
-uninstalled_package = package_facts + {
-  'prefix': meson.project_source_root().replace(' ', '\\ '),
-  'api_includedir': '${prefix}/framework/include',
-  'tree_includedir': '${prefix}',
-  'embed': '${prefix}/tools/embed',
-}
+  # pkg-config prefers this one, when it is in PKG_CONFIG_PATH.
+  uninstalled_packages += {name + '-uninstalled.pc': facts + {
+    'prefix': root.replace(' ', '\\ '),
+    'api_includedir': '${prefix}/framework/include',
+    'tree_includedir': '${prefix}',
+    'embed': '${prefix}/tools/embed',
+  }}
+
+  # For a project that has Assay as a subproject.
+  meson.override_dependency(name, declare_dependency(
+    include_directories: include_directories('../..', '../../framework/include'),
+    dependencies: cc.find_library('m'),
+    variables: package_facts + {
+      'api_includedir': root / 'framework/include',
+      'tree_includedir': root,
+      'embed': root / 'tools/embed',
+    },
+  ))
+endforeach
