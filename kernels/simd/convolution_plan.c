@@ -1,51 +1,20 @@
 #include "kernels/simd/convolution_plan.h"
 
-#include "kernels/simd/rearrange.h"
-#include "kernels/views.h"
+#include "kernels/simd/layouts.h"
 
 typedef struct {
     Work work;
-    bool transposes;
-    Transpose before, after;
+    AssayTensor src, dst; // the caller's
+    Correlation job;      // in the algorithm's layout
 } Plan;
-
-// An image as matrices of its channels and `pixels` pixels.
-static AssayTensor as_matrices(const AssayTensor *image, int pixels) {
-    const AssayShape shape = assay_logical_shape(image);
-    const AssaySteps steps = assay_logical_steps(image);
-    const int matrices = shape.width * shape.height / pixels;
-    if (image->layout == ASSAY_NHWC)
-        return view_strided(image, (AssayShape){shape.channels, pixels, matrices, shape.batches},
-                            steps.x, steps.y, steps.n);
-    return view_strided(image, (AssayShape){pixels, shape.channels, matrices, shape.batches},
-                        steps.z, steps.y, steps.n);
-}
-
-static Transpose transposition(const AssayTensor *dst, const AssayTensor *src) {
-    const AssayShape shape = assay_logical_shape(src);
-    const int rows = has_even_pixels(src) && has_even_pixels(dst) ? shape.height : 1;
-    const AssayTensor from = as_matrices(src, rows * shape.width);
-    return (Transpose){from.shape, src->type, from, as_matrices(dst, rows * shape.width)};
-}
-
-static AssayTensor scratch_like(AssayCall *call, const AssayTensor *image, AssayLayout layout) {
-    AssayTensor tensor = assay_tensor_in(layout, image->type, assay_logical_shape(image));
-    tensor.data = assay_scratch(call, assay_bytes(&tensor));
-    return tensor;
-}
 
 void PER_ISA(convolution_prepare)(AssayCall *call, const Correlation *job, Algorithm *algorithm,
                                   AssayLayout layout) {
     Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    *plan = (Plan){.transposes = job->src.layout != layout};
-    Correlation own = *job;
-    if (plan->transposes) {
-        own.src = scratch_like(call, &job->src, layout);
-        own.dst = scratch_like(call, &job->dst, layout);
-        plan->before = transposition(&own.src, &job->src);
-        plan->after = transposition(&job->dst, &own.dst);
-    }
-    plan->work = algorithm(call, &own);
+    *plan = (Plan){.src = job->src, .dst = job->dst, .job = *job};
+    plan->job.src = in_layout(call, &job->src, layout);
+    plan->job.dst = in_layout(call, &job->dst, layout);
+    plan->work = algorithm(call, &plan->job);
 }
 
 static void do_work(const AssayCall *call, const Work *work) {
@@ -56,11 +25,9 @@ static void do_work(const AssayCall *call, const Work *work) {
 
 void PER_ISA(convolution_run)(const AssayCall *call) {
     const Plan *plan = call->state;
-    if (plan->transposes)
-        PER_ISA(transpose)(call, &plan->before);
+    carry_over(call, &plan->job.src, &plan->src);
     do_work(call, &plan->work);
-    if (plan->transposes)
-        PER_ISA(transpose)(call, &plan->after);
+    carry_over(call, &plan->dst, &plan->job.dst);
 }
 
 static float *pack_panel(float *to, const Correlation *job, int first, int count, int width) {

@@ -95,12 +95,6 @@ static inline void *logical_address(const AssayTensor *tensor, AssayPoint at) {
     return assay_address(tensor, assay_stored_point(tensor, at));
 }
 
-// Whether the pixels of an image follow one another at one step, from row to row too.
-static inline bool has_even_pixels(const AssayTensor *image) {
-    const AssaySteps steps = assay_logical_steps(image);
-    return steps.y == steps.x * assay_logical_shape(image).width;
-}
-
 SPECIALISED void convert_reals(AssayType to_type, void *to, AssayType from_type, const void *from,
                                ptrdiff_t count) {
     ptrdiff_t i = 0;

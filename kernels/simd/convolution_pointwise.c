@@ -1,6 +1,7 @@
 // A 1x1 convolution in NCHW is the matrix of weights times that of the planes. A thread packs one
 // tile's width of every plane, and the sums go straight to the output.
 #include "kernels/simd/convolution_plan.h"
+#include "kernels/simd/layouts.h"
 
 typedef struct {
     Correlation job;

@@ -2,9 +2,9 @@
 // Planes of reals have a kernel of their own; planes of bytes are transposed.
 #include "kernels/simd/depthwise.h"
 
-#include "kernels/simd/channels_last.h"
 #include "kernels/simd/depthwise_planes.h"
 #include "kernels/simd/depthwise_rows.h"
+#include "kernels/simd/layouts.h"
 
 typedef struct {
     ConvolutionLayer op;  // as the arithmetic sees it
@@ -80,8 +80,8 @@ static void repeat_channels(const AssayCall *call, AssayRange pixels) {
 static void prepare_rows(AssayCall *call, Plan *plan) {
     const ConvolutionLayer *op = &plan->op;
     WeightedLayer *layer = &plan->op.layer;
-    layer->src = plan->pixels = channels_last(call, &plan->src);
-    layer->dst = channels_last(call, &plan->dst);
+    layer->src = plan->pixels = in_layout(call, &plan->src, ASSAY_NHWC);
+    layer->dst = in_layout(call, &plan->dst, ASSAY_NHWC);
     if (op->out_channels > op->groups) {
         layer->shape.channels = op->out_channels;
         layer->src = assay_tensor_in(ASSAY_NHWC, layer->type, layer->shape);
@@ -112,9 +112,9 @@ void PER_ISA(depthwise_run)(const AssayCall *call) {
         PER_ISA(depthwise_planes_run)(call, plan->planes);
         return;
     }
-    channels_last_fetch(call, &plan->pixels, &plan->src);
+    carry_over(call, &plan->pixels, &plan->src);
     if (plan->op.out_channels > plan->op.groups)
         assay_parallel(call, assay_rows(layer->src.shape), repeat_channels);
     assay_parallel(call, assay_planes(layer->dst.shape), sum_rows);
-    channels_last_return(call, &plan->dst, &layer->dst);
+    carry_over(call, &plan->dst, &layer->dst);
 }

@@ -7,7 +7,7 @@
 // Each tile sums the whole depth. A block of strips stays in the L2 cache while all rows pass it.
 #include "kernels/simd/lowp_product.h"
 
-#include "kernels/simd/channels_last.h"
+#include "kernels/simd/layouts.h"
 #include "kernels/simd/lowp_input.h"
 
 enum { BLOCK_BYTES = (VECTOR_BYTES == 64 ? 512 : 192) * 1024 };
@@ -238,8 +238,8 @@ void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, 
     assay_note(call, dots ? "uses " DOT_FEATURE : "widens to 16 bits");
     Plan *plan = call->state = assay_keep(call, sizeof *plan);
     *plan = (Plan){op->layer.src, op->layer.dst, *op};
-    plan->op.layer.src = channels_last(call, &plan->src);
-    plan->op.layer.dst = channels_last(call, &plan->dst);
+    plan->op.layer.src = in_layout(call, &plan->src, ASSAY_NHWC);
+    plan->op.layer.dst = in_layout(call, &plan->dst, ASSAY_NHWC);
     plan->out = assay_logical_shape(&plan->dst);
     plan->out.channels /= op->groups;
     plan->b_zero_point =
@@ -262,8 +262,8 @@ void PER_ISA(lowp_product_run)(const AssayCall *call) {
     const ConvolutionLayer *op = &plan->op;
     if (!op->layer.weights.constant)
         assay_parallel(call, op->groups * plan->strips, pack_strips);
-    channels_last_fetch(call, &op->layer.src, &plan->src);
+    carry_over(call, &op->layer.src, &plan->src);
     PER_ISA(lowp_input_convert)(call, &plan->input);
     assay_parallel(call, op->groups * plan->blocks * plan->tile_rows, multiply_tile_rows);
-    channels_last_return(call, &plan->dst, &op->layer.dst);
+    carry_over(call, &plan->dst, &op->layer.dst);
 }

@@ -2,7 +2,7 @@
 // NHWC and back.
 #include "reference/roi_pooling_layer.h"
 
-#include "kernels/simd/channels_last.h"
+#include "kernels/simd/layouts.h"
 #include "kernels/simd/pool.h"
 
 typedef struct {
@@ -49,15 +49,15 @@ static void task(const AssayCall *call, AssayRange range) {
 static void prepare(AssayCall *call) {
     const RoiPoolingLayer *op = call->args;
     Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    *plan = (Plan){channels_last(call, &op->dst), channels_last(call, &op->src)};
+    *plan = (Plan){in_layout(call, &op->dst, ASSAY_NHWC), in_layout(call, &op->src, ASSAY_NHWC)};
 }
 
 static void run(const AssayCall *call) {
     const RoiPoolingLayer *op = call->args;
     const Plan *plan = call->state;
-    channels_last_fetch(call, &plan->src, &op->src);
+    carry_over(call, &plan->src, &op->src);
     assay_parallel(call, op->region_count * op->pooled.height, task);
-    channels_last_return(call, &op->dst, &plan->dst);
+    carry_over(call, &op->dst, &plan->dst);
 }
 
 ASSAY_KERNELS({"ROIPoolingLayer", BACKEND, "default", .prepare = prepare, .run = run,
