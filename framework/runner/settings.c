@@ -25,7 +25,7 @@ static const Option CASE_OPTIONS[] = {
     {"case", "CASE", "run this case, as in GEMM@M=64..256+8:N=M:K=32; may repeat",
      .list = &settings.cases},
     {"dataset", "FILE", "run this YAML dataset; may repeat", .list = &settings.datasets},
-    {"input", "TENSOR=FILE", "real data from .npy, PNG, PGM or PPM; may repeat",
+    {"input", "TENSOR=FILE", "real data from .npy, PNG, PGM, PPM or CSV; may repeat",
      .list = &settings.inputs},
     {"seed", "N|random", "the seed for all data (default 1)", .text = &seed_text},
     {"shard", "I/N", "run only the I-th of N parts, counting from 1", .text = &settings.shard},
@@ -53,7 +53,7 @@ const Option WORKER_OPTIONS[] = {
      .max = 256},
     {"timeout", "SECONDS", "for one run of a kernel (default 20, and more for a large case)",
      .real = &settings.timeout, .min = 0.01, .max = 1e6},
-    {"emulate-large", NULL, "run cases that are past the budget for emulation too",
+    {"emulate-large", NULL, "emulate cases of any size; a benchmark checks large ones briefly",
      .on = &settings.emulate_large},
     {0},
 };

@@ -81,9 +81,11 @@ def test_an_emulated_kernel_has_an_exact_count_and_no_time(programs):
 
 
 @emulated
-def test_a_large_emulated_case_is_checked_briefly_before_it_is_counted(programs):
+def test_a_large_emulated_case_is_checked_briefly_only_on_request(programs):
     wrong = kernel(programs, "wrong", "NEON", fault="dst[n / 2] += n > 1000")
-    found = rows(programs.benchmark("--case=Floor@Shape=1024x160", wrong, "--filter=^NEON/"))
+    flags = ("--case=Floor@Shape=1024x160", wrong, "--filter=^NEON/")
+    assert "only random" not in " ".join(rows(programs.benchmark(*flags))["NEON/default"]["infos"])
+    found = rows(programs.benchmark(*flags, "--emulate-large"))
     assert "only random data" in " ".join(found["NEON/default"]["infos"])
     assert found["NEON/default"]["instructions"] > 0
     assert found["NEON/wrong"]["status"] == "failed" and "instructions" not in found["NEON/wrong"]

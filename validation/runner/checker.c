@@ -24,7 +24,7 @@ static bool is_past_budget(const Link *link, const Case *test) {
 
 // A count takes one run, so twenty trials would be nearly all of its cost.
 static bool is_checked_briefly(const Link *link, const Case *test) {
-    return settings.is_benchmark && link->host->emulated &&
+    return settings.is_benchmark && settings.emulate_large && link->host->emulated &&
            (test->plan.flops > MOST_CHEAP_FLOPS || test->plan.bytes > MOST_CHEAP_BYTES);
 }
 
