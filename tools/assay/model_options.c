@@ -16,7 +16,7 @@ const Option MODEL_OPTIONS[] = {
     {"input-shape", "LIST",
      "the first input's sizes, slowest first, where the model leaves some open",
      .text = &input_shape},
-    {"layout", "NCHW|NHWC", "of the blobs between layers", .choice = &model_layout,
+    {"layout", "NCHW|NHWC", "of the blobs between layers (default NHWC to time, and both to import)", .choice = &model_layout,
      .choices = "NCHW NHWC"},
     {"fuse", NULL, "fold normalisations and activations into the layer before; --no-fuse does not",
      .on = &model_request.fuses},
