@@ -1,0 +1,91 @@
+"""What users stored with each release, or wrote against it, must go on working.
+
+A folder in tests/released is never edited. `python3 tests/cli/test_released.py` prints the
+names.txt for a new one.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+from conftest import BUILD, ROOT, WORKER
+from plugins import shell
+
+RELEASES = sorted((ROOT / "tests/released").iterdir())
+MINE = ("--dataset=dataset.yaml", "--kernel=manifest.yaml", f"--worker={WORKER}")
+
+
+def printed(program, *args):
+    return subprocess.check_output([BUILD / program, *args], text=True)
+
+
+def current_names():
+    """For each command and operator, the words that a user's script may hold."""
+    commands = [("assay", word) for word in re.findall(r"(?m)^  (\w+)", printed("assay", "--help"))]
+    names = {
+        " ".join(command): set(
+            re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", printed(*command, "--help"))
+        )
+        for command in [("assay-benchmark",), ("assay-validation",), *commands]
+    }
+    for operator in json.loads(printed("assay", "operators", "--json")):
+        # A case's name has every parameter, in order, and one that is left out has its default.
+        params = ":".join(f"{p['name']}={p.get('default', '')}" for p in operator["params"])
+        names[f"{operator['name']}@{params}"] = {
+            *(choice for param in operator["params"] for choice in param.get("choices", [])),
+            *(tensor["name"] for tensor in operator["tensors"]),
+            *(variant for variants in operator["kernels"].values() for variant in variants),
+        }
+    return names
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request, programs):
+    shutil.copytree(request.param, programs.folder, dirs_exist_ok=True)
+    return programs.folder
+
+
+def test_flags_and_case_names_remain(release):
+    current = current_names()
+    for line in (release / "names.txt").read_text().splitlines():
+        owner, words = line.split(" | ")
+        assert set(words.split()) <= current[owner], owner
+
+
+def test_a_dataset_and_a_manifest_run(release, programs):
+    outcome = programs.validation(*MINE, "--filter=/mine/Mine@")
+    shapes = [test["params"]["Shape"] for test in outcome.with_status("passed").values()]
+    assert (outcome.status, shapes) == (0, ["4x3", "8x3", "16x3", "5x2"])
+
+
+def test_results_pair_with_new_ones(release, programs):
+    programs.benchmark(*MINE, "--filter=^CPU/", "--iterations=8")
+    compared = programs.assay("compare", "results.json", "last-results.json")
+    assert compared.status == 0, "nothing was paired"
+    assert programs.assay("report", "results.json", "-o", "page.html").status == 0
+    assert "PAUSE=0" in (release / "page.html").read_text()
+
+
+def test_a_tuner_file_gives_its_winner(release, programs):
+    search = ("--enable-tuner", "--tuner-budget=0.01", "--tuner-file=new.json")
+    programs.benchmark(*MINE, "--filter=/mine/", "--iterations=8", *search)
+    (device,) = json.loads((release / "new.json").read_text())["devices"]
+    stored = json.loads((release / "tuner.json").read_text())
+    (stored["devices"][device],) = stored["devices"].values()
+    programs.write("tuner.json", json.dumps(stored))
+    outcome = programs.benchmark(*MINE, "--filter=/mine/", "--tuner-file=tuner.json")
+    assert outcome.only()["tuning"] == "PAUSE=0"
+
+
+def test_a_plugin_builds_and_runs(release, programs):
+    flags = shell("pkg-config", "--cflags", "--libs", "assay").split()
+    shell("cc", "-shared", "-fPIC", "plugin.c", *flags, "-o", "plugin.so", cwd=release)
+    outcome = programs.validation("--plugin=plugin.so", "--case=Floor@Shape=9", "--filter=plugged")
+    assert outcome.only()["status"] == "passed"
+
+
+if __name__ == "__main__":
+    for owner, words in current_names().items():
+        print(owner, "|", *sorted(words))
