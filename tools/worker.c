@@ -1,6 +1,7 @@
 // assay-worker: runs kernels for the other programs.
 #include "benchmark/network/handlers.h"
 #include "benchmark/worker/handlers.h"
+#include "config.h"
 #include "core/base.h"
 #include "validation/worker/handlers.h"
 
@@ -13,6 +14,10 @@
 enum { DEBUG_INPUT = 3, DEBUG_OUTPUT = 4, FIRST_PRIVATE = 10 };
 
 int main(int argc, char **argv) {
+    if (argc == 2 && text_equal(argv[1], "--version")) {
+        puts("Assay " ASSAY_VERSION);
+        return EXIT_SUCCESS;
+    }
     const bool debugged = argc == 2 && text_equal(argv[1], "--debugged");
     if (!debugged && (argc > 1 || isatty(STDIN_FILENO)))
         die("this program takes requests from assay-benchmark, assay-validation or assay; name it "

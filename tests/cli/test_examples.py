@@ -1,8 +1,10 @@
-"""The manifests in examples/. test_plugins.py runs the example plug-in."""
+"""The manifests and the workflow in examples/. test_plugins.py runs the example plug-in."""
+
+import re
 
 import pytest
 from conftest import ROOT
-from manifests import assert_fails, assert_passes, need
+from manifests import FLOOR, FLOOR_C, assert_fails, assert_passes, manifest, need, on_x86
 
 
 def validate(programs, example, variant):
@@ -29,3 +31,20 @@ def test_the_tail_bug_is_found_and_one_edit_mends_it(programs):
     programs.write("floor.c", source.replace("count - 1", "count"))
     programs.write("floor.yaml", (ROOT / "examples/neon/floor.yaml").read_text())
     assert_passes(programs.validation("--kernel=floor.yaml", "--filter=/unrolled/"))
+
+
+@on_x86
+@pytest.mark.nightly
+@pytest.mark.parametrize(("level", "status"), [("-O2", 0), ("-O0", 1)])
+def test_the_workflow_fails_a_slower_kernel_and_leaves_a_report(programs, level, status):
+    """Emulated kernels are compared by their instruction counts, which no load can change."""
+    workflow = (ROOT / "examples/github-gate.yml").read_text()
+    flags = re.search(r"(?s)tools/bench (.*?)- uses", workflow)[1].split()
+    for folder, optimisation in (("old", "-O2"), ("new", level)):
+        programs.write(f"{folder}/k.c", FLOOR_C)
+        text = manifest(FLOOR, backend="NEON", flags=optimisation)
+        programs.write(f"{folder}/kernels.yaml", text)
+    outcome = programs.benchmark(*flags)
+    assert outcome.status == status, outcome.err
+    assert ("regression: NEON/Floor/mine/" in outcome.err) == (status == 1)
+    assert "NEON/Floor/mine/" in (programs.folder / workflow.split()[-1]).read_text()

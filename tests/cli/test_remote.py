@@ -77,7 +77,7 @@ def test_a_dropped_connection_loses_one_case(programs, board):
 
 
 def failing_board(programs, on_refusal):
-    """Flags for a worker that ends once, in its third case, and will not start while `down` exists."""
+    """Flags for a worker that ends once, in its third case, and stays away while `down` exists."""
     programs.write("k.c", floor_that_runs("[ -e gone ] || { touch gone down; kill -9 $PPID; }"))
     worker = f"--worker=if [ -e down ]; then {on_refusal}; exit 255; fi; exec '{WORKER}'"
     return worker, CASES, "--jobs=1"

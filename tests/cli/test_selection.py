@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from conftest import WORKER
+from conftest import ROOT, WORKER
 
 pytestmark = pytest.mark.sanitized
 
@@ -94,6 +94,13 @@ def test_a_bad_flag_is_named(programs, program, flag, message):
     outcome = programs.run(program, flag)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("suffix", ["", "-benchmark", "-validation", "-worker"])
+def test_each_program_gives_the_projects_version(programs, suffix):
+    version = re.search(r"version: '(.*?)'", (ROOT / "meson.build").read_text())[1]
+    outcome = programs.run(f"assay{suffix}", "--version")
+    assert (outcome.status, outcome.out) == (0, f"Assay {version}\n")
 
 
 def test_an_absent_backend_is_skipped_with_its_reason_unless_required(programs, tmp_path):
