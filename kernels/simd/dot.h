@@ -3,8 +3,7 @@
 // The header of each instruction set has:
 //
 //   DOT_FEATURE                      the CPU feature that the next needs
-//   u32_add_quads(sum, a, b)         adds four products to each lane. The bytes of b are signed,
-//   and
+//   u32_add_quads(sum, a, b)         adds four products to each lane. The bytes of b are signed;
 //                                    those of a are unsigned ones XORed with DOT_FLIP
 //   s16_pair_up(a, b, half)          the weights for the next, from those of a and those of b
 //   u32_add_pairs(sum, a, b, weights, half)   adds a product for each of two vs16

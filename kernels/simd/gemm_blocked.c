@@ -230,9 +230,10 @@ static void pack_constant_b(AssayCall *call, Plan *plan) {
     const size_t panels = (size_t)op->batches * (size_t)panel_count(plan);
     plan->constant_b = assay_keep(call, panels * TILE_COLUMNS * (size_t)op->k * sizeof(float));
     for (AssayPoint at = {0}; at.n < op->batches; at.n++)
-        for (at.x = 0; at.x < plan->tiled_columns; at.x += TILE_COLUMNS)
-            PER_ISA(gemm_pack_b)
-    (op, (Patch){at, panel_width(plan, at.x), op->k}, constant_panel(plan, at));
+        for (at.x = 0; at.x < plan->tiled_columns; at.x += TILE_COLUMNS) {
+            const Patch patch = {at, panel_width(plan, at.x), op->k};
+            PER_ISA(gemm_pack_b)(op, patch, constant_panel(plan, at));
+        }
 }
 
 // Dot products must repay transposing their columns, and adding up their lanes.

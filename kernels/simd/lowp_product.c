@@ -37,7 +37,7 @@ static size_t strip_bytes(const Plan *plan) {
     return (size_t)(1 + plan->quads) * STRIP_QUAD_BYTES;
 }
 
-// Strips are numbered through all groups. This gives the tile one of them.
+// Strips are numbered through all groups. This gives the tiles one of them.
 static void find_strip(const Plan *plan, int group, int strip, LowpTiles *tiles) {
     const uint8_t *packed =
         plan->packed + (size_t)(group * plan->strips + strip) * strip_bytes(plan);
@@ -83,17 +83,17 @@ static void find_column_terms(const Plan *plan, uint8_t *packed, int output, int
     static const uint32_t ZEROS[LOWP_COLUMNS];
     const WeightedLayer *layer = &plan->op.layer;
     uint32_t *terms = (uint32_t *)packed;
-    PER_ISA(lowp_tiles)
-    (&(LowpTiles){.is_widened = plan->input.is_widened,
-                  .rows = 1,
-                  .columns = LOWP_COLUMNS,
-                  .stretches = {1, plan->quads * QUAD, &(ptrdiff_t){0}},
-                  .a = {plan->ones},
-                  .b = packed + STRIP_QUAD_BYTES,
-                  .ahead = plan->ones,
-                  .column_terms = ZEROS,
-                  .sums = terms,
-                  .sums_rows = &(ptrdiff_t){0}});
+    const LowpTiles column_sums = {.is_widened = plan->input.is_widened,
+                                   .rows = 1,
+                                   .columns = LOWP_COLUMNS,
+                                   .stretches = {1, plan->quads * QUAD, &(ptrdiff_t){0}},
+                                   .a = {plan->ones},
+                                   .b = packed + STRIP_QUAD_BYTES,
+                                   .ahead = plan->ones,
+                                   .column_terms = ZEROS,
+                                   .sums = terms,
+                                   .sums_rows = &(ptrdiff_t){0}};
+    PER_ISA(lowp_tiles)(&column_sums);
     for (int x = 0; x < LOWP_COLUMNS; x++)
         terms[x] *= (uint32_t)-plan->input.zero_point;
     for (int x = 0; layer->has_bias && x < columns; x++)
