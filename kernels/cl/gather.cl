@@ -1,6 +1,6 @@
 // For launches by gpu_gather(), on elements of this SIZE.
 
-// `format` holds that size, and the bits of a zero and of a one.
+// `format` holds the bits of a zero and of a one.
 #define GATHER_PARAMS TENSOR(uchar, dst), TENSOR(const uchar, src), int4 format
 
 // Sources other than an element's index.
@@ -8,7 +8,7 @@ enum { ZERO = -1, ONE = -2 };
 
 uint gathered(global const uchar *src, int4 format, int index) {
     if (index < 0)
-        return index == ZERO ? format.y : format.z;
+        return index == ZERO ? format.x : format.y;
     if (SIZE == 4)
         return ((global const uint *)src)[index];
     return SIZE == 2 ? ((global const ushort *)src)[index] : src[index];

@@ -1,7 +1,7 @@
 // For launches by gpu_gather(), on elements of this SIZE.
 TENSOR(READ_WRITE, dst, 0)
 TENSOR(readonly, src, 1)
-// That size, the bits of a zero and of a one, and a number of columns to leave alone.
+// The bits of a zero and of a one, and a number of columns to leave alone.
 layout(location = 2) uniform ivec4 format;
 
 // Sources other than an element's index.
@@ -16,7 +16,7 @@ int word_shift() {
 // In the low bits, with those of its neighbours above them.
 uint gathered(int index) {
     uint found = src_words[max(index, 0) >> word_shift()] >> (index & (3 >> SIZE / 2)) * SIZE * 8;
-    return mix(found, uint(mix(format.z, format.y, index == ZERO)), index < 0);
+    return mix(found, uint(mix(format.y, format.x, index == ZERO)), index < 0);
 }
 
 // Writes the bytes of a word from `first` up to `end`.
@@ -43,7 +43,7 @@ void gather(Item item, ivec4 sources) {
     else if (SIZE == 1)
         words.x = pack_u8s(ivec4(words));
     int bytes = item.count * SIZE;
-    write_bytes(first, words.x, item.at.x == 0 ? format.w * SIZE : 0, bytes);
+    write_bytes(first, words.x, item.at.x == 0 ? format.z * SIZE : 0, bytes);
     for (int i = 1; i < 4; i++)
         write_bytes(first + i, words[i], 0, bytes - 4 * i);
 }

@@ -14,7 +14,7 @@ static void pack(int32_t *table, int side, const AssayTensor *weights) {
 // The table holds the mask, centred in a square, or a separable one's row and then its column.
 static void plan(AssayCall *call) {
     const Convolution *op = call->args;
-    const int side = assay_max(assay_max(op->kernel.width, op->kernel.height), 3);
+    const int side = assay_max(op->kernel.width, op->kernel.height);
     int32_t table[CONVOLUTION_MAX_SIZE * CONVOLUTION_MAX_SIZE] = {0};
     if (op->separable) {
         pack(table, side, &op->row);

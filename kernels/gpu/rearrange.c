@@ -17,13 +17,12 @@ bool gpu_can_address(const AssayCall *call, const AssayTensor *view) {
 AssayLaunch gpu_gather_launch(const char *source, const char *entry, const AssayTensor *dst,
                               const AssayTensor *src, int zero_point) {
     const int one = dst->type == ASSAY_F16 ? 0x3C00 : 0x3F800000;
-    return (AssayLaunch){
-        .source = source,
-        .entry = entry,
-        .uses = "gather",
-        .defines = {{"SIZE", assay_types[dst->type].size}},
-        .args = {assay_arg_tensor(dst), assay_arg_tensor(src),
-                 assay_arg_int4(assay_types[dst->type].size, zero_point & 0xFF, one, 0)}};
+    return (AssayLaunch){.source = source,
+                         .entry = entry,
+                         .uses = "gather",
+                         .defines = {{"SIZE", assay_types[dst->type].size}},
+                         .args = {assay_arg_tensor(dst), assay_arg_tensor(src),
+                                  assay_arg_int4(zero_point & 0xFF, one, 0, 0)}};
 }
 
 static bool same_shape(const AssayTensor *a, const AssayTensor *b) {
@@ -49,7 +48,7 @@ static void gather_placed(AssayCall *call, const AssayTensor *dst, const AssayTe
     wide.offset -= kept;
     wide.shape.width += kept;
     AssayLaunch launch = gpu_gather_launch("rearrange", "place", &wide, src, dst->zero_point);
-    launch.args[GATHER_ARGS - 1].numbers[3] = kept;
+    launch.args[GATHER_ARGS - 1].numbers[2] = kept;
     launch.args[GATHER_ARGS] = assay_arg_shape(src->shape);
     launch.args[GATHER_ARGS + 1] = assay_arg_int4(corner.x + kept, corner.y, corner.z, corner.n);
     gpu_gather(call, &launch, &wide);
