@@ -14,19 +14,22 @@ typedef ushort result;
 typedef uint result;
 #endif
 
-// The words that hold a work-item's elements, which one access can move.
-#if SPAN * SRC_SIZE == 16
-typedef uint4 source_words;
-#elif SPAN * SRC_SIZE == 8
-typedef uint2 source_words;
+// A work-item's elements, which one access moves.
+#if DST_SIZE == 4 && SRC_SIZE == 1
+typedef uchar4 sources;
+typedef uint4 results;
+#elif DST_SIZE == 4
+typedef ushort4 sources;
+typedef uint4 results;
+#elif SRC_SIZE == 4
+typedef uint4 sources;
+typedef ushort4 results;
+#elif DST_SIZE == 2
+typedef uchar8 sources;
+typedef ushort8 results;
 #else
-typedef uint source_words;
-#endif
-
-#if SPAN * DST_SIZE == 16
-typedef uint4 result_words;
-#else
-typedef uint2 result_words;
+typedef ushort8 sources;
+typedef uchar8 results;
 #endif
 
 // `setting` holds the sign bit of src, the shift, and the least and the greatest result.
@@ -55,16 +58,13 @@ kernel void convert_depth(TENSOR(result, dst), TENSOR(const source, src), int4 s
             to[i] = converted(from[i], setting);
         return;
     }
-    const union {
-        source_words words;
-        source each[SPAN];
-    } sources = {*(global const source_words *)from};
-    union {
-        result_words words;
-        result each[SPAN];
-    } results;
-#pragma unroll
-    for (int i = 0; i < SPAN; i++)
-        results.each[i] = converted(sources.each[i], setting);
-    *(global result_words *)to = results.words;
+    const sources in = *(global const sources *)from;
+#define CONVERTED(four)                                                                 \
+    converted(four.x, setting), converted(four.y, setting), converted(four.z, setting), \
+        converted(four.w, setting)
+#if SPAN == 8
+    *(global results *)to = (results)(CONVERTED(in.lo), CONVERTED(in.hi));
+#else
+    *(global results *)to = (results)(CONVERTED(in));
+#endif
 }

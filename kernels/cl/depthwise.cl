@@ -91,8 +91,8 @@ kernel void depthwise_3x3(DEPTHWISE_PARAMS) {
             const Quad found = PLANAR
                                    ? gather(AT(src, (int4)(0, y, at.zw)), nearest)
                                    : load_aligned_quad(AT(src, (int4)(at.z, nearest.x, y, at.w)));
-            const Quad values =
-                select((Quad)0, VALUES(found), columns == nearest && (int4)y == corner.y + line);
+            const int4 moved = (columns ^ nearest) | (y ^ (corner.y + line));
+            const Quad values = select((Quad)0, VALUES(found), moved == 0);
 #pragma unroll
             for (int j = 0; j < STRIP; j++) {
                 const int row = line - j * STRIDE;
