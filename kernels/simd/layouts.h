@@ -41,8 +41,8 @@ static inline void carry_over(const AssayCall *call, const AssayTensor *dst,
     const AssayShape shape = assay_logical_shape(src);
     const int rows = has_even_pixels(src) && has_even_pixels(dst) ? shape.height : 1;
     const AssayTensor from = as_matrices(src, rows * shape.width);
-    PER_ISA(transpose)
-    (call, &(Transpose){from.shape, src->type, from, as_matrices(dst, rows * shape.width)});
+    const Transpose turn = {from.shape, src->type, from, as_matrices(dst, rows * shape.width)};
+    PER_ISA(transpose)(call, &turn);
 }
 
 #endif
