@@ -12,12 +12,18 @@ typedef struct {
     Filters filters;
     const float *bias;
     Strip strip;
-    AssayPair tiles;                    // of an image
-    int all_tiles, block, blocks;       // of a group
-    ptrdiff_t input_pitch;              // from one transformed tile to the next
-    ptrdiff_t input_step, product_step; // from one element of the square to the next
+    AssayPair tiles;              // of an image
+    int all_tiles, block, blocks; // of a group
+    ptrdiff_t input_pitch;        // from one transformed tile to the next
+    ptrdiff_t input_step;         // from one element of the square to the next
     Workspace inputs, products, sums;
 } Plan;
+
+// A tile's products lie TILE_COLUMNS apart, which makes their offsets constants. The spare element
+// starts each tile in other cache sets.
+static inline ptrdiff_t product_pitch(ptrdiff_t elements) {
+    return (elements + 1) * TILE_COLUMNS;
+}
 
 // The sum of row[i] * x[i] over every `step`th i. The row is constant, so zeros and ones cost
 // nothing.
@@ -175,7 +181,7 @@ SPECIALISED void finish_tile(const Winograd *form, const Plan *plan, int tile, i
     Square square = square_at(&plan->job.dst, at);
     const bool is_whole = square_has(&square, form->tile - 1, form->tile - 1);
     const AssayType type = plan->job.dst.type;
-    const ptrdiff_t step = plan->product_step;
+    const ptrdiff_t step = TILE_COLUMNS;
     for (int o = 0; o < outputs; o += F32_LANES, square.corner += F32_LANES) {
         const vf32 bias = f32_load(plan->bias + first + o);
         if (type == ASSAY_F32 && is_whole && outputs - o >= F32_LANES)
@@ -208,12 +214,12 @@ SPECIALISED void convolve_blocks(const Winograd *form, const Plan *plan, AssayRa
             filters->data + (group * filters->panels + panel) * elements * filters->panel_size;
         for (ptrdiff_t e = 0; e < elements; e++, strip.b += filters->panel_size) {
             strip.a = inputs + e * plan->input_step;
-            strip.dst = products + e * plan->product_step;
+            strip.dst = products + e * TILE_COLUMNS;
             PER_ISA(multiply_strip)(&strip);
         }
         for (int i = 0; i < strip.rows; i++)
             finish_tile(form, plan, first + i, group * outputs + panel * filters->width, columns,
-                        products + (ptrdiff_t)i * filters->width);
+                        products + i * product_pitch(elements));
     }
 }
 
@@ -235,7 +241,6 @@ static void plan_blocks(const AssayCall *call, Plan *plan, int elements) {
     plan->blocks = assay_ceil_div(plan->all_tiles, plan->block);
     plan->input_pitch = assay_round_up(group_inputs(&plan->job), F32_LANES);
     plan->input_step = staggered(plan->block * plan->input_pitch);
-    plan->product_step = staggered((ptrdiff_t)plan->block * filters->width);
 }
 
 static Work prepare(AssayCall *call, const Correlation *job, const Winograd *form,
@@ -255,9 +260,9 @@ static Work prepare(AssayCall *call, const Correlation *job, const Winograd *for
                           .b_stride = width,
                           .streams_b = true,
                           .dst_type = ASSAY_F32,
-                          .dst_rows = keep_row_offsets(call, plan->block, width)};
+                          .dst_rows = keep_row_offsets(call, plan->block, product_pitch(elements))};
     plan->inputs = workspace(call, (size_t)(elements * plan->input_step));
-    plan->products = workspace(call, (size_t)(elements * plan->product_step));
+    plan->products = workspace(call, (size_t)(plan->block * product_pitch(elements)));
     plan->sums = workspace(call, (size_t)plan->block * TILE_COLUMNS);
     return (Work){plan, task, job->groups * plan->blocks * plan->filters.panels};
 }
