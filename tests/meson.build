@@ -1,6 +1,9 @@
 if cc.get_id() == 'clang'
-  executable('fuzz-models', 'fuzz/models.c', include_directories: includes,
-             link_with: runner_libraries, dependencies: runner_dependencies,
+  fuzz_sources = files('fuzz/files.c', 'fuzz/main.c', 'fuzz/messages.c', 'fuzz/models.c',
+                       'fuzz/texts.c', '../tools/assay/merge.c')
+  executable('fuzzer', fuzz_sources, include_directories: includes, link_whole: operators,
+             link_with: [runner_libraries, framework_worker],
+             dependencies: [runner_dependencies, opencl, egl, glesv2],
              link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=die'], build_by_default: false)
 endif
 
@@ -27,6 +30,7 @@ unit_sources = files(
   'unit/rearrangements.c',
   'unit/references.c',
   'unit/scene.c',
+  'unit/sizes.c',
   'unit/statistics.c',
   'unit/tensor.c',
   'unit/warps.c',
@@ -34,6 +38,7 @@ unit_sources = files(
 )
 # Check's macros rest on GNU extensions.
 test('unit', executable('unit', unit_sources, include_directories: includes,
-                        link_with: [operators, validation_worker, runner_libraries],
-                        dependencies: [check, runner_dependencies],
+                        link_whole: operators,
+                        link_with: [validation_worker, framework_worker, runner_libraries],
+                        dependencies: [check, runner_dependencies, opencl, egl, glesv2],
                         override_options: 'warning_level=2'))

@@ -7,6 +7,7 @@ import platform
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -164,24 +165,33 @@ def step_sanitizers(nightly):
     pytest("-m", "sanitized", build=folder, env=env)
 
 
-def step_readers(nightly):
+def fuzz(folder, corpus):
     """A refusal leaves its memory to the end of the program, so leaks are not counted here."""
-    folder = BUILD / "fuzz"
-    flags = "-Dc_args=-fsanitize=fuzzer-no-link -fno-sanitize-recover=all"
+    fuzzer = (folder / "tests/fuzzer", f"--target={corpus.name}", f"--worker={BUILD}/assay-worker")
+    limits = ("-max_total_time=30", "-runs=500000", "-max_len=8192", "-timeout=10")
+    memory = ("-rss_limit_mb=8192", "-detect_leaks=0")
+    outputs = (f"-artifact_prefix={folder}/{corpus.name}-", "-close_fd_mask=3")
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = ("env", "-C", scratch, "ASAN_OPTIONS=detect_leaks=0")
+        check(*environment, *fuzzer, *limits, *memory, *outputs, corpus)
+
+
+def step_readers(nightly):
     options = (
-        flags,
+        "-Dc_args=-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -g1",
         "-Db_sanitize=address,undefined",
         "-Db_lundef=false",
         "-Dneon_emulation=disabled",
+        "-Doptimization=1",
     )
+    folder = BUILD / "fuzz"
     ready = (folder / "build.ninja").exists() or check(
         "meson", "setup", folder, *options, env={"CC": "clang"}
     )
-    if ready and check("ninja", "-C", folder, "tests/fuzz-models"):
+    if ready and check("ninja", "-C", folder, "tests/fuzzer"):
         check(sys.executable, ROOT / "tests/fuzz/seeds.py", folder / "corpus")
-        limits = ("-max_total_time=60", "-timeout=10", "-rss_limit_mb=8192", "-detect_leaks=0")
-        fuzzer = (folder / "tests/fuzz-models", f"-artifact_prefix={folder}/", "-close_fd_mask=2")
-        check(*fuzzer, *limits, folder / "corpus", env={"ASAN_OPTIONS": "detect_leaks=0"})
+        for corpus in sorted((folder / "corpus").iterdir()):
+            fuzz(folder, corpus)
 
 
 def step_peers(nightly):

@@ -4,6 +4,7 @@
 
 void wire_verdict(Wire *wire, Verdict *verdict) {
     WIRE(wire, verdict->status);
+    wire_expect(wire, (unsigned)verdict->status <= STATUS_BAD_INPUT);
     wire_owned_text(wire, &verdict->errors);
     wire_owned_text(wire, &verdict->infos);
     wire_owned_text(wire, &verdict->map);

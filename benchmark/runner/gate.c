@@ -108,6 +108,10 @@ static Interval saved_interval(const json_t *result, double risk) {
     return interval;
 }
 
+static bool is_measured(const json_t *result) {
+    return json_object_get(result, "time_ns") || json_object_get(result, "instructions");
+}
+
 static void pair_results(json_t *result, const json_t *old, double risk) {
     const Status status = result_status(result);
     if (json_object_get(result, "time_ns") && json_object_get(old, "time_ns")) {
@@ -116,7 +120,8 @@ static void pair_results(json_t *result, const json_t *old, double risk) {
         json_object_set_new(result, "slowdown",
                             json_pack("{s:f, s:f, s:f}", "ratio", now.middle / then.middle, "low",
                                       now.low / then.high, "high", now.high / then.low));
-    } else if (json_object_get(result, "instructions") && json_object_get(old, "instructions")) {
+    } else if (json_number_at(result, "instructions") > 0 &&
+               json_number_at(old, "instructions") > 0) {
         json_object_set_new(
             result, "baseline",
             json_pack("{s:O}", "instructions", json_object_get(old, "instructions")));
@@ -125,6 +130,8 @@ static void pair_results(json_t *result, const json_t *old, double risk) {
     } else if (!old || status != result_status(old)) {
         json_object_set_new(result, "unpaired",
                             json_sprintf(old ? "now %s" : "new", STATUS_NAMES[status]));
+    } else if (is_measured(old) || is_measured(result)) {
+        json_object_set_new(result, "unpaired", json_string("not measured alike in both"));
     }
 }
 

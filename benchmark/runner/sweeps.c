@@ -29,7 +29,7 @@ static char *series_of(const char *name, const json_t *result) {
     const char *key;
     json_t *value;
     json_object_foreach(json_object_get(result, "params"), key, value) {
-        if (isalpha((unsigned char)*json_string_value(value)))
+        if (isalpha((unsigned char)*json_text_at(json_object_get(result, "params"), key)))
             text_append(&series, " ", "%s=%s", key, json_string_value(value));
     }
     return series;
@@ -76,14 +76,17 @@ static void plot(json_t *document, const char *title, json_t *const *points, int
     }
     char *ends[] = {label_of(points[0], points[count - 1]), label_of(points[count - 1], points[0])};
     text_append(&text, "\n", "         from %s to %s", ends[0], ends[1]);
+    json_add_lines(document, "notes", text);
     for (int i = 1; i < count; i++) {
+        if (!json_object_get(points[i], "cliff"))
+            continue;
         char *label = label_of(points[i], points[i - 1]);
-        if (json_object_get(points[i], "cliff"))
-            text_append(&text, "\n", "         ^ cliff at %s: %.0f%% less", label,
-                        100 * (1 - json_number_at(points[i], "cliff")));
+        char *line = text_format("         ^ cliff at %s: %.0f%% less", label,
+                                 100 * (1 - json_number_at(points[i], "cliff")));
+        json_add_lines(document, "notes", line);
+        free(line);
         free(label);
     }
-    json_add_lines(document, "notes", text);
     free(ends[0]);
     free(ends[1]);
     free(text);

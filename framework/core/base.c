@@ -85,6 +85,18 @@ void text_append(char **text, const char *separator, const char *format, ...) {
     free(piece);
 }
 
+char *text_put_whole(char *place, long number) {
+    if (number < 0)
+        *place++ = '-';
+    char *end = place + 1;
+    for (long rest = number / 10; rest != 0; rest /= 10)
+        end++;
+    *end = '\0';
+    for (char *digit = end; digit > place; number /= 10)
+        *--digit = (char)('0' + labs(number % 10));
+    return end;
+}
+
 bool text_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
@@ -101,6 +113,13 @@ char *text_trim(char *text) {
     for (size_t end = strlen(text); end > 0 && isspace((unsigned char)text[end - 1]); end--)
         text[end - 1] = '\0';
     return text;
+}
+
+bool is_name_part(const char *text, size_t longest) {
+    for (const char *at = text; *at; at++)
+        if (*at == '/' || *at == '@' || iscntrl((unsigned char)*at))
+            return false;
+    return strlen(text) <= longest;
 }
 
 bool next_word(const char **list, char word[WORD_SIZE]) {

@@ -31,12 +31,19 @@ char *text_copy(const char *text) __attribute__((returns_nonnull));
 // Extends `*text`, which may be NULL. The separator goes in only between two pieces.
 void text_append(char **text, const char *separator, const char *format, ...) ASSAY_PRINTF(3);
 
+// Writes a number and a NUL, and returns where that is. Long lists need the speed that printf
+// lacks.
+char *text_put_whole(char *place, long number);
+
 // Either may be NULL.
 bool text_equal(const char *a, const char *b);
 bool text_ends_with(const char *text, const char *suffix);
 
 // Cuts blanks from both ends, in place.
 char *text_trim(char *text);
+
+// Whether a user's text can stand between the '/' and '@' of a case's name.
+bool is_name_part(const char *text, size_t longest);
 
 // Steps through a list parted by spaces. Returns false at its end; a NULL list is empty.
 enum { WORD_SIZE = 64 };

@@ -38,11 +38,13 @@ void wire_binding(Wire *wire, Binding *binding) {
     WIRE(wire, binding->tolerance_abs);
     WIRE(wire, binding->tolerance_rel);
     WIRE(wire, binding->define_count);
+    wire_expect(wire, binding->define_count <= MAX_DEFINES);
     for (int i = 0; i < binding->define_count; i++) {
         wire_text(wire, &binding->defines[i].name);
         wire_text(wire, &binding->defines[i].text);
     }
     WIRE(wire, binding->arg_count);
+    wire_expect(wire, binding->arg_count <= ASSAY_MAX_ARGS);
     for (int i = 0; i < binding->arg_count; i++) {
         BoundArg *arg = &binding->args[i];
         WIRE(wire, arg->passing);

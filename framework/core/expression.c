@@ -253,7 +253,7 @@ char *expression_evaluate(const char *text, const Scope *scope, Number *result) 
     const Term term = parse_conditional(&parser);
     if (*parser.rest)
         unexpected(&parser, *parser.rest == '=' ? "'=='" : "an operator");
-    *result = (Number){term.value, term.is_real, term.known};
+    *result = (Number){term.value, term.is_real, term.known, parser.reads};
     return parser.error;
 }
 

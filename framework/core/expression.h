@@ -8,7 +8,8 @@
 typedef struct {
     double value;
     bool is_real;
-    bool known; // false if it depends on a case, and the scope has none
+    bool known;     // false if it depends on a case, and the scope has none
+    unsigned reads; // a bit for each parameter that it may depend on
 } Number;
 
 typedef struct {

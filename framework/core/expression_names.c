@@ -33,6 +33,7 @@ static Term read_tensor(Parser *parser, const char *name, int index) {
     const int part =
         read_part(parser, name,
                   "width height channels batches count stride plane_stride batch_stride offset");
+    parser->reads = ~0U;
     if (!parser->scope->tensors)
         return (Term){0};
     const AssayTensor *tensor = &parser->scope->tensors[index];
@@ -62,6 +63,7 @@ static Term read_param(Parser *parser, int index) {
     if (param->kind == ASSAY_ENUM || param->kind == ASSAY_TYPE)
         term.enum_param = param;
     term.known = parser->scope->values != NULL;
+    parser->reads |= 1U << index;
     return term;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     char *error;
     int depth, steps;
     int unevaluated; // inside the side of `and`, `or` or `?:` that does not count
+    unsigned reads;  // as in Number
 } Parser;
 
 static inline Term whole(double value) {

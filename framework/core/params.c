@@ -187,10 +187,9 @@ bool value_equal(const Value *a, const Value *b) {
 }
 
 static void format_parts(const int *parts, int count, char text[VALUE_TEXT_SIZE]) {
-    int length = 0;
+    char *end = text;
     for (int i = 0; i < count; i++)
-        length +=
-            snprintf(text + length, (size_t)(VALUE_TEXT_SIZE - length), i ? "x%d" : "%d", parts[i]);
+        end = text_put_whole(i ? stpcpy(end, "x") : end, parts[i]);
 }
 
 void shape_format(AssayShape shape, char text[VALUE_TEXT_SIZE]) {
@@ -203,6 +202,10 @@ void shape_format(AssayShape shape, char text[VALUE_TEXT_SIZE]) {
 
 // The shortest text that reads back as the same float.
 static void format_real(float real, char text[VALUE_TEXT_SIZE]) {
+    if (fabsf(real) < 1e6F && real == truncf(real)) {
+        text_put_whole(text, (long)real);
+        return;
+    }
     for (int digits = 6; digits <= 9; digits++) {
         snprintf(text, VALUE_TEXT_SIZE, "%.*g", digits, (double)real);
         if (strtof(text, NULL) == real)

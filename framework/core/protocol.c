@@ -20,6 +20,7 @@ void wire_operator(Wire *wire, AssayOperator *op) {
         wire_text(wire, &param->preset);
         wire_text(wire, &param->choices);
         WIRE(wire, param->kind);
+        wire_expect(wire, (unsigned)param->kind <= ASSAY_PAD);
         WIRE(wire, param->min);
         WIRE(wire, param->max);
         WIRE(wire, param->fuzz);
@@ -61,6 +62,11 @@ static void wire_tensor_form(Wire *wire, AssayTensor *tensor) {
     AssayTensor form = wire->reading ? (AssayTensor){0} : *tensor;
     wire_raw(wire, &form, offsetof(AssayTensor, data));
     if (wire->reading) {
+        const AssayShape shape = form.shape;
+        const bool is_filled =
+            shape.width > 0 && shape.height > 0 && shape.channels > 0 && shape.batches > 0;
+        wire_expect(wire, (unsigned)form.type < ASSAY_TYPE_COUNT &&
+                              (is_filled ? shape_volume(shape) <= MAX_ELEMENTS : shape.width == 0));
         *tensor = form;
         tensor_make_dense(tensor);
     }

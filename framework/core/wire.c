@@ -16,7 +16,7 @@ typedef struct {
     uint64_t size;
 } Header;
 
-enum { MAGIC = 0x59535341 };
+enum { MAGIC = 0x59535341, FIRST_PIECE = 1 << 20 };
 static const uint64_t ABSENT = UINT64_MAX;
 
 void wire_begin(Wire *wire, int type) {
@@ -54,6 +54,11 @@ void wire_raw(Wire *wire, void *value, size_t size) {
     memcpy(wire->reading ? value : place, wire->reading ? place : value, size);
 }
 
+void wire_expect(const Wire *wire, bool is_sound) {
+    if (wire->reading && !is_sound)
+        die("a message between the runner and a worker is garbled");
+}
+
 void wire_block(Wire *wire, const void **bytes, size_t *size) {
     uint64_t length = !wire->reading && *bytes ? *size : ABSENT;
     WIRE(wire, length);
@@ -83,9 +88,11 @@ void wire_owned_text(Wire *wire, char **text) {
 
 void *wire_owned_block(Wire *wire, void *bytes, size_t size) {
     const void *view = bytes;
-    wire_block(wire, &view, &size);
+    size_t length = size;
+    wire_block(wire, &view, &length);
     if (!wire->reading)
         return bytes;
+    wire_expect(wire, !view || length == size);
     return view ? duplicate(view, size) : NULL;
 }
 
@@ -143,13 +150,19 @@ WireResult wire_send(const Wire *wire, int fd, double timeout) {
 
 WireResult wire_receive(Wire *wire, int fd, double timeout) {
     Header header = {0};
-    const WireResult result =
-        transfer(fd, POLLIN, &(struct iovec){&header, sizeof header}, 1, timeout);
+    WireResult result = transfer(fd, POLLIN, &(struct iovec){&header, sizeof header}, 1, timeout);
     if (result != WIRE_DONE)
         return result;
     if (header.magic != MAGIC)
         return WIRE_GARBLED;
-    reserve(wire, header.size);
-    *wire = (Wire){wire->bytes, header.size, wire->capacity, 0, header.type, true};
-    return transfer(fd, POLLIN, &(struct iovec){wire->bytes, wire->size}, 1, timeout);
+    *wire = (Wire){wire->bytes, 0, wire->capacity, 0, header.type, true};
+    // Memory follows the bytes that come, and not the size that the header claims.
+    do {
+        const size_t left = header.size - wire->size;
+        const size_t piece = left < wire->size + FIRST_PIECE ? left : wire->size + FIRST_PIECE;
+        reserve(wire, wire->size + piece);
+        result = transfer(fd, POLLIN, &(struct iovec){wire->bytes + wire->size, piece}, 1, timeout);
+        wire->size += piece;
+    } while (result == WIRE_DONE && wire->size < header.size);
+    return result;
 }

@@ -25,6 +25,9 @@ void wire_raw(Wire *wire, void *value, size_t size);
 // For numbers, enums and structs that hold no pointer.
 #define WIRE(wire, value) wire_raw((wire), &(value), sizeof(value))
 
+// Ends the program if a value that has been read is out of its range.
+void wire_expect(const Wire *wire, bool is_sound);
+
 // What is read points into the wire, and lasts as long as its message. Either may be NULL.
 void wire_text(Wire *wire, const char **text);
 void wire_block(Wire *wire, const void **bytes, size_t *size);

@@ -26,10 +26,22 @@ bool case_plan(Case *test, Link *links) {
     return !*test->plan.refusal;
 }
 
+void case_name_format(const Case *test, const Entry *kernel, const char *params,
+                      char name[CASE_NAME_SIZE]) {
+    enum { LONGEST_PART = (CASE_NAME_SIZE - PARAMS_TEXT_SIZE) / 2 - 1 };
+    char *end = mempcpy(name, kernel->name, strnlen(kernel->name, LONGEST_PART));
+    *end++ = '/';
+    end = mempcpy(end, test->suite, strnlen(test->suite, LONGEST_PART));
+    *end++ = '@';
+    stpcpy(end, params);
+}
+
 char *case_name(const Case *test, const Entry *kernel) {
     char params[PARAMS_TEXT_SIZE];
+    char name[CASE_NAME_SIZE];
     params_format(&test->op->op, test->values, params);
-    return text_format("%s/%s@%s", kernel->name, test->suite, params);
+    case_name_format(test, kernel, params, name);
+    return text_copy(name);
 }
 
 static void add_flag(char **command, const char *flag, const char *value) {
@@ -63,6 +75,8 @@ char *case_rerun_command(const Case *test, const Entry *kernel) {
         text_append(&command, " ", "--threads=%d", settings.threads);
     if (settings.timeout > 0)
         text_append(&command, " ", "--timeout=%g", settings.timeout);
+    if (settings.emulate_large)
+        text_append(&command, " ", "--emulate-large");
     add_flag(&command, "tuning", kernel->tuning);
     add_flags(&command, "kernel", settings.manifests);
     add_flags(&command, "plugin", settings.plugins);
@@ -81,6 +95,13 @@ double case_timeout(const Case *test) {
     return settings.timeout > 0
                ? settings.timeout
                : LEAST_TIMEOUT + (test->plan.flops + test->plan.bytes) / SLOWEST_WORK_PER_SECOND;
+}
+
+json_t *row_key(const Case *test, const Row *row) {
+    char *name = case_name(test, row->kernel);
+    json_t *key = json_text(name);
+    free(name);
+    return key;
 }
 
 void row_begin(const Case *test, Row *row) {

@@ -34,11 +34,19 @@ bool case_plan(Case *test, Link *links);
 // "Backend/Operator/variant/Suite@Key=Value:…", to be freed.
 char *case_name(const Case *test, const Entry *kernel);
 
+// The same, given the text of the case's parameters. A suite's name may end in that of a file.
+enum { CASE_NAME_SIZE = PARAMS_TEXT_SIZE + 1024 };
+void case_name_format(const Case *test, const Entry *kernel, const char *params,
+                      char name[CASE_NAME_SIZE]);
+
 // The command that runs this one kernel on this one case again, to be freed.
 char *case_rerun_command(const Case *test, const Entry *kernel);
 
 // For one run of a kernel, in seconds.
 double case_timeout(const Case *test);
+
+// The row's name as a JSON string, which is its key among results.
+json_t *row_key(const Case *test, const Row *row);
 
 // Gives the row a result that says which kernel and case it is about, and has no status yet.
 void row_begin(const Case *test, Row *row);

@@ -269,9 +269,10 @@ const json_t *catalogue_device(const Entry *entry) {
     return json_object_get(json_object_get(probes[entry->host], entry->row.backend), "device");
 }
 
-bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan) {
+Number entry_support(const Entry *entry, const Operator *op, const Value *values,
+                     const Plan *plan) {
     if (!entry->row.supports)
-        return true;
+        return (Number){1, .known = true};
     const Binding *binding = entry->binding;
     const Scope scope = {&op->op, values, plan->tensors, binding ? binding->defines : NULL,
                          binding ? binding->define_count : 0};
@@ -280,7 +281,11 @@ bool entry_admits(const Entry *entry, const Operator *op, const Value *values, c
     if (error)
         die("%s: %s in '%s'", binding ? entry->supports_origin : entry->name, error,
             entry->row.supports);
-    return holds.value != 0;
+    return holds;
+}
+
+bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan) {
+    return entry_support(entry, op, values, plan).value != 0;
 }
 
 static json_t *describe_machine(int host) {

@@ -66,7 +66,8 @@ Operator *catalogue_demand(const char *name, const char *origin);
 // Why the kernel cannot run here, or NULL. The first call for a GPU backend opens its device.
 const char *entry_absence(const Entry *entry);
 
-// Whether the kernel's `supports` holds.
+// The value of the kernel's `supports`, and whether that holds.
+Number entry_support(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);
 bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);
 
 // A backend's chosen "device", its "absence", and "all" its devices; for host memory, only an

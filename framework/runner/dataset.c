@@ -1,45 +1,47 @@
 // Reads the YAML form of datasets.
 #include "runner/suites.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SET_DEPTH = 16, MAX_VALUES = 4000000 };
 
 typedef struct {
-    const Node *documents, *shared_sets;
+    const Node *own_sets; // of the document that is being read; or NULL
+    Node all_sets;        // of the file, and the shared ones
     const AssayOperator *op;
-    int set_depth;
     long values;
 } Reader;
 
-// Follows "$Name" to the set that it names.
+// Follows "$Name" to the set that it names. Returns NULL for any other node.
 static const Node *resolve(const Reader *reader, const Node *node) {
     if (node->kind != NODE_TEXT || node->text[0] != '$')
         return NULL;
-    if (reader->set_depth > MAX_SET_DEPTH)
-        node_fail(node, "the set %s is defined by itself, or through more than %d others",
-                  node->text, MAX_SET_DEPTH);
+    const Node *set = node_get(reader->own_sets, node->text + 1);
+    if (set || (set = node_get(&reader->all_sets, node->text + 1)))
+        return set;
     char *names = NULL;
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i <= reader->documents->count; i++) {
-            const Node *sets = i < reader->documents->count
-                                   ? node_get(reader->documents->items[i], "sets")
-                                   : reader->shared_sets;
-            if (node_get(sets, node->text + 1))
-                return node_get(sets, node->text + 1);
-            for (int j = 0; pass == 1 && sets && sets->kind == NODE_MAP && j < sets->count; j++)
-                text_append(&names, " ", "$%s", sets->keys[j]->text);
-        }
-    }
+    for (int i = 0; i < reader->all_sets.count; i++)
+        text_append(&names, " ", "$%s", reader->all_sets.keys[i]->text);
     node_fail(node, "unknown set %s%s", node->text, suggest_word(names, node->text));
 }
 
-static void count_value(Reader *reader, const Node *node) {
+// This makes nothing, so that a file past the limits is refused before it takes any memory.
+static void check_expansion(Reader *reader, const Node *node, int set_depth) {
     if (++reader->values > MAX_VALUES)
         node_fail(node, "with sets expanded the file holds more than %d values, the limit",
                   MAX_VALUES);
+    const Node *set = resolve(reader, node);
+    if (set && set_depth > MAX_SET_DEPTH)
+        node_fail(node, "the set %s is defined by itself, or through more than %d others",
+                  node->text, MAX_SET_DEPTH);
+    if (set)
+        check_expansion(reader, set, set_depth + 1);
+    for (int i = 0; i < node->count; i++)
+        check_expansion(reader, node->items[i], set_depth);
+}
+
+static void refuse_empty(const Node *node) {
     if (node->kind != NODE_TEXT && node->count == 0)
         node_fail(node, "this is empty, so it gives no case");
 }
@@ -59,14 +61,10 @@ static Range read_range(const Node *node) {
 }
 
 static const Generator *read_values(Reader *reader, const Node *node, int param, int part) {
-    count_value(reader, node);
+    refuse_empty(node);
     const Node *set = resolve(reader, node);
-    if (set) {
-        reader->set_depth++;
-        const Generator *values = read_values(reader, set, param, part);
-        reader->set_depth--;
-        return values;
-    }
+    if (set)
+        return read_values(reader, set, param, part);
     const AssayParam *rules = &reader->op->params[param];
     const char *parts = part == WHOLE_VALUE ? param_part_names(rules->kind) : NULL;
     char *error = NULL;
@@ -142,14 +140,10 @@ static const Generator *read_keys(Reader *reader, const Node *map, GeneratorKind
 
 static const Generator *read_cases(Reader *reader, const Node *node, GeneratorKind join,
                                    bool is_suite, Coverage *coverage) {
-    count_value(reader, node);
+    refuse_empty(node);
     const Node *set = resolve(reader, node);
-    if (set) {
-        reader->set_depth++;
-        const Generator *cases = read_cases(reader, set, join, false, coverage);
-        reader->set_depth--;
-        return cases;
-    }
+    if (set)
+        return read_cases(reader, set, join, false, coverage);
     if (node->kind == NODE_TEXT)
         node_fail(node, "expected a mapping of parameters to values, or a list of them, not '%s'",
                   node->text);
@@ -166,11 +160,9 @@ static const Generator *read_cases(Reader *reader, const Node *node, GeneratorKi
 }
 
 static Suite read_suite(Reader *reader, const Operator *op, const Node *name, const Node *body) {
-    for (const char *at = name->text; *at; at++)
-        if (*at == '/' || *at == '@' || iscntrl((unsigned char)*at) || at - name->text >= 200)
-            node_fail(
-                name,
-                "a suite's name may hold up to 200 bytes, and no '/', '@' or control character");
+    if (!is_name_part(name->text, 200))
+        node_fail(name,
+                  "a suite's name may hold up to 200 bytes, and no '/', '@' or control character");
     Suite suite = {op, name->text, keep_forever(text_format("%s:%d", name->file, name->line)),
                    MODE_PRECOMMIT};
     const Node *mode = node_get(body, "mode");
@@ -190,10 +182,7 @@ static Suite read_suite(Reader *reader, const Operator *op, const Node *name, co
 
 static void read_document(Reader *reader, const Node *document, const char *section,
                           Suites *suites) {
-    node_expect_map(document, "a dataset");
-    node_check_keys(document, "operator sets validation benchmark");
-    if (node_get(document, "sets"))
-        node_expect_map(node_get(document, "sets"), "'sets'");
+    reader->own_sets = node_get(document, "sets");
     const Node *name = node_get(document, "operator");
     for (int i = 0; i < document->count; i++) {
         const char *key = document->keys[i]->text;
@@ -207,6 +196,7 @@ static void read_document(Reader *reader, const Node *document, const char *sect
                              keep_forever(text_format("%s:%d", name->file, name->line)));
         reader->op = &op->op;
         node_expect_map(body, key);
+        check_expansion(reader, body, 0);
         for (int j = 0; j < body->count; j++) {
             const Suite suite = read_suite(reader, op, body->keys[j], body->items[j]);
             if (strcasecmp(key, section) == 0)
@@ -217,7 +207,22 @@ static void read_document(Reader *reader, const Node *document, const char *sect
 
 void dataset_add(Suites *suites, const Node *documents, const Node *shared_sets,
                  const char *section) {
-    Reader reader = {documents, shared_sets};
+    Reader reader = {.all_sets = {NODE_MAP, documents->file, documents->line}};
+    for (int i = 0; i < documents->count; i++) {
+        const Node *document = documents->items[i];
+        node_expect_map(document, "a dataset");
+        node_check_keys(document, "operator sets validation benchmark");
+        const Node *sets = node_get(document, "sets");
+        if (!sets)
+            continue;
+        node_expect_map(sets, "'sets'");
+        node_merge(&reader.all_sets, sets);
+    }
+    if (shared_sets)
+        node_merge(&reader.all_sets, shared_sets);
     for (int i = 0; i < documents->count; i++)
         read_document(&reader, documents->items[i], section, suites);
+    free(reader.all_sets.items);
+    free(reader.all_sets.keys);
+    free(reader.all_sets.sorted);
 }

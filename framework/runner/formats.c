@@ -1,64 +1,25 @@
 #include "runner/formats.h"
 
 #include "core/base.h"
-#include "core/files.h"
 #include "runner/json.h"
 #include "runner/report.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DIGITS = 9 };
-static const size_t MAX_RESULTS_BYTES = (size_t)2 << 30;
 
 void write_json(FILE *file, const json_t *document) {
     json_dumpf(document, file, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
     fputc('\n', file);
 }
 
-json_t *json_read_file(const char *path) {
-    size_t size = 0;
-    char *text = read_file(path, MAX_RESULTS_BYTES, &size);
-    if (!text)
-        die("%s: %s", path, strerror(errno));
-    if (strncmp(text, "\xFF\xFE", 2) == 0 || strncmp(text, "\xFE\xFF", 2) == 0)
-        die("%s is UTF-16; save it as UTF-8", path);
-    const size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    json_error_t error;
-    json_t *document = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &error);
-    free(text);
-    if (!document)
-        die("%s:%d: %s", path, error.line, error.text);
-    return document;
-}
-
-json_t *results_read(const char *path) {
-    json_t *document = json_read_file(path);
-    const double format = json_number_at(document, "format");
-    if (format < 1 || !json_is_object(json_object_get(document, "tests")))
-        die("%s is not a results file: it needs a \"format\" and \"tests\"", path);
-    if (format > RESULTS_FORMAT)
-        die("%s has format %g, from a later Assay; this one reads up to %d", path, format,
-            RESULTS_FORMAT);
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(document, "tests"), name, result) {
-        const json_t *time = json_object_get(result, "time_ns");
-        if (result_status(result) == STATUS_COUNT)
-            die("%s: %s has no valid \"status\"", path, name);
-        if (time && !(json_number_at(time, "low") > 0 && json_number_at(time, "median") > 0 &&
-                      json_number_at(time, "high") > 0))
-            die("%s: \"time_ns\" of %s must hold positive numbers for median, low and high", path,
-                name);
-    }
-    return document;
-}
-
 static void put_xml(FILE *file, const char *text) {
     for (; *text; text++) {
         if (strchr("<>&\"'\n", *text))
             fprintf(file, "&#%d;", *text);
+        else if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0)
+            text += 2; // XML forbids U+FFFE and U+FFFF
         else
             fputc((unsigned char)*text < ' ' && *text != '\t' ? '?' : *text, file);
     }

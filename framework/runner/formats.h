@@ -12,8 +12,4 @@ FormatWriter write_json, write_junit, write_csv, write_gbench;
 // The page holds one document, or an array of them to be shown side by side.
 FormatWriter write_html;
 
-// These read any JSON, and a results file. A fault ends the program.
-json_t *json_read_file(const char *path);
-json_t *results_read(const char *path);
-
 #endif

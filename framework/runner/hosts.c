@@ -22,8 +22,10 @@ Hosts hosts;
 
 json_t *read_facts(Wire *reply) {
     json_t *facts = json_object();
-    for (const char *key; (key = wire_get_text(reply));)
-        json_object_set_new(facts, key, json_text(wire_get_text(reply)));
+    for (const char *key; (key = wire_get_text(reply));) {
+        const char *value = wire_get_text(reply);
+        json_object_set_new(facts, key, json_text(value ? value : ""));
+    }
     return facts;
 }
 

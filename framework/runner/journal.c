@@ -3,11 +3,11 @@
 #include "config.h"
 #include "core/base.h"
 #include "runner/json.h"
+#include "runner/output_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // The first line says which run it is, and each later one holds a case's results.
@@ -20,10 +20,8 @@ static const char *first_results_file(void) {
         settings.json_file, settings.log_format == FORMAT_JSON ? settings.log_file : NULL,
         settings.csv_file,  settings.junit_file,
         settings.html_file, settings.gbench_file};
-    struct stat status;
     for (int i = 0; i < ASSAY_COUNT(paths); i++)
-        if (paths[i] && strncmp(paths[i], "/dev/", 5) != 0 &&
-            (stat(paths[i], &status) != 0 || S_ISREG(status.st_mode)))
+        if (paths[i] && !is_stream(paths[i]))
             return paths[i];
     return NULL;
 }
@@ -102,15 +100,13 @@ bool journal_recall(Case *test) {
     // The first round only looks.
     for (int i = 0; i < 2 * count; i++) {
         Row *row = &test->rows[i % count];
-        char *name = case_name(test, row->kernel);
-        json_t *key = json_text(name);
-        const json_t *result = json_object_get(recalled, json_string_value(key));
+        json_t *key = row_key(test, row);
+        json_t *result = json_object_get(recalled, json_string_value(key));
         json_decref(key);
-        free(name);
         if (result_status(result) == STATUS_COUNT)
             return false;
         if (i >= count)
-            row->result = json_deep_copy(result);
+            row->result = json_incref(result);
     }
     return count > 0;
 }
@@ -125,8 +121,7 @@ static void set_earlier_aside(void) {
 
 // The file is begun only now, so that a run which is refused leaves none.
 void journal_add(json_t *results) {
-    const char *first = json_object_iter_key(json_object_iter(results));
-    if (!path || !first || json_object_get(recalled, first))
+    if (json_object_size(results) == 0)
         return;
     if (!file && !settings.resume)
         set_earlier_aside();

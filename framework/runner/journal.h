@@ -12,7 +12,7 @@ void journal_open(void);
 // Gives the rows the results that they had in that run, if all had one. Any thread may call it.
 bool journal_recall(Case *test);
 
-// `results` holds a case's, by name.
+// `results` holds a case's, by name. The run must have a journal.
 void journal_add(json_t *results);
 
 // Returns NULL if the run has none.

@@ -9,10 +9,9 @@ json_t *json_text(const char *text) {
     json_t *value = json_string(text);
     if (value)
         return value;
-    char *plain = text_copy(text);
-    for (char *at = plain; *at; at++)
-        if (*at & 0x80)
-            *at = '?';
+    char *plain = allocate(strlen(text) + 1, sizeof "%E9");
+    for (char *end = plain; *text; text++)
+        end += snprintf(end, sizeof "%E9", *text & 0x80 ? "%%%02X" : "%c", (unsigned char)*text);
     value = json_string(plain);
     free(plain);
     return value;

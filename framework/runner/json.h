@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-// JSON must be UTF-8. In a text that is not, '?' stands for each byte above 127.
+// JSON must be UTF-8. In a text that is not, each byte above 127 is spelled as %E9 is.
 json_t *json_text(const char *text);
 
 // Appends each line of `lines`, which may be NULL, to the array under `key`.

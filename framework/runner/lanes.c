@@ -46,6 +46,7 @@ static void run_slot(const Lanes *lanes, Link *links, Slot *slot) {
         links[debugged_host].debugged = true;
     }
     lanes->run_case(links, test);
+    report_journal(test);
 }
 
 static void *run_lane(void *argument) {

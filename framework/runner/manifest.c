@@ -234,10 +234,11 @@ static void read_names(Manifest *manifest, bool is_baseline) {
     manifest->op = &catalogue_demand(op, manifest_origin(manifest, "operator"))->op;
     const Node *variant = demand(manifest, "variant");
     manifest->variant = node_text(variant, "variant");
-    if (strlen(manifest->variant) > 48 || strpbrk(manifest->variant, "/@ \t\n") ||
+    if (!is_name_part(manifest->variant, 48) || strchr(manifest->variant, ' ') ||
         strcasecmp(manifest->variant, REFERENCE_VARIANT) == 0)
         node_fail(variant,
-                  "variant may hold up to 48 bytes, with no '/', '@' or blank, and cannot be '%s'",
+                  "variant may hold up to 48 bytes, with no '/', '@', blank or control character, "
+                  "and cannot be '%s'",
                   REFERENCE_VARIANT);
     binding->row = (AssayKernel){
         manifest->op->name, BACKENDS[kind].name,

@@ -9,6 +9,9 @@ typedef struct {
     int count;
 } TextList;
 
+#define TEXT_LIST(...) \
+    ((TextList){(const char *[]){__VA_ARGS__}, ASSAY_COUNT(((const char *[]){__VA_ARGS__}))})
+
 // One of the targets is set. A table ends with an empty row.
 typedef struct {
     const char *name;

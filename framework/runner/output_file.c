@@ -3,18 +3,20 @@
 #include "core/base.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_stream(const char *path) {
+bool is_stream(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
     if (S_ISDIR(status.st_mode))
         die("cannot write %s: it is a folder", path);
-    return !S_ISREG(status.st_mode) || strncmp(path, "/dev/std", 8) == 0;
+    return !S_ISREG(status.st_mode) || strncmp(path, "/dev/std", 8) == 0 ||
+           strncmp(path, "/dev/fd/", 8) == 0;
 }
 
 OutputFile output_open(const char *path) {
@@ -24,13 +26,35 @@ OutputFile output_open(const char *path) {
     OutputFile output = {.path = target ? target : text_copy(path)};
     output.draft = stream ? NULL : text_format("%s.%d.part", output.path, (int)getpid());
     const bool protected = target && access(target, W_OK) != 0;
-    output.file = protected ? NULL : fopen(stream ? path : output.draft, stream ? "ae" : "we");
+    output.file = protected ? NULL : fopen(stream ? path : output.draft, stream ? "ae" : "w+e");
     if (!output.file)
         die("cannot write %s: %s", path, strerror(errno));
     struct stat old;
     if (target && stat(target, &old) == 0)
         fchmod(fileno(output.file), old.st_mode);
     return output;
+}
+
+OutputFile output_open_for_long(const char *path) {
+    OutputFile output = output_open(path);
+    output.is_nameless = output.draft && unlink(output.draft) == 0;
+    return output;
+}
+
+static void copy_to_named_draft(OutputFile *output) {
+    if (fflush(output->file) != 0 || ferror(output->file))
+        die("cannot write %s: %s", output->path, strerror(errno));
+    rewind(output->file);
+    const OutputFile named = output_open(output->path);
+    char block[BUFSIZ];
+    for (size_t size; (size = fread(block, 1, sizeof block, output->file)) > 0;)
+        fwrite(block, 1, size, named.file);
+    if (ferror(output->file))
+        die("cannot write %s: %s", output->path, strerror(errno));
+    fclose(output->file);
+    free(output->draft);
+    free(output->path);
+    *output = named;
 }
 
 void output_check(const char *path) {
@@ -45,7 +69,24 @@ void output_check(const char *path) {
     free(output.path);
 }
 
+void outputs_check(TextList written, TextList read) {
+    for (int i = 0; i < written.count; i++) {
+        const char *path = written.items[i];
+        if (!path || is_stream(path))
+            continue;
+        for (int j = 0; j < read.count; j++)
+            if (read.items[j] && same_file(path, read.items[j]))
+                die("%s is read, so it cannot be written too", path);
+        for (int j = 0; j < i; j++)
+            if (written.items[j] && same_file(path, written.items[j]))
+                die("two outputs are both to be written to %s", path);
+        output_check(path);
+    }
+}
+
 void output_commit(OutputFile *output) {
+    if (output->is_nameless)
+        copy_to_named_draft(output);
     const bool written = fflush(output->file) == 0 && !ferror(output->file) &&
                          (!output->draft || fsync(fileno(output->file)) == 0);
     const int error = errno;
@@ -60,11 +101,21 @@ void output_commit(OutputFile *output) {
     free(output->path);
 }
 
-bool same_file(const char *a, const char *b) {
+static bool same_inode(const char *a, const char *b) {
     struct stat first;
     struct stat second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool same_file(const char *a, const char *b) {
+    char *copies[] = {text_copy(a), text_copy(b), text_copy(a), text_copy(b)};
+    const bool is_same =
+        same_inode(a, b) || (text_equal(basename(copies[0]), basename(copies[1])) &&
+                             same_inode(dirname(copies[2]), dirname(copies[3])));
+    for (int i = 0; i < ASSAY_COUNT(copies); i++)
+        free(copies[i]);
+    return is_same;
 }
 
 void make_folders(const char *path) {

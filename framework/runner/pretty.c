@@ -279,6 +279,8 @@ void pretty_footer(Pretty *pretty, const json_t *document, const long counts[STA
         fputc('\n', pretty->file);
         print_lines(pretty, NULL, "", json_object_get(document, "notes"));
         print_lines(pretty, YELLOW, "", json_object_get(document, "flags"));
+        if (json_object_get(document, "partial"))
+            paint(pretty, YELLOW, "the run was interrupted, so these results are partial\n");
         const char *flag;
         json_t *count;
         json_object_foreach(pretty->flags, flag, count) paint(pretty, YELLOW, "%s\n", flag);

@@ -51,17 +51,29 @@ static void list_destinations(Destination destinations[FILE_KINDS]) {
     memcpy(destinations, all, sizeof all);
 }
 
-void report_check_outputs(void) {
-    const char *const paths[] = {settings.log_file,   settings.json_file,   settings.junit_file,
-                                 settings.csv_file,   settings.gbench_file, settings.html_file,
-                                 settings.pretty_file};
-    for (int i = 0; i < ASSAY_COUNT(paths); i++) {
-        for (int j = 0; paths[i] && j < i; j++)
-            if (text_equal(paths[i], paths[j]) && strncmp(paths[i], "/dev/", 5) != 0)
-                die("two outputs are both to be written to %s", paths[i]);
-        if (paths[i])
-            output_check(paths[i]);
+static void add_paths(TextList *list, TextList more) {
+    for (int i = 0; i < more.count; i++)
+        APPEND(list->items, list->count, more.items[i]);
+}
+
+void report_check_outputs(TextList also_written, TextList also_read) {
+    TextList written = {0};
+    add_paths(&written, TEXT_LIST(settings.log_file, settings.json_file, settings.junit_file,
+                                  settings.csv_file, settings.gbench_file, settings.html_file,
+                                  settings.pretty_file));
+    add_paths(&written, also_written);
+    TextList read = {0};
+    const TextList lists[] = {settings.datasets, settings.manifests, settings.plugins, also_read,
+                              TEXT_LIST(settings.baseline_manifest, settings.tuner_file)};
+    for (int i = 0; i < ASSAY_COUNT(lists); i++)
+        add_paths(&read, lists[i]);
+    for (int i = 0; i < settings.inputs.count; i++) {
+        const char *equals = strchr(settings.inputs.items[i], '=');
+        APPEND(read.items, read.count, equals ? equals + 1 : NULL);
     }
+    outputs_check(written, read);
+    free(written.items);
+    free(read.items);
 }
 
 static void set_text(const char *key, char *text) {
@@ -91,7 +103,7 @@ static void begin_results(ReportKind kind) {
 static void add_pretty(const char *path, ReportKind kind) {
     OutputFile *output = &report.pretty_files[report.pretty_count];
     if (path)
-        *output = output_open(path);
+        *output = output_open_for_long(path);
     Pretty *pretty = &report.pretty[report.pretty_count++];
     *pretty =
         (Pretty){path ? output->file : stdout, settings.color && !path, kind == REPORT_BENCHMARK};
@@ -126,13 +138,18 @@ static void check_console(void) {
 }
 
 void report_listed(long id, const char *mode, const char *status, const char *name) {
+    char key[WORD_SIZE];
+    text_put_whole(key, id);
+    const char *const pieces[] = {"[", key, ", ", mode, ", ", status, "] ", name, "\n"};
+    char line[3 * WORD_SIZE + CASE_NAME_SIZE];
+    char *end = line;
+    for (int i = 0; i < ASSAY_COUNT(pieces); i++)
+        end = stpcpy(end, pieces[i]);
     for (int i = 0; i < report.pretty_count; i++)
-        fprintf(report.pretty[i].file, "[%ld, %s, %s] %s\n", id, mode, status, name);
+        fwrite(line, 1, (size_t)(end - line), report.pretty[i].file);
     check_console();
     if (!report.keeps_tests)
         return;
-    char key[32];
-    snprintf(key, sizeof key, "%ld", id);
     json_object_set_new(
         report.tests, key,
         json_pack("{s:o, s:s, s:s}", "name", json_text(name), "mode", mode, "status", status));
@@ -181,26 +198,40 @@ static void print_block(const char *title, const json_t *results) {
     check_console();
 }
 
+static void add_by_name(json_t *object, const Case *test) {
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++) {
+        json_t *key = row_key(test, row);
+        if (result_status(row->result) != STATUS_COUNT)
+            json_object_set(object, json_string_value(key), row->result);
+        json_decref(key);
+    }
+}
+
+// An interruption holds the lock while it ends the workers, so that is not kept as their crash.
+void report_journal(const Case *test) {
+    if (!journal_path())
+        return;
+    json_t *by_name = json_object();
+    add_by_name(by_name, test);
+    pthread_mutex_lock(&lock);
+    journal_add(by_name);
+    pthread_mutex_unlock(&lock);
+    json_decref(by_name);
+}
+
 bool report_case(const Case *test) {
     pthread_mutex_lock(&lock);
     const long bad_before = report.tally.bad;
     json_t *results = json_array();
-    json_t *by_name = json_object();
     for (int i = 0; i < test->row_count; i++) {
         json_t *result = test->rows[i].result;
         if (result_status(result) == STATUS_COUNT)
             continue;
         count_result(result);
         json_array_append(results, result);
-        char *name = report.keeps_tests ? case_name(test, test->rows[i].kernel) : NULL;
-        json_t *key = name ? json_text(name) : NULL;
-        if (key)
-            json_object_set(by_name, json_string_value(key), result);
-        json_decref(key);
-        free(name);
     }
-    journal_add(by_name);
-    json_object_update_new(report.tests, by_name);
+    if (report.keeps_tests)
+        add_by_name(report.tests, test);
     char params[PARAMS_TEXT_SIZE];
     params_format(&test->op->op, test->values, params);
     char *title = text_format("%s/%s@%s", test->op->op.name, test->suite, params);

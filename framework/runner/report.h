@@ -13,7 +13,8 @@ typedef struct {
     long bad;
 } Tally;
 
-void report_check_outputs(void);
+// Before the run: can each output be written, and is none of them one of the user's inputs?
+void report_check_outputs(TextList also_written, TextList also_read);
 
 // `total_rows` is for the progress line, and is 0 if it is not known.
 void report_open(ReportKind kind, long total_rows);
@@ -22,6 +23,9 @@ void report_listed(long id, const char *mode, const char *status, const char *na
 
 // Shows on a terminal which case is under way.
 void report_progress(const Case *test);
+
+// Puts a case's results in the journal at once. Any thread may call it.
+void report_journal(const Case *test);
 
 // Returns false if one of its rows did not pass.
 bool report_case(const Case *test);

@@ -36,11 +36,13 @@ static bool count_case(void *context, const Case *test) {
 }
 
 static bool list_case(void *context, const Case *test) {
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, test->values, params);
     for (int i = 0; i < test->row_count; i++) {
-        char *name = case_name(test, test->rows[i].kernel);
+        char name[CASE_NAME_SIZE];
+        case_name_format(test, test->rows[i].kernel, params, name);
         report_listed(test->rows[i].id, MODE_NAMES[test->mode],
                       test->rows[i].absence ? "DISABLED" : "ACTIVE", name);
-        free(name);
     }
     return count_case(context, test);
 }
@@ -130,9 +132,9 @@ static void wind_up(void) {
 
 int run_job(const Job *job) {
     tunings_open();
+    report_check_outputs((TextList){0}, (TextList){0});
     if (settings.list_tests)
         return list_cases(job);
-    report_check_outputs();
     if (settings.resume && (job->is_endless || job->judges_suites))
         die("--resume goes with neither --fuzz nor --self-check");
     if (!job->is_endless && !job->judges_suites)

@@ -20,6 +20,14 @@ typedef struct {
     size_t capacity, count;
 } Seen;
 
+// Each kernel's `supports` on the last case. A sweep changes few parameters at a step, so most hold
+// for the next one too.
+typedef struct {
+    const Operator *op;
+    Value values[ASSAY_MAX_PARAMS];
+    Number of_kernel[MAX_KERNELS];
+} Support;
+
 struct Selection {
     bool ended;
     CaseVisitor *visit;
@@ -30,6 +38,7 @@ struct Selection {
     long shard, shard_count, next_id, next_case;
     const InputSet *inputs;
     Seen seen;
+    Support support;
     Suite suite; // of the offers that wait
     Offer offers[BATCH];
     int offer_count;
@@ -89,9 +98,28 @@ static bool id_is_listed(const Selection *selection, long id) {
 
 static bool matches(const regex_t *regex, const Case *test, const Entry *kernel,
                     const char *params) {
-    char name[PARAMS_TEXT_SIZE + 1024];
-    snprintf(name, sizeof name, "%s/%s@%s", kernel->name, test->suite, params);
+    char name[CASE_NAME_SIZE];
+    case_name_format(test, kernel, params, name);
     return regexec(regex, name, 0, NULL, 0) == 0;
+}
+
+static void forget_changed(Support *support, const Case *test) {
+    unsigned changed = 0;
+    for (int i = 0, count = operator_param_count(&test->op->op); i < count; i++) {
+        changed |= (unsigned)!value_equal(&support->values[i], &test->values[i]) << i;
+        support->values[i] = test->values[i];
+    }
+    for (int i = 0; i < test->op->kernel_count; i++)
+        if (support->op != test->op || support->of_kernel[i].reads & changed)
+            support->of_kernel[i].known = false;
+    support->op = test->op;
+}
+
+static bool is_supported(Support *support, const Case *test, int kernel) {
+    Number *holds = &support->of_kernel[kernel];
+    if (!holds->known)
+        *holds = entry_support(test->op->kernels[kernel], test->op, test->values, &test->plan);
+    return holds->value != 0;
 }
 
 // A baseline that was asked for by name joins any case that runs, whatever the filters say.
@@ -100,12 +128,13 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     char params[PARAMS_TEXT_SIZE] = "";
     if (in_mode && settings.filter)
         params_format(&test->op->op, test->values, params);
+    forget_changed(&selection->support, test);
     int chosen = 0;
     const Entry *previous = NULL; // rows of one name are neighbours
     for (int i = 0; i < test->op->kernel_count; i++) {
         Entry *kernel = test->op->kernels[i];
         if (!offer->kernels[i] || (kernel->is_reference && !settings.is_benchmark) ||
-            !entry_admits(kernel, test->op, test->values, &test->plan))
+            !is_supported(&selection->support, test, i))
             continue;
         if (previous && text_equal(previous->name, kernel->name))
             die("%s has two rows for one case: '%s' and '%s' overlap", kernel->name,

@@ -3,6 +3,7 @@
 #include "core/tuning.h"
 #include "runner/formats.h"
 #include "runner/json.h"
+#include "runner/json_file.h"
 #include "runner/manifest.h"
 #include "runner/output_file.h"
 
@@ -10,6 +11,12 @@
 #include <unistd.h>
 
 enum { TUNER_FORMAT = 1 };
+
+static const JsonField RECORD[] = {{"space tuning"}, {"speedup tried failed", FIELD_NUMBER}, {0}};
+static const JsonField RECORDS[] = {{ANY_KEY, .inner = RECORD}, {0}};
+static const JsonField DEVICES[] = {{ANY_KEY, .inner = RECORDS}, {0}};
+static const JsonField TUNER_FILE[] = {
+    {"format", FIELD_NUMBER}, {"devices", .inner = DEVICES}, {0}};
 
 static json_t *document; // whose "devices" hold a record for each kernel and case
 
@@ -39,13 +46,11 @@ static json_t *read_document(void) {
     const char *path = settings.tuner_file;
     if (!path || (settings.enable_tuner && access(path, F_OK) != 0))
         return json_pack("{s:i, s:{}}", "format", TUNER_FORMAT, "devices");
-    json_t *read = json_read_file(path);
+    json_t *read =
+        json_read_file(path, "a tuner file", TUNER_FORMAT, TUNER_FILE, UNKNOWN_KEYS_REFUSED);
     json_t *devices = json_object_get(read, "devices");
-    if (json_number_at(read, "format") < 1 || !json_is_object(devices))
-        die("%s is not a tuner file: it needs a \"format\" and \"devices\"", path);
-    if (json_number_at(read, "format") > TUNER_FORMAT)
-        die("%s has format %g, from a later Assay; this one reads up to %d", path,
-            json_number_at(read, "format"), TUNER_FORMAT);
+    if (!json_is_object(devices))
+        die("%s is not a tuner file: it needs \"devices\"", path);
     const char *device;
     json_t *records;
     json_object_foreach(devices, device, records) {

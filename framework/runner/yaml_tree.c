@@ -52,20 +52,54 @@ static yaml_event_t next_event(Reader *reader) {
     die("%s:%zu: %s", reader->file, parser->problem_mark.line + 1, parser->problem);
 }
 
-static void add_item(Node *parent, const Node *item) {
-    APPEND(parent->items, parent->count, item);
-    parent->weight += item->weight;
+static void add_weight(Node *parent, long weight) {
+    parent->weight += weight;
     if (parent->weight > MAX_NODES)
         node_fail(parent, "with aliases expanded this holds more than %d items, the limit",
                   MAX_NODES);
 }
 
+static void add_item(Node *parent, const Node *item) {
+    APPEND(parent->items, parent->count, item);
+    add_weight(parent, item->weight);
+    if (item->height > MAX_DEPTH)
+        node_fail(item, "with aliases expanded this is nested more than %d deep, the limit",
+                  MAX_DEPTH);
+    parent->height = assay_max(parent->height, item->height + 1);
+}
+
+// How many of the map's keys come before this one.
+static int rank_key(const Node *map, const char *key) {
+    int low = 0;
+    for (int high = map->count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (strcasecmp(map->keys[map->sorted[middle]]->text, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void add_pair(Node *map, const Node *key, const Node *value) {
     if (map->count == MAX_KEYS)
         node_fail(key, "a mapping may hold at most %d keys", MAX_KEYS);
+    const int rank = rank_key(map, key->text);
+    map->sorted = make_room(map->sorted, map->count, sizeof(int));
+    memmove(map->sorted + rank + 1, map->sorted + rank, (size_t)(map->count - rank) * sizeof(int));
+    map->sorted[rank] = map->count;
     map->keys = make_room(map->keys, map->count, sizeof(Node *));
     map->keys[map->count] = key;
     add_item(map, value);
+}
+
+void node_merge(Node *map, const Node *source) {
+    for (int i = 0; i < source->count; i++) {
+        if (node_get(map, source->keys[i]->text))
+            add_weight(map, 1); // so that the limit bounds this work too
+        else
+            add_pair(map, source->keys[i], source->items[i]);
+    }
 }
 
 static const Node *read_node(Reader *reader, int depth);
@@ -83,11 +117,9 @@ static void read_map(Reader *reader, Node *map, int depth) {
             add_pair(map, key, value);
     }
     for (int i = 0; i < node_item_count(merged); i++) {
-        const Node *source = node_item(merged, i);
-        node_expect_map(source, "what '<<' merges");
-        for (int j = 0; j < source->count; j++)
-            if (!node_get(map, source->keys[j]->text))
-                add_pair(map, source->keys[j], source->items[j]);
+        node_expect_map(node_item(merged, i), "what '<<' merges");
+        node_merge(map, node_item(merged, i));
+        add_weight(map, 1);
     }
 }
 
@@ -166,10 +198,12 @@ const Node *yaml_read(const char *path) {
 }
 
 const Node *node_get(const Node *map, const char *key) {
-    for (int i = 0; map && map->kind == NODE_MAP && i < map->count; i++)
-        if (strcasecmp(map->keys[i]->text, key) == 0)
-            return map->items[i];
-    return NULL;
+    if (!map || map->kind != NODE_MAP)
+        return NULL;
+    const int rank = rank_key(map, key);
+    const bool found =
+        rank < map->count && strcasecmp(map->keys[map->sorted[rank]]->text, key) == 0;
+    return found ? map->items[map->sorted[rank]] : NULL;
 }
 
 const char *node_text(const Node *node, const char *what) {

@@ -15,8 +15,10 @@ struct Node {
     char *text;
     const Node **items; // of a list, or a map's values
     const Node **keys;
+    int *sorted; // the places of the keys, in alphabetical order
     int count;
-    long weight; // nodes in all, with aliases expanded
+    int height;  // these two are with aliases expanded
+    long weight; // nodes in all
 };
 
 // A list of the documents. Trees last as long as the program.
@@ -27,6 +29,9 @@ noreturn void node_fail(const Node *node, const char *format, ...) ASSAY_PRINTF(
 
 // In any letter case; NULL if it is missing.
 const Node *node_get(const Node *map, const char *key);
+
+// Gives the map each pair of `source` whose key it lacks.
+void node_merge(Node *map, const Node *source);
 
 // `what` names the node in messages.
 const char *node_text(const Node *node, const char *what);

@@ -7,31 +7,49 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool refuse_large(Plan *plan, const char *name, AssayShape shape) {
+    if (shape_volume(shape) > MAX_ELEMENTS)
+        snprintf(plan->refusal, sizeof plan->refusal,
+                 "%s would have %.3g elements, and the limit is %d", name, shape_volume(shape),
+                 MAX_ELEMENTS);
+    return shape_volume(shape) > MAX_ELEMENTS;
+}
+
 static void plan_tensor(Plan *plan, const AssayOperand *operand, AssayTensor *tensor) {
     const AssayShape shape = tensor->shape;
     if (shape.width == 0)
         return;
     if (shape.width < 0 || shape.height < 1 || shape.channels < 1 || shape.batches < 1)
         snprintf(plan->refusal, sizeof plan->refusal, "%s would be empty", operand->name);
-    else if (shape_volume(shape) > MAX_ELEMENTS)
-        snprintf(plan->refusal, sizeof plan->refusal,
-                 "%s would have %.3g elements, and the limit is %d", operand->name,
-                 shape_volume(shape), MAX_ELEMENTS);
-    else if (!tensor->unread)
+    else if (!refuse_large(plan, operand->name, shape) && !tensor->unread)
         plan->bytes += (double)assay_bytes(tensor);
     tensor_make_dense(tensor);
+}
+
+// Found before `define` runs, which may then count a shape's planes, rows and elements in an int.
+static bool refuse_large_shape(Plan *plan, const AssayOperator *op, const Value *values) {
+    for (int i = 0, count = operator_param_count(op); i < count; i++) {
+        const int *sizes = values[i].parts;
+        if (op->params[i].kind == ASSAY_SHAPE &&
+            refuse_large(plan, op->params[i].name,
+                         (AssayShape){sizes[0], sizes[1], sizes[2], sizes[3]}))
+            return true;
+    }
+    return false;
 }
 
 bool instance_define(Instance *instance, const AssayOperator *op, const Value *values) {
     instance->op = op;
     instance->tensor_count = operator_tensor_count(op);
     memmove(instance->values, values, (size_t)operator_param_count(op) * sizeof *values);
+    Plan *plan = &instance->plan;
+    plan->flops = plan->bytes = 0;
+    if (refuse_large_shape(plan, op, values))
+        return false;
     void *args = allocate(1, op->size);
     params_store(op, values, args);
     const char *refusal = op->define(args);
-    Plan *plan = &instance->plan;
     snprintf(plan->refusal, sizeof plan->refusal, "%s", refusal ? refusal : "");
-    plan->bytes = 0;
     for (int i = 0; i < instance->tensor_count && !refusal; i++) {
         plan->tensors[i] = *args_tensor(op, args, i);
         plan_tensor(plan, &op->tensors[i], &plan->tensors[i]);

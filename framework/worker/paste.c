@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PARAMETERS = 16, MAX_NESTING = 4 };
+enum { MAX_PARAMETERS = 16, MAX_NESTING = 4, MAX_LINE_BYTES = 1 << 16 };
 
 typedef struct {
     const char *start;
@@ -52,7 +52,7 @@ static const char *split_list(const char *text, Slice items[MAX_PARAMETERS], int
 }
 
 static void put_body(FILE *out, const Macro *macro, const Slice *arguments) {
-    for (const char *at = macro->body; *at;) {
+    for (const char *at = macro->body; *at && ftell(out) <= MAX_LINE_BYTES;) {
         Slice token = token_at(at);
         at += token.length;
         for (int i = 0; i < macro->parameter_count; i++) {
@@ -83,7 +83,7 @@ static char *expand(const Expander *expander, const char *text) {
         Slice arguments[MAX_PARAMETERS] = {0};
         int count;
         text = split_list(text, arguments, &count);
-        for (int i = 0; i < expander->macro_count; i++) {
+        for (int i = 0; i < expander->macro_count && ftell(out) <= MAX_LINE_BYTES; i++) {
             if (!same(token, expander->macros[i].name))
                 continue;
             // Only the driver knows which of the definitions it has seen.
@@ -104,12 +104,14 @@ static void put_line(FILE *out, Expander *expander, const char *line) {
     sscanf(line, " # define %n%*[A-Za-z0-9_]%c", &name_at, &after_name);
     const int body_at = after_name == '(' ? name_at + token_at(line + name_at).length : 0;
     char *body = expand(expander, line + body_at);
-    for (int pass = 1; pass < MAX_NESTING; pass++) {
+    for (int pass = 1; pass < MAX_NESTING && strlen(body) <= MAX_LINE_BYTES; pass++) {
         char *again = expand(expander, body);
         free(body);
         body = again;
     }
-    if (body_at && strstr(body, "##")) {
+    if (strlen(body) > MAX_LINE_BYTES) {
+        fprintf(out, "#error this line expands to more than %d bytes", MAX_LINE_BYTES);
+    } else if (body_at && strstr(body, "##")) {
         Macro macro = {text_format("%.*s%s", body_at - name_at, line + name_at, body)};
         macro.name = token_at(macro.definition);
         macro.body = split_list(macro.definition + macro.name.length, macro.parameters,
@@ -139,7 +141,7 @@ char *expand_pasting_macros(const char *source) {
         int depth = 0;
         for (end = line; end[1] && (*end != '\n' || depth > 0); end++) {
             depth += (*end == '(') - (*end == ')');
-            if (*end == '\\' && end[1] == '\n')
+            if (*end == '\\' && end[1] == '\n' && end[2])
                 *end++ = ' ';
             lines += *end == '\n';
             *end = *end == '\n' ? ' ' : *end;

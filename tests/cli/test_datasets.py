@@ -56,6 +56,12 @@ def test_a_file_saved_on_windows_reads_the_same(programs, encoding):
     assert cases(programs) == clean
 
 
+def test_a_documents_own_set_comes_first(programs):
+    document = "operator: Floor\nsets: {{Mine: {}}}\nbenchmark: {{{}: {{Shape: $Mine}}}}\n"
+    programs.write("d.yaml", document.format("2x2", "A") + "---\n" + document.format("3x3", "B"))
+    assert cases(programs) == {"A": ["2x2 F32"], "B": ["3x3 F32"]}
+
+
 def suite(body):
     return f"operator: GEMM\nvalidation:\n  Mine:\n    {body}\n"
 
@@ -63,6 +69,10 @@ def suite(body):
 BOMB = "sets:\n  a0: &a0 [1, 1]\n" + "".join(
     f"  a{i + 1}: &a{i + 1} [*a{i}, *a{i}, *a{i}, *a{i}]\n" for i in range(30)
 )
+SET_BOMB = "sets:\n  a0: 1\n" + "".join(f"  a{i + 1}: [{f'$a{i}, ' * 9}]\n" for i in range(12))
+CHAIN = "sets:\n  a0: &a0 1\n" + "".join(f"  a{i + 1}: &a{i + 1} [*a{i}]\n" for i in range(99))
+KEYS = ", ".join(f"k{i}: 1" for i in range(10000))
+MERGES = f"sets:\n  a: &a {{{KEYS}}}\n  b: {{<<: [{'*a, ' * 399}]}}"
 
 
 @pytest.mark.parametrize(
@@ -97,6 +107,15 @@ BOMB = "sets:\n  a0: &a0 [1, 1]\n" + "".join(
         ("sets: {A: $A}\n" + suite("{M: $A, N: 1, K: 1}"), "$A is defined by itself"),
         pytest.param("[" * 100000, "nested more than 32 deep", id="deep"),
         pytest.param(BOMB, "with aliases expanded", id="aliases"),
+        pytest.param(CHAIN, "expanded this is nested more than 32 deep", id="chain"),
+        pytest.param(MERGES, "more than 4000000 items", id="merges"),
+        pytest.param(SET_BOMB + suite("{M: $a12, N: 1, K: 1}"), "with sets expanded", id="sets"),
+        pytest.param(f"{{{KEYS}, more: 1}}", "at most 10000 keys", id="keys"),
+        (suite("{M: 32768, N: 1, K: 16385}"), "a would have 5.37e+08 elements, and the limit"),
+        (
+            "{operator: CannyEdge, validation: {A: {Shape: 1x1x65536x65536}}}",
+            "Shape would have 4.29e+09 elements",
+        ),
     ],
 )
 def test_a_malformed_dataset_is_refused_with_its_line(programs, text, message):
@@ -104,3 +123,8 @@ def test_a_malformed_dataset_is_refused_with_its_line(programs, text, message):
     outcome = programs.run("assay-validation", "--dataset=d.yaml")
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_a_file_with_no_end_is_refused(programs):
+    outcome = programs.run("assay-validation", "--dataset=/dev/zero")
+    assert outcome.status == 2 and "larger than 32 MiB" in outcome.err

@@ -2,12 +2,13 @@
 
 import csv
 import json
+import os
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import Programs
+from conftest import WORKER, Programs
 
 COMPARE = Path("/usr/share/benchmark/compare.py")
 SAMPLES = 10  # the U test wants at least 9
@@ -29,6 +30,8 @@ MANIFEST = """---
 {{operator: Floor, variant: {0}, backend: CPU, source: floor.c, entry: {0},
   args: [src.count, src, dst], requires: DataType == F32}}
 """
+DATASET = "{{operator: Floor, validation: {{{}: {{Shape: 64x8}}}}}}"
+quoted = json.dumps  # YAML's double quotes are JSON's
 
 
 @pytest.fixture(scope="module")
@@ -210,9 +213,59 @@ def test_each_log_level_adds_to_the_last(written, cache, level, shown):
         ("--log-level=loud", "log-level"),
         ("--html-file=absent/report.html", "absent/report.html"),
         ("--csv-file=same --json-file=same", "same"),
+        ("--csv-file=same --json-file=./same", "two outputs"),
+        ("--json-file=.", "it is a folder"),
+        ("--list-tests --json-file=absent/list.json", "absent/list.json"),
     ],
 )
 def test_a_bad_output_is_refused_before_the_run(programs, flags, message):
     outcome = programs.run("assay-validation", *FLOOR, *flags.split())
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("flag", ["--dataset=", "--input=src=", "--tuner-file="])
+def test_an_output_never_replaces_an_input(programs, flag):
+    text = '{"format": 1, "devices": {}}' if "tuner" in flag else DATASET.format("A")
+    path = programs.write("mine", text)
+    outcome = programs.run("assay-validation", f"{flag}mine", "--log-file=./mine")
+    assert (outcome.status, path.read_text()) == (2, text)
+    assert "is read, so it cannot be written too" in outcome.err
+
+
+def test_users_names_stay_text(programs):
+    suite = "-<b>&\"', é $(touch x)\uffff"
+    variant = "+`id`;'\"<!--[a]*\\é"
+    folder = "a b'$(touch x)é"
+    programs.write(f"{folder}/floor.c", SOURCE)
+    programs.write(
+        f"{folder}/k.yaml", MANIFEST.format("wrong").replace("wrong", quoted(variant), 1)
+    )
+    programs.write("d.yaml", DATASET.format(quoted(suite)))
+    flags = ("--csv-file=run.csv", "--junit-file=run.xml", "--html-file=run.html")
+    outcome = programs.validation(
+        f"--worker={WORKER}",
+        f"--kernel={folder}/k.yaml",
+        "--dataset=d.yaml",
+        "--filter=^CPU",
+        *flags,
+    )
+    ((name, test),) = outcome.tests.items()
+    assert (test["suite"], test["variant"]) == (suite, variant)
+    (row,) = read_csv(programs.folder)
+    assert (row["name"], row["suite"], row["variant"]) == (name, "'" + suite, "'" + variant)
+    case = ElementTree.parse(programs.folder / "run.xml").find(".//testcase")
+    assert case.get("name") == name.replace("\uffff", "")  # which XML forbids
+    page = (programs.folder / "run.html").read_text()
+    assert "\\u003cb>" in page and "<b>" not in page and "<!--[a]" not in page
+    command = f"ASSAY_CACHE={programs.cache} {test['rerun']} --log-format=json"
+    again = subprocess.run(command, shell=True, cwd=programs.folder, capture_output=True)
+    assert [each["variant"] for each in json.loads(again.stdout)["tests"].values()] == [variant]
+    assert (again.returncode, (programs.folder / "x").exists()) == (1, False)
+
+
+def test_names_that_are_not_utf8_stay_apart(programs):
+    for name in (b"\xe8.pgm", b"\xe9.pgm"):
+        programs.write(f"images/{os.fsdecode(name)}", "P2 1 1 255 7\n")
+    outcome = programs.benchmark("--case=Copy", "--filter=^CPU", "--iterations=1", "images")
+    assert [test["suite"][7:] for test in outcome.tests.values()] == ["%E8.pgm", "%E9.pgm"]

@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
+import resource
 import signal
 import subprocess
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from conftest import BUILD, WORKER
@@ -27,6 +30,7 @@ void round_down(float *dst, const float *src, int count) {
 """
 FLAGS = [f"--worker={WORKER}", "--kernel=k.yaml", "--filter=/mine", "--case=Floor@Shape=1..9"]
 FLAGS += ["--seed=random", "--timeout=500", "--json-file=r.json", "--csv-file=r.csv"]
+FLAGS += ["--junit-file=r.xml", "--html-file=r.html", "--pretty-file=r.txt"]
 
 
 def seen(programs):
@@ -49,21 +53,29 @@ def is_running(pid):
         return False
 
 
-def stop_at_the_sixth_case(programs, program, number):
-    programs.write("k.c", SOURCE)
-    programs.write("k.yaml", manifest(FLOOR))
-    programs.write("hang", "")
-    runner = subprocess.Popen(
-        [BUILD / program, *FLAGS],
+def start(programs, program, flags, prepare):
+    return subprocess.Popen(
+        [BUILD / program, *flags],
         cwd=programs.folder,
         env={**os.environ, "ASSAY_CACHE": str(programs.cache)},
         stdout=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        stderr=subprocess.PIPE,
+        preexec_fn=prepare,
     )
-    wait_for(lambda: any(count == 6 for count, _ in seen(programs)))
+
+
+def stop_at_the_sixth_case(programs, program, number, *flags, is_ready=lambda: True):
+    programs.write("k.c", SOURCE)
+    programs.write("k.yaml", manifest(FLOOR))
+    programs.write("hang", "")
+    runner = start(
+        programs, program, [*FLAGS, *flags], lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    wait_for(lambda: any(count == 6 for count, _ in seen(programs)) and is_ready())
     runner.send_signal(number)
     assert runner.wait() == -number
-    wait_for(lambda: not is_running(seen(programs)[-1][1]))
+    wait_for(lambda: not any(is_running(pid) for pid in {pid for _, pid in seen(programs)}))
+    assert not list(programs.folder.glob("*.part"))
     for name in ("hang", "seen"):
         (programs.folder / name).unlink()
 
@@ -79,6 +91,9 @@ def test_an_interrupted_run_writes_whole_files_that_say_so(programs, number):
     assert (partial["partial"], len(partial["tests"])) == (True, 5)
     assert "interrupted after 5 of 9 results" in partial["errors"][0]
     assert (programs.folder / "r.csv").read_text().splitlines()[-1].startswith("partial,")
+    assert "interrupted" in ElementTree.parse(programs.folder / "r.xml").find(".//failure").text
+    assert '"partial":true' in (programs.folder / "r.html").read_text()
+    assert "are partial" in (programs.folder / "r.txt").read_text()
     assert programs.run("assay-validation", *FLAGS, "--resume").status == 0
     whole = results(programs)
     assert ("partial" in whole, len(whole["tests"]), whole["Seed"]) == (False, 9, partial["Seed"])
@@ -97,6 +112,18 @@ def test_after_a_kill_resume_runs_only_what_is_left(programs, program):
     assert not journal.exists()
 
 
+def test_cases_that_overtake_a_slow_one_are_kept_too(programs):
+    journal = programs.folder / "r.json.journal"
+
+    def has_the_rest():
+        return journal.exists() and journal.read_text().count("\n") == 1 + 8
+
+    flags = ("assay-validation", signal.SIGTERM, "--jobs=2")
+    stop_at_the_sixth_case(programs, *flags, is_ready=has_the_rest)
+    assert programs.run("assay-validation", *FLAGS, "--jobs=2", "--resume").status == 0
+    assert ({count for count, _ in seen(programs)}, len(results(programs)["tests"])) == ({6}, 9)
+
+
 def test_a_fresh_run_sets_an_unfinished_one_aside(programs):
     stop_at_the_sixth_case(programs, "assay-validation", signal.SIGKILL)
     journal = (programs.folder / "r.json.journal").read_text()
@@ -112,3 +139,21 @@ def test_resume_needs_a_results_file(programs):
 def test_a_full_disk_is_an_error(programs):
     outcome = programs.run("assay-validation", "--case=Floor@Shape=3", "--json-file=/dev/full")
     assert_refused(outcome, "No space left")
+
+
+@pytest.mark.parametrize(("room", "victim"), [(2000, "r.json.journal"), (20000, "r.html")])
+def test_a_disk_that_fills_costs_no_earlier_file_and_no_result(programs, room, victim):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    flags = [f"--worker={WORKER}", "--case=Floor@Shape=1..9", "--filter=^CPU", "--iterations=1"]
+    flags += ["--json-file=r.json", "--html-file=r.html"]
+    page = programs.write("r.html", "the earlier page")
+    runner = start(programs, "assay-benchmark", flags, limit_files)
+    assert f"{victim}: File too large" in runner.communicate()[1].decode()
+    assert (runner.returncode, page.read_text()) == (2, "the earlier page")
+    assert not list(programs.folder.glob("*.part"))
+    resumed = programs.run("assay-benchmark", *flags, "--resume")
+    assert (resumed.status, len(results(programs)["tests"])) == (0, 9)
+    assert re.search(r"[1-9] results are kept", resumed.err)

@@ -1,6 +1,8 @@
 """assay run, --input, and the files that they read and write. NumPy is the outside check."""
 
 import json
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -69,6 +71,36 @@ def test_images_of_each_kind(programs):
         assert np.array_equal(copied(programs, name), expected), name
     programs.write("plain.pgm", "P2\n# a comment\n2 1\n15\n15 0\n")
     assert copied(programs, "plain.pgm").tolist() == [[255, 0]]
+
+
+def interlaced_png(samples):
+    """Of grey, since Pillow writes none. Each of Adam7's passes has an origin and two steps."""
+    passes = ["0088", "4088", "0448", "2044", "0224", "1022", "0112"]
+    stored = samples.astype(samples.dtype.newbyteorder(">"))
+    rows = [r for x, y, dx, dy in (map(int, p) for p in passes) for r in stored[y::dy, x::dx]]
+    chunks = [
+        b"IHDR" + struct.pack(">II5B", *samples.shape[::-1], 8 * samples.itemsize, 0, 0, 0, 1),
+        b"IDAT" + zlib.compress(b"".join(b"\0" + row.tobytes() for row in rows)),
+        b"IEND",
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks
+    )
+
+
+def test_interlaced_and_packed_pngs(programs):
+    path = programs.folder / "à b.png"
+    for samples in (GREY, GREY.astype(np.uint16) * 251):
+        path.write_bytes(interlaced_png(samples))
+        assert np.array_equal(Image.open(path), samples)
+        assert np.array_equal(copied(programs, path.name), samples)
+    few = Image.fromarray(PHOTO).quantize(4)
+    few.save(path, bits=2, transparency=0)
+    expected = np.rint(np.array(few.convert("RGB")) @ [0.2126, 0.7152, 0.0722])
+    assert np.array_equal(copied(programs, path.name), expected)
+    Image.fromarray(GREY > 99).save(path)
+    assert np.array_equal(copied(programs, path.name), 255 * (GREY > 99))
 
 
 @pytest.mark.parametrize("name", ["out.png", "out.ppm"])

@@ -1,26 +1,15 @@
-// A libFuzzer target for the readers of prototxt, .caffemodel and ONNX.
+// Prototxt, .caffemodel and ONNX.
 //
 // An input whose first byte is 1 is the weights of a fixed network. Any other is a model.
+#include "tests/fuzz/targets.h"
 #include "tools/model/caffe.h"
 
-#include <setjmp.h>
 #include <stdlib.h>
 
 enum { WEIGHTS_MARK = 1 };
 
-static jmp_buf refused;
 static Graph graph;
 static Builder builder;
-
-// The linker puts this in place of die(), since a refusal is a right answer.
-noreturn void refuse_input(const char *format, ...) __asm__("__wrap_die") ASSAY_PRINTF(1);
-void refuse_input(const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    free(text_vformat(format, args));
-    va_end(args);
-    longjmp(refused, 1);
-}
 
 static void read_weights(const char *bytes, size_t size) {
     static const ModelRequest REQUEST = {"net", "weights"};
@@ -47,15 +36,10 @@ static void read_model(const char *bytes, size_t size) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *const bytes = graph_own(&graph, memcpy(allocate(size + 1, 1), data, size));
-    if (!setjmp(refused)) {
-        if (*bytes == WEIGHTS_MARK)
-            read_weights(bytes + 1, size - 1);
-        else
-            read_model(bytes, size);
-    }
+void fuzz_models(const char *bytes, size_t size) {
     graph_free(&graph);
-    return 0;
+    if (*bytes == WEIGHTS_MARK)
+        read_weights(bytes + 1, size - 1);
+    else
+        read_model(bytes, size);
 }

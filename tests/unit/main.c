@@ -29,6 +29,7 @@ int main(void) {
     srunner_add_suite(runner, rearrangements_suite());
     srunner_add_suite(runner, references_suite());
     srunner_add_suite(runner, scene_suite());
+    srunner_add_suite(runner, sizes_suite());
     srunner_add_suite(runner, statistics_suite());
     srunner_add_suite(runner, tensor_suite());
     srunner_add_suite(runner, warps_suite());

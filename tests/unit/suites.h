@@ -30,6 +30,7 @@ Suite *pyramids_suite(void);
 Suite *rearrangements_suite(void);
 Suite *references_suite(void);
 Suite *scene_suite(void);
+Suite *sizes_suite(void);
 Suite *statistics_suite(void);
 Suite *tensor_suite(void);
 Suite *warps_suite(void);

@@ -1,8 +1,8 @@
 // assay compare
 #include "benchmark/runner/gate.h"
 #include "core/base.h"
-#include "runner/formats.h"
 #include "runner/json.h"
+#include "runner/json_file.h"
 #include "runner/options.h"
 #include "runner/pretty.h"
 #include "tools/assay/commands.h"

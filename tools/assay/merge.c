@@ -3,6 +3,7 @@
 #include "runner/case.h"
 #include "runner/formats.h"
 #include "runner/json.h"
+#include "runner/json_file.h"
 #include "runner/output_file.h"
 #include "tools/assay/commands.h"
 
@@ -100,18 +101,25 @@ static size_t note_machine(json_t *machines, json_t *machine) {
     return place;
 }
 
-static void add_new_items(json_t *merged, const json_t *shard, const char *key) {
-    const json_t *items = json_object_get(shard, key);
+static void add_items(json_t *merged, const json_t *shard, const char *key) {
+    json_t *items = json_object_get(shard, key);
     if (json_array_size(items) > 0 && !json_object_get(merged, key))
         json_object_set_new(merged, key, json_array());
-    json_t *list = json_object_get(merged, key);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        bool is_new = true;
-        for (size_t j = 0; j < json_array_size(list); j++)
-            is_new &= !json_equal(json_array_get(list, j), json_array_get(items, i));
-        if (is_new)
-            json_array_append(list, json_array_get(items, i));
+    json_array_extend(json_object_get(merged, key), items);
+}
+
+static void drop_repeated_lines(json_t *merged, const char *key) {
+    json_t *seen = json_object();
+    json_t *lines = json_incref(json_object_get(merged, key));
+    json_object_del(merged, key);
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const char *line = json_text_in(lines, i);
+        if (!json_object_get(seen, line))
+            json_add_lines(merged, key, line);
+        json_object_set_new(seen, line, json_true());
     }
+    json_decref(lines);
+    json_decref(seen);
 }
 
 static void add_shard(json_t *merged, json_t *machines, const Shard *shard) {
@@ -130,7 +138,7 @@ static void add_shard(json_t *merged, json_t *machines, const Shard *shard) {
     }
     char key[WORD_SIZE];
     for (const char *keys = "errors notes flags departed sweeps"; next_word(&keys, key);)
-        add_new_items(merged, shard->results, key);
+        add_items(merged, shard->results, key);
     json_object_set_new(
         merged, "seconds",
         json_real(json_number_at(merged, "seconds") + json_number_at(shard->results, "seconds")));
@@ -169,6 +177,9 @@ static json_t *merge(const Shard *shards, int count) {
     json_t *machines = json_array();
     for (int i = 0; i < count; i++)
         add_shard(merged, machines, &shards[i]);
+    // The notes hold plots, whose lines may rightly repeat.
+    for (const char *keys = "errors flags departed"; next_word(&keys, key);)
+        drop_repeated_lines(merged, key);
     name_machines(merged, machines);
     json_decref(machines);
     return merged;

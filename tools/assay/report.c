@@ -2,6 +2,7 @@
 #include "core/base.h"
 #include "runner/formats.h"
 #include "runner/json.h"
+#include "runner/json_file.h"
 #include "runner/options.h"
 #include "runner/output_file.h"
 #include "tools/assay/commands.h"

@@ -1,5 +1,6 @@
 // assay run
 #include "core/tensor.h"
+#include "runner/output_file.h"
 #include "runner/suites.h"
 #include "runner/tensor_file.h"
 #include "tools/assay/commands.h"
@@ -101,7 +102,7 @@ static void check_files(const Case *test, const char *const *paths) {
         if (!tensor_present(tensor))
             die("this case has no %s", op->tensors[i].name);
         for (int j = 0; j < i; j++)
-            if (op->tensors[j].role == ASSAY_OUTPUT && text_equal(paths[i], paths[j]))
+            if (op->tensors[j].role == ASSAY_OUTPUT && paths[j] && same_file(paths[i], paths[j]))
                 die("two outputs are both to be written to %s", paths[i]);
         tensor_file_check(paths[i], tensor);
         has_output = true;

@@ -3,13 +3,13 @@
 #include "benchmark/network/network.h"
 #include "benchmark/runner/limits.h"
 #include "benchmark/runner/pinning.h"
-#include "core/tensor.h"
 #include "runner/json.h"
 #include "runner/output_file.h"
 #include "runner/report.h"
 #include "runner/tunings.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/model_options.h"
+#include "tools/model/weights.h"
 
 #include <stdlib.h>
 
@@ -71,35 +71,10 @@ static void read_flags(int argc, char **argv) {
 }
 
 static void check_outputs(void) {
-    enum { FILES_READ = 4 };
-    const char *const paths[] = {
-        model_request.path, model_request.weights, input_file, settings.tuner_file,
-        output_file,        ck_timer_file,         log_file,   settings.json_file,
-        settings.csv_file,  settings.html_file};
-    for (int i = FILES_READ; i < ASSAY_COUNT(paths); i++) {
-        for (int j = 0; paths[i] && j < i && strncmp(paths[i], "/dev/", 5) != 0; j++)
-            if (paths[j] && (text_equal(paths[i], paths[j]) || same_file(paths[i], paths[j])))
-                die(j < FILES_READ ? "%s is read, so it cannot be written too"
-                                   : "two outputs are both to be written to %s",
-                    paths[i]);
-        if (paths[i])
-            output_check(paths[i]);
-    }
+    report_check_outputs(TEXT_LIST(output_file, ck_timer_file, log_file),
+                         TEXT_LIST(model_request.path, model_request.weights, input_file));
     if (output_file && !text_ends_with(output_file, ".npy"))
         die("--output writes a .npy file, and %s is not named as one", output_file);
-}
-
-// Returns NULL if there is no file.
-static const float *read_input(Graph *graph) {
-    if (!input_file)
-        return NULL;
-    const AssayTensor stored = tensor_file_read(input_file).data;
-    AssayTensor reals = assay_tensor(ASSAY_F32, stored.shape);
-    reals.data = graph_own(graph, allocate(assay_bytes(&reals), 1));
-    tensor_copy(&reals, &stored);
-    free(stored.data);
-    model_request.data = stored.shape;
-    return reals.data;
 }
 
 static void write_output(const Network *network) {
@@ -155,7 +130,7 @@ int command_time(int argc, char **argv) {
     read_flags(argc, argv);
     check_outputs();
     Graph graph = {0};
-    const float *input = read_input(&graph);
+    const float *input = input_file ? read_reals(&graph, input_file, &model_request.data) : NULL;
     model_read(&graph, &model_request);
     catalogue_open();
     pin_workers(cpus);

@@ -31,8 +31,7 @@ static Blob *for_channels(Builder *builder, Blob *given, int channels, double ot
     const Dims dims = {1, {channels}};
     if (!given)
         return builder_filled(builder, dims, otherwise);
-    if (!given->constant || blob_is_whole(given))
-        builder_refuse(builder, "its weights must be constant, and real numbers");
+    expect_real_constant(builder, given);
     const Constant *constant = given->constant;
     if (dims_count(given->dims) == 1)
         return builder_filled(builder, dims,

@@ -26,6 +26,9 @@ typedef struct {
 // Refuses a blob that does not have four dimensions.
 AssayShape image_shape(const Builder *builder, const Blob *blob);
 
+// Refuses weights that are computed, or are whole numbers.
+void expect_real_constant(const Builder *builder, const Blob *weights);
+
 // Weights that give outputs a mean square near 1, where each sums `terms` of the input's values.
 Constant seeded_weights(const Blob *src, double terms);
 

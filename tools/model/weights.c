@@ -133,15 +133,21 @@ static const char *find_file(Builder *builder, const char *name, const char *end
     return NULL;
 }
 
-static float *read_array(Builder *builder, const char *path, Dims *held) {
+float *read_reals(Graph *graph, const char *path, AssayShape *shape) {
     const AssayTensor stored = tensor_file_read(path).data;
-    const AssayShape shape = stored.shape;
-    *held = (Dims){MAX_RANK, {shape.batches, shape.channels, shape.height, shape.width}};
-    AssayTensor reals = assay_tensor(ASSAY_F32, shape);
-    reals.data = graph_own(builder->graph, allocate(assay_bytes(&reals), 1));
+    AssayTensor reals = assay_tensor(ASSAY_F32, stored.shape);
+    reals.data = graph_own(graph, allocate(assay_bytes(&reals), 1));
     tensor_copy(&reals, &stored);
     free(stored.data);
+    *shape = stored.shape;
     return reals.data;
+}
+
+static float *read_array(Builder *builder, const char *path, Dims *held) {
+    AssayShape shape;
+    float *values = read_reals(builder->graph, path, &shape);
+    *held = (Dims){MAX_RANK, {shape.batches, shape.channels, shape.height, shape.width}};
+    return values;
 }
 
 static const float *read_as_it_is(Builder *builder, const char *path, Dims dims) {

@@ -12,6 +12,9 @@ void *unpack_message(Graph *graph, const ProtobufCMessageDescriptor *kind, const
 
 bool is_folder(const char *path);
 
+// A tensor's file as F32, in the graph's memory.
+float *read_reals(Graph *graph, const char *path, AssayShape *shape);
+
 // The request's file, if it names a .caffemodel.
 const void *weights_open(Builder *builder);
 const void *weights_parse(Builder *builder, const char *bytes, size_t size);

@@ -53,10 +53,14 @@ static AssayPair count_places(const Builder *builder, const Window *window, Assa
     return places;
 }
 
-static void check_weights(const Builder *builder, const Blob *weights, Dims needed) {
-    char text[2][DIMS_TEXT_SIZE];
+void expect_real_constant(const Builder *builder, const Blob *weights) {
     if (!weights->constant || blob_is_whole(weights))
         builder_refuse(builder, "its weights must be constant, and real numbers");
+}
+
+static void check_weights(const Builder *builder, const Blob *weights, Dims needed) {
+    char text[2][DIMS_TEXT_SIZE];
+    expect_real_constant(builder, weights);
     if (!dims_equal(weights->dims, needed))
         builder_refuse(builder, "it has weights of %s where it needs %s",
                        dims_format(weights->dims, text[0]), dims_format(needed, text[1]));

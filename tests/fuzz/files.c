@@ -1,0 +1,67 @@
+// What programs write: tensors, results, journals and tuner files.
+#include "core/files.h"
+#include "benchmark/runner/gate.h"
+#include "benchmark/runner/sweeps.h"
+#include "core/base.h"
+#include "runner/formats.h"
+#include "runner/journal.h"
+#include "runner/json_file.h"
+#include "runner/tensor_file.h"
+#include "runner/tunings.h"
+#include "tests/fuzz/targets.h"
+#include "tools/assay/commands.h"
+
+#include <stdlib.h>
+
+void fuzz_tensors(const char *bytes, size_t size) {
+    const TensorFile file =
+        tensor_file_read(save_as(*bytes == 'P' ? "t.pgm" : "t.csv", bytes, size));
+    if (file.kind == FILE_TABLE)
+        free(csv_select(&file, size % 2 ? "x y" : NULL).data);
+    free(file.data.data);
+}
+
+// These do with a file what compare, report and merge do.
+void fuzz_results(const char *bytes, size_t size) {
+    json_t *newer = results_read(save_as("r.json", bytes, size));
+    json_t *older = json_deep_copy(newer);
+    write_html(stdout, newer);
+    gate_pair_files(newer, older);
+    gate_judge(newer, 5);
+    json_decref(newer);
+    json_decref(older);
+    command_merge(3,
+                  (char *[]){(char[]){"merge"}, (char[]){"r.json"}, (char[]){"-o/dev/null"}, NULL});
+}
+
+// A whole line serves as a run's results, and goes where those that are recalled do.
+static void finish_run(const char *line) {
+    json_t *run = json_pack("{s:o?}", "tests", json_loads(line, JSON_DISABLE_EOF_CHECK, NULL));
+    sweeps_mark(run);
+    FormatWriter *const writers[] = {write_json, write_junit, write_csv, write_gbench};
+    for (int i = 0; i < ASSAY_COUNT(writers); i++)
+        writers[i](stdout, run);
+    json_decref(run);
+}
+
+void fuzz_journals(const char *bytes, size_t size) {
+    static char *header;
+    settings.json_file = "r.json";
+    if (!header) {
+        journal_open();
+        journal_add(json_pack("{s:{}}", "case"));
+        header = read_first_line(journal_path());
+        settings.resume = true;
+    }
+    // No fuzzer would guess the first line, so half of the inputs get it.
+    char *text = text_format("%s%s%s", size % 2 ? header : "", size % 2 ? "\n" : "", bytes);
+    save_as("r.json.journal", text, strlen(text));
+    free(text);
+    finish_run(bytes);
+    journal_open();
+}
+
+void fuzz_tuners(const char *bytes, size_t size) {
+    settings.tuner_file = save_as("t.json", bytes, size);
+    tunings_open();
+}
