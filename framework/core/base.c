@@ -107,6 +107,14 @@ bool text_ends_with(const char *text, const char *suffix) {
     return length >= suffix_length && strcasecmp(text + length - suffix_length, suffix) == 0;
 }
 
+int text_find_line(const char *text, const char *wanted) {
+    const char *found = strstr(text, wanted);
+    int line = found != NULL;
+    for (; found && text < found; text++)
+        line += *text == '\n';
+    return line;
+}
+
 char *text_trim(char *text) {
     while (isspace((unsigned char)*text))
         text++;

@@ -39,6 +39,9 @@ char *text_put_whole(char *place, long number);
 bool text_equal(const char *a, const char *b);
 bool text_ends_with(const char *text, const char *suffix);
 
+// The number of the first line that holds `wanted`, or 0.
+int text_find_line(const char *text, const char *wanted);
+
 // Cuts blanks from both ends, in place.
 char *text_trim(char *text);
 

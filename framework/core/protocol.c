@@ -62,7 +62,8 @@ static void wire_tensor_form(Wire *wire, AssayTensor *tensor) {
     AssayTensor form = wire->reading ? (AssayTensor){0} : *tensor;
     wire_raw(wire, &form, offsetof(AssayTensor, data));
     if (wire->reading) {
-        const AssayShape shape = form.shape;
+        AssayShape shape = form.shape;
+        shape.height += shape.height == 0; // as in an empty list
         const bool is_filled =
             shape.width > 0 && shape.height > 0 && shape.channels > 0 && shape.batches > 0;
         wire_expect(wire, (unsigned)form.type < ASSAY_TYPE_COUNT &&

@@ -135,8 +135,17 @@ static void add_row(Reader *reader, Row row, int line) {
     }
 }
 
+// A spreadsheet writes a cell that it cannot compute as #N/A, #DIV/0! or the like.
+static bool is_comment(const char *line) {
+    if (*line != '#')
+        return false;
+    const size_t length = strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char next = line[1 + length];
+    return strncmp(line, "#N/A", 4) != 0 && !(length > 0 && (next == '!' || next == '?'));
+}
+
 static void read_line(Reader *reader, char *text, int line) {
-    if (*text == '#') {
+    if (is_comment(text)) {
         reader->comment = text + 1;
         return;
     }
@@ -163,7 +172,8 @@ TensorFile csv_parse(const char *path, const char *bytes, size_t size) {
     char *rest = text;
     for (int line = 1; *rest; line++) {
         char *start = rest + strspn(rest, " ");
-        char *end = start + (*start == '#' ? strcspn(start, "\r\n") : unquoted_span(start, "\r\n"));
+        char *end =
+            start + (is_comment(start) ? strcspn(start, "\r\n") : unquoted_span(start, "\r\n"));
         rest = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
         *end = '\0';
         read_line(&reader, start, line);

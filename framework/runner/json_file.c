@@ -21,11 +21,8 @@ typedef struct {
 // Jansson keeps no places, so this is the first line that has the key.
 static int line_of(const Reader *reader, const char *key) {
     char *quoted = text_format("\"%s\"", key);
-    const char *found = strstr(reader->text, quoted);
+    const int line = assay_max(text_find_line(reader->text, quoted), 1);
     free(quoted);
-    int line = 1;
-    for (const char *at = reader->text; found && at < found; at++)
-        line += *at == '\n';
     return line;
 }
 

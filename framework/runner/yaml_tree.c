@@ -14,7 +14,8 @@ enum { MAX_FILE_BYTES = 32 << 20, MAX_DEPTH = 32, MAX_NODES = 4000000, MAX_KEYS 
 typedef struct {
     yaml_parser_t parser;
     const char *file;
-    json_t *anchors; // each name's place in `anchored`
+    int line_of_no_break_space; // the first that follows a colon, as a web page leaves it; or 0
+    json_t *anchors;            // each name's place in `anchored`
     const Node **anchored;
     int anchored_count;
 } Reader;
@@ -42,6 +43,9 @@ static yaml_event_t next_event(Reader *reader) {
     if (parser->error == YAML_READER_ERROR)
         die("%s: %s at byte %zu; save it as UTF-8", reader->file, parser->problem,
             parser->problem_offset);
+    if (reader->line_of_no_break_space)
+        warn_user("%s:%d: a no-break space follows the ':'; type a plain one", reader->file,
+                  reader->line_of_no_break_space);
     if (strstr(parser->problem, "cannot start any token"))
         die("%s:%zu: YAML cannot start with this character: indent with spaces, not tabs, and put "
             "quotes round a value that starts with @, %% or `",
@@ -171,6 +175,7 @@ static const Node *read_node(Reader *reader, int depth) {
 
 const Node *yaml_parse(const char *file, const char *text, size_t size) {
     Reader reader = {.file = file, .anchors = json_object()};
+    reader.line_of_no_break_space = text_find_line(text, ":\xC2\xA0");
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
     Node *documents = keep_forever(duplicate(&(Node){NODE_LIST, file, 1}, sizeof(Node)));

@@ -21,7 +21,7 @@ struct Node {
     long weight; // nodes in all
 };
 
-// A list of the documents. Trees last as long as the program.
+// A list of the documents; the text is followed by a NUL. Trees last as long as the program.
 const Node *yaml_parse(const char *file, const char *text, size_t size);
 const Node *yaml_read(const char *path);
 

@@ -79,6 +79,7 @@ MERGES = f"sets:\n  a: &a {{{KEYS}}}\n  b: {{<<: [{'*a, ' * 399}]}}"
     ("text", "message"),
     [
         ("", "d.yaml is empty"),
+        ("operator:\u00a0GEMM\nvalidation: {}", "d.yaml:1: a no-break space"),
         ("operator: [GEMM\n", "d.yaml:2: did not find expected"),
         (
             "operator: GEM\nvalidation: {A: {M: 1}}",

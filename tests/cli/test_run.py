@@ -120,6 +120,7 @@ def test_three_planes_stay_colour(programs, name):
         ("Sobel src=half.npy dx=out.npy", "holds 0.5, which U8 cannot hold"),
         ("Sobel src=cut.png dx=out.npy", "cut.png: "),
         ("Sobel src=cut.npy dx=out.npy", "cut.npy is cut short"),
+        ("Sobel src=pickle.npy dx=out.npy", "holds the NumPy type 'O'"),
         ("Sobel src=text.png dx=out.npy", "not a .npy, PNG, PGM or PPM file, nor a table"),
         ("GEMM@M=1:N=1:K=1 a=half.npy dst=out.npy", "needs the input b="),
     ],
@@ -128,6 +129,7 @@ def test_a_bad_file_is_named_and_nothing_is_written(programs, arguments, message
     folder = programs.folder
     Image.fromarray(GREY).save(folder / "in.png")
     np.save(folder / "half.npy", [[0.5]])
+    np.save(folder / "pickle.npy", [None])
     (folder / "cut.png").write_bytes((folder / "in.png").read_bytes()[:99])
     (folder / "cut.npy").write_bytes((folder / "half.npy").read_bytes()[:-1])
     programs.write("text.png", "hello")

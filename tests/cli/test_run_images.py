@@ -141,6 +141,8 @@ def test_points_serve_a_validation_and_may_be_an_array(programs, folder):
     [
         ("x,y\n", "points.csv has no rows"),
         ("1,oops\n3,4\n", "points.csv:1: 'oops' in column 2 is not a number"),
+        ("x,y\n#N/A,1\n3,4\n", "points.csv:2: '#N/A' in column 1 is not a number"),
+        ("x,y\n3,4\n#DIV/0!,1\n", "points.csv:3: '#DIV/0!' in column 1"),
         ("x,y\n1,2\n\n3\n", "points.csv:4: column 2 is empty"),
         ("x,y\n1,5,2\n", "points.csv:2: this row has 3 cells, and the table has 2 columns"),
         ('x,y\n"1,234",2\n', "'1,234' in column 1 is not a number"),
