@@ -67,7 +67,10 @@ static void add_native(const char *command, bool is_baseline) {
 }
 
 static char *qemu_command(const char *options, const char *worker) {
-    char *command = text_format("%s -L %s%s", QEMU_PROGRAM, CROSS_LIBC, options);
+    // The cross loader must get its own libc. With the one from an arm64 package, threads hang.
+    char *command = text_format("%s -L %s -E LD_LIBRARY_PATH=%s/lib\"${LD_LIBRARY_PATH:+:"
+                                "$LD_LIBRARY_PATH}\"%s",
+                                QEMU_PROGRAM, CROSS_LIBC, CROSS_LIBC, options);
     char *counter = beside_program("assay-qemu-counter.so");
     if (settings.is_benchmark && !*options) {
         // QEMU's option syntax doubles a comma, so the path goes through a descriptor.
