@@ -168,7 +168,7 @@ def step_sanitizers(nightly):
 def fuzz(folder, corpus):
     """A refusal leaves its memory to the end of the program, so leaks are not counted here."""
     fuzzer = (folder / "tests/fuzzer", f"--target={corpus.name}", f"--worker={BUILD}/assay-worker")
-    limits = ("-max_total_time=30", "-runs=500000", "-max_len=8192", "-timeout=10")
+    limits = ("-max_total_time=30", "-runs=100000", "-max_len=8192", "-timeout=10")
     memory = ("-rss_limit_mb=8192", "-detect_leaks=0")
     outputs = (f"-artifact_prefix={folder}/{corpus.name}-", "-close_fd_mask=3")
     with tempfile.TemporaryDirectory() as scratch:

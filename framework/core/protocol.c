@@ -86,7 +86,8 @@ void wire_plan(Wire *wire, const AssayOperator *op, Plan *plan) {
 
 void wire_tensor(Wire *wire, AssayTensor *tensor) {
     wire_tensor_form(wire, tensor);
-    tensor->data = wire_owned_block(wire, tensor->data, assay_bytes(tensor));
+    const size_t size = tensor_present(tensor) ? assay_bytes(tensor) : 0;
+    tensor->data = wire_owned_block(wire, tensor->data, size);
 }
 
 void wire_put_fact(Wire *wire, const char *key, const char *format, ...) {

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_IN_A_FILE = 4096 };
+
 #define COMMON_KEYS                                                                           \
     "operator variant backend source defines requires init overread align tile include tune " \
     "tolerance"
@@ -279,10 +281,14 @@ Manifest **manifests_read(const char *path, bool is_baseline, int *count) {
     const Node *documents = yaml_read(path);
     const char *folder = dirname(keep_forever(text_copy(path)));
     Manifest **manifests = NULL;
-    for (int i = 0; i < documents->count; i++)
-        for (int j = 0; j < node_item_count(documents->items[i]); j++)
-            APPEND(manifests, *count,
-                   read_manifest(node_item(documents->items[i], j), folder, is_baseline, NULL));
+    for (int i = 0; i < documents->count; i++) {
+        for (int j = 0; j < node_item_count(documents->items[i]); j++) {
+            const Node *document = node_item(documents->items[i], j);
+            if (*count == MAX_IN_A_FILE)
+                node_fail(document, "a file may hold at most %d kernels", MAX_IN_A_FILE);
+            APPEND(manifests, *count, read_manifest(document, folder, is_baseline, NULL));
+        }
+    }
     return manifests;
 }
 

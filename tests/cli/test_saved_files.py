@@ -56,6 +56,11 @@ def test_a_manifests_doubled_or_unknown_key(programs, extra, message):
     assert_refused(check(programs, manifest(FLOOR) + extra, NATIVE), message)
 
 
+def test_too_many_kernels_are_refused_before_any_is_compiled(programs):
+    outcome = check(programs, UNTIDY_MANIFEST + "- *first\n" * 4096, NATIVE)
+    assert_refused(outcome, "at most 4096 kernels")
+
+
 def test_results_read_the_same(programs):
     flags = (NATIVE, "--case=Floor@Shape=1..4", "--filter=^(CPU|AVX2|NEON)", "--iterations=2")
     results = programs.benchmark(*flags, "--shard=1/1").results

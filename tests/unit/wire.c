@@ -37,7 +37,19 @@ START_TEST(silence_noise_and_the_end_are_told_apart) {
 }
 END_TEST
 
+START_TEST(memory_follows_what_arrives_and_not_the_header) {
+    int ends[2];
+    ck_assert_int_eq(pipe(ends), 0);
+    ck_assert_int_eq(write(ends[1], "ASSY\0\0\0\0\xAA\xAA\xAA\xAA\xAA\xAA\xAA\xAAmore", 20), 20);
+    close(ends[1]);
+    Wire wire = {0};
+    ck_assert_int_eq(wire_receive(&wire, ends[0], 0), WIRE_CLOSED);
+    ck_assert_uint_lt(wire.capacity, 1 << 22);
+    wire_free(&wire);
+}
+END_TEST
+
 Suite *wire_suite(void) {
     return suite_of("wire", (const TTest *[]){a_message_arrives_as_it_was_sent,
-                                              silence_noise_and_the_end_are_told_apart, NULL});
+                                              silence_noise_and_the_end_are_told_apart, memory_follows_what_arrives_and_not_the_header, NULL});
 }
