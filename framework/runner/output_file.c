@@ -41,11 +41,11 @@ OutputFile output_open_for_long(const char *path) {
     return output;
 }
 
-static void copy_to_named_draft(OutputFile *output) {
+static void commit_copy(OutputFile *output) {
     if (fflush(output->file) != 0 || ferror(output->file))
         die("cannot write %s: %s", output->path, strerror(errno));
     rewind(output->file);
-    const OutputFile named = output_open(output->path);
+    OutputFile named = output_open(output->path);
     char block[BUFSIZ];
     for (size_t size; (size = fread(block, 1, sizeof block, output->file)) > 0;)
         fwrite(block, 1, size, named.file);
@@ -54,7 +54,7 @@ static void copy_to_named_draft(OutputFile *output) {
     fclose(output->file);
     free(output->draft);
     free(output->path);
-    *output = named;
+    output_commit(&named);
 }
 
 void output_check(const char *path) {
@@ -85,8 +85,10 @@ void outputs_check(TextList written, TextList read) {
 }
 
 void output_commit(OutputFile *output) {
-    if (output->is_nameless)
-        copy_to_named_draft(output);
+    if (output->is_nameless) {
+        commit_copy(output);
+        return;
+    }
     const bool written = fflush(output->file) == 0 && !ferror(output->file) &&
                          (!output->draft || fsync(fileno(output->file)) == 0);
     const int error = errno;

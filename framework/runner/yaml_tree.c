@@ -203,7 +203,7 @@ const Node *yaml_read(const char *path) {
 }
 
 const Node *node_get(const Node *map, const char *key) {
-    if (!map || map->kind != NODE_MAP)
+    if (!map || !map->sorted)
         return NULL;
     const int rank = rank_key(map, key);
     const bool found =
