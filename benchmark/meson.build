@@ -18,7 +18,7 @@ benchmark_runner = static_library('benchmark_runner', include_directories: inclu
   dependencies: runner_dependencies, sources: files(
   'requests.c', 'runner/contest.c', 'runner/gate.c', 'runner/instruments.c', 'runner/limits.c',
   'runner/pinning.c', 'runner/slots.c', 'runner/statistics.c', 'runner/sweeps.c', 'runner/timing.c',
-  'runner/tuner.c',
+  'runner/tuner.c', 'runner/turns.c',
   'network/caffe_log.c', 'network/cases.c', 'network/graph.c', 'network/memory.c',
   'network/network.c', 'network/passes.c', 'network/table.c',
 ))

@@ -6,6 +6,7 @@
 #include "benchmark/runner/sweeps.h"
 #include "benchmark/runner/timing.h"
 #include "benchmark/runner/tuner.h"
+#include "benchmark/runner/turns.h"
 #include "runner/json.h"
 #include "runner/run.h"
 #include "validation/runner/findings.h"
@@ -60,20 +61,19 @@ static void begin(long rows) {
 }
 
 static void run_case(Link *links, Case *test) {
+    turn_begin();
     tune_case(test);
     if (profile_seconds > 0)
         profile_case(links, test, &method, profile_seconds);
     else
         time_case(links, test, &method);
+    turn_end();
     for (int i = 0; i < test->row_count && test->is_swept; i++)
         json_object_set_new(test->rows[i].result, "swept", json_true());
 }
 
 static int finish(json_t *results) {
     json_object_set_new(json_object_get(results, "machine"), "limits", limits_take());
-    if (settings.jobs > 1)
-        json_add_lines(results, "flags",
-                       "cases were timed side by side, and may have slowed one another");
     sweeps_mark(results);
     findings_report();
     if (!is_gated())

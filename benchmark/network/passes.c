@@ -103,8 +103,11 @@ static void record_laps(Network *network, const Laps *laps) {
         json_t *samples = json_deep_copy(json_object_get(result, "samples_ns"));
         json_object_set_new(json_object_get(result, "measurements"), "Wall clock/Wall clock time",
                             json_pack("{s:o, s:s}", "raw", samples, "unit", "ns"));
-        if (!caveat)
+        if (!caveat) {
+            turn_begin();
             limits_apply(hosts.links, test, test->rows, false);
+            turn_end();
+        }
     }
     json_t *summary = network->summary;
     record_times(summary, laps, layers);

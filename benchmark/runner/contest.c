@@ -6,6 +6,7 @@
 
 #include "benchmark/runner/instruments.h"
 #include "benchmark/runner/slots.h"
+#include "benchmark/runner/turns.h"
 #include "core/base.h"
 
 #include <math.h>
@@ -237,9 +238,11 @@ void contest_run(Contest *contest) {
     do {
         forget_samples(contest);
         slots_arm(contest);
+        turn_go_alone();
         for (int i = 0; i < contest->count && !contest->broken; i++)
             calibrate(contest, &contest->contenders[i]);
         sample_all(contest);
+        turn_rejoin();
         slots_recheck(contest);
     } while (!slots_disarm(contest));
 }

@@ -1,6 +1,7 @@
 #include "benchmark/runner/limits.h"
 
 #include "benchmark/requests.h"
+#include "benchmark/runner/turns.h"
 #include "core/base.h"
 #include "runner/formats.h"
 #include "runner/json.h"
@@ -9,14 +10,12 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 // A limit is itself a measurement, so a row must pass it by this much to be flagged.
 static const double ABOVE = 1.1;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static json_t *known;
+static json_t *known; // changed only by a lane that is alone
 
 static char *cache_file(int host, const char *backend, const json_t *device) {
     const json_t *facts = hosts.all[host].facts;
@@ -74,8 +73,20 @@ static json_t *load_or_measure(Link *link, const Case *test, const char *backend
     return limits;
 }
 
-// The best bandwidth of any set as large as the largest measured one that this does not fall short
-// of.
+static void learn(Link *link, const Case *test, const Entry *kernel, bool on_device,
+                  const char *name) {
+    const char *backend = on_device ? kernel->row.backend : "CPU";
+    char *path = cache_file(kernel->host, backend, on_device ? catalogue_device(kernel) : NULL);
+    turn_go_alone();
+    if (!known)
+        known = json_object();
+    if (!json_object_get(known, name))
+        json_object_set_new(known, name, load_or_measure(link, test, backend, path));
+    turn_rejoin();
+    free(path);
+}
+
+// The best bandwidth of the largest measured set that `bytes` would fill, and of any larger one.
 static double bandwidth_for(const json_t *limits, double bytes) {
     const json_t *steps = json_object_get(limits, "bandwidth");
     double best = 0;
@@ -99,19 +110,11 @@ void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
     const char *backend = on_device ? kernel->row.backend : "CPU";
     if (!on_device && find_word("CPU NEON SVE AVX2 AVX512", kernel->row.backend) < 0)
         return; // a peer's own device
-    pthread_mutex_lock(&lock);
-    if (!known)
-        known = json_object();
     char *name = kernel->host ? text_format("%s of worker %d", backend, kernel->host + 1)
                               : text_copy(backend);
-    if (!json_object_get(known, name)) {
-        char *path = cache_file(kernel->host, backend, on_device ? catalogue_device(kernel) : NULL);
-        json_object_set_new(known, name,
-                            load_or_measure(&links[kernel->host], test, backend, path));
-        free(path);
-    }
+    if (!json_object_get(known, name))
+        learn(&links[kernel->host], test, kernel, on_device, name);
     const json_t *limits = json_object_get(known, name);
-    pthread_mutex_unlock(&lock);
     if (json_is_object(limits)) {
         const double arithmetic =
             test->plan.flops / json_number_at(limits, "gflops") / products_per_lane(test);

@@ -71,8 +71,8 @@ void slots_arm(Contest *contest) {
         contender->is_timed = false;
         if (is_in(contest, contender))
             arm(contest, contender);
-        // The scheduler has put the worker where there is room. Lanes could choose the same core.
-        if (contender->is_timed && !contender->armed.on_device && settings.jobs <= 1)
+        // The scheduler has put the worker where there is room.
+        if (contender->is_timed && !contender->armed.on_device)
             contest->core = contender->armed.core;
     }
 }

@@ -259,3 +259,15 @@ def test_a_bad_results_file_is_named(programs, text, message):
     programs.write("r.json", text)
     outcome = programs.assay("compare", "r.json", "r.json")
     assert outcome.status == 2 and message in outcome.err
+
+
+def test_jobs_take_turns_to_sample(programs):
+    stamps = "--instruments=wall_clock_timestamps"
+    cases = ("--case=Floor@Shape=64..71+1", "--filter=/reference/", "--iterations=50")
+    outcome = programs.benchmark(*cases, stamps, "--jobs=4")
+    spans = []
+    for test in outcome.tests.values():
+        times = [time for values in test["measurements"].values() for time in values["raw"]]
+        spans.append((min(times), max(times)))
+    edges = [time for span in sorted(spans) for time in span]
+    assert len(spans) == 8 and edges == sorted(edges)

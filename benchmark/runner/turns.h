@@ -1,0 +1,13 @@
+// Lets lanes check their cases side by side, while whatever is measured has the machine to itself.
+#ifndef ASSAY_BENCHMARK_TURNS_H
+#define ASSAY_BENCHMARK_TURNS_H
+
+// Round all that a lane does for a case.
+void turn_begin(void);
+void turn_end(void);
+
+// Within a turn: waits until every other lane is waiting too, and later lets them go on.
+void turn_go_alone(void);
+void turn_rejoin(void);
+
+#endif
