@@ -17,7 +17,7 @@ void pin_workers(const char *cpus) {
             continue;
         Wire *request = link_begin(&hosts.links[host], REQUEST_PIN);
         wire_put_int(request, settings.threads);
-        for (const Span *span = spans; span < spans + span_count; span++) {
+        for (const Span *span = spans; spans && span < spans + span_count; span++) {
             if (span->last >= CPU_SETSIZE)
                 die("--cpus=%s: cores are numbered below %d", cpus, CPU_SETSIZE);
             for (long core = span->first; core <= span->last; core++)

@@ -153,8 +153,8 @@ static json_t *gbench_run(const char *name, const json_t *result, size_t family,
                      "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_name",
                      name, "run_type", "iteration", "repetitions",
                      (json_int_t)json_array_size(json_object_get(result, "samples_ns")), "threads",
-                     1, "iterations", (json_int_t)json_number_at(result, "batch"), "real_time",
-                     time, "cpu_time", time, "time_unit", "ns");
+                     1, "iterations", json_integer_value(json_object_get(result, "batch")),
+                     "real_time", time, "cpu_time", time, "time_unit", "ns");
 }
 
 // Each sample is one of Google Benchmark's repetitions, which its U test needs.

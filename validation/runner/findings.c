@@ -49,7 +49,8 @@ void findings_note(const Case *test, const Row *row, int64_t count) {
 
 void findings_report(void) {
     const bool whole_suites = !settings.shard && !settings.filter_id && !settings.resume;
-    for (const Record *record = records; record < records + record_count; record++) {
+    for (int i = 0; i < record_count; i++) {
+        const Record *record = &records[i];
         if (whole_suites && record->telling && !record->found)
             report_suite(record->op, "findings", record->suite,
                          "the reference finds nothing in this suite, so nothing was compared; "
