@@ -3,6 +3,7 @@
 
 #include "benchmark/runner/limits.h"
 #include "benchmark/runner/timing.h"
+#include "benchmark/runner/turns.h"
 #include "runner/json.h"
 
 #include <math.h>
