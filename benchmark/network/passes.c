@@ -3,7 +3,6 @@
 
 #include "benchmark/runner/limits.h"
 #include "benchmark/runner/timing.h"
-#include "benchmark/runner/turns.h"
 #include "runner/json.h"
 
 #include <math.h>
@@ -104,11 +103,8 @@ static void record_laps(Network *network, const Laps *laps) {
         json_t *samples = json_deep_copy(json_object_get(result, "samples_ns"));
         json_object_set_new(json_object_get(result, "measurements"), "Wall clock/Wall clock time",
                             json_pack("{s:o, s:s}", "raw", samples, "unit", "ns"));
-        if (!caveat) {
-            turn_begin();
+        if (!caveat)
             limits_apply(hosts.links, test, test->rows, false);
-            turn_end();
-        }
     }
     json_t *summary = network->summary;
     record_times(summary, laps, layers);

@@ -4,7 +4,7 @@
 
 #include "runner/case.h"
 
-// Gives a timed result its "roofline", and flags one that is above it. The caller has a turn.
+// Gives a timed result its "roofline", and flags one that is above it.
 void limits_apply(Link *links, const Case *test, const Row *row, bool cold);
 
 // The rooflines that have been used, by "CPU", "CL" or "GLES". The caller takes the reference.

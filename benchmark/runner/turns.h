@@ -6,7 +6,8 @@
 void turn_begin(void);
 void turn_end(void);
 
-// Within a turn: waits until every other lane is waiting too, and later lets them go on.
+// Waits until every other lane is waiting too, and later lets them go on. A program that measures
+// on one lane takes no turns, and then these do nothing.
 void turn_go_alone(void);
 void turn_rejoin(void);
 
