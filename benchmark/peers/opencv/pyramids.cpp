@@ -82,7 +82,9 @@ PEER_ROWS(
         .only(FEW_LEVELS)
         .only("BorderMode != CONSTANT")
         .differs("OpenCV rounds each blur, and does less work: it does not copy level 0.", 3),
+    // Along a long odd side, the resizing drifts off every second pixel.
     row<laplacian_pyramid>("LaplacianPyramid")
+        .only("(Shape.width | Shape.height) % 8 == 0 or max(Shape.width, Shape.height) <= 257")
         .only(FEW_LEVELS)
         .only(BLACK_IF_CONSTANT)
         .differs("OpenCV rounds each blur, and needs three passes for a level.", 4),
