@@ -10,12 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILE_GIB = 2, MOST_KEYS_NOTED = 100 };
+enum { MAX_FILE_GIB = 2 };
 
 typedef struct {
     const char *path, *text;
-    UnknownKeys unknown_keys;
-    json_t *warned; // keys
 } Reader;
 
 // Jansson keeps no places, so this is the first line that has the key.
@@ -26,21 +24,13 @@ static int line_of(const Reader *reader, const char *key) {
     return line;
 }
 
-static void note_unknown(const Reader *reader, const JsonField *fields, const char *key) {
-    if (json_object_get(reader->warned, key) || json_object_size(reader->warned) == MOST_KEYS_NOTED)
-        return;
-    json_object_set_new(reader->warned, key, json_true());
+static _Noreturn void refuse_unknown(const Reader *reader, const JsonField *fields,
+                                     const char *key) {
     char *keys = NULL;
     for (; fields->keys; fields++)
         text_append(&keys, " ", "%s", fields->keys);
-    char *advice = suggest_word(keys, key);
-    if (reader->unknown_keys == UNKNOWN_KEYS_REFUSED)
-        die("%s:%d: unknown key '%s'%s", reader->path, line_of(reader, key), key, advice);
-    if (strstr(advice, "did you mean"))
-        warn_user("%s:%d: the key '%s' is not used%s", reader->path, line_of(reader, key), key,
-                  advice);
-    free(advice);
-    free(keys);
+    die("%s:%d: unknown key '%s'%s", reader->path, line_of(reader, key), key,
+        suggest_word(keys, key));
 }
 
 // Returns NULL if no field has the key.
@@ -86,10 +76,8 @@ static void tidy_object(const Reader *reader, json_t *object, const JsonField *f
     json_object_foreach_safe(object, next, key, value) {
         char spelling[WORD_SIZE];
         const JsonField *field = has_names ? fields : find_field(fields, key, spelling);
-        if (!field) {
-            note_unknown(reader, fields, key);
-            continue;
-        }
+        if (!field)
+            refuse_unknown(reader, fields, key);
         if (field->inner)
             tidy_object(reader, value, field->inner);
         const bool is_respelled = !has_names && !text_equal(key, spelling);
@@ -117,8 +105,7 @@ static void check_format(const char *path, json_t *document, const char *what, i
         die("%s has format %g, from a later Assay; this one reads up to %d", path, format, latest);
 }
 
-json_t *json_read_file(const char *path, const char *what, int format, const JsonField *fields,
-                       UnknownKeys unknown_keys) {
+json_t *json_read_file(const char *path, const char *what, int format, const JsonField *fields) {
     size_t size = 0;
     char *text = read_file(path, (size_t)MAX_FILE_GIB << 30, &size);
     if (!text && errno == EFBIG)
@@ -133,9 +120,8 @@ json_t *json_read_file(const char *path, const char *what, int format, const Jso
     if (!document)
         die("%s:%d: %s", path, error.line, error.text);
     check_format(path, document, what, format);
-    const Reader reader = {path, text, unknown_keys, json_object()};
+    const Reader reader = {path, text};
     tidy_object(&reader, document, fields);
-    json_decref(reader.warned);
     free(text);
     return document;
 }
@@ -158,7 +144,7 @@ static const JsonField RESULT[] = {
     {"phases_ns", .inner = NUMBERS},
     {"roofline baseline cpu", .inner = DETAILS},
     {"timer cache swept tuning sampled reason rerun map smallest repeats regressed unpaired"},
-    {"newly_failing layer fused output name layout weights inputs outputs memory"},
+    {"newly_failing layer fused output name layout weights inputs outputs memory_bytes"},
     {0},
 };
 
@@ -178,13 +164,12 @@ static const JsonField RUN[] = {
     {"network", .inner = RESULT},
     {"machine", .inner = MACHINE},
     {"Dataset mode"},
-    {"partial machines errors notes flags sweeps departed"},
+    {"partial machines errors notes flags sweeps departed list_tests"},
     {0},
 };
 
 json_t *results_read(const char *path) {
-    json_t *document =
-        json_read_file(path, "a results file", RESULTS_FORMAT, RUN, UNKNOWN_KEYS_KEPT);
+    json_t *document = json_read_file(path, "a results file", RESULTS_FORMAT, RUN);
     if (!json_is_object(json_object_get(document, "tests")))
         die("%s is not a results file: it needs \"tests\"", path);
     const char *name;

@@ -20,13 +20,9 @@ typedef struct JsonField {
 
 #define ANY_KEY "*"
 
-// What becomes of a key that no field has. One that is kept gets a warning if it is near another.
-typedef enum { UNKNOWN_KEYS_KEPT, UNKNOWN_KEYS_REFUSED } UnknownKeys;
-
-// Gives keys the letter case, and values the kind, that the fields have. The document's "format"
-// must be from 1 to `format`; `what` names such a file in messages.
-json_t *json_read_file(const char *path, const char *what, int format, const JsonField *fields,
-                       UnknownKeys unknown_keys);
+// Gives keys the letter case, and values the kind, that the fields have, and refuses any other
+// key. The document's "format" must be from 1 to `format`; `what` names such a file in messages.
+json_t *json_read_file(const char *path, const char *what, int format, const JsonField *fields);
 
 json_t *results_read(const char *path);
 

@@ -46,8 +46,7 @@ static json_t *read_document(void) {
     const char *path = settings.tuner_file;
     if (!path || (settings.enable_tuner && access(path, F_OK) != 0))
         return json_pack("{s:i, s:{}}", "format", TUNER_FORMAT, "devices");
-    json_t *read =
-        json_read_file(path, "a tuner file", TUNER_FORMAT, TUNER_FILE, UNKNOWN_KEYS_REFUSED);
+    json_t *read = json_read_file(path, "a tuner file", TUNER_FORMAT, TUNER_FILE);
     json_t *devices = json_object_get(read, "devices");
     if (!json_is_object(devices))
         die("%s is not a tuner file: it needs \"devices\"", path);

@@ -56,6 +56,8 @@ class Programs:
         path.unlink(missing_ok=True)
         outcome = self.run(program, f"--json-file={path}", *args, env=env)
         outcome.results = json.loads(path.read_text()) if path.exists() else None
+        # Assay must know every key that it writes.
+        assert "unknown key" not in self.assay("compare", path, path).err
         return outcome
 
     def validation(self, *args, env=None):

@@ -77,19 +77,15 @@ def test_results_read_the_same(programs):
             assert merged["tests"][name].get(key) == test.get(key)
 
 
-def test_a_doubled_key_in_results_is_refused_and_a_misspelt_one_is_named(programs):
-    text = '{"format": 1, "our build": 7, "tests": {"a": {"status": "passed",\n"%s": 5}}}'
+def test_a_doubled_or_unknown_key_in_results_is_refused(programs):
+    text = '{"format": 1, "tests": {"a": {"status": "passed",\n"%s": 5}}}'
     programs.write("old.json", text % "instructions")
     for key in ("status", "Status"):
         programs.write("new.json", text % key)
         assert_refused(programs.assay("compare", "old.json", "new.json"), "new.json:2: ", key)
     programs.write("new.json", text % "instrutions")
     outcome = programs.assay("compare", "old.json", "new.json")
-    assert_refused(
-        outcome, "new.json:2: the key 'instrutions' is not used; did you mean instructions?"
-    )
-    assert "our build" not in outcome.err
-    assert "not measured alike in both: a" in outcome.out
+    assert_refused(outcome, "new.json:2: unknown key 'instrutions'; did you mean instructions?")
 
 
 def test_a_tuner_file_reads_the_same_and_refuses_an_unknown_key(programs):
