@@ -138,7 +138,7 @@ static const JsonField RESULT[] = {
     {"params", .inner = TEXTS},
     {"errors expected_errors infos measurements flags"},
     {"flops bytes error_bound_used instructions samples_ns batch sampling_seconds cliff findings "
-     "machine cases layers macs sum_of_layers_ns output_rms",
+     "machine cases layers macs sum_of_layers_ns output_rms share",
      FIELD_NUMBER},
     {"time_ns speedup slowdown", .inner = INTERVAL},
     {"phases_ns", .inner = NUMBERS},

@@ -285,16 +285,17 @@ def test_any_two_of_three_runs(page, show):
 
 
 def test_users_text_stays_text(page, show):
-    lines = {key: [HOSTILE] for key in ("errors", "infos", "map", "flags", "notes")}
-    evidence = lines | {"rerun": HOSTILE, "case": HOSTILE}
+    lines = {key: [HOSTILE] for key in ("errors", "infos", "map", "flags")}
+    evidence = lines | {"rerun": HOSTILE}
+    smallest = evidence | {"case": HOSTILE}
     named = {"operator": HOSTILE, "variant": HOSTILE, "suite": HOSTILE}
     timed = [result(HOSTILE, size, 100, **named, **lines) for size in (10, 20)]
     document = run(
         *timed,
-        result("__proto__", 10, status="failed", smallest=evidence, **named, **evidence),
+        result("__proto__", 10, status="failed", smallest=smallest, **named, **evidence),
         sweeps=[{"name": HOSTILE, "tests": [name for name, _ in timed]}],
         CommandLine=HOSTILE,
-        **lines,
+        **{key: [HOSTILE] for key in ("errors", "flags", "notes")},
     )
     document["machine"] |= {"cpu": HOSTILE, "devices": {HOSTILE: {"name": HOSTILE}}}
     names = ["<img src=absent.png>.json", "<b>.json"]
@@ -318,7 +319,7 @@ def test_the_policy_refuses_a_script_that_is_not_the_pages_own(chromium, program
     assert chromium.count(ROWS) == 6
 
 
-@pytest.mark.parametrize("odd", [None, 7, "text", [None], {"key": None}])
+@pytest.mark.parametrize("odd", [None, 7, "text", [None], {}])
 def test_keys_of_the_wrong_type(page, show, odd):
     keys = "backend params flops bytes flags infos errors samples_ns phases_ns roofline speedup "
     keys += "slowdown baseline instructions smallest map rerun cliff error_bound_used"
