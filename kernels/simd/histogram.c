@@ -11,8 +11,8 @@ typedef struct {
     uint8_t pairs[HISTOGRAM_LEVELS * HISTOGRAM_LEVELS]; // each carries into `counts`
 } Share;
 
-// The pixels that repay clearing and summing the pairs. Only CPUs with AVX-512 have an L1 cache
-// that holds most of them.
+// The pixels that repay clearing and summing the pairs. The gain depends on the caches, and is
+// known only for AVX-512.
 enum { PIXELS_FOR_PAIRS = VECTOR_BYTES == 64 ? 1 << 18 : INT32_MAX };
 
 static void count_row(Table tables[COUNT_TILE], const uint8_t *pixels, int count) {
