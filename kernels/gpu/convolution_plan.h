@@ -4,11 +4,12 @@
 #define ASSAY_KERNELS_GPU_CONVOLUTION_PLAN_H
 
 #include "kernels/correlation.h"
+#include "kernels/gpu/groups.h"
 
 #include <assay/gpu.h>
 
 // A work-item takes outputs and pixels in fours. A tile is that of convolution_tiled.
-enum { QUAD = 4, CONVOLUTION_TILE = 64, CONVOLUTION_STEP = 16 };
+enum { CONVOLUTION_TILE = 64, CONVOLUTION_STEP = 16 };
 
 // A launch with the arguments that all take. `sums` is F32 memory for what passes between launches,
 // or NULL.

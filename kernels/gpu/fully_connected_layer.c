@@ -4,6 +4,7 @@
 #include "kernels/gpu/convolution_plan.h"
 #include "kernels/gpu/layer.h"
 #include "kernels/gpu/lowp_product.h"
+#include "kernels/gpu/packets.h"
 
 enum { GROUP = 128, MAX_GROUPS = 65535, FEW_BATCHES = 4 };
 
@@ -24,7 +25,7 @@ static void plan_rows(AssayCall *call) {
         .source = "fully_connected_layer",
         .entry = "fully_connected_rows",
         .uses = "layer packets",
-        .defines = {{"U8", 0}, {"S16", 0}, {"F16", layer->type == ASSAY_F16}},
+        .defines = {PACKET_DEFINES(layer->type)},
         .args = {assay_arg_tensor(&layer->dst), assay_arg_tensor(&layer->src),
                  assay_arg_tensor(&layer->weights), assay_arg_tensor(bias),
                  arg_ramp(layer->activation), arg_steps(&layer->dst), arg_steps(&layer->src),
