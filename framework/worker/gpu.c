@@ -85,7 +85,8 @@ void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShap
     const bool takes_large = assay_gpu_info(call).max_group >= 2 * ROW_GROUP;
     const int group = assay_tuned(call, "Group", takes_large ? 2 * ROW_GROUP : ROW_GROUP);
     // Only two local sizes, since each costs a build.
-    plan.local[0] = rows == 1 ? group : assay_clamp(assay_tuned(call, "Across", 32), 1, group);
+    const int across = launch->local[0] > 0 ? launch->local[0] : 32;
+    plan.local[0] = rows == 1 ? group : assay_clamp(assay_tuned(call, "Across", across), 1, group);
     plan.local[1] = group / plan.local[0];
     plan.global[0] = assay_ceil_div(shape.width, span);
     plan.global[2] = assay_ceil_div(rows, MAX_GROUPS * plan.local[1]);

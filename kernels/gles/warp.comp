@@ -1,10 +1,7 @@
 // Remap and WarpAffine. Positions are clamped into the plane, which replicates the border. A
-// `border` that is not negative is a constant, and is blended in afterwards.
-U8_OUTPUT(dst, 0)
-U8_INPUT(src, 1)
-layout(location = 4) uniform int is_bilinear;
-layout(location = 5) uniform int border;
-layout(location = 6) uniform ivec4 shape;
+// constant border is blended in afterwards.
+layout(location = 4) uniform int border;
+layout(location = 5) uniform ivec4 shape;
 
 #if defined(ENTRY_remap)
 REAL_INPUT(map_x, 2)
@@ -32,10 +29,6 @@ void locate(Item item, out vec4 x, out vec4 y) {
 }
 #endif
 
-vec4 fetch(ivec4 at) {
-    return vec4(src_get(at.x), src_get(at.y), src_get(at.z), src_get(at.w));
-}
-
 // The plane's share falls from 1 to 0 over the pixel beyond either end.
 vec4 share(vec4 position, vec4 nearest) {
     return max(1.0 - abs(position - nearest), 0.0);
@@ -43,30 +36,25 @@ vec4 share(vec4 position, vec4 nearest) {
 
 // `plane` is the index of its first pixel.
 ivec4 sample_at(int plane, vec4 x, vec4 y) {
-    if (is_bilinear == 0) {
-        x = floor(x);
-        y = floor(y);
-    }
+#if !BILINEAR
+    x = floor(x);
+    y = floor(y);
+#endif
     ivec2 last = shape.xy - 1;
     vec4 column = clamp(x, 0.0, float(last.x));
     vec4 row = clamp(y, 0.0, float(last.y));
+#if BILINEAR
+    vec4 values = interpolate(plane, shape.y > 1 ? src_layout.y : 0, between(column, shape.x),
+                              between(row, shape.y));
+#else
     // Clamped again, since GLSL does not say what becomes of NaN.
-    ivec4 left = clamp(ivec4(column), 0, last.x);
-    ivec4 top = clamp(ivec4(row), 0, last.y);
-    ivec4 above = plane + top * src_layout.y;
-    vec4 values;
-    if (is_bilinear == 0) {
-        values = fetch(above + left);
-    } else {
-        ivec4 right = min(left + 1, last.x);
-        ivec4 below = plane + min(top + 1, last.y) * src_layout.y;
-        vec4 across = column - vec4(left);
-        values = mix(mix(fetch(above + left), fetch(above + right), across),
-                     mix(fetch(below + left), fetch(below + right), across), row - vec4(top));
-    }
-    if (border >= 0)
-        values = mix(vec4(border), values, share(x, column) * share(y, row));
-    return ivec4(values + 0.5);
+    vec4 values = biased_levels(plane + clamp(ivec4(row), 0, last.y) * src_layout.y +
+                                clamp(ivec4(column), 0, last.x));
+#endif
+#if HAS_CONSTANT
+    values = mix(vec4(BIAS + float(border)), values, share(x, column) * share(y, row));
+#endif
+    return rounded_levels(values);
 }
 
 void main() {

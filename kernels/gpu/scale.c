@@ -8,6 +8,7 @@
 
 enum {
     SPAN = 4,
+    STRIP = 2,
     SOFTWARE_ROUNDS = 50000, // llvmpipe ends a shader's loops after 65,535 rounds in all
 };
 
@@ -37,8 +38,52 @@ static bool loops_too_long(const AssayCall *call) {
            rounds * assay_min(op->out_shape.width, SPAN) > SOFTWARE_ROUNDS;
 }
 
+// Three rows, which run on to a whole `span`: the first of two pixels that are both in the plane;
+// the bits of the second's weight; and those of their share, of which a constant border has the
+// rest.
+static const AssayTensor *pair_table(AssayCall *call, int in, int out, int span) {
+    const Scale *op = call->args;
+    const int width = assay_round_up(out, span);
+    int32_t *table = assay_keep(call, 3 * (size_t)width * sizeof *table);
+    for (int i = 0; i < width; i++) {
+        const Taps taps = scale_taps(op, in, out, assay_min(i, out - 1));
+        const bool is_before = taps.first < 0;
+        const bool is_after = taps.first == in - 1;
+        const float weight = is_before ? 0 : is_after ? 1 : taps.fraction;
+        const float share = is_before ? taps.fraction : is_after ? 1 - taps.fraction : 1;
+        table[i] = assay_clamp(taps.first, 0, assay_max(in - 2, 0));
+        memcpy(&table[width + i], &weight, sizeof weight);
+        memcpy(&table[2 * width + i], &share, sizeof share);
+    }
+    return assay_gpu_keep(call, ASSAY_S32, (AssayShape){width, 3, 1, 1}, table);
+}
+
+// Bytes leave little time for each, so a work-item looks up its columns once for a strip of rows.
+static void plan_byte_strips(AssayCall *call) {
+    const Scale *op = call->args;
+    const AssayLaunch launch = {
+        .source = "scale_bytes",
+        .entry = "scale_bytes",
+        .uses = "bilinear",
+        .defines = {{"STRIP", STRIP},
+                    {"HAS_CONSTANT", op->border.mode == BORDER_CONSTANT},
+                    {"IS_WIDE", op->shape.width > 1}},
+        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
+                 assay_arg_tensor(pair_table(call, op->shape.width, op->out_shape.width, SPAN)),
+                 assay_arg_tensor(pair_table(call, op->shape.height, op->out_shape.height, STRIP)),
+                 assay_arg_int(op->shape.height > 1 ? (int)op->src.stride : 0),
+                 assay_arg_float((float)op->border.value), assay_arg_int(op->out_shape.height)}};
+    AssayShape strips = op->dst.shape;
+    strips.height = assay_ceil_div(strips.height, STRIP);
+    assay_gpu_launch_rows(call, &launch, strips, SPAN);
+}
+
 static void plan(AssayCall *call) {
     const Scale *op = call->args;
+    if (op->type == ASSAY_U8 && scale_method(op) == SCALE_BILINEAR) {
+        plan_byte_strips(call);
+        return;
+    }
     if (loops_too_long(call)) {
         assay_skip(call, "the windows are too large for a software shader's loops");
         return;

@@ -76,7 +76,8 @@ void assay_gpu_launch(AssayCall *call, const AssayLaunch *launch);
 
 // Records a launch with a work-item for every `span` elements of each row of `shape`, however
 // tall or narrow that is. It chooses the global and local sizes, defines SPAN, and appends `shape`
-// to the arguments. The source finds its place with row_item() from the prelude.
+// to the arguments. The source finds its place with row_item() from the prelude. A power of two in
+// local[0] asks for groups of that width.
 void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShape shape, int span);
 
 // The same for an element-wise kernel, whose first two arguments are tensors of one shape. Dense
