@@ -45,6 +45,24 @@ kernel void survey(TENSOR(int2, partials), TENSOR(const element, src), int4 shap
         *AT(min_count, (int4)0) = *AT(max_count, (int4)0) = 0;
 }
 #else
+// A round of the survey, by its first piece, and one of the survey's groups.
+typedef struct {
+    int start, group;
+} Turn;
+
+Turn next_turn(Turn turn) {
+    const Turn next = {turn.start + get_global_size(0),
+                       turn.group + 1 < (int)get_num_groups(0) ? turn.group + 1 : 0};
+    return next;
+}
+
+// It has no elements if it lies past the last.
+Item piece_in(Turn turn, int4 shape) {
+    const int piece = turn.start + turn.group * LOCAL_X + get_local_id(0);
+    const Item none = {0};
+    return piece < count_pieces(shape) ? find_piece(piece, shape) : none;
+}
+
 // A bit for each element of the piece that has this rank.
 uint matches(TENSOR(const element, src), Item item, int rank) {
     const uint4 piece = load_piece(AT(src, item.at), item.count);
@@ -67,18 +85,21 @@ kernel void locate(TENSOR(const int2, partials), TENSOR(const element, src), int
     if (get_global_id(0) == 0)
         *AT(value, (int4)0) = value_of(rank);
 
-    const int2 holds = partials[get_group_id(0)] == extremes;
-    const int end = (is_max ? holds.y : holds.x) ? count_pieces(shape) : 0;
+    global const int *ranks = (global const int *)partials + is_max;
+    const int extreme = is_max ? extremes.y : extremes.x;
     int count = 0;
-    int first_match = 0;
-    for (int i = get_global_id(0); i < end; i += get_global_size(0)) {
-        first_match = count == 0 ? i : first_match;
-        count += popcount(matches(src, src_layout, find_piece(i, shape), rank));
+    Turn first_match = {0, get_group_id(0)};
+    for (Turn turn = first_match; turn.start < count_pieces(shape); turn = next_turn(turn)) {
+        if (ranks[2 * turn.group] != extreme)
+            continue;
+        if (count == 0)
+            first_match = turn;
+        count += popcount(matches(src, src_layout, piece_in(turn, shape), rank));
     }
     int row = LIST_CLAIM(places, &tally, count);
     const int end_row = min(row + count, places_capacity);
-    for (int i = first_match; row < end_row; i += get_global_size(0)) {
-        const Item item = find_piece(i, shape);
+    for (Turn turn = first_match; row < end_row; turn = next_turn(turn)) {
+        const Item item = piece_in(turn, shape);
         for (uint found = matches(src, src_layout, item, rank); found != 0 && row < end_row;
              row++) {
             const int k = 31 - clz(found);

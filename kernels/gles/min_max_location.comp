@@ -70,6 +70,22 @@ void store_value(int rank) {
 #endif
 }
 
+// A round of the survey, by its first piece, and one of the survey's groups.
+struct Turn {
+    int start, group;
+};
+
+Turn next_turn(Turn turn) {
+    int groups = int(gl_NumWorkGroups.x);
+    return Turn(turn.start + groups * LOCAL_X, turn.group + 1 < groups ? turn.group + 1 : 0);
+}
+
+// It has no elements if it lies past the last.
+Item piece_in(Turn turn) {
+    int piece = turn.start + turn.group * LOCAL_X + int(gl_LocalInvocationIndex);
+    return piece < count_pieces(shape) ? find_piece(piece, shape) : Item(ivec4(0), 0);
+}
+
 // A bit for each element of the piece that has this rank.
 int matches(Item item, int rank) {
     uvec4 words = src_piece(item);
@@ -86,21 +102,22 @@ void main() {
         own = max(own, partials[i]);
     int extreme = greatest_in_group(own)[is_max];
     int rank = is_max != 0 ? extreme : -extreme;
-    int first = int(gl_GlobalInvocationID.x);
-    if (first == 0)
+    if (gl_GlobalInvocationID.x == 0u)
         store_value(rank);
 
-    int end = partials[gl_WorkGroupID.x][is_max] == extreme ? count_pieces(shape) : 0;
     int count = 0;
-    int first_match = 0;
-    for (int i = first; i < end; i += groups * LOCAL_X) {
-        first_match = count == 0 ? i : first_match;
-        count += bitCount(matches(find_piece(i, shape), rank));
+    Turn first_match = Turn(0, int(gl_WorkGroupID.x));
+    for (Turn turn = first_match; turn.start < count_pieces(shape); turn = next_turn(turn)) {
+        if (partials[turn.group][is_max] != extreme)
+            continue;
+        if (count == 0)
+            first_match = turn;
+        count += bitCount(matches(piece_in(turn), rank));
     }
     int row = places_claim(count);
     int end_row = min(row + count, places_capacity);
-    for (int i = first_match; row < end_row; i += groups * LOCAL_X) {
-        Item item = find_piece(i, shape);
+    for (Turn turn = first_match; row < end_row; turn = next_turn(turn)) {
+        Item item = piece_in(turn);
         for (int found = matches(item, rank); found != 0; found &= found - 1, row++) {
             int index = item.at.y * shape.x + item.at.x + findLSB(found);
             places_set(row, 0, index % width);

@@ -2,7 +2,8 @@
 // The minimum is then the maximum of the negated ranks.
 //
 // The first launch leaves each group's two extremes in `partials`. A launch for each extreme then
-// gives each group the same pieces, which it searches again only if they hold that extreme.
+// searches again only the pieces of the groups that met it. Those go to another group in each
+// round, so that no one group has them all to read in turn.
 #include "reference/min_max_location.h"
 
 #include "kernels/gpu/list.h"
