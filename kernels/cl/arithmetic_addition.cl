@@ -4,6 +4,13 @@ Packet load_operand(global const number *input, int4 layout, Item item, bool is_
     return load_packet(input + element_index(layout, item.at), item.count);
 }
 
+// The low bits of a float above WHOLE are its excess, which spares slow conversions.
+#define WHOLE 0x1p23F
+
+float4 level_of(int4 bytes, int flip) {
+    return as_float4(bytes ^ (as_int(WHOLE) | flip)) - WHOLE;
+}
+
 // `repeats` says which inputs are repeated along rows. `factors` and `limits` are the plan's.
 kernel void add_packets(TENSOR(number, dst), TENSOR(const number, a), TENSOR(const number, b),
                         int4 shape, int4 repeats, float4 ramp, float4 factors, int4 limits) {
@@ -15,9 +22,9 @@ kernel void add_packets(TENSOR(number, dst), TENSOR(const number, a), TENSOR(con
     Packet sums;
     for (int i = 0; i < QUADS; i++) {
 #if QUANTISED
-        const float4 levels = convert_float4(left.quads[i] ^ limits.z) * factors.x +
-                              (convert_float4(right.quads[i] ^ limits.z) * factors.y + factors.z);
-        sums.quads[i] = clamp(convert_int4_rte(levels), limits.xxxx, limits.yyyy) ^ limits.z;
+        const float4 levels = level_of(left.quads[i], limits.z) * factors.x +
+                              (level_of(right.quads[i], limits.z) * factors.y + factors.z);
+        sums.quads[i] = as_int4(clamp(levels, (float)limits.x, (float)limits.y) + WHOLE) ^ limits.z;
 #elif U8 || S16
         sums.quads[i] = clamp(left.quads[i] + right.quads[i], limits.xxxx, limits.yyyy);
 #elif PRODUCT

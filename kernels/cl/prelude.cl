@@ -79,8 +79,19 @@ void store_reals(global real *address, int count, float4 values) {
             *(global type##4 *)address = convert_##type##4(values);            \
             return;                                                            \
         }                                                                      \
+        if (count >= 4 && is_aligned(address, 2 * sizeof(type))) {             \
+            *(global type##2 *)address = convert_##type##2(values.lo);         \
+            *(global type##2 *)(address + 2) = convert_##type##2(values.hi);   \
+            return;                                                            \
+        }                                                                      \
+        if (count >= 4) {                                                      \
+            address[0] = values.x;                                             \
+            *(global type##2 *)(address + 1) = convert_##type##2(values.yz);   \
+            address[3] = values.w;                                             \
+            return;                                                            \
+        }                                                                      \
         const int each[4] = {values.x, values.y, values.z, values.w};          \
-        for (int i = 0; i < 4; i++)                                            \
+        for (int i = 0; i < 3; i++)                                            \
             if (i < count)                                                     \
                 address[i] = each[i];                                          \
     }
