@@ -247,7 +247,8 @@ def tidy_arguments():
 
 
 def step_style(nightly):
-    check("clang-format", "--dry-run", "--Werror", *project_files(".c", ".cpp", ".h", ".cl"))
+    sources = project_files(".c", ".cpp", ".h", ".cl", ".comp")
+    check("clang-format", "--dry-run", "--Werror", *sources)
     check("shellcheck", *scripts(b"sh"))
     python = [*project_files(".py"), *scripts(b"python")]
     check("ruff", "check", "--no-cache", *python)

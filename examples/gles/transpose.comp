@@ -1,8 +1,12 @@
 #version 310 es
 // Transposes 32-bit elements through shared memory, so that reads and writes both run along rows.
 layout(local_size_x = TILE, local_size_y = TILE) in;
-layout(std430, binding = 0) readonly buffer Source { uint src[]; };
-layout(std430, binding = 1) writeonly buffer Destination { uint dst[]; };
+layout(std430, binding = 0) readonly buffer Source {
+    uint src[];
+};
+layout(std430, binding = 1) writeonly buffer Destination {
+    uint dst[];
+};
 uniform uvec2 size; // of src
 uniform uint src_pitch, dst_pitch;
 

@@ -73,7 +73,8 @@ void main() {
     barrier();
     for (int i = 0; i < QUADS; i++) {
         ivec4 bytes = packet.quads[i];
-        packet.quads[i] = ivec4(results[bytes.x], results[bytes.y], results[bytes.z], results[bytes.w]);
+        packet.quads[i] =
+            ivec4(results[bytes.x], results[bytes.y], results[bytes.z], results[bytes.w]);
     }
 #else
     for (int i = 0; i < QUADS; i++)

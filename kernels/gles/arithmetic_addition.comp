@@ -9,7 +9,8 @@ layout(location = 7) uniform ivec4 limits; // the least and the greatest result,
 
 Quad add(Quad left, Quad right) {
 #if QUANTISED
-    vec4 levels = vec4(left ^ limits.z) * factors.x + (vec4(right ^ limits.z) * factors.y + factors.z);
+    vec4 levels =
+        vec4(left ^ limits.z) * factors.x + (vec4(right ^ limits.z) * factors.y + factors.z);
     return clamp(ivec4(roundEven(levels)), limits.x, limits.y) ^ limits.z;
 #elif U8 || S16
     return clamp(left + right, limits.x, limits.y);

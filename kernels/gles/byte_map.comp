@@ -17,7 +17,9 @@ uint mapped(uint word) {
     return pack_u8s(mix(band.wwww, band.zzzz, is_inside));
 }
 #else
-layout(std430, binding = 2) readonly buffer results_block { int results[]; };
+layout(std430, binding = 2) readonly buffer results_block {
+    int results[];
+};
 
 uint mapped(uint word) {
     ivec4 levels = unpack_u8s(word);

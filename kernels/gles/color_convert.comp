@@ -12,16 +12,20 @@ uint rounded_word(vec4 values) {
 #define INPUT_PLANE(name, place) \
     PLANE(readonly, name, place) \
     vec4 name##_load(int x, int y, int count) { \
-        return vec4(unpack_u8s(name##_words[element_index(name##_layout, ivec4(x * int(count > 0), y, 0, 0)) >> 2])); \
+        int word = element_index(name##_layout, ivec4(x * int(count > 0), y, 0, 0)) >> 2; \
+        return vec4(unpack_u8s(name##_words[word])); \
     }
 #define OUTPUT_PLANE(name, place) \
     PLANE(READ_WRITE, name, place) \
     void name##_store_word(int x, int y, int count, uint bytes) { \
         int word = element_index(name##_layout, ivec4(x, y, 0, 0)) >> 2; \
-        if (count > 0 && count < 4) bytes = bitfieldInsert(name##_words[word], bytes, 0, 8 * count); \
+        if (count > 0 && count < 4) \
+            bytes = bitfieldInsert(name##_words[word], bytes, 0, 8 * count); \
         if (count > 0) name##_words[word] = bytes; \
     } \
-    void name##_store(int x, int y, int count, vec4 values) { name##_store_word(x, y, count, rounded_word(values)); }
+    void name##_store(int x, int y, int count, vec4 values) { \
+        name##_store_word(x, y, count, rounded_word(values)); \
+    }
 OUTPUT_PLANE(dst, 0)
 OUTPUT_PLANE(dst1, 1)
 OUTPUT_PLANE(dst2, 2)
@@ -29,7 +33,9 @@ INPUT_PLANE(src, 3)
 INPUT_PLANE(src1, 4)
 INPUT_PLANE(src2, 5)
 // clang-format on
-layout(std430, binding = 0) writeonly buffer dst_wide_block { uvec4 dst_quads[]; };
+layout(std430, binding = 0) writeonly buffer dst_wide_block {
+    uvec4 dst_quads[];
+};
 layout(location = 6) uniform ivec4 formats;
 layout(location = 7) uniform int height;
 layout(location = 8) uniform ivec4 strips; // a row for each two of the image
@@ -57,7 +63,8 @@ mat3x4 load_rgb(int x, int y, int count) {
     if (from != RGB)
         return mat3x4(transpose(words));
     // NVIDIA's compiler gets a matrix wrong whose arguments straddle its columns.
-    return mat3x4(vec4(words[0].xw, words[1].z, words[2].y), vec4(words[0].y, words[1].xw, words[2].z),
+    return mat3x4(vec4(words[0].xw, words[1].z, words[2].y),
+                  vec4(words[0].y, words[1].xw, words[2].z),
                   vec4(words[0].z, words[1].y, words[2].xw));
 }
 

@@ -89,7 +89,8 @@ void store_block(ivec4 at, int count, mat4 block) {
 #define SUMS_INPUT \
     ARRAY(readonly, float, sums, 2) \
     vec4 gather_sums(ivec4 from) { \
-        return vec4(sums_array[from.x], sums_array[from.y], sums_array[from.z], sums_array[from.w]); \
+        return vec4(sums_array[from.x], sums_array[from.y], \
+                    sums_array[from.z], sums_array[from.w]); \
     }
 // clang-format on
 

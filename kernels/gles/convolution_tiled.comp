@@ -1,6 +1,6 @@
-// Implicit GEMM. A group sums 64 pixels of 64 outputs over one slice of the depth, a step of 16 at a
-// time, and a work-item sums two blocks of those. Windows are lowered only on their way into shared
-// memory.
+// Implicit GEMM. A group sums 64 pixels of 64 outputs over one slice of the depth, a step of 16 at
+// a time, and a work-item sums two blocks of those. Windows are lowered only on their way into
+// shared memory.
 
 ARRAY(writeonly, vec4, sums, 2)
 ARRAY(readonly, vec4, weights, 10)
@@ -14,10 +14,10 @@ const int STEP = 16;
 const int ITEMS_ACROSS = TILE / 4;
 const int ITEMS_DOWN = LOCAL_X / ITEMS_ACROSS;
 
-// A row for each k. The spare quad keeps the transposing stores of two work-items in different banks.
+// A row for each k. The spare quad puts two work-items' transposing stores in different banks.
 const int PIXEL_PITCH = TILE / 4 + 1;
-SHARED_QUADS(step_pixels, STEP * PIXEL_PITCH)
-SHARED_QUADS(step_weights, STEP * ITEMS_ACROSS)
+SHARED_QUADS(step_pixels, (STEP * PIXEL_PITCH))
+SHARED_QUADS(step_weights, (STEP * ITEMS_ACROSS))
 
 // The work-item's share of a step: two quads of one pixel, and two of weights.
 vec4 fetched_pixels[2];
@@ -99,7 +99,8 @@ void add_products(ivec2 item) {
     for (int k = 0; k < STEP; k++) {
         vec4 filters = step_weights_get(k * ITEMS_ACROSS + item.x);
         for (int i = 0; i < 2; i++)
-            blocks[i] += outerProduct(filters, step_pixels_get(k * PIXEL_PITCH + item.y + i * ITEMS_DOWN));
+            blocks[i] +=
+                outerProduct(filters, step_pixels_get(k * PIXEL_PITCH + item.y + i * ITEMS_DOWN));
     }
 }
 
@@ -108,7 +109,8 @@ void store_sums(int pixel, int column, mat4 block) {
     ivec4 at = pixel_point(pixel);
     for (int i = 0; i < 4; i++, at = next_pixel(at))
         if (is_output(at))
-            sums_array[AT(sums, ivec4(column, at.x, at.w * dst_shape.y + at.y, slice)) >> 2] = block[i];
+            sums_array[AT(sums, ivec4(column, at.x, at.w * dst_shape.y + at.y, slice)) >> 2] =
+                block[i];
 }
 
 // Only in NCHW are the pixels of a block sure to be in one row.

@@ -23,7 +23,8 @@ void list_corners(ivec4 shape, int rim, float threshold, bool suppress) {
         found |= int(strengths[turn * LOCAL_X + id] > threshold) << turn;
     for (int rest = found; rest != 0; rest &= rest - 1) {
         int place = findLSB(rest) * LOCAL_X + id;
-        if (!is_inner(place) || !is_within(in_image(place), shape, rim) || (suppress && !is_peak(place)))
+        if (!is_inner(place) || !is_within(in_image(place), shape, rim) ||
+            (suppress && !is_peak(place)))
             found ^= rest & -rest;
     }
     for (int row = corners_claim(bitCount(found)); found != 0; found &= found - 1, row++) {

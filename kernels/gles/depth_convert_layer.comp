@@ -1,7 +1,11 @@
 TENSOR(READ_WRITE, dst, 0)
 TENSOR(readonly, src, 1)
-layout(std430, binding = 0) writeonly buffer dst_pair_block { uvec2 dst_pairs[]; };
-layout(std430, binding = 1) readonly buffer src_pair_block { uvec2 src_pairs[]; };
+layout(std430, binding = 0) writeonly buffer dst_pair_block {
+    uvec2 dst_pairs[];
+};
+layout(std430, binding = 1) readonly buffer src_pair_block {
+    uvec2 src_pairs[];
+};
 // The sign bit of src, the shift, and the least and the greatest result.
 layout(location = 2) uniform ivec4 setting;
 layout(location = 3) uniform ivec4 shape;
@@ -48,7 +52,8 @@ uvec4 converted(uvec4 words) {
 #else
     uvec4 results = uvec4(0);
     for (int i = 0; i < SPAN; i++) {
-        int value = int(bitfieldExtract(words[i * SRC_SIZE / 4], i * SRC_SIZE % 4 * 8, 8 * SRC_SIZE));
+        int value =
+            int(bitfieldExtract(words[i * SRC_SIZE / 4], i * SRC_SIZE % 4 * 8, 8 * SRC_SIZE));
         if (SRC_SIZE > 1)
             value = (value ^ setting.x) - setting.x;
         value = DST_SIZE > SRC_SIZE ? value << setting.y
@@ -62,5 +67,6 @@ uvec4 converted(uvec4 words) {
 void main() {
     Item item = row_item(shape);
     if (item.count > 0)
-        store_words(AT(dst, item.at), item.count, converted(load_words(AT(src, item.at), item.count)));
+        store_words(AT(dst, item.at), item.count,
+                    converted(load_words(AT(src, item.at), item.count)));
 }

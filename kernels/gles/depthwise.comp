@@ -61,7 +61,7 @@ void main() {
                 continue;
             int pixel = AT(src, ivec4(0, x, y, at.w));
             Quad values = VALUES(image.z == 1 ? src_load(pixel + at.z, item.count)
-                                                 : gather(pixel + channels));
+                                              : gather(pixel + channels));
 #endif
             sums += values * filter_row(at.z, 1 + j * window.x + i);
         }
@@ -71,8 +71,8 @@ void main() {
 
 #else
 
-// The values under the three taps of a row of the window. Padding is read from the nearest pixel and
-// then cleared, so that no test lies between the loads.
+// The values under the three taps of a row of the window. Padding is read from the nearest pixel
+// and then cleared, so that no test lies between the loads.
 void load_line(ivec4 at, out Quad values[3]) {
     const int COLUMNS = PLANAR != 0 ? 3 * STRIDE + 3 : 3;
     int y = clamp(at.y, 0, image.y - 1);
@@ -81,7 +81,8 @@ void load_line(ivec4 at, out Quad values[3]) {
         int x = clamp(at.x + i, 0, image.x - 1);
         Quad found = PLANAR != 0 ? Quad(src_get(AT(src, ivec4(x, y, at.zw))))
                                  : ALIGNED_QUAD(AT(src, ivec4(at.z, x, y, at.w)));
-        columns[i] = mix(Quad(0), VALUES(found), equal(ivec4((x ^ at.x + i) | (y ^ at.y)), ivec4(0)));
+        columns[i] =
+            mix(Quad(0), VALUES(found), equal(ivec4((x ^ at.x + i) | (y ^ at.y)), ivec4(0)));
     }
     for (int i = 0; i < 3; i++)
 #if PLANAR
@@ -116,7 +117,8 @@ void main() {
     int to = AT(dst, PLANAR != 0 ? at : at.zxyw);
     for (int j = 0; j < STRIP; j++)
         if (at.y + j < height)
-            dst_store(to + j * (PLANAR != 0 ? dst_layout.y : dst_layout.z), item.count, RESULTS(sums[j]));
+            dst_store(to + j * (PLANAR != 0 ? dst_layout.y : dst_layout.z), item.count,
+                      RESULTS(sums[j]));
 }
 
 #endif

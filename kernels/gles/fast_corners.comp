@@ -10,8 +10,8 @@ const int RING_X[] = int[](0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1
 
 ivec4 ring[RING];
 
-// The greatest of the arcs' least values, with the ring multiplied by `side`, which is 1 or -1. Arcs
-// are taken two at a time: they share eight values, and each has one more at its own end.
+// The greatest of the arcs' least values, with the ring multiplied by `side`, which is 1 or -1.
+// Arcs are taken two at a time: they share eight values, and each has one more at its own end.
 ivec4 best_arc(int side) {
     ivec4 twos[PAIRS];
     ivec4 fours[PAIRS];

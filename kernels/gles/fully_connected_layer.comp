@@ -80,7 +80,8 @@ void main() {
     sums = add_up(id, sums);
     if (id > 0 || first >= size.w)
         return;
-    vec4 results = apply_ramp(ramp, sums + uintBitsToFloat(bias_quads[(bias_layout.x + first) >> 2]));
+    vec4 results =
+        apply_ramp(ramp, sums + uintBitsToFloat(bias_quads[(bias_layout.x + first) >> 2]));
     int to = dst_layout.x + batch * dst_steps.w + first * dst_steps.z;
     int count = min(size.w - first, 4);
     if (dst_steps.z == 1)

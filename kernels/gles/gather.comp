@@ -25,7 +25,8 @@ void write_bytes(int index, uint word, int first, int end) {
     if (count == 4)
         dst_words[index] = word;
     else if (count > 0)
-        dst_words[index] = bitfieldInsert(dst_words[index], word >> 8 * first, 8 * first, 8 * count);
+        dst_words[index] =
+            bitfieldInsert(dst_words[index], word >> 8 * first, 8 * first, 8 * count);
 }
 
 // Fills the work-item's elements from four sources. Those past its count are not read.

@@ -22,7 +22,8 @@ void main() {
         uvec2 sums = uvec2(0);
         for (int i = 0; i <= 2 * RADIUS; i++)
             sums += WEIGHTS[i] * across[j + i];
-        results[j] = (sums.x >> 4 * RADIUS & 0x00FF00FFu) | (sums.y << 8 - 4 * RADIUS & 0xFF00FF00u);
+        results[j] =
+            (sums.x >> 4 * RADIUS & 0x00FF00FFu) | (sums.y << 8 - 4 * RADIUS & 0xFF00FF00u);
     }
     dst_store_strip(results);
 }

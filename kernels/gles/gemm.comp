@@ -113,11 +113,11 @@ ivec2 fetch_place(int i, int quads) {
 
 // A quad from a column of a row of this width. Columns past the last read others.
 #if ALIGNED
-#define NEAREST_QUAD(get, load, row, x, width) load((row) + min(x, (width) - 4))
+#define NEAREST_QUAD(get, load, row, x, width) load((row) + min(x, (width)-4))
 #else
-#define NEAREST_QUAD(get, load, row, x, width) \
-    vec4(get((row) + min(x, (width) - 1)), get((row) + min((x) + 1, (width) - 1)), \
-         get((row) + min((x) + 2, (width) - 1)), get((row) + min((x) + 3, (width) - 1)))
+#define NEAREST_QUAD(get, load, row, x, width)                                 \
+    vec4(get((row) + min(x, (width)-1)), get((row) + min((x) + 1, (width)-1)), \
+         get((row) + min((x) + 2, (width)-1)), get((row) + min((x) + 3, (width)-1)))
 #endif
 
 // NVIDIA's driver waits for a load at the end of its branch. So this has none, and stays within the

@@ -1,5 +1,7 @@
 // kernels/gpu/canny_edge.c explains the trees. Groups share them, so every access is atomic.
-layout(std430, binding = 1) coherent buffer parents_block { int parents[]; };
+layout(std430, binding = 1) coherent buffer parents_block {
+    int parents[];
+};
 layout(location = 2) uniform ivec4 shape;
 
 const int FAINT = 1;
@@ -54,7 +56,8 @@ void main() {
         ivec4 before = ivec4(line_pixels(above, i - 1).xyz, line_pixel(level, i - 1));
         ivec4 bits = ivec4(equal(before, ivec4(FAINT))) << ivec4(1, 2, 3, 4);
         int edges = int(any(equal(line_pixels(any_row, i - 1).xyz, ivec3(EDGE))));
-        joins |= (edges | bits.x | bits.y | bits.z | bits.w) * int(line_pixel(level, i) == FAINT) << 8 * i;
+        joins |= (edges | bits.x | bits.y | bits.z | bits.w) * int(line_pixel(level, i) == FAINT)
+                 << 8 * i;
     }
     for (; joins != 0; joins &= joins - 1) {
         int pixel = item.at.y * shape.x + item.at.x + findLSB(joins) / 8;

@@ -5,7 +5,8 @@ layout(location = 2) uniform ivec4 image;
 // Four pixels; those past the end of the row may be anything. Rows past the last repeat it, so that
 // no test keeps loads apart.
 ivec4 load_row(ivec4 top, int down) {
-    return unpack_u8s(src_words[AT(src, ivec4(top.x, min(top.y + down, image.y - 1), top.zw)) >> 2]);
+    return unpack_u8s(
+        src_words[AT(src, ivec4(top.x, min(top.y + down, image.y - 1), top.zw)) >> 2]);
 }
 
 // The sums of four columns, over `rows` rows from `top`.
@@ -24,8 +25,7 @@ void main() {
     Item item = row_item(shape);
     ivec4 top = item.at * ivec4(1, BAND, 1, 1);
     if (item.count > 0)
-        bands_store(AT(bands, item.at), item.count,
-                    sum_columns(top, min(image.y - top.y, BAND)));
+        bands_store(AT(bands, item.at), item.count, sum_columns(top, min(image.y - top.y, BAND)));
 }
 #elif defined(ENTRY_stack_bands)
 TENSOR(READ_WRITE, bands, 0)
@@ -78,7 +78,7 @@ void main() {
     for (int left = 0; left < image.x; left += 4 * LOCAL_X) {
         ivec4 at = ivec4(left + 4 * id, y, plane % image.z, plane / image.z);
         int count = at.w < image.w ? image.x - at.x : 0;
-        // Nothing is stored to the right of a work-item that is beyond the image, so any sums will do.
+        // Nothing is stored to the right of a work-item beyond the image, so any sums will do.
         ivec4 from = ivec4(min(at.x, image.x - 1), y, at.z, min(at.w, image.w - 1));
         ivec4 columns = sum_columns(ivec4(from.x, y - y % BAND, from.zw), y % BAND);
         ivec4 own[4];

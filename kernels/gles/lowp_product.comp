@@ -57,7 +57,7 @@ layout(location = 7) uniform ivec4 steps;
 layout(location = 8) uniform ivec4 sides;  // the width and height of src, and of dst
 layout(location = 9) uniform ivec4 window; // its width, a group's channels, left and top padding
 layout(location = 10) uniform ivec4 moves; // the stride and the dilation
-layout(location = 11) uniform ivec4 size;  // a group's columns, rows, quads of depth, and of a slice
+layout(location = 11) uniform ivec4 size; // a group's columns, rows, quads of depth, and of a slice
 layout(location = 12) uniform ivec4 zeros; // the zero points of src and of the weights
 layout(location = 13) uniform int sign_bit;
 
@@ -92,7 +92,8 @@ Inputs fetch_inputs(ivec3 place, int group, ivec2 quad) {
         inputs.bytes = src_words[first >> 2];
     } else if (inputs.count > 0) {
         ivec4 each = first + four_from(0, inputs.count) * steps.z;
-        inputs.bytes = pack_u8s(ivec4(src_get(each.x), src_get(each.y), src_get(each.z), src_get(each.w)));
+        inputs.bytes =
+            pack_u8s(ivec4(src_get(each.x), src_get(each.y), src_get(each.z), src_get(each.w)));
     }
     return inputs;
 }
@@ -160,8 +161,8 @@ void main() {
 #elif defined(ENTRY_lowp_tiled)
 
 // A work-item sums 8 rows of 4 in a tile of 64x64, through steps of 16 in depth. GPUs multiply
-// floats fastest, and F32 is exact for 64 products of up to 510^2, so each four steps are summed so.
-// The spare floats in a row of inputs spread a transposing store over the banks.
+// floats fastest, and F32 is exact for 64 products of up to 510^2, so each four steps are summed
+// so. The spare floats in a row of inputs spread a transposing store over the banks.
 const int SIDE = 64;
 const int SIDE_QUADS = SIDE / 4;
 const int STEP_QUADS = 4;
@@ -201,7 +202,7 @@ void share(int id) {
         for (int k = 0; k < 4; k++)
             step_inputs[(id % STEP_QUADS * 4 + k) * INPUT_PITCH + fetched_row(id, i)] = inputs[k];
         step_weights_set((id / SIDE_QUADS * 2 + i) * SIDE_QUADS + id % SIDE_QUADS,
-                     vec4(weight_values(fetched_weights[i])));
+                         vec4(weight_values(fetched_weights[i])));
     }
 }
 

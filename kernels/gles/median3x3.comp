@@ -38,6 +38,7 @@ void main() {
     // The rows that two windows have in common go first, so that their comparisons are shared.
     uint results[STRIP];
     for (int j = 0; j < STRIP; j++)
-        results[j] = pack_levels(median_of_rows(rows[j | 1], rows[(j | 1) + 1], rows[j + j % 2 * 2]));
+        results[j] =
+            pack_levels(median_of_rows(rows[j | 1], rows[(j | 1) + 1], rows[j + j % 2 * 2]));
     dst_store_strip(results);
 }

@@ -1,5 +1,7 @@
 // kernels/gpu/min_max_location.c explains ranks and `partials`.
-layout(std430, binding = 0) buffer partials_block { ivec2 partials[]; };
+layout(std430, binding = 0) buffer partials_block {
+    ivec2 partials[];
+};
 PIECE_INPUT(src, 1)
 layout(location = 2) uniform ivec4 shape;
 

@@ -16,9 +16,11 @@ void main() {
     int bottom = min(item.at.y + radii.y + 1, shape.y);
 #if ALONG_ROWS
     ivec4 columns = item.at.x + ivec4(0, 1, 2, 3);
-    Boxes boxes = Boxes(max(columns - radii.x, 0), min(columns + radii.x + 1, shape.x), top, bottom);
+    Boxes boxes =
+        Boxes(max(columns - radii.x, 0), min(columns + radii.x + 1, shape.x), top, bottom);
     vec4 squares = pool_side_by_side(how, AT(src, ivec4(0, 0, item.at.zw)), shape.x, boxes);
-    dst_store(AT(dst, item.at), item.count, normalized(src_load(AT(src, item.at), item.count), squares));
+    dst_store(AT(dst, item.at), item.count,
+              normalized(src_load(AT(src, item.at), item.count), squares));
 #else
     int origin = AT(src, ivec4(item.at.x, 0, 0, item.at.w));
     for (int z = item.at.z * radii.w; z < min((item.at.z + 1) * radii.w, planes); z++) {

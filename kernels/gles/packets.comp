@@ -1,8 +1,10 @@
 // For launches by kernels/gpu/packets.h. A Quad holds four elements.
 
 // An output of 16-bit elements has no view of four words yet.
-#define WIDEST_VIEW(name, place) \
-    layout(std430, binding = place) writeonly buffer name##_widest_block { uvec4 name##_quads[]; };
+#define WIDEST_VIEW(name, place)                                           \
+    layout(std430, binding = place) writeonly buffer name##_widest_block { \
+        uvec4 name##_quads[];                                              \
+    };
 
 #if U8
 #define QUADS 4
@@ -68,7 +70,8 @@ uvec4 pack(Packet packet) {
 #define PACKET_INPUT(name, place) \
     QUAD_INPUT(name, place) \
     Packet name##_load_packet(int i, int count) { \
-        if (count >= PACKET && (i & (PACKET - 1)) == 0) return unpack(name##_quads[uint(i) / uint(PACKET)]); \
+        if (count >= PACKET && (i & (PACKET - 1)) == 0) \
+            return unpack(name##_quads[uint(i) / uint(PACKET)]); \
         Packet packet; \
         for (int k = 0; k < QUADS; k++) packet.quads[k] = name##_load(i + 4 * k, count - 4 * k); \
         return packet; \
@@ -79,7 +82,8 @@ uvec4 pack(Packet packet) {
         if (count >= PACKET && (i & (PACKET - 1)) == 0) \
             name##_quads[uint(i) / uint(PACKET)] = pack(packet); \
         else \
-            for (int k = 0; k < QUADS; k++) name##_store(i + 4 * k, count - 4 * k, packet.quads[k]); \
+            for (int k = 0; k < QUADS; k++) \
+                name##_store(i + 4 * k, count - 4 * k, packet.quads[k]); \
     }
 // clang-format on
 
@@ -92,7 +96,8 @@ Packet packet_of(Quad values) {
 
 // A tensor that is one long row needs no division.
 Item packed_item(ivec4 shape, int span) {
-    uint index = gl_GlobalInvocationID.y * gl_NumWorkGroups.x * uint(LOCAL_X) + gl_GlobalInvocationID.x;
+    uint index =
+        gl_GlobalInvocationID.y * gl_NumWorkGroups.x * uint(LOCAL_X) + gl_GlobalInvocationID.x;
     uvec3 size = uvec3((shape.x + span - 1) / span, shape.yz);
     ivec4 at = ivec4(index, 0, 0, 0);
     if (index >= size.x) {

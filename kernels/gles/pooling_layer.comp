@@ -23,7 +23,8 @@ void main() {
     Place place = find_place(shape, teams.x, teams.y, teams.z != 0);
     Quad total = nothing(how);
     for (int y = 0; y < pitches.z; y++)
-        total = pool_share(how, total, AT(src, place.start) + y * pitches.y, pitches.x, place, teams.x);
+        total =
+            pool_share(how, total, AT(src, place.start) + y * pitches.y, pitches.x, place, teams.x);
     total = pool_team(how, total, place, teams.x);
     ivec4 pixels = ivec4(teams.y * pitches.z);
     if (place.member == 0 && place.size > 0)
@@ -52,8 +53,10 @@ void main() {
     if (item.count <= 0)
         return;
     // So the compiler knows whether it is POOL_MAX.
-    Pooling how = Pooling(IS_MAX != 0 ? POOL_MAX : mix(POOL_AVG, POOL_L2, settings.x == POOL_L2), settings.y);
-    Sides columns = sides_at(is_planar ? item.at.x + ivec4(0, 1, 2, 3) : item.at.yyyy, across, image.x);
+    Pooling how =
+        Pooling(IS_MAX != 0 ? POOL_MAX : mix(POOL_AVG, POOL_L2, settings.x == POOL_L2), settings.y);
+    Sides columns =
+        sides_at(is_planar ? item.at.x + ivec4(0, 1, 2, 3) : item.at.yyyy, across, image.x);
     Sides rows = sides_at(is_planar ? item.at.yyyy : item.at.zzzz, down, image.y);
     ivec4 pixels = (columns.end - columns.first) * (rows.end - rows.first);
     ivec4 divisor = max(columns.divisor * rows.divisor, 1);

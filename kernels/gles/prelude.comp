@@ -19,11 +19,13 @@ layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) i
 
 #define READ_WRITE // an `access` besides readonly and writeonly
 
-// An array of vec4 in shared memory. Declared as one, it halves a product's speed on NVIDIA's driver.
+// Stands for a shared array of vec4, which would halve a product's speed on NVIDIA's driver.
 // clang-format off
 #define SHARED_QUADS(name, count) \
     shared float name[4 * (count)]; \
-    vec4 name##_get(int i) { return vec4(name[4 * i], name[4 * i + 1], name[4 * i + 2], name[4 * i + 3]); } \
+    vec4 name##_get(int i) { \
+        return vec4(name[4 * i], name[4 * i + 1], name[4 * i + 2], name[4 * i + 3]); \
+    } \
     void name##_set(int i, vec4 values) { \
         name[4 * i] = values.x; name[4 * i + 1] = values.y; \
         name[4 * i + 2] = values.z; name[4 * i + 3] = values.w; \
@@ -100,7 +102,8 @@ vec4 first_reals(vec4 values, int count) {
     TENSOR(readonly, name, place) \
     float name##_get(int i) { return unpackHalf2x16(name##_words[i >> 1] >> ((i & 1) * 16)).x; } \
     vec4 name##_load_aligned(int i) { \
-        return vec4(unpackHalf2x16(name##_words[i >> 1]), unpackHalf2x16(name##_words[(i >> 1) + 1])); \
+        return vec4(unpackHalf2x16(name##_words[i >> 1]), \
+                    unpackHalf2x16(name##_words[(i >> 1) + 1])); \
     } \
     vec4 name##_load(int i, int count) { \
         uvec2 words = uvec2(0); \
@@ -110,7 +113,9 @@ vec4 first_reals(vec4 values, int count) {
     }
 #define REAL_OUTPUT(name, place) \
     PAIRS_OUTPUT(name, place) \
-    void name##_store(int i, int count, vec4 values) { name##_store_pair(i, count, pack_halves(values)); }
+    void name##_store(int i, int count, vec4 values) { \
+        name##_store_pair(i, count, pack_halves(values)); \
+    }
 #else
 #define REAL_INPUT(name, place) \
     TENSOR(readonly, name, place) \

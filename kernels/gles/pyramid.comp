@@ -17,9 +17,10 @@ uvec4 long_line(ivec4 at, int down, ivec4 size, int border) {
 ivec4 halves(uvec4 pairs, int first) {
     ivec4 low = ivec4(pairs & 0xFFFFu);
     ivec4 high = ivec4(pairs >> 16);
-    return (first == 1   ? ivec4(high.xy, low.yz)
-            : first == 2 ? ivec4(low.yz, high.yz)
-                         : ivec4(high.yz, low.zw)).xzyw;
+    ivec4 chosen = first == 1   ? ivec4(high.xy, low.yz)
+                   : first == 2 ? ivec4(low.yz, high.yz)
+                                : ivec4(high.yz, low.zw);
+    return chosen.xzyw;
 }
 
 ivec4 binomial_sum(ivec4 a, ivec4 b, ivec4 c, ivec4 d, ivec4 e) {
@@ -36,10 +37,11 @@ Blur blur_from(ivec4 at, ivec4 size, int border) {
         even += weight * (line & 0x00FF00FFu);
         odd += weight * (line >> 8 & 0x00FF00FFu);
     }
-    return Blur(binomial_sum(halves(even, 1), halves(odd, 1), halves(even, 2), halves(odd, 2),
-                             halves(even, 3)) >> 8,
-                binomial_sum(halves(odd, 1), halves(even, 2), halves(odd, 2), halves(even, 3),
-                             halves(odd, 3)) >> 8);
+    ivec4 even_sums = binomial_sum(halves(even, 1), halves(odd, 1), halves(even, 2), halves(odd, 2),
+                                   halves(even, 3));
+    ivec4 odd_sums = binomial_sum(halves(odd, 1), halves(even, 2), halves(odd, 2), halves(even, 3),
+                                  halves(odd, 3));
+    return Blur(even_sums >> 8, odd_sums >> 8);
 }
 
 // Of a line of `size` pixels, the next level keeps the even ones or the odd ones.
@@ -88,8 +90,8 @@ void main() {
     for (int x = 0; x < SPAN; x += 4) {
         ivec4 at = item.at + ivec4(x, 0, 0, 0);
         int count = item.count - x;
-        ivec4 pixels = x == 0 ? ivec4(blur.even.xy, blur.odd.xy).xzyw
-                              : ivec4(blur.even.zw, blur.odd.zw).xzyw;
+        ivec4 pixels =
+            x == 0 ? ivec4(blur.even.xy, blur.odd.xy).xzyw : ivec4(blur.even.zw, blur.odd.zw).xzyw;
         detail_store(AT(detail, at), count, src_load(AT(src, at), count) - pixels);
 #if IS_LAST
         next_store(AT(next, at), count, pixels);

@@ -12,7 +12,8 @@ void main() {
     Packet packet = src_load_packet(AT(src, item.at), item.count);
     for (int i = 0; i < QUADS; i++) {
         vec4 steps = clamp(packet.quads[i] * factor, float(-zero), float(255 - zero));
-        dst_store(AT(dst, item.at) + 4 * i, item.count - 4 * i, (ivec4(roundEven(steps)) + zero) ^ flip);
+        dst_store(AT(dst, item.at) + 4 * i, item.count - 4 * i,
+                  (ivec4(roundEven(steps)) + zero) ^ flip);
     }
 }
 #else

@@ -24,7 +24,8 @@ void main() {
     int region = AT(regions, ivec4(0, item.at.w, 0, 0));
     int batch = regions_get(region) & 0xFFFF;
     ivec4 corners = ivec4(regions_get(region + 1), regions_get(region + 2), regions_get(region + 3),
-                          regions_get(region + 4)) & 0xFFFF;
+                          regions_get(region + 4));
+    corners &= 0xFFFF;
     ivec2 bins = is_planar ? shape.xy : shape.yz;
     ivec2 bin = is_planar ? item.at.xy : item.at.yz;
     const ivec4 lanes = ivec4(0, 1, 2, 3);
@@ -42,7 +43,8 @@ void main() {
 #else
     Packet largest = packet_of(vec4(0.0));
     if (first.x < first.y && rows.x < rows.y)
-        largest = pool_rows(how, AT(src, ivec4(item.at.x, 0, 0, batch)), ivec4(first.xy, rows), item.count);
+        largest = pool_rows(how, AT(src, ivec4(item.at.x, 0, 0, batch)), ivec4(first.xy, rows),
+                            item.count);
     dst_store_packet(AT(dst, item.at), item.count, largest);
 #endif
 }

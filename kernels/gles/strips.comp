@@ -14,8 +14,8 @@ uvec3 lines[LINES]; // from RADIUS rows above the strip
 // No test lies between the loads, so all are in flight at once. The border is put in after them.
 void load_lines() {
     int top = strip.at.y - RADIUS;
-    ivec3 words = (AT(src, ivec4(0, 0, strip.at.zw)) +
-                   clamp(strip.at.x + ivec3(-4, 0, 4), 0, strips.x - 1)) >> 2;
+    ivec3 columns = clamp(strip.at.x + ivec3(-4, 0, 4), 0, strips.x - 1);
+    ivec3 words = (AT(src, ivec4(0, 0, strip.at.zw)) + columns) >> 2;
     for (int j = 0; j < LINES; j++) {
         ivec3 from = words + clamp(top + j, 0, height - 1) * (src_layout.y >> 2);
         lines[j] = uvec3(src_words[from.x], src_words[from.y], src_words[from.z]);
@@ -41,7 +41,8 @@ bool find_strip() {
 uint line_pair(uvec3 line, int right) {
     uvec2 words = right < 0 ? line.xy : line.yz;
     int shift = (right & 3) * 8;
-    return (shift < 16 ? words.x >> shift : words.x >> shift | words.y << (-shift & 31)) & 0x00FF00FFu;
+    return (shift < 16 ? words.x >> shift : words.x >> shift | words.y << (-shift & 31)) &
+           0x00FF00FFu;
 }
 
 // The same for the even columns, and for the odd ones.
@@ -61,19 +62,23 @@ uint pack_levels(ivec4 levels) {
     void name##_store_strip(uint results[STRIP]) { \
         int to = element_index(name##_layout, strip.at); \
         if (strip.count == 4 && strip.at.y + STRIP <= height) \
-            for (int j = 0; j < STRIP; j++) name##_words[(to >> 2) + j * (name##_layout.y >> 2)] = results[j]; \
+            for (int j = 0; j < STRIP; j++) \
+                name##_words[(to >> 2) + j * (name##_layout.y >> 2)] = results[j]; \
         else \
             for (int j = 0; j < STRIP; j++) \
-                if (strip.at.y + j < height) name##_store(to + j * name##_layout.y, strip.count, unpack_u8s(results[j])); \
+                if (strip.at.y + j < height) \
+                    name##_store(to + j * name##_layout.y, strip.count, unpack_u8s(results[j])); \
     }
 #define S16_STRIP_OUTPUT(name, place) \
     S16_OUTPUT(name, place) \
     void name##_store_strip(uvec2 results[STRIP]) { \
         int to = element_index(name##_layout, strip.at); \
         if (strip.count == 4 && strip.at.y + STRIP <= height && ((to | name##_layout.y) & 3) == 0) \
-            for (int j = 0; j < STRIP; j++) name##_pairs[(to >> 2) + j * (name##_layout.y >> 2)] = results[j]; \
+            for (int j = 0; j < STRIP; j++) \
+                name##_pairs[(to >> 2) + j * (name##_layout.y >> 2)] = results[j]; \
         else \
             for (int j = 0; j < STRIP; j++) \
-                if (strip.at.y + j < height) name##_store_pair(to + j * name##_layout.y, strip.count, results[j]); \
+                if (strip.at.y + j < height) \
+                    name##_store_pair(to + j * name##_layout.y, strip.count, results[j]); \
     }
 // clang-format on

@@ -46,7 +46,7 @@ LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *o
     const int length = input.is_pointwise ? layer->weights.shape.channels
                                           : input.extent.width * layer->shape.channels;
     const int rows =
-        input.is_pointwise ? call->threads * BAND_ROWS : input.extent.height * out.batches;
+        input.is_pointwise ? call->threads * MAX_BAND_ROWS : input.extent.height * out.batches;
     input.pitch = (ptrdiff_t)assay_round_up(length, VECTOR_BYTES) * input.size + ROW_SLACK;
     input.converted = assay_scratch(call, (size_t)(rows * input.pitch));
     input.first_window = input.is_pointwise ? layer->src.data : input.converted;
@@ -134,7 +134,7 @@ void PER_ISA(lowp_input_take)(const LowpInput *input, int thread, LowpTiles *res
     tiles->ahead = tiles->a[0] + tiles->rows * input->steps.x;
     if (!input->is_pointwise || input->is_in_place)
         return;
-    uint8_t *own = input->converted + thread * BAND_ROWS * input->pitch;
+    uint8_t *own = input->converted + thread * MAX_BAND_ROWS * input->pitch;
     if (input->is_widened)
         convert_pixels(true, input, own, tiles);
     else

@@ -28,9 +28,9 @@ typedef struct {
 // Rows that meet each strip together.
 typedef struct {
     LowpTiles tiles;
-    ptrdiff_t dst_rows[BAND_ROWS];       // the index of each one's first column in the group
-    vs32 spare[BAND_ROWS][LOWP_VECTORS]; // for sums that cannot go straight to dst
-    ptrdiff_t spare_rows[BAND_ROWS];
+    ptrdiff_t dst_rows[MAX_BAND_ROWS];       // the index of each one's first column in the group
+    vs32 spare[MAX_BAND_ROWS][LOWP_VECTORS]; // for sums that cannot go straight to dst
+    ptrdiff_t spare_rows[MAX_BAND_ROWS];
 } Band;
 
 static size_t strip_bytes(const Plan *plan) {
@@ -121,30 +121,36 @@ static void find_row_terms(const Plan *plan, LowpTiles *tiles) {
             (depth * (uint32_t)input->zero_point - PER_ISA(lowp_input_sum)(input, tiles->a[i]));
 }
 
-static void requantise_band(const WeightedLayer *layer, const Band *band, int x, int columns) {
+static void multiply_into(Band *band, void *sums, const ptrdiff_t *rows) {
+    band->tiles.sums = sums;
+    band->tiles.sums_rows = rows;
+    PER_ISA(lowp_tiles)(&band->tiles);
+}
+
+// In both of these, `x` is the strip's first column in the group.
+static void multiply_to_bytes(const WeightedLayer *layer, Band *band, int x) {
     uint8_t *dst = (uint8_t *)layer->dst.data + x;
+    const int rows = band->tiles.rows, columns = band->tiles.columns;
+    for (int i = 0; i < rows; i++)
+        __builtin_prefetch(dst + band->dst_rows[i], 1);
+    multiply_into(band, band->spare, band->spare_rows);
     const Requantiser requantiser = layer->requantiser;
     const uint8_t flip = unsigned_flip(layer->type);
-    for (int i = 0, rows = band->tiles.rows; i < rows; i++)
+    for (int i = 0; i < rows; i++)
         bytes_store(dst + band->dst_rows[i], columns,
                     bytes_requantise(&requantiser, flip, band->spare[i]));
 }
 
-// `x` is the strip's first column in the group.
-static void multiply_band(const WeightedLayer *layer, Band *band, int x) {
-    LowpTiles *tiles = &band->tiles;
-    const bool keeps_sums = layer->dst.type == ASSAY_S32;
-    const bool is_direct = keeps_sums && tiles->columns % S32_LANES == 0;
-    uint32_t *sums = keeps_sums ? (uint32_t *)layer->dst.data + x : NULL;
-    tiles->sums = is_direct ? sums : (uint32_t *)band->spare;
-    tiles->sums_rows = is_direct ? band->dst_rows : band->spare_rows;
-    for (int i = 0; !keeps_sums && i < tiles->rows; i++)
-        __builtin_prefetch((uint8_t *)layer->dst.data + x + band->dst_rows[i], 1);
-    PER_ISA(lowp_tiles)(tiles);
-    if (!keeps_sums)
-        requantise_band(layer, band, x, tiles->columns);
-    for (int i = 0; keeps_sums && !is_direct && i < tiles->rows; i++)
-        memcpy(sums + band->dst_rows[i], band->spare[i], (size_t)tiles->columns * sizeof *sums);
+static void multiply_to_sums(const WeightedLayer *layer, Band *band, int x) {
+    uint32_t *dst = (uint32_t *)layer->dst.data + x;
+    const int columns = band->tiles.columns;
+    if (columns % S32_LANES == 0) {
+        multiply_into(band, dst, band->dst_rows);
+        return;
+    }
+    multiply_into(band, band->spare, band->spare_rows);
+    for (int i = 0; i < band->tiles.rows; i++)
+        memcpy(dst + band->dst_rows[i], band->spare[i], (size_t)columns * sizeof *dst);
 }
 
 // Finds the band's pixels from `at` on, whose z is their group, and returns the one that follows.
@@ -187,7 +193,10 @@ static void multiply_block(const Plan *plan, int block, AssayRange tile_rows, Ba
             find_row_terms(plan, tiles);
         for (int strip = strips.first; strip < strips.end; strip++) {
             find_strip(plan, group, strip, tiles);
-            multiply_band(&plan->op.layer, band, strip * LOWP_COLUMNS);
+            if (plan->dst.type == ASSAY_S32)
+                multiply_to_sums(&plan->op.layer, band, strip * LOWP_COLUMNS);
+            else
+                multiply_to_bytes(&plan->op.layer, band, strip * LOWP_COLUMNS);
         }
     }
 }
@@ -198,7 +207,7 @@ static void multiply_tile_rows(const AssayCall *call, AssayRange range) {
     Band band = {{.is_widened = plan->input.is_widened,
                   .stretches = plan->input.stretches,
                   .has_row_terms = plan->b_zero_point != 0}};
-    for (ptrdiff_t i = 0; i < BAND_ROWS; i++)
+    for (ptrdiff_t i = 0; i < MAX_BAND_ROWS; i++)
         band.spare_rows[i] = i * LOWP_COLUMNS;
     for (int done = range.first; done < range.end;) {
         const int first = done % plan->tile_rows;
@@ -220,7 +229,7 @@ static int count_blocks(const Plan *plan, int threads) {
 
 // A tall band spreads the cost of starting. A low one keeps converted rows in the L1 cache.
 static int count_band_tiles(const Plan *plan) {
-    return assay_clamp(plan->strips * 96 / plan->quads, 1, BAND_TILES - 1);
+    return assay_clamp(plan->strips * 96 / plan->quads, 1, MAX_BAND_TILES - 1);
 }
 
 static uint8_t *keep_ones(AssayCall *call, const Plan *plan) {

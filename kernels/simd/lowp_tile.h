@@ -10,7 +10,7 @@
 #include "kernels/simd/gemm_tile.h"
 
 enum { LOWP_ROWS = TILE_ROWS, LOWP_VECTORS = 4, LOWP_COLUMNS = U8_LANES };
-enum { BAND_TILES = 8, BAND_ROWS = BAND_TILES * LOWP_ROWS }; // the most in one column
+enum { MAX_BAND_TILES = 8, MAX_BAND_ROWS = MAX_BAND_TILES * LOWP_ROWS };
 enum { QUAD = 4, STRIP_QUAD_BYTES = QUAD * LOWP_COLUMNS };
 
 // A row of a lies in stretches of equal length, such as the rows of a convolution's window.
@@ -24,11 +24,11 @@ typedef struct {
     bool is_widened;
     int rows, columns;
     Stretches stretches;
-    const uint8_t *a[BAND_ROWS], *b;
+    const uint8_t *a[MAX_BAND_ROWS], *b;
     const uint8_t *ahead; // as many bytes as a has are fetched from here on the way
     const uint32_t *column_terms;
     bool has_row_terms;
-    uint32_t row_terms[BAND_ROWS];
+    uint32_t row_terms[MAX_BAND_ROWS];
     uint32_t *sums;
     const ptrdiff_t *sums_rows; // where each starts
 } LowpTiles;

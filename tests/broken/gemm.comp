@@ -2,10 +2,18 @@
 #include "bugs.h"
 
 layout(local_size_x = 8, local_size_y = 2) in;
-layout(std430, binding = 0) buffer A { float a[]; };
-layout(std430, binding = 1) buffer B { float b[]; };
-layout(std430, binding = 2) buffer C { float c[]; };
-layout(std430, binding = 3) buffer Dst { float dst[]; };
+layout(std430, binding = 0) buffer A {
+    float a[];
+};
+layout(std430, binding = 1) buffer B {
+    float b[];
+};
+layout(std430, binding = 2) buffer C {
+    float c[];
+};
+layout(std430, binding = 3) buffer Dst {
+    float dst[];
+};
 uniform int m, n, k;
 uniform float alpha, beta;
 uniform ivec2 a_at, b_at, c_at, dst_at; // the offset and the stride

@@ -2,9 +2,15 @@
 #include "bugs.h"
 
 layout(local_size_x = 8) in;
-layout(std430, binding = 0) buffer Src { uint src[]; };
-layout(std430, binding = 1) buffer Dx { int dx[]; };
-layout(std430, binding = 2) buffer Dy { int dy[]; };
+layout(std430, binding = 0) buffer Src {
+    uint src[];
+};
+layout(std430, binding = 1) buffer Dx {
+    int dx[];
+};
+layout(std430, binding = 2) buffer Dy {
+    int dy[];
+};
 uniform int width, height;
 
 const int SMOOTHING[7] = int[](1, 6, 15, 20, 15, 6, 1);

@@ -2,8 +2,12 @@
 #include "bugs.h"
 
 layout(local_size_x = 1) in;
-layout(std430, binding = 0) buffer Src { float src[]; };
-layout(std430, binding = 1) buffer Dst { float dst[]; };
+layout(std430, binding = 0) buffer Src {
+    float src[];
+};
+layout(std430, binding = 1) buffer Dst {
+    float dst[];
+};
 uniform int width;
 
 void main() {
