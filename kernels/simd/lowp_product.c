@@ -253,8 +253,10 @@ void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, 
     plan->out.channels /= op->groups;
     plan->b_zero_point =
         weights->zero_point + flip_shift(weights->type, signed_flip(weights->type));
-    plan->input = PER_ISA(lowp_input_prepare)(call, &plan->op, !dots, plan->b_zero_point != 0);
-    plan->quads = plan->input.stretches.count * assay_ceil_div(plan->input.stretches.length, QUAD);
+    const LowpInput input =
+        PER_ISA(lowp_input_prepare)(call, &plan->op, !dots, plan->b_zero_point != 0);
+    plan->input = input;
+    plan->quads = input.stretches.count * assay_ceil_div(input.stretches.length, QUAD);
     plan->strips = assay_ceil_div(plan->out.channels, LOWP_COLUMNS);
     plan->tile_rows = assay_ceil_div(assay_rows(plan->op.layer.dst.shape), LOWP_ROWS);
     plan->band_rows = LOWP_ROWS * count_band_tiles(plan);
