@@ -82,6 +82,7 @@ modules = [
   'lowp_product',
   'lowp_tile',
   'magnitude',
+  'matrix_products',
   'mean_std_dev',
   'median3x3',
   'min_max_location',
@@ -98,6 +99,7 @@ modules = [
   'pool_teams',
   'pooling_layer',
   'pooling_planes',
+  'products',
   'pyramid',
   'quantised_convolution',
   'quantization_layer',
@@ -124,6 +126,7 @@ modules = [
   'warp_affine',
   'weighted_layer',
   'wide',
+  'winograd_magnitudes',
 ]
 
 fs = import('fs')

@@ -21,8 +21,10 @@ enum { MAX_SLOTS = 512, ANY_CORE = -1 };
 typedef struct {
     int64_t instructions; // under emulation; -1 if nothing counts them
     bool is_emulated, on_device, has_host_steps;
-    bool keeps_memory; // from `prepare`, so that where it lies may change the time
-    int core;          // that the worker happens to be on
+    bool consumes_data; // which is therefore restored before each call
+    bool is_too_slow;   // the reference, to be timed
+    bool keeps_memory;  // from `prepare`, so that where it lies may change the time
+    int core;           // that the worker happens to be on
     int buffer_count;
     int64_t buffer_bytes; // on the device
 } Armed;
@@ -42,6 +44,7 @@ typedef struct {
     int64_t start, host_time;
     int64_t device_time; // 0 without a timer
     int64_t scheduler_time;
+    int64_t audit_time;           // spent checking the outputs afterwards
     int64_t cycles, instructions; // -1 without hardware counters
     int step_count;               // launches in the batch's last call
     struct {

@@ -28,11 +28,13 @@ endforeach
 framework_worker = static_library('framework_worker', include_directories: includes,
   dependencies: gpu_headers, sources: [
   files(
-    'worker/bind.c', 'worker/buffer.c', 'worker/call.c', 'worker/cpu.c', 'worker/crash.c',
-    'worker/device.c', 'worker/emulation.c', 'worker/gpu.c', 'worker/instance.c',
+    'worker/bind.c', 'worker/buffer.c', 'worker/call.c', 'worker/chores.c', 'worker/cpu.c',
+    'worker/crash.c', 'worker/device.c', 'worker/emulation.c', 'worker/gpu.c',
+    'worker/instance.c', 'worker/kernel_threads.c',
     'worker/library.c', 'worker/loader.c', 'worker/problem.c', 'worker/reference.c',
     'worker/registers.c', 'worker/registry.c', 'worker/serve.c',
     'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
+    'worker/machine_state_@0@.c'.format(architecture),
   ),
   opencl.found() ? files('worker/oclgrind.c', 'worker/opencl.c') : [],
   have_gles ? files('worker/gles.c', 'worker/paste.c') : [],

@@ -4,7 +4,7 @@
 // root of a negative number is undefined. A quantised result is the function of the real input,
 // quantised to the nearest step; on a half it may go either way.
 //
-// With InPlace, dst is src's memory, and each timed call works on the results of the one before.
+// With InPlace, dst is src's memory.
 #ifndef ASSAY_REFERENCE_ACTIVATION_LAYER_H
 #define ASSAY_REFERENCE_ACTIVATION_LAYER_H
 

@@ -27,6 +27,7 @@ static inline Interval interval_within(Interval interval, int size) {
 typedef struct {
     double largest, sum, magnitude, squares;
     int count;
+    int terms; // those that are not zero, since adding a zero rounds nothing
 } BoxTotals;
 
 // The box is logical, and lies within the tensor.
@@ -36,11 +37,12 @@ static inline BoxTotals box_totals(const AssayTensor *tensor, Box box, int chann
         for (int x = box.columns.first; x < box.columns.end; x++) {
             const double value =
                 assay_get_logical(tensor, (AssayPoint){x, y, channel, batch}) - tensor->zero_point;
-            totals.largest = value > totals.largest ? value : totals.largest;
+            totals.largest = value > totals.largest || isnan(value) ? value : totals.largest;
             totals.sum += value;
             totals.magnitude += fabs(value);
             totals.squares += value * value;
             totals.count++;
+            totals.terms += value != 0;
         }
     }
     return totals;

@@ -1,17 +1,16 @@
 #include "reference/convolution_layer.h"
 
-#include "reference/winograd.h"
+#include "reference/lowering.h"
+#include "reference/winograd_magnitudes.h"
 
-static int first_input_channel(const ConvolutionLayer *op, int output) {
-    return output / (op->out_channels / op->groups) * op->layer.weights.shape.channels;
-}
+#include <stdlib.h>
 
 Products convolution_products(const ConvolutionLayer *op, AssayPoint at, int filter, double bias) {
     const WeightedLayer *layer = &op->layer;
     const AssayTensor *weights = &layer->weights;
     const int first = first_input_channel(op, at.z);
     Products products = {0};
-    products_add(&products, bias);
+    products_add_bias(&products, bias);
     for (int j = 0; j < op->window.kernel.height; j++)
         for (int i = 0; i < op->window.kernel.width; i++) {
             const AssayPoint pixel = {window_column(&op->window, at.x, i),
@@ -34,73 +33,23 @@ double convolution_layer_element(const void *args, int tensor, AssayPoint at) {
     return layer_result(&op->layer, products_at(op, at));
 }
 
-// Along one axis: the size with which the product of each tap and each input of a tile reaches one
-// of its outputs, if nothing cancels.
-typedef struct {
-    double of[WINOGRAD_MAX_SIDE][WINOGRAD_TAPS];
-} Gains;
-
-static Gains winograd_gains(const Winograd *form, int output) {
-    Gains gains = {0};
-    for (int r = 0; r < form->side; r++)
-        for (int i = 0; i < WINOGRAD_TAPS; i++) {
-            const double factor = form->output[output][r] * form->weights[r][i];
-            for (int k = 0; factor != 0 && k < form->side; k++)
-                gains.of[k][i] += fabs(factor * form->input[r][k]);
-        }
-    return gains;
+// NULL for a model that is not Winograd's, or that cannot serve the case.
+static const Winograd *winograd_form(const ConvolutionLayer *op, int model) {
+    if (model < FIRST_OTHER_MODEL || !winograd_serves(&op->window) || is_quantised(op->layer.type))
+        return NULL;
+    return model == FIRST_OTHER_MODEL ? &WINOGRAD_2X2 : &WINOGRAD_4X4;
 }
 
-static double dot(const double a[WINOGRAD_TAPS], const double b[WINOGRAD_TAPS]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-// The formula of reference/winograd.h, with every number in it made positive. `corner` is the
-// tile's first input in the first channel of the group.
-static double winograd_magnitude(const WeightedLayer *layer, int side, AssayPoint corner,
-                                 int output, const Gains *across, const Gains *down) {
-    const AssayTensor *weights = &layer->weights;
-    const AssaySteps steps = assay_logical_steps(&layer->src);
-    const AssayPair first = {assay_max(-corner.x, 0), assay_max(-corner.y, 0)};
-    const AssayPair end = {assay_min(layer->shape.width - corner.x, side),
-                           assay_min(layer->shape.height - corner.y, side)};
-    ptrdiff_t square = assay_index(&layer->src, assay_stored_point(&layer->src, corner));
-    double magnitude = 0;
-    for (int c = 0; c < weights->shape.channels; c++, square += steps.z) {
-        const void *filter = assay_address(weights, (AssayPoint){0, 0, c, output});
-        double taps[WINOGRAD_TAPS][WINOGRAD_TAPS];
-        for (int j = 0; j < WINOGRAD_TAPS; j++)
-            for (int i = 0; i < WINOGRAD_TAPS; i++)
-                taps[i][j] = fabs(assay_load(layer->type, filter, j * weights->stride + i));
-        for (int l = first.height; l < end.height; l++) {
-            const double row[] = {dot(down->of[l], taps[0]), dot(down->of[l], taps[1]),
-                                  dot(down->of[l], taps[2])};
-            // Most outputs owe nothing to the square's first and last rows.
-            for (int k = first.width; row[0] + row[1] + row[2] > 0 && k < end.width; k++)
-                magnitude +=
-                    dot(across->of[k], row) * fabs(assay_load(layer->type, layer->src.data,
-                                                              square + k * steps.x + l * steps.y));
-        }
-    }
-    return magnitude;
-}
-
-// Multiplied out, the formula is a sum of products whose sizes add up to the magnitude above. On
-// its way each passes through the sum over channels, the bias, and six one-dimensional transforms
-// of at most `side` roundings each. On whole numbers, all of F(2x2) is in whole quarters.
-static double winograd_bound(const ConvolutionLayer *op, const Winograd *form,
+// On its way each product passes through the sum over channels, the bias, and six one-dimensional
+// transforms of at most `side` roundings each. On whole numbers, all of F(2x2) is in whole
+// quarters.
+static double winograd_bound(const WeightedLayer *layer, const Winograd *form, double magnitude,
                              AssayElement element) {
-    const WeightedLayer *layer = &op->layer;
-    const AssayPoint at = assay_logical_point(&layer->dst, element.at);
-    const Gains across = winograd_gains(form, at.x % form->tile);
-    const Gains down = winograd_gains(form, at.y % form->tile);
-    const int depth = layer->weights.shape.channels;
-    const AssayPoint corner = {window_column(&op->window, at.x - at.x % form->tile, 0),
-                               window_row(&op->window, at.y - at.y % form->tile, 0),
-                               first_input_channel(op, at.z), at.n};
-    Products products = {.magnitude = fabs(layer_bias(layer, at.z)),
-                         .terms = depth + 1 + 6 * form->side};
-    products.magnitude += winograd_magnitude(layer, form->side, corner, at.z, &across, &down);
+    if (!isfinite(magnitude))
+        return INFINITY; // the transforms carry NaN and infinities to all of a tile
+    const int channel = assay_logical_point(&layer->dst, element.at).z;
+    const Products products = {.magnitude = magnitude + fabs(layer_bias(layer, channel)),
+                               .terms = layer->weights.shape.channels + 1 + 6 * form->side};
     const bool holds_quarters = form->tile == 2 && 4 * products.magnitude < 0x1p24;
     if (element.data == ASSAY_DATA_INTEGERS && !holds_quarters)
         element.data = ASSAY_DATA_ARBITRARY;
@@ -109,13 +58,90 @@ static double winograd_bound(const ConvolutionLayer *op, const Winograd *form,
 
 double convolution_layer_bound(const void *args, const AssayElement *element) {
     const ConvolutionLayer *op = args;
-    if (is_quantised(op->layer.type))
-        return 0;
-    if (element->model == 0)
+    const Winograd *form = winograd_form(op, element->model);
+    if (!form)
         return layer_bound(&op->layer, products_at(op, element->at), element);
-    if (!winograd_serves(&op->window))
-        return 0;
-    return winograd_bound(op, element->model == 1 ? &WINOGRAD_2X2 : &WINOGRAD_4X4, *element);
+    const AssayPoint at = assay_logical_point(&op->layer.dst, element->at);
+    return winograd_bound(&op->layer, form, winograd_magnitude(op, form, at), *element);
+}
+
+// There is a matrix for each group, with a row for each pixel of the result and a column for each
+// of its channels. The depth runs through the input's channels, tap after tap.
+typedef struct {
+    const ConvolutionLayer *op;
+    AssayShape pixels;
+    const Winograd *form;
+    AssayTensor magnitudes; // with a form
+} Lowering;
+
+static AssayPoint result_point(const Lowering *lowering, Cell cell) {
+    AssayPoint at = assay_row_start(lowering->pixels, cell.row / lowering->pixels.width);
+    at.x = cell.row % lowering->pixels.width;
+    at.z = cell.matrix * (lowering->op->out_channels / lowering->op->groups) + cell.column;
+    return at;
+}
+
+static void read_patch(const void *context, Stretch stretch, double *factors) {
+    const Lowering *lowering = context;
+    const WeightedLayer *layer = &lowering->op->layer;
+    const Window *window = &lowering->op->window;
+    const AssayPoint at = result_point(lowering, (Cell){.row = stretch.line});
+    const int channels = layer->weights.shape.channels;
+    for (Run run = {0}; next_run(stretch, channels, &run);) {
+        const AssayPoint pixel = {window_column(window, at.x, run.number % window->kernel.width),
+                                  window_row(window, at.y, run.number / window->kernel.width),
+                                  stretch.matrix * channels + run.first, at.n};
+        read_channels(layer, pixel, run.count, factors + run.offset);
+    }
+}
+
+static void read_filter(const void *context, Stretch stretch, double *factors) {
+    const Lowering *lowering = context;
+    const AssayTensor *weights = &lowering->op->layer.weights;
+    const int output = result_point(lowering, (Cell){stretch.matrix, 0, stretch.line}).z;
+    const int width = weights->shape.width;
+    for (Run run = {0}; next_run(stretch, weights->shape.channels, &run);)
+        read_factors(weights,
+                     (AssayPoint){run.number % width, run.number / width, run.first, output},
+                     weights->plane_stride, run.count, factors + run.offset);
+}
+
+static void put(const void *context, Cell cell, Products products, const AssayResults *results) {
+    const Lowering *lowering = context;
+    const WeightedLayer *layer = &lowering->op->layer;
+    const AssayPoint at = result_point(lowering, cell);
+    products_add_bias(&products, layer_bias(layer, at.z));
+    if (!lowering->form) {
+        layer_put(layer, at, products, results);
+        return;
+    }
+    AssayElement element = results->request;
+    element.at = assay_stored_point(&layer->dst, at);
+    element.value = layer_result(layer, products);
+    const double magnitude = assay_get(&lowering->magnitudes, at);
+    results->put(results, element.at, element.value,
+                 winograd_bound(layer, lowering->form, magnitude, element));
+}
+
+void convolution_layer_all_elements(const void *args, const AssayResults *results) {
+    const ConvolutionLayer *op = args;
+    Lowering lowering = {.op = op,
+                         .pixels = assay_logical_shape(&op->layer.dst),
+                         .form = winograd_form(op, results->request.model)};
+    lowering.pixels.channels = 1;
+    if (lowering.form)
+        lowering.magnitudes = winograd_magnitudes(op, lowering.form, results);
+    matrix_products(
+        &(MatrixProducts){.op = &lowering,
+                          .matrices = op->groups,
+                          .rows = (int)assay_elements(lowering.pixels),
+                          .columns = op->out_channels / op->groups,
+                          .depth = window_taps(&op->window) * op->layer.weights.shape.channels,
+                          .read_row = read_patch,
+                          .read_column = read_filter,
+                          .put = put,
+                          .results = results});
+    free(lowering.magnitudes.data);
 }
 
 double convolution_layer_flops(const void *args) {

@@ -23,6 +23,10 @@ typedef struct {
     int multiplier; // of a depthwise layer, whose `define` sets the two above
 } ConvolutionLayer;
 
+static inline int first_input_channel(const ConvolutionLayer *op, int output) {
+    return output / (op->out_channels / op->groups) * op->layer.weights.shape.channels;
+}
+
 static inline bool layer_has_pixel(const WeightedLayer *layer, AssayPoint at) {
     return at.x >= 0 && at.x < layer->shape.width && at.y >= 0 && at.y < layer->shape.height;
 }
@@ -47,6 +51,7 @@ Products convolution_products(const ConvolutionLayer *op, AssayPoint at, int fil
 
 double convolution_layer_element(const void *args, int tensor, AssayPoint at);
 double convolution_layer_bound(const void *args, const AssayElement *element);
+void convolution_layer_all_elements(const void *args, const AssayResults *results);
 double convolution_layer_flops(const void *args);
 
 #endif

@@ -20,5 +20,6 @@ typedef struct {
 
 double deconvolution_layer_element(const void *args, int tensor, AssayPoint at);
 double deconvolution_layer_bound(const void *args, const AssayElement *element);
+void deconvolution_layer_all_elements(const void *args, const AssayResults *results);
 
 #endif

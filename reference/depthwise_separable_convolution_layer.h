@@ -15,5 +15,6 @@ typedef struct {
 
 double separable_layer_element(const void *args, int tensor, AssayPoint at);
 double separable_layer_bound(const void *args, const AssayElement *element);
+void separable_layer_all_elements(const void *args, const AssayResults *results);
 
 #endif

@@ -15,5 +15,6 @@ typedef struct {
 
 double fully_connected_layer_element(const void *args, int tensor, AssayPoint at);
 double fully_connected_layer_bound(const void *args, const AssayElement *element);
+void fully_connected_layer_all_elements(const void *args, const AssayResults *results);
 
 #endif

@@ -36,11 +36,15 @@ static inline Ramp fused_ramp(FusedActivation activation) {
 
 static inline double fused_apply(FusedActivation activation, double x) {
     const Ramp ramp = fused_ramp(activation);
-    return fmin(fmax(x < 0 ? (double)ramp.slope * x : x, (double)ramp.low), (double)ramp.high);
+    const double sloped = x < 0 ? (double)ramp.slope * x : x;
+    return isnan(x) ? x : fmin(fmax(sloped, (double)ramp.low), (double)ramp.high);
 }
 
 // The bound on a result whose argument was within `bound`. A slope scales that, and rounds once.
+// Instruction sets differ on what a minimum or a maximum makes of NaN.
 static inline double fused_bound(FusedActivation activation, double result, double bound) {
+    if (isnan(result) && activation.function != FUSED_NONE)
+        return INFINITY;
     if (activation.function != FUSED_LEAKY_RELU)
         return bound;
     return fmax(fabs((double)activation.a), 1) * bound * (1 + ASSAY_UNIT) +

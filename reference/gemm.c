@@ -1,31 +1,36 @@
 #include "reference/gemm.h"
 
-#include <float.h>
-#include <math.h>
+#include "reference/matrix_products.h"
 
-static inline double product(const Gemm *op, AssayPoint at, int k) {
-    return assay_get(&op->a, (AssayPoint){k, at.y, 0, at.n}) *
-           assay_get(&op->b, (AssayPoint){at.x, k, 0, at.n});
+static Products products_at(const Gemm *op, AssayPoint at) {
+    Products products = {0};
+    for (int k = 0; k < op->k; k++)
+        products_add(&products, assay_get(&op->a, (AssayPoint){k, at.y, 0, at.n}) *
+                                    assay_get(&op->b, (AssayPoint){at.x, k, 0, at.n}));
+    return products;
 }
 
-static double scaled_c(const Gemm *op, AssayPoint at) {
-    return op->beta == 0 ? 0 : (double)op->beta * assay_get(&op->c, at);
+// Wherever a kernel applies alpha, that rounds each product once more, which is as one more term.
+static Products scaled(const Gemm *op, AssayPoint at, Products products) {
+    products.sum *= (double)op->alpha;
+    products.magnitude *= fabs((double)op->alpha);
+    products.terms++;
+    products_add_bias(&products, op->beta == 0 ? 0 : (double)op->beta * assay_get(&op->c, at));
+    return products;
 }
 
 double gemm_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
-    const Gemm *op = args;
-    double sum = 0;
-    for (int k = 0; k < op->k; k++)
-        sum += product(op, at, k);
-    return (double)op->alpha * sum + scaled_c(op, at);
+    return scaled(args, at, products_at(args, at)).sum;
 }
 
 // Multiplied by a power of two that makes alpha and beta whole, every partial result on small
 // integers is whole too. F32 holds them all if the largest possible one is below 2^24.
-static bool is_exact_on_integers(const Gemm *op) {
+static bool is_exact_on_integers(const Gemm *op, int model) {
     double alpha = fabs((double)op->alpha);
     double beta = fabs((double)op->beta);
+    if (model != 0) // the narrower types have no bits to spare
+        return alpha == 1 && (beta == 0 || beta == 1);
     while (alpha > floor(alpha) || beta > floor(beta)) {
         alpha *= 2;
         beta *= 2;
@@ -33,20 +38,46 @@ static bool is_exact_on_integers(const Gemm *op) {
     return (alpha * op->k * ASSAY_SMALL_INTEGER + beta) * ASSAY_SMALL_INTEGER < 0x1p24;
 }
 
-// The result is a sum of k + 1 products. Wherever a kernel applies alpha, that rounds each of them
-// once more, which is as one more term. Each term may also underflow, and be flushed to 0.
+static double bound_of(const Gemm *op, Products products, const AssayElement *element) {
+    if (op->alpha == 0 && isnan(products.sum))
+        return INFINITY; // BLAS does not read `a` and `b` then
+    const bool is_inexact =
+        element->data == ASSAY_DATA_INTEGERS && !is_exact_on_integers(op, element->model);
+    return products_bound(products, is_inexact ? ASSAY_DATA_ARBITRARY : element->data,
+                          element->model);
+}
+
 double gemm_bound(const void *args, const AssayElement *element) {
+    return bound_of(args, scaled(args, element->at, products_at(args, element->at)), element);
+}
+
+static void read_row(const void *args, Stretch stretch, double *factors) {
     const Gemm *op = args;
-    const bool on_integers = element->data == ASSAY_DATA_INTEGERS;
-    if (on_integers && is_exact_on_integers(op))
-        return 0;
-    double products = 0;
-    for (int k = 0; k < op->k; k++)
-        products += fabs(product(op, element->at, k));
-    const double alpha = fabs((double)op->alpha);
-    const double terms = op->k + 2.0;
-    const double magnitude = alpha * products + fabs(scaled_c(op, element->at));
-    const double underflow = terms * fmax(alpha, 1) * (double)FLT_MIN;
-    const AssayData data = on_integers ? ASSAY_DATA_ARBITRARY : element->data;
-    return assay_sum_bound(data, terms, magnitude) + underflow;
+    read_factors(&op->a, (AssayPoint){stretch.first, stretch.line, 0, stretch.matrix}, 1,
+                 stretch.count, factors);
+}
+
+static void read_column(const void *args, Stretch stretch, double *factors) {
+    const Gemm *op = args;
+    read_factors(&op->b, (AssayPoint){stretch.line, stretch.first, 0, stretch.matrix}, op->b.stride,
+                 stretch.count, factors);
+}
+
+static void put(const void *args, Cell cell, Products products, const AssayResults *results) {
+    const AssayPoint at = {cell.column, cell.row, 0, cell.matrix};
+    products = scaled(args, at, products);
+    results->put(results, at, products.sum, bound_of(args, products, &results->request));
+}
+
+void gemm_all_elements(const void *args, const AssayResults *results) {
+    const Gemm *op = args;
+    matrix_products(&(MatrixProducts){.op = op,
+                                      .matrices = op->batches,
+                                      .rows = op->m,
+                                      .columns = op->n,
+                                      .depth = op->k,
+                                      .read_row = read_row,
+                                      .read_column = read_column,
+                                      .put = put,
+                                      .results = results});
 }

@@ -18,5 +18,6 @@ typedef struct {
 
 double gemm_element(const void *args, int tensor, AssayPoint at);
 double gemm_bound(const void *args, const AssayElement *element);
+void gemm_all_elements(const void *args, const AssayResults *results);
 
 #endif

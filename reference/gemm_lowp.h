@@ -30,5 +30,6 @@ static inline int gemm_lowp_bias(const GemmLowp *op, int column) {
 }
 
 double gemm_lowp_element(const void *args, int tensor, AssayPoint at);
+void gemm_lowp_all_elements(const void *args, const AssayResults *results);
 
 #endif

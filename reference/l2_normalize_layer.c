@@ -5,33 +5,62 @@
 
 #include <assay/layout.h>
 
-static void normalize_line(const L2NormalizeLayer *op, AssayPoint start) {
-    const int length = line_length(op->shape, op->axis);
+// Squares of small integers add up exactly. This many roundings leave room for a kernel that scales
+// them first.
+enum { WHOLE_SUM_ROUNDINGS = 32 };
+
+typedef struct {
+    double norm;
+    int terms; // those that are not zero, since adding a zero rounds nothing
+} Line;
+
+static Line sum_line(const L2NormalizeLayer *op, AssayPoint start) {
     double squares = 0;
-    for (int i = 0; i < length; i++) {
+    int terms = 0;
+    for (int i = 0; i < line_length(op->shape, op->axis); i++) {
         const double x = assay_get_logical(&op->src, along_line(start, op->axis, i));
         squares += x * x;
+        terms += x != 0;
     }
-    const double norm = sqrt(fmax(squares, (double)op->epsilon));
-    for (int i = 0; i < length; i++) {
-        const AssayPoint at = assay_stored_point(&op->src, along_line(start, op->axis, i));
-        assay_set(&op->dst, at, assay_get(&op->src, at) / norm);
-    }
+    return (Line){sqrt(squares < (double)op->epsilon ? (double)op->epsilon : squares), terms};
 }
 
 void l2_normalize_layer_reference(const void *args) {
     const L2NormalizeLayer *op = args;
-    for (int row = 0; row < assay_rows(op->shape); row++)
-        for (AssayPoint at = assay_row_start(op->shape, row); at.x < op->shape.width; at.x++)
-            if (starts_line(at, op->axis))
-                normalize_line(op, at);
+    for (int number = 0; number < line_count(op->shape, op->axis); number++) {
+        const AssayPoint start = line_start(op->shape, op->axis, number);
+        const double norm = sum_line(op, start).norm;
+        for (int i = 0; i < line_length(op->shape, op->axis); i++) {
+            const AssayPoint at = assay_stored_point(&op->src, along_line(start, op->axis, i));
+            assay_set(&op->dst, at, assay_get(&op->src, at) / norm);
+        }
+    }
 }
+
+typedef struct {
+    const L2NormalizeLayer *op;
+    const AssayResults *results;
+} Job;
 
 // Squares have one sign, so their roundings need not cancel; the root halves their error. Then come
 // the root, its reciprocal and a product.
-double l2_normalize_layer_bound(const void *args, const AssayElement *element) {
+static void put_line(const void *context, int64_t number) {
+    const Job *job = context;
+    const L2NormalizeLayer *op = job->op;
+    const AssayPoint start = line_start(op->shape, op->axis, (int)number);
+    const Line line = sum_line(op, start);
+    const bool is_whole = job->results->request.data == ASSAY_DATA_INTEGERS && line.norm < 0x1p12;
+    const int roundings = is_whole ? assay_min(line.terms, WHOLE_SUM_ROUNDINGS) : line.terms;
+    const double relative = assay_sum_bound(ASSAY_DATA_ARBITRARY, roundings, 1) / 2 + ROOT_ERROR +
+                            DIVISION_ERROR + ASSAY_UNIT;
+    for (int i = 0; i < line_length(op->shape, op->axis); i++) {
+        const AssayPoint at = assay_stored_point(&op->src, along_line(start, op->axis, i));
+        const double value = assay_get(&op->src, at) / line.norm;
+        job->results->put(job->results, at, value, fabs(value) * relative + FLUSH_ERROR);
+    }
+}
+
+void l2_normalize_layer_all_elements(const void *args, const AssayResults *results) {
     const L2NormalizeLayer *op = args;
-    const double sum = assay_sum_bound(ASSAY_DATA_ARBITRARY, line_length(op->shape, op->axis), 1);
-    return fabs(element->value) * (sum / 2 + ROOT_ERROR + DIVISION_ERROR + ASSAY_UNIT) +
-           FLUSH_ERROR;
+    results->share(line_count(op->shape, op->axis), put_line, &(Job){op, results});
 }

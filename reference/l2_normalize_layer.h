@@ -21,6 +21,6 @@ static inline int l2_stored_axis(const L2NormalizeLayer *op) {
 }
 
 void l2_normalize_layer_reference(const void *args);
-double l2_normalize_layer_bound(const void *args, const AssayElement *element);
+void l2_normalize_layer_all_elements(const void *args, const AssayResults *results);
 
 #endif

@@ -9,9 +9,16 @@ static inline int line_length(AssayShape shape, int axis) {
     return sizes[axis];
 }
 
-static inline bool starts_line(AssayPoint point, int axis) {
-    const int at[] = {point.x, point.y, point.z, point.n};
-    return at[axis] == 0;
+static inline int line_count(AssayShape shape, int axis) {
+    return (int)(assay_elements(shape) / (size_t)line_length(shape, axis));
+}
+
+static inline AssayPoint line_start(AssayShape shape, int axis, int line) {
+    int sizes[] = {shape.width, shape.height, shape.channels, shape.batches};
+    sizes[axis] = 1;
+    const int row = line / sizes[0];
+    const int plane = row / sizes[1];
+    return (AssayPoint){line % sizes[0], row % sizes[1], plane % sizes[2], plane / sizes[2]};
 }
 
 static inline AssayPoint along_line(AssayPoint start, int axis, int distance) {

@@ -29,13 +29,22 @@ double mean_std_dev_element(const void *args, int tensor, AssayPoint at) {
     return tensor == MEAN_STD_DEV_MEAN ? mean : sqrt(means_about(&op->src, mean).square);
 }
 
-// The error of a mean whose terms average `size` in magnitude. Sums of U8 must be exact. Converting
-// a long sum to F32 costs 2u, converting the count u, and a GPU's division 2.5 ulps, or 5u.
-static double mean_error(const MeanStdDev *op, AssayData data, double size) {
-    const double count = (double)assay_elements(op->shape);
-    const double summing = op->type == ASSAY_U8 ? 0 : assay_sum_bound(data, count, count * size);
-    return summing / count + 8 * ASSAY_UNIT * size;
+// The relative error of a sum that grows steadily, or of Welford's running mean. Once such a sum's
+// ulp is no longer small beside its terms, the roundings lean one way. For squares, which crowd
+// near 0, the share of terms that vanish whole is about the root of count * u.
+static double summing_error(double count, AssayData data) {
+    const double worst = assay_sum_bound(ASSAY_DATA_ARBITRARY, count, 1);
+    const double leaning = pow(count * ASSAY_UNIT, 1.5);
+    const double likely = assay_sum_bound(ASSAY_DATA_INDEPENDENT, count, 1) + leaning;
+    return data == ASSAY_DATA_ARBITRARY ? worst : fmin(worst, likely);
 }
+
+// Converting a long sum to F32 costs 2u, converting the count u, and a GPU's division 2.5 ulps.
+static const double DIVIDING_ERROR = 8 * ASSAY_UNIT;
+
+// Small integers of both signs add up exactly, and their running mean stays so near 0 that all its
+// roundings together come to about one of the terms' size.
+static const double WHOLE_MEAN_ERROR = 8 * ASSAY_UNIT;
 
 // A kernel may take one pass, as ACL's and OpenCV's do: the variance is the mean square less the
 // squared mean. It inherits the errors of both, and 2u of the mean square for its own two steps.
@@ -44,14 +53,18 @@ static double mean_error(const MeanStdDev *op, AssayData data, double size) {
 double mean_std_dev_bound(const void *args, const AssayElement *element) {
     const MeanStdDev *op = args;
     const Means means = means_about(&op->src, 0);
-    const double of_mean = mean_error(op, element->data, means.absolute);
+    const double count = (double)assay_elements(op->shape);
+    const bool is_whole = op->type == ASSAY_U8 || element->data == ASSAY_DATA_INTEGERS;
+    // Sums of U8 must be exact.
+    const double summing = op->type == ASSAY_U8 ? 0 : summing_error(count, element->data);
+    const double of_sum = is_whole ? fmin(summing, WHOLE_MEAN_ERROR) : summing;
+    const double of_mean = (of_sum + DIVIDING_ERROR) * means.absolute;
     if (element->tensor == MEAN_STD_DEV_MEAN)
         return of_mean;
-    if (assay_elements(op->shape) == 1)
-        return 0; // nothing is summed, so there is no excuse for a deviation
-    const double of_variance = mean_error(op, element->data, means.square) +
-                               of_mean * (2 * fabs(means.plain) + of_mean) +
-                               2 * ASSAY_UNIT * means.square + FLT_MIN;
+    if (count == 1 && is_whole)
+        return 0; // nothing is rounded, so there is no excuse for a deviation
+    const double of_variance = (summing + DIVIDING_ERROR + 2 * ASSAY_UNIT) * means.square +
+                               of_mean * (2 * fabs(means.plain) + of_mean) + FLT_MIN;
     const double root = element->value;
     return of_variance / fmax(root, sqrt(of_variance)) + 9 * ASSAY_UNIT * root;
 }

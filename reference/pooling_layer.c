@@ -35,7 +35,7 @@ double pooling_layer_bound(const void *args, const AssayElement *element) {
     if (op->pool == POOL_MAX)
         return 0;
     const Pooled pooled = pool_at(op, element->at);
-    const int count = pooled.totals.count;
+    const int count = pooled.totals.terms;
     if (op->pool == POOL_L2)
         return element->value *
                ((assay_sum_bound(ASSAY_DATA_ARBITRARY, count, 1) + MEAN_ERROR) / 2 + ROOT_ERROR);

@@ -8,7 +8,7 @@ double quantization_layer_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const QuantizationLayer *op = args;
     const float quotient = (float)assay_get(&op->src, at) / op->dst.scale;
-    const double steps = fmin(fmax((double)quotient, -1024), 1024);
+    const double steps = isnan(quotient) ? NAN : fmin(fmax((double)quotient, -1024), 1024);
     return steps + (rint(steps) - steps) * 0x1p-36 + op->dst.zero_point;
 }
 

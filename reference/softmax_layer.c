@@ -12,57 +12,99 @@ static double logit(const SoftmaxLayer *op, AssayPoint at) {
     return (double)op->beta * real;
 }
 
-static void softmax_line(const SoftmaxLayer *op, AssayPoint start) {
+// What all elements of a line share. A term is the exponential of a logit less the largest.
+typedef struct {
+    double largest, sum;
+    int ones; // the terms that are exactly 1
+    int live; // those that count: the others together are under one rounding of the sum
+} Line;
+
+static Line sum_line(const SoftmaxLayer *op, AssayPoint start) {
     const int length = softmax_length(op);
-    double largest = -INFINITY;
+    Line line = {.largest = -INFINITY};
     for (int i = 0; i < length; i++)
-        largest = fmax(largest, logit(op, along_line(start, op->axis, i)));
-    double sum = 0;
-    for (int i = 0; i < length; i++)
-        sum += exp(logit(op, along_line(start, op->axis, i)) - largest);
+        line.largest = fmax(line.largest, logit(op, along_line(start, op->axis, i)));
     for (int i = 0; i < length; i++) {
-        const AssayPoint at = along_line(start, op->axis, i);
-        const double share = exp(logit(op, at) - largest) / sum;
-        assay_set(&op->dst, at,
-                  op->type == ASSAY_QASYMM8 ? fmin(share * SOFTMAX_LEVELS, UINT8_MAX) : share);
+        const double term = exp(logit(op, along_line(start, op->axis, i)) - line.largest);
+        line.sum += term;
+        line.ones += term == 1;
+        line.live += term * length > ASSAY_UNIT;
     }
+    return line;
+}
+
+static double stored_share(const SoftmaxLayer *op, double share) {
+    return op->type == ASSAY_QASYMM8 ? fmin(share * SOFTMAX_LEVELS, UINT8_MAX) : share;
 }
 
 void softmax_layer_reference(const void *args) {
     const SoftmaxLayer *op = args;
-    for (int row = 0; row < assay_rows(op->shape); row++)
-        for (AssayPoint at = assay_row_start(op->shape, row); at.x < op->shape.width; at.x++)
-            if (starts_line(at, op->axis))
-                softmax_line(op, at);
+    for (int number = 0; number < line_count(op->shape, op->axis); number++) {
+        const AssayPoint start = line_start(op->shape, op->axis, number);
+        const Line line = sum_line(op, start);
+        for (int i = 0; i < softmax_length(op); i++) {
+            const AssayPoint at = along_line(start, op->axis, i);
+            assay_set(&op->dst, at, stored_share(op, exp(logit(op, at) - line.largest) / line.sum));
+        }
+    }
 }
 
 // The errors below are relative.
 
-// A kernel may dequantise, or multiply by Beta, before it subtracts the maximum. Each logit then
-// carries two roundings of its own size, in the numerator and in the sum.
-static double logit_error(const SoftmaxLayer *op) {
+// A kernel may dequantise, or multiply by Beta and log2(e), before it subtracts the maximum. Each
+// logit then carries two roundings of its own size, in the numerator and in the sum. Once that is
+// past 1, no digit of the result is known; but with a Beta of 1 a kernel can always subtract first.
+static double scaling_error(const SoftmaxLayer *op, const Line *line) {
     if (op->type == ASSAY_QASYMM8)
         return 2 * ULP * (double)op->beta * (double)op->input_scale * UINT8_MAX;
-    return op->beta == 1 ? 0 : 2 * ULP * (double)op->beta * SOFTMAX_ORDINARY;
+    const double error = 2 * ULP * fabs(line->largest);
+    return error < 1 || op->beta == 1 ? expm1(fmin(error, 1)) : INFINITY;
 }
 
-// The terms' errors are averaged by their shares, and that mean of |t| is at most ln(length).
+// The terms' errors are averaged by their shares, and that mean of |t| is at most ln(live).
 // Additions count in full even on random data, since terms too small to register are all lost the
-// same way. An online kernel also multiplies by an exp at each new maximum: about 1 + ln(length)
+// same way. An online kernel also multiplies by an exp at each new maximum: about 1 + ln(live)
 // times in random order, and at every element of a rising line.
-static double sum_error(int length, AssayData data) {
-    const double rescalings = data == ASSAY_DATA_ARBITRARY ? length : 1 + log(length);
-    return exp_error(log(length)) + assay_sum_bound(ASSAY_DATA_ARBITRARY, length, 1) +
-           rescalings * (exp_error(0) + ASSAY_UNIT);
+static double sum_error(const Line *line, AssayData data, double scaling) {
+    const double rescalings = data == ASSAY_DATA_ARBITRARY ? line->live : 1 + log(line->live);
+    const double any = exp_error(log(line->live)) +
+                       assay_sum_bound(ASSAY_DATA_ARBITRARY, line->live + 1, 1) +
+                       rescalings * (exp_error(0) + ASSAY_UNIT);
+    // Partial sums of terms that are all but 1 are all but whole, so a rounding moves them little.
+    const double of_ones = 3 * exp_error(0) + ULP * (1 + log2(line->live)) + scaling;
+    return line->ones == line->live && line->live < 1 / ASSAY_UNIT ? fmin(any, of_ones) : any;
 }
 
-// The sum is at least 1, so |ln share| bounds the numerator's argument. A GPU's division is good to
-// 2.5 ulps, and it may flush to zero a share that is subnormal, or all but.
-double softmax_layer_bound(const void *args, const AssayElement *element) {
-    const SoftmaxLayer *op = args;
+typedef struct {
+    const SoftmaxLayer *op;
+    const AssayResults *results;
+} Job;
+
+// The sum is at least 1, so |ln share| bounds the numerator's argument. Equal logits are scaled
+// alike, so only the others move a share. A GPU's division is good to 2.5 ulps, and it may flush to
+// zero a share that is subnormal, or all but.
+static void put_line(const void *context, int64_t number) {
+    const Job *job = context;
+    const SoftmaxLayer *op = job->op;
+    const AssayPoint start = line_start(op->shape, op->axis, (int)number);
+    const Line line = sum_line(op, start);
     const double levels = op->type == ASSAY_QASYMM8 ? SOFTMAX_LEVELS : 1;
-    const double share = fmax(element->value / levels, DBL_MIN);
-    const double relative = exp_error(log(share)) + logit_error(op) +
-                            sum_error(softmax_length(op), element->data) + 3 * ULP;
-    return levels * (share * relative + 2 * (double)FLT_MIN);
+    const double scaling = scaling_error(op, &line);
+    const double of_sum = sum_error(&line, job->results->request.data, scaling);
+    for (int i = 0; i < softmax_length(op); i++) {
+        const AssayPoint at = along_line(start, op->axis, i);
+        const double argument = logit(op, at) - line.largest;
+        const double share = exp(argument) / line.sum;
+        const double others = argument == 0 ? 1 - line.ones / line.sum : 1;
+        const double relative =
+            exp_error(log(fmax(share, DBL_MIN))) + scaling * others + of_sum + 3 * ULP;
+        const double bound = levels * (share * relative + 2 * (double)FLT_MIN);
+        job->results->put(job->results, at, stored_share(op, share),
+                          isinf(scaling) ? INFINITY : bound);
+    }
+}
+
+void softmax_layer_all_elements(const void *args, const AssayResults *results) {
+    const SoftmaxLayer *op = args;
+    results->share(line_count(op->shape, op->axis), put_line, &(Job){op, results});
 }

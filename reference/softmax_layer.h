@@ -2,6 +2,9 @@
 //
 // Axis counts from W, which is 0. A QASYMM8 input has the scale InputScale and the offset
 // InputOffset; its output has the scale 1/256 and no offset, so a share of 1 saturates at 255.
+//
+// Minus infinity masks an element, whose share is then 0. A line that is all masked has no defined
+// result.
 #ifndef ASSAY_REFERENCE_SOFTMAX_LAYER_H
 #define ASSAY_REFERENCE_SOFTMAX_LAYER_H
 
@@ -30,6 +33,6 @@ static inline int softmax_length(const SoftmaxLayer *op) {
 }
 
 void softmax_layer_reference(const void *args);
-double softmax_layer_bound(const void *args, const AssayElement *element);
+void softmax_layer_all_elements(const void *args, const AssayResults *results);
 
 #endif

@@ -1,18 +1,22 @@
 #include "reference/weighted_layer.h"
 
-#include <float.h>
-
 double layer_result(const WeightedLayer *layer, Products products) {
     if (is_quantised(layer->type))
         return requantise(&layer->requantiser, (int32_t)products.sum);
     return fused_apply(layer->activation, products.sum);
 }
 
-// Each term may also underflow, and be flushed to 0.
 double layer_bound(const WeightedLayer *layer, Products products, const AssayElement *element) {
     if (is_quantised(layer->type))
         return 0;
-    const double rounding = assay_sum_bound(element->data, products.terms, products.magnitude);
-    const double underflow = rounding > 0 ? products.terms * (double)FLT_MIN : 0;
-    return fused_bound(layer->activation, element->value, rounding + underflow);
+    return fused_bound(layer->activation, element->value,
+                       products_bound(products, element->data, element->model));
+}
+
+void layer_put(const WeightedLayer *layer, AssayPoint at, Products products,
+               const AssayResults *results) {
+    AssayElement element = results->request;
+    element.value = layer_result(layer, products);
+    results->put(results, assay_stored_point(&layer->dst, at), element.value,
+                 layer_bound(layer, products, &element));
 }

@@ -2,6 +2,7 @@
 #ifndef ASSAY_REFERENCE_WEIGHTED_LAYER_H
 #define ASSAY_REFERENCE_WEIGHTED_LAYER_H
 
+#include "reference/products.h"
 #include "reference/quantised.h"
 
 #include <assay/layout.h>
@@ -23,19 +24,11 @@ static inline double layer_bias(const WeightedLayer *layer, int channel) {
     return layer->has_bias ? assay_get(&layer->bias, (AssayPoint){channel}) : 0;
 }
 
-// For references: the products of one result, with the bias.
-typedef struct {
-    double sum, magnitude;
-    int terms;
-} Products;
-
-static inline void products_add(Products *products, double term) {
-    products->sum += term;
-    products->magnitude += fabs(term);
-    products->terms++;
-}
-
 double layer_result(const WeightedLayer *layer, Products products);
 double layer_bound(const WeightedLayer *layer, Products products, const AssayElement *element);
+
+// Gives `results` the element at a logical point, with its bound.
+void layer_put(const WeightedLayer *layer, AssayPoint at, Products products,
+               const AssayResults *results);
 
 #endif

@@ -9,6 +9,7 @@
 #include "benchmark/runner/turns.h"
 #include "runner/json.h"
 #include "runner/run.h"
+#include "validation/runner/coverage.h"
 #include "validation/runner/findings.h"
 
 #include <stdlib.h>
@@ -48,6 +49,9 @@ static bool is_gated(void) {
 static void offer_suites(Selection *selection) {
     for (int i = 0; i < suites.count; i++)
         selection_offer_suite(selection, &suites.items[i]);
+    for (int i = 0;
+         i < catalogue.operator_count && settings.cases.count + settings.datasets.count == 0; i++)
+        nearest_offer(selection, catalogue.operators[i], &suites);
 }
 
 static void begin(long rows) {

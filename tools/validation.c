@@ -1,11 +1,13 @@
 // assay-validation: runs the validation suites.
 #include "benchmark/runner/tuner.h"
+#include "runner/json.h"
 #include "runner/run.h"
-#include "validation/runner/checker.h"
+#include "validation/runner/coverage.h"
 #include "validation/runner/edges.h"
 #include "validation/runner/findings.h"
 #include "validation/runner/fuzz.h"
 #include "validation/runner/self_check.h"
+#include "validation/runner/validate.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -45,6 +47,8 @@ static void offer_suites(Selection *selection) {
         if (is_in_play(bases.op) &&
             selection_wants(selection, &(Suite){bases.op, .mode = MODE_ALL}))
             edges_offer(selection, &bases);
+        if (is_in_play(bases.op))
+            coverage_offer(selection, bases.op, &suites);
     }
 }
 
@@ -80,12 +84,26 @@ static void validate_case(Link *links, Case *test) {
         if (!wanted)
             json_object_del(test->rows[i].result, "status");
         else if (!test->rows[i].absence)
-            checker_validate(links, test, &test->rows[i]);
+            validate_row(links, test, &test->rows[i]);
     }
 }
 
+static void note_limits(json_t *results, const Entry *kernel) {
+    char *notes = NULL;
+    if (kernel->has_run && kernel->untried)
+        text_append(&notes, "\n", "%s: `%s` left untried: %s", kernel->name,
+                    kernel->binding ? "requires" : "supports", kernel->untried);
+    if (kernel->oclgrind_note)
+        text_append(&notes, "\n", "%s: %s", kernel->name, (const char *)kernel->oclgrind_note);
+    if (notes)
+        json_add_lines(results, "notes", notes);
+    free(notes);
+}
+
 static int finish(json_t *results) {
-    (void)results;
+    for (int i = 0; i < catalogue.operator_count; i++)
+        for (int j = 0; j < catalogue.operators[i]->kernel_count; j++)
+            note_limits(results, catalogue.operators[i]->kernels[j]);
     // Random parameters may well leave nothing to find.
     if (fuzz_seconds == 0)
         findings_report();

@@ -10,6 +10,7 @@ void wire_verdict(Wire *wire, Verdict *verdict) {
     wire_owned_text(wire, &verdict->map);
     WIRE(wire, verdict->bound_used);
     WIRE(wire, verdict->sampled);
+    WIRE(wire, verdict->is_erratic);
     WIRE(wire, verdict->findings);
     WIRE(wire, verdict->phases);
 }

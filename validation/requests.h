@@ -6,14 +6,35 @@
 
 enum {
     // Names the case that later requests are about.
-    // operator, values, seed, then an index and a tensor for each of the user's inputs, then -1
+    // operator, values, seed, whether to sample, then an index and a tensor for each of the user's
+    // inputs, then -1
     REQUEST_SELECT = FIRST_VALIDATION_REQUEST,
-    REQUEST_CHECK,      // kernel, threads, whether briefly -> Verdict
-    REQUEST_EXPORT,     // whether only for timing -> the case's data and answers
+    REQUEST_CHECK,      // kernel, threads, Depth -> Verdict
+    REQUEST_EXPORT,     // Export -> the number of a set of data, and the set; or NO_MORE_SETS
     REQUEST_IMPORT,     // what another worker exported
     REQUEST_SELF_CHECK, // -> Damages
     REQUEST_APPLY,      // kernel, threads -> Verdict, then each output if it passed
 };
+
+// Which trials a check makes. Each depth includes those before it.
+typedef enum {
+    DEPTH_NONE,
+    DEPTH_ONE_RUN,   // random data, with gaps between rows
+    DEPTH_BOUNDS,    // and with each tensor at the end of its memory
+    DEPTH_SIZE,      // those that a case's size has a bearing on
+    DEPTH_FULL,      // all
+    DEPTH_INSISTENT, // and more tries of those that may pass by chance
+} Depth;
+
+// Asks for the first set from `first_set` on that a check of this depth, or timing, needs.
+typedef struct {
+    int first_set;
+    Depth depth;
+    bool for_timing;
+    unsigned models; // a bit for each error model to compute the answers for
+} Export;
+
+enum { NO_MORE_SETS = -1 };
 
 // Nanoseconds spent on what comes before and after a kernel's steady running.
 typedef struct {
@@ -27,8 +48,10 @@ typedef struct {
     char *map; // a small picture of the wrong elements
     double bound_used;
     bool sampled;
+    bool is_erratic;  // it failed in a way that may not show every time
     int64_t findings; // that a detector had to make in the ordinary data
     Phases phases;    // of the first trial
+    int vector_bits;  // with which it failed, if there were several; the runner sets this
 } Verdict;
 
 void wire_verdict(Wire *wire, Verdict *verdict);

@@ -144,7 +144,7 @@ static char *handle_layer(Wire *request, Wire *reply) {
     verdict.phases.prepare = clock_ns() - start - verdict.phases.build;
     if (!problem_pending()) {
         count_grants(stage->call, &footprint);
-        check_layer(stage->call, study->seed, &verdict, &footprint);
+        check_layer(stage->call, study, &verdict, &footprint);
     }
     verdict.infos = notes_take();
     put_problem(reply, verdict);

@@ -3,7 +3,7 @@
 #include "benchmark/worker/sample.h"
 #include "core/base.h"
 #include "core/tensor.h"
-#include "validation/worker/compare.h"
+#include "validation/worker/rig.h"
 #include "worker/crash.h"
 #include "worker/emulation.h"
 #include "worker/problem.h"
@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A reference that would take longer is computed for a sample.
+// With --sample, a reference that would take longer is computed for a sample.
 static const double REFERENCE_SECONDS = 0.05;
 enum { NAN_BYTE = 0xFF };
 
@@ -38,12 +38,9 @@ static bool sum_squares(const AssayTensor *tensor, double *sum, AssayPoint *at) 
 
 static DataSet *copy_inputs(const Call *call) {
     const Instance *instance = call->instance;
-    DataSet *set = allocate(1, sizeof *set);
-    *set = (DataSet){ASSAY_DATA_ARBITRARY, .unused_models = ~(1U << call->error_model)};
+    DataSet *set = data_set_create(instance, ASSAY_DATA_ARBITRARY);
     for (int i = 0; i < instance->tensor_count; i++) {
-        AssayTensor *copy = &set->tensors[i];
-        *copy = instance->plan.tensors[i];
-        copy->data = tensor_present(copy) ? allocate(assay_bytes(copy), 1) : NULL;
+        const AssayTensor *copy = &set->tensors[i];
         if (!instance_has(instance, i, ASSAY_INPUT) || copy->unread)
             continue;
         transfer(call, &call->tensors[i], false);
@@ -119,11 +116,12 @@ static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict
     footprint->output_rms = sqrt(squares / count);
 }
 
-void check_layer(const Call *call, uint64_t seed, Verdict *verdict, Footprint *footprint) {
+void check_layer(const Call *call, const Study *study, Verdict *verdict, Footprint *footprint) {
     DataSet *set = copy_inputs(call);
+    set->seed = study->seed;
+    set->sample_after = study->may_sample ? REFERENCE_SECONDS : 0;
     if (!problem_pending()) {
-        crash_set_context("in the reference, not in the kernel");
-        answers_compute(call->instance, set, REFERENCE_SECONDS, seed);
+        answers_compute(call->instance, set, call->error_model);
         verdict->sampled = set->sampled;
         poison_outputs(call);
         crash_set_context("on the layer's own input");
@@ -131,7 +129,7 @@ void check_layer(const Call *call, uint64_t seed, Verdict *verdict, Footprint *f
         if (emulation_active())
             footprint->instructions = count_instructions(call);
         else
-            call_run_checked(call);
+            call_run_checked(call, (Rubbish){NAN_BYTE});
         verdict->phases.first_call = clock_ns() - start;
         call_check_grants(call);
     }

@@ -6,6 +6,7 @@
 #include "validation/runner/checker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double TRANSFER_SECONDS = 120;
 
@@ -15,7 +16,7 @@ static bool fits_network(const Entry *kernel, const Layer *layer) {
     bool has_window = false;
     for (int i = 0; i < layer->operand_count; i++)
         has_window |= layer->operands[i].is_window;
-    return !row->init && !row->copy_in && !row->copy_out && !row->on_host &&
+    return !row->init && !row->copy_in && !row->copy_out && !row->on_host && !row->overwrite &&
            row->align <= (int)sizeof(float) && !(has_window && (row->dense || kernel->binding));
 }
 
@@ -193,15 +194,43 @@ static json_t *summarise(const Network *network) {
                      (json_int_t)total->kept_bytes, "scratch", (json_int_t)total->scratch_bytes);
 }
 
+static bool repeats_earlier_layer(const Network *network, int layer) {
+    const Case *test = &network->cases[layer];
+    for (const Case *earlier = network->cases; earlier < test; earlier++)
+        if (earlier->rows->kernel == test->rows->kernel &&
+            memcmp(earlier->values, test->values, sizeof test->values) == 0)
+            return true;
+    return false;
+}
+
+// A layer's own input is only one trial, and not the one that shows lost precision or a race. So an
+// outside kernel first gets them all. Returns the first layer that fails, or -1.
+static int check_outside_kernels(const Network *network, Verdict *failure) {
+    for (int i = 0; i < network->graph->layer_count; i++) {
+        const Case *test = &network->cases[i];
+        if (!test->rows->kernel->is_outside || repeats_earlier_layer(network, i))
+            continue;
+        *failure = checker_check(hosts.links, test, test->rows->kernel);
+        if (status_is_bad(failure->status))
+            return i;
+        verdict_free(failure);
+    }
+    return -1;
+}
+
 bool network_check(Network *network, const float *input) {
     const Graph *graph = network->graph;
+    Verdict failure = {0};
+    const int failed_layer = check_outside_kernels(network, &failure);
     send_inputs(network, input);
     bool all_passed = true;
     for (int i = 0; i < graph->layer_count; i++) {
         const Case *test = &network->cases[i];
-        Verdict verdict =
-            all_passed ? send_layer(network, &graph->layers[i], test)
-                       : (Verdict){STATUS_SKIPPED, text_copy("an earlier layer did not pass")};
+        Verdict verdict = failure;
+        if (i != failed_layer)
+            verdict = all_passed
+                          ? send_layer(network, &graph->layers[i], test)
+                          : (Verdict){STATUS_SKIPPED, text_copy("an earlier layer did not pass")};
         if (verdict.status == STATUS_BAD_INPUT)
             die("%s: %s", graph->layers[i].origin, verdict.errors);
         if ((all_passed = verdict.status == STATUS_PASSED))

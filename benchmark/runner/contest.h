@@ -5,6 +5,7 @@
 #include "benchmark/requests.h"
 #include "benchmark/runner/statistics.h"
 #include "runner/case.h"
+#include "validation/runner/lending.h"
 
 // The chance that an interval misses the truth.
 #define USUAL_RISK 0.05
@@ -48,8 +49,8 @@ typedef struct {
     const Method *method;
     Contender *contenders;
     int count;
-    bool broken;             // a worker went down, and took its slots with it
-    Wire answers[MAX_HOSTS]; // the reference's, kept across restarts
+    bool broken;                    // a worker went down, and took its slots with it
+    KeptAnswers answers[MAX_HOSTS]; // the reference's, kept across restarts
     int core;
     CoreState *states; // of that core, at the start of each epoch
     int state_count;

@@ -3,6 +3,10 @@
 #include "core/base.h"
 #include "validation/runner/checker.h"
 
+// Checking a sample's outputs counts for this much against the budget, so that it costs few samples
+// and yet cannot take very long.
+static const double AUDIT_WEIGHT = 0.25;
+
 static Link *link_of(const Contest *contest, const Contender *contender) {
     return &contest->links[contender->kernel->host];
 }
@@ -35,12 +39,12 @@ static bool ask(Contest *contest, Contender *contender) {
 static bool select_case(Contest *contest, Contender *contender) {
     const int host = contender->kernel->host;
     Link *link = &contest->links[host];
-    const Wire *answers = &contest->answers[host];
+    const KeptAnswers *answers = &contest->answers[host];
     Status status = STATUS_PASSED;
-    if (link->holds != contest->test->serial && answers->size > 0) {
+    if (link->holds != contest->test->serial && answers->count > 0) {
         status = checker_select_alone(link, contest->test);
-        wire_raw(link_begin(link, REQUEST_IMPORT), answers->bytes, answers->size);
-        status = status == STATUS_PASSED ? link_ask(link, case_timeout(contest->test)) : status;
+        if (status == STATUS_PASSED)
+            status = return_answers(link, contest->test, answers);
     } else {
         status = checker_select(contest->links, host, contest->test);
     }
@@ -58,9 +62,7 @@ static void arm(Contest *contest, Contender *contender) {
         return;
     WIRE(&link->reply, contender->armed);
     contender->phases = verdict.phases;
-    contender->verdict.sampled = verdict.sampled;
-    contender->is_timed =
-        !contender->armed.is_emulated && !(contender->kernel->is_reference && verdict.sampled);
+    contender->is_timed = !contender->armed.is_emulated && !contender->armed.is_too_slow;
 }
 
 void slots_arm(Contest *contest) {
@@ -88,17 +90,15 @@ Sample slot_sample(Contest *contest, Contender *contender) {
     const double start = clock_seconds();
     if (ask(contest, contender))
         wire_sample(&link->reply, &sample);
-    contender->spent += clock_seconds() - start;
+    const double uncounted = (1 - AUDIT_WEIGHT) * 1e-9 * (double)sample.audit_time;
+    contender->spent += clock_seconds() - start - uncounted;
     return sample;
 }
 
 static void restart_worker(Contest *contest, int host) {
     Link *link = &contest->links[host];
-    if (contest->answers[host].size == 0) {
-        wire_put_int(link_begin(link, REQUEST_EXPORT), true);
-        contest->answers[host] = *link_demand(link);
-        link->reply = (Wire){0};
-    }
+    if (contest->answers[host].count == 0)
+        contest->answers[host] = keep_answers(link, contest->test);
     link_begin(link, REQUEST_DISARM);
     link_demand(link);
     link_stop(link);

@@ -6,6 +6,7 @@
 #include "runner/json.h"
 #include "runner/selection.h"
 #include "validation/runner/checker.h"
+#include "validation/runner/validate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -47,7 +48,7 @@ static void enter_rows(Contest *contest) {
             row_set_status(test, row, STATUS_REFERENCE, NULL);
             if (contest->method->gate_risk == 0)
                 enter(contest, row, row->kernel);
-        } else if (checker_validate(contest->links, test, row) == STATUS_PASSED) {
+        } else if (validate_row(contest->links, test, row) == STATUS_PASSED) {
             Contender *contender = enter(contest, row, row->kernel);
             if (contest->method->gate_risk > 0)
                 enter_older(contest, contender);
@@ -126,9 +127,9 @@ static void record_conditions(const Contest *contest, const Contender *contender
         !contender->armed.has_host_steps)
         json_add_lines(result, "flags",
                        "host clock: the device's timer is absent, or disagrees with the host's");
-    if (kernel->row.init)
+    if (contender->armed.consumes_data)
         json_add_lines(result, "infos",
-                       "it updates its output in place, which is restored between samples");
+                       "it works in place, so its data is restored and each call is timed alone");
     if (contest->method->cold)
         json_object_set_new(result, "cache", json_string("cold"));
     if (contest->state_count > 0 && !contender->armed.on_device)
@@ -182,7 +183,7 @@ static void record(const Contest *contest, Contender *contender) {
     else if (contender->armed.is_emulated)
         json_add_lines(result, "infos", "emulated, so not timed");
     else if (!contender->is_timed)
-        json_add_lines(result, "infos", "too slow to compute in full, so not timed");
+        json_add_lines(result, "infos", "too slow to be timed");
     if (contender->measurements)
         instruments_finish(contender, result);
     if (contender->rival)

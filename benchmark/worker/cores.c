@@ -4,15 +4,12 @@
 #include "core/base.h"
 #include "core/files.h"
 
-#include <dirent.h>
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum { MOST_IDLE_WAIT_NS = 300000000, IDLE_POLL_US = 50, CHAIN_ROUNDS = 4000, CHAIN_TRIES = 4 };
+enum { CHAIN_ROUNDS = 4000, CHAIN_TRIES = 4 };
 
 // Cores of one type differ a little in their top speed.
 static const double SAME_TYPE = 0.9;
@@ -121,30 +118,4 @@ char *handle_core(Wire *request, Wire *reply) {
     free(governor);
     WIRE(reply, state);
     return NULL;
-}
-
-static int count_running_threads(void) {
-    DIR *tasks = opendir("/proc/self/task");
-    int running = 0;
-    for (const struct dirent *task; tasks && (task = readdir(tasks));) {
-        char *path = text_format("/proc/self/task/%s/stat", task->d_name);
-        char *line = *task->d_name == '.' ? NULL : read_first_line(path);
-        const char *name_end = line ? strrchr(line, ')') : NULL;
-        running += name_end && strncmp(name_end, ") R", 3) == 0;
-        free(line);
-        free(path);
-    }
-    if (tasks)
-        closedir(tasks);
-    return running;
-}
-
-void await_idle_threads(void) {
-    // A thread that never rests costs this wait once, not after every sample.
-    static int never_idle = 1;
-    const int64_t deadline = clock_ns() + MOST_IDLE_WAIT_NS;
-    int running;
-    while ((running = count_running_threads()) > never_idle && clock_ns() < deadline)
-        usleep(IDLE_POLL_US);
-    never_idle = assay_max(running, 1);
 }

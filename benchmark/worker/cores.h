@@ -11,8 +11,4 @@ char *handle_core(Wire *request, Wire *reply);
 void core_enter(int core);
 void core_leave(void);
 
-// Waits, within reason, until no other thread of this process is running. Pools and drivers spin
-// for a while after their work, which would slow the next kernel.
-void await_idle_threads(void);
-
 #endif

@@ -1,10 +1,12 @@
 #include "benchmark/worker/handlers.h"
 
+#include "benchmark/worker/audit.h"
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/roofline.h"
 #include "benchmark/worker/sample.h"
 #include "core/base.h"
 #include "validation/worker/check.h"
+#include "validation/worker/sampling.h"
 #include "worker/crash.h"
 #include "worker/emulation.h"
 #include "worker/problem.h"
@@ -12,18 +14,20 @@
 #include <sched.h>
 #include <stdlib.h>
 
-static Rig *slots[MAX_SLOTS];
+static const double MOST_REFERENCE_SECONDS = 2;
 
-static Rig **slot_at(int index) {
+static Slot slots[MAX_SLOTS];
+
+static Slot *slot_at(int index) {
     if (index < 0 || index >= MAX_SLOTS)
         die("the runner named a slot that does not exist");
     return &slots[index];
 }
 
-static Rig *armed_rig(int index) {
-    if (!*slot_at(index))
+static Slot *armed_slot(int index) {
+    if (!slot_at(index)->rig)
         die("the runner named a slot that is empty");
-    return slots[index];
+    return &slots[index];
 }
 
 static void put_verdict(Wire *reply, Verdict *verdict) {
@@ -31,7 +35,7 @@ static void put_verdict(Wire *reply, Verdict *verdict) {
     verdict_free(verdict);
 }
 
-// What the kernel has done wrong since it was last looked at, short of its values.
+// What the kernel has done wrong since it was last looked at.
 static void put_problem(Wire *reply) {
     const Trespass trespass = buffers_take_trespass();
     if (trespass.buffer)
@@ -41,16 +45,21 @@ static void put_problem(Wire *reply) {
     put_verdict(reply, &verdict);
 }
 
-static Armed describe_armed(const Rig *rig) {
+static Armed describe_armed(Study *study, Slot *slot) {
+    const Rig *rig = slot->rig;
     const Call *call = rig->call;
     Armed armed = {.instructions = -1,
                    .is_emulated = emulation_active() || (rig->device && rig->device->is_emulated),
                    .on_device = rig->device != NULL,
                    .has_host_steps = call->has_host_steps,
+                   .consumes_data = rig_consumes_data(rig),
                    .keeps_memory = rig->kernel->row.release != NULL,
                    .core = sched_getcpu()};
     if (armed.is_emulated && !rig->device)
-        armed.instructions = count_instructions(call);
+        armed.instructions = count_slot(study, slot);
+    if (!slot->is_checked)
+        armed.is_too_slow = reference_seconds(rig->instance, study_inputs(study, FILL_RANDOM)) >
+                            MOST_REFERENCE_SECONDS;
     for (int i = 0; i < rig->instance->tensor_count; i++) {
         armed.buffer_count += rig->tensors[i].buffer != NULL;
         armed.buffer_bytes += rig->tensors[i].buffer ? (int64_t)assay_bytes(&rig->tensors[i]) : 0;
@@ -70,20 +79,24 @@ static char *handle_arm(Wire *request, Wire *reply) {
     // Instructions are counted on one thread, since threads that wait spend some too.
     const Setting setting = {{LAYOUT_DENSE, .shared = true},
                              emulation_active() ? 1 : asked_threads};
-    Rig **slot = slot_at(wire_get_int(request));
-    rig_free(*slot);
-    Rig *rig = *slot = rig_create(kernel, &study->instance, setting);
+    Slot *slot = slot_at(wire_get_int(request));
+    rig_free(slot->rig);
+    *slot = (Slot){.rig = rig_create(kernel, &study->instance, setting),
+                   .is_checked = !text_equal(kernel->row.variant, REFERENCE_VARIANT)};
     Verdict verdict = {0};
-    if (text_equal(kernel->row.variant, REFERENCE_VARIANT)) {
-        const DataSet *set = study_data(study, FILL_RANDOM);
-        rig_load(rig, set, (Poisons){0});
-        verdict.status = problem_take(&verdict.errors);
-        verdict.sampled = set->sampled;
+    if (slot->is_checked) {
+        const Trial trial = {.fill = FILL_RANDOM, .context = "on the buffers for timing"};
+        check_trial(study, slot->rig, &trial, setting.threads, POISON_NAN, &verdict);
     } else {
-        check_trial(study, rig, &(Trial){FILL_RANDOM, "on the buffers for timing"}, POISON_NAN,
-                    &verdict);
+        rig_load(slot->rig, study_inputs(study, FILL_RANDOM), (Poisons){0});
+        verdict.status = problem_take(&verdict.errors);
     }
-    Armed armed = verdict.status == STATUS_PASSED ? describe_armed(rig) : (Armed){0};
+    Armed armed = {0};
+    if (verdict.status == STATUS_PASSED) {
+        armed = describe_armed(study, slot);
+        rig_restore_data(slot->rig, study_inputs(study, FILL_RANDOM));
+        verdict.status = problem_take(&verdict.errors);
+    }
     free(notes_take()); // the check has given them already
     put_verdict(reply, &verdict);
     WIRE(reply, armed);
@@ -94,9 +107,8 @@ static char *handle_sample(Wire *request, Wire *reply) {
     Order order;
     WIRE(request, order);
     Sample sample = {0};
-    const DataSet *set = study_data(study_current(), FILL_RANDOM);
     crash_set_context("while it was timed");
-    take_sample(armed_rig(order.slot), set, &order, &sample);
+    take_sample(study_current(), armed_slot(order.slot), &order, &sample);
     put_problem(reply);
     wire_sample(reply, &sample);
     return NULL;
@@ -104,15 +116,16 @@ static char *handle_sample(Wire *request, Wire *reply) {
 
 static char *handle_move(Wire *request, Wire *reply) {
     buffers_trim(); // so that the pages are new ones
-    rig_prepare(armed_rig(wire_get_int(request)));
+    rig_prepare(armed_slot(wire_get_int(request))->rig);
     put_problem(reply);
     return NULL;
 }
 
 static char *handle_recheck(Wire *request, Wire *reply) {
     Verdict verdict = {0};
-    check_trial(study_current(), armed_rig(wire_get_int(request)),
-                &(Trial){FILL_LATER, "with new data, after timing"}, POISON_LARGE, &verdict);
+    Rig *rig = armed_slot(wire_get_int(request))->rig;
+    const Trial trial = {.fill = FILL_SECOND, .context = "with new data, after timing"};
+    check_trial(study_current(), rig, &trial, rig->setting.threads, POISON_LARGE, &verdict);
     free(notes_take());
     put_verdict(reply, &verdict);
     return NULL;
@@ -122,9 +135,10 @@ static char *handle_disarm(Wire *request, Wire *reply) {
     (void)request;
     (void)reply;
     for (int i = 0; i < MAX_SLOTS; i++) {
-        rig_free(slots[i]);
-        slots[i] = NULL;
+        rig_free(slots[i].rig);
+        slots[i].rig = NULL;
     }
+    audit_reset();
     return NULL;
 }
 

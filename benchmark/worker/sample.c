@@ -1,10 +1,13 @@
 #include "benchmark/worker/sample.h"
 
+#include "benchmark/worker/audit.h"
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/counters.h"
 #include "benchmark/worker/evict.h"
 #include "core/base.h"
 #include "worker/emulation.h"
+#include "worker/kernel_threads.h"
+#include "worker/problem.h"
 #include "worker/threads.h"
 
 #include <stdio.h>
@@ -45,27 +48,131 @@ int64_t count_instructions(const Call *call) {
     return first < 0 ? -1 : emulation_count() - second - (second - first);
 }
 
-void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample *sample) {
-    const bool has_threads = rig->device || rig->setting.threads > 1;
-    if (!has_threads)
-        core_enter(order->core);
-    threads_spin(true);
-    if (order->warm_up > 0)
-        time_calls(rig->call, order->warm_up, sample);
-    if (rig->kernel->row.init)
-        rig_restore_outputs(rig, set);
+static void renew_data(const Rig *rig, const DataSet *set) {
+    rig_restore_data(rig, set);
+    if (rig->call->has_copies)
+        call_carry_in(rig->call);
+}
+
+int64_t count_slot(Study *study, Slot *slot) {
+    const DataSet *set = audit_data(study, slot, FILL_RANDOM);
+    if (!rig_consumes_data(slot->rig))
+        audit_spoil(slot, set);
+    renew_data(slot->rig, set);
+    const int64_t count = count_instructions(slot->rig->call);
+    audit_outputs(study, slot, FILL_RANDOM);
+    return count;
+}
+
+static void measure(const Rig *rig, const Order *order, int64_t count, Sample *sample) {
     if (order->cold)
         evict_caches(rig);
     threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
     if (order->with_counters)
         counters_start();
-    time_calls(rig->call, order->batch, sample);
+    time_calls(rig->call, count, sample);
     if (order->with_counters)
         counters_stop(&sample->cycles, &sample->instructions);
     threads_time_dispatches(NULL);
+}
+
+// The least that a timed span can read.
+static int64_t clock_cost(const Call *call) {
+    int64_t least = INT64_MAX;
+    for (int i = 0; i < 4 && !call->device; i++) {
+        Sample empty;
+        time_calls(call, 0, &empty);
+        least = empty.host_time < least ? empty.host_time : least;
+    }
+    return call->device ? 0 : least;
+}
+
+static int64_t add_counts(int64_t sum, int64_t count) {
+    return sum < 0 || count < 0 ? -1 : sum + count;
+}
+
+// Each call would otherwise work on the result of the one before, so each is timed alone.
+static void measure_one_by_one(const Rig *rig, const DataSet *set, const Order *order,
+                               Sample *sample) {
+    for (int64_t i = 0; i < order->warm_up && !problem_pending(); i++) {
+        renew_data(rig, set);
+        time_calls(rig->call, 1, sample);
+    }
+    const int64_t cost = clock_cost(rig->call);
+    Sample sums = {0};
+    for (int64_t i = 0; i < order->batch && !problem_pending(); i++) {
+        renew_data(rig, set);
+        measure(rig, order, 1, sample);
+        sums.start = i == 0 ? sample->start : sums.start;
+        sums.host_time += sample->host_time > cost ? sample->host_time - cost : 1;
+        sums.device_time += sample->device_time;
+        sums.cycles = add_counts(sums.cycles, sample->cycles);
+        sums.instructions = add_counts(sums.instructions, sample->instructions);
+    }
+    sample->start = sums.start;
+    sample->host_time = sums.host_time;
+    sample->device_time = sums.device_time;
+    sample->cycles = sums.cycles;
+    sample->instructions = sums.instructions;
+}
+
+// The inputs change after the warm-up, so that no timed batch starts on data that the kernel has
+// just seen. Renewing a kernel's copies would undo a warm-up, so there they change before it.
+static void measure_batch(Study *study, const Slot *slot, Fill fill, const Order *order,
+                          Sample *sample) {
+    const Call *call = slot->rig->call;
+    const DataSet *set = study_inputs(study, fill);
+    if (order->warm_up > 0 && !call->has_copies) {
+        const Fill other = fill == FILL_RANDOM ? FILL_RETOUCHED : FILL_RANDOM;
+        audit_switch_inputs(study, slot, study_inputs(study, other));
+        time_calls(call, order->warm_up, sample);
+    }
+    audit_switch_inputs(study, slot, set);
+    audit_spoil(slot, set);
+    if (call->has_copies)
+        call_carry_in(call);
+    if (order->warm_up > 0 && call->has_copies)
+        time_calls(call, order->warm_up, sample);
+    measure(slot->rig, order, order->batch, sample);
+}
+
+// The first call of a batch mends what was spoiled, so now and then one more shows what the later
+// ones did.
+static void audit_one_more_call(Study *study, Slot *slot, Fill fill) {
+    if (!slot->is_checked || slot->rig->call->has_copies ||
+        __builtin_popcountll(slot->samples) != 1)
+        return;
+    audit_spoil(slot, study_inputs(study, fill));
+    time_calls(slot->rig->call, 1, &(Sample){0});
+    audit_outputs(study, slot, fill);
+}
+
+void take_sample(Study *study, Slot *slot, const Order *order, Sample *sample) {
+    const Rig *rig = slot->rig;
+    const Fill fill = slot->samples++ % 2 ? FILL_RANDOM : FILL_RETOUCHED;
+    const DataSet *set = audit_data(study, slot, fill);
+    const bool has_threads = rig->device || rig->setting.threads > 1;
+    const bool consumes_data = rig_consumes_data(rig);
+    call_set_threads(rig->call);
+    if (!has_threads)
+        core_enter(order->core);
+    threads_spin(true);
+    if (consumes_data) {
+        audit_switch_inputs(study, slot, set);
+        measure_one_by_one(rig, set, order, sample);
+    } else {
+        measure_batch(study, slot, fill, order, sample);
+    }
     threads_spin(false);
+    const int64_t start = clock_ns();
+    audit_outputs(study, slot, fill);
+    if (consumes_data)
+        rig_restore_data(rig, set); // for the rivals that share it
+    else if (order->batch > 1)
+        audit_one_more_call(study, slot, fill);
+    sample->audit_time = clock_ns() - start;
     if (has_threads)
-        await_idle_threads();
+        await_idle_threads(USUAL_IDLE_WAIT_NS);
     else
         core_leave();
 }

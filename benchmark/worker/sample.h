@@ -1,11 +1,25 @@
-// Times one batch of calls.
+// Times one batch of calls, and checks what they wrote.
 #ifndef ASSAY_BENCHMARK_SAMPLE_H
 #define ASSAY_BENCHMARK_SAMPLE_H
 
 #include "benchmark/requests.h"
 #include "validation/worker/rig.h"
+#include "validation/worker/study.h"
 
-void take_sample(const Rig *rig, const DataSet *set, const Order *order, Sample *sample);
+// A kernel that is being timed. Its samples take turns between two sets of data that differ in a
+// few elements.
+typedef struct {
+    Rig *rig;
+    bool is_checked; // the reference is not
+    int64_t samples;
+    uint64_t right_hashes[2]; // of outputs that have passed, for each of the two sets
+} Slot;
+
+// Faults go to problem_report().
+void take_sample(Study *study, Slot *slot, const Order *order, Sample *sample);
+
+// Runs the kernel once under emulation, and checks that run too. Returns -1 if nothing counts.
+int64_t count_slot(Study *study, Slot *slot);
 
 // Runs the call `count` times to the end, and fills in the sample's times and steps.
 void time_calls(const Call *call, int64_t count, Sample *sample);

@@ -208,17 +208,51 @@ static bool accept_level(Parser *parser, int level, char token[WORD_SIZE]) {
     return false;
 }
 
+// Says of a false term what is wrong with it, unless it knows better itself.
+static Term with_blame(Term term, unsigned reads) {
+    if (term.value != 0 || term.unmet == 0) {
+        term.unmet = term.value == 0;
+        term.blamed = term.value == 0 ? reads : 0;
+    }
+    return term;
+}
+
+// The operand of `level` that comes next.
+static Term parse_side(Parser *parser, int level) {
+    if (level > LEVEL_AND)
+        return parse_binary(parser, level + 1);
+    const unsigned read_before = parser->reads;
+    parser->reads = 0;
+    Term term = parse_binary(parser, level + 1);
+    term = with_blame(term, parser->reads);
+    parser->reads |= read_before;
+    return term;
+}
+
+static Term join(int level, Term a, Term b) {
+    Term term = {.known = a.known && b.known};
+    if (level == LEVEL_AND) {
+        term.unmet = a.unmet + b.unmet;
+        term.blamed = a.unmet ? a.blamed : b.blamed;
+    } else {
+        term.unmet = assay_min(a.unmet, b.unmet);
+        term.blamed = term.unmet ? a.blamed | b.blamed : 0;
+    }
+    term.value = term.unmet == 0;
+    return term;
+}
+
 static Term parse_binary(Parser *parser, int level) {
     if (level == LEVEL_UNARY)
         return parse_unary(parser);
-    Term a = parse_binary(parser, level + 1);
+    Term a = parse_side(parser, level);
     for (char token[WORD_SIZE]; accept_level(parser, level, token);) {
         const bool decided = level <= LEVEL_AND && (a.value != 0) == (level == LEVEL_OR);
         parser->unevaluated += decided && a.known;
-        const Term b = parse_binary(parser, level + 1);
+        const Term b = parse_side(parser, level);
         parser->unevaluated -= decided && a.known;
         if (level <= LEVEL_AND)
-            a = (Term){.value = (decided ? a.value : b.value) != 0, .known = a.known && b.known};
+            a = join(level, a, b);
         else if (level == LEVEL_EQUALITY || level == LEVEL_ORDER)
             a = compare(parser, token, a, b);
         else
@@ -250,10 +284,11 @@ Term parse_conditional(Parser *parser) {
 
 char *expression_evaluate(const char *text, const Scope *scope, Number *result) {
     Parser parser = {.rest = text, .scope = scope};
-    const Term term = parse_conditional(&parser);
+    Term term = parse_conditional(&parser);
+    term = with_blame(term, parser.reads);
     if (*parser.rest)
         unexpected(&parser, *parser.rest == '=' ? "'=='" : "an operator");
-    *result = (Number){term.value, term.is_real, term.known, parser.reads};
+    *result = (Number){term.value, term.is_real, term.known, parser.reads, term.unmet, term.blamed};
     return parser.error;
 }
 

@@ -10,6 +10,10 @@ typedef struct {
     bool is_real;
     bool known;     // false if it depends on a case, and the scope has none
     unsigned reads; // a bit for each parameter that it may depend on
+
+    // For a value of 0: how many conditions of its `and`s are false, and what the first one reads.
+    int unmet;
+    unsigned blamed;
 } Number;
 
 typedef struct {

@@ -11,6 +11,8 @@ typedef struct {
     bool is_real, known;
     const AssayParam *enum_param; // the enum or type that this is the value of
     char choice[WORD_SIZE];       // a word such as F32, whose meaning depends on the other operand
+    int unmet;                    // as in Number, but 0 for a term that is no `and`
+    unsigned blamed;
 } Term;
 
 typedef struct {

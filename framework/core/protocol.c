@@ -38,6 +38,9 @@ void wire_operator(Wire *wire, AssayOperator *op) {
     }
     for (int i = 0; i < ASSAY_MAX_AXES; i++)
         wire_text(wire, &op->axes[i]);
+    wire_text(wire, &op->error_models);
+    WIRE(wire, op->nan_rule);
+    wire_expect(wire, (unsigned)op->nan_rule <= ASSAY_NAN_UNDEFINED);
 }
 
 void wire_kernel(Wire *wire, AssayKernel *kernel) {
@@ -52,6 +55,8 @@ void wire_kernel(Wire *wire, AssayKernel *kernel) {
     WIRE(wire, kernel->block);
     WIRE(wire, kernel->overread);
     WIRE(wire, kernel->align);
+    WIRE(wire, kernel->overwrite);
+    wire_text(wire, &kernel->error_model);
 }
 
 void wire_values(Wire *wire, const AssayOperator *op, Value *values) {

@@ -7,7 +7,7 @@
 
 #include <assay/kernel.h>
 
-enum { PROTOCOL_VERSION = 5 };
+enum { PROTOCOL_VERSION = 6 };
 
 enum {
     // A request gets one reply, and any number of notices before it.
@@ -22,6 +22,8 @@ enum {
     REQUEST_DESCRIBE,    // -> facts, operators, kernels, datasets
     REQUEST_PROBE,       // backend -> why it is absent, facts of the chosen device, all devices
     REQUEST_PLAN,        // operator, count, values of each -> a Plan for each
+
+    NOTICE_PROGRESS, // a line for the user; also restarts the time-out
 
     FIRST_VALIDATION_REQUEST = 100,
     FIRST_BENCHMARK_REQUEST = 200,

@@ -56,15 +56,41 @@ static void add_flags(char **command, const char *flag, TextList values) {
         add_flag(command, flag, values.items[i]);
 }
 
+char *case_text(const Case *test) {
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, test->values, params);
+    return text_format("%s@%s", test->op->op.name, params);
+}
+
+static void add_case(char **command, const Case *test) {
+    char *text = case_text(test);
+    add_flag(command, "case", text);
+    free(text);
+}
+
+static void add_cases(char **command, const Case *test, Circumstances circumstances) {
+    for (int i = 0; i < circumstances.earlier_count; i++)
+        add_case(command, &circumstances.earlier[i]);
+    if (circumstances.is_whole_run) {
+        add_flags(command, "case", settings.cases);
+        add_flags(command, "dataset", settings.datasets);
+        add_flag(command, "mode", test->mode == MODE_NIGHTLY ? "all" : NULL);
+    } else {
+        add_case(command, test);
+    }
+    if (circumstances.is_whole_run || circumstances.earlier_count > 0)
+        text_append(command, " ", "--jobs=1");
+}
+
 char *case_rerun_command(const Case *test, const Entry *kernel) {
+    return case_rerun_command_in(test, kernel, (Circumstances){0});
+}
+
+char *case_rerun_command_in(const Case *test, const Entry *kernel, Circumstances circumstances) {
     const AssayOperator *op = &test->op->op;
     char *command = shell_quote(settings.program);
-    char params[PARAMS_TEXT_SIZE];
-    params_format(op, test->values, params);
-    char *text = text_format("%s@%s", op->name, params);
-    add_flag(&command, "case", text);
-    free(text);
-    text = text_copy("^");
+    add_cases(&command, test, circumstances);
+    char *text = text_copy("^");
     for (const char *at = kernel->name; *at; at++)
         text_append(&text, "", strchr(".[\\(){*+?|^$", *at) ? "\\%c" : "%c", *at);
     text_append(&text, "", "/");
@@ -77,6 +103,10 @@ char *case_rerun_command(const Case *test, const Entry *kernel) {
         text_append(&command, " ", "--timeout=%g", settings.timeout);
     if (settings.emulate_large)
         text_append(&command, " ", "--emulate-large");
+    if (circumstances.vector_bits > 0)
+        text_append(&command, " ", "--vector-bits=%d", circumstances.vector_bits);
+    else
+        add_flag(&command, "vector-bits", settings.vector_bits);
     add_flag(&command, "tuning", kernel->tuning);
     add_flags(&command, "kernel", settings.manifests);
     add_flags(&command, "plugin", settings.plugins);

@@ -4,12 +4,13 @@
 
 #include "runner/catalogue.h"
 #include "runner/inputs.h"
-#include "runner/settings.h"
+#include "runner/suites.h"
 
 typedef struct {
     Entry *kernel;
     long id;
     const char *absence;
+    bool is_picked; // one of the kernel's first few rows of growing size, for checks that are slow
     json_t *result; // as the results file holds it
 } Row;
 
@@ -18,6 +19,7 @@ typedef struct {
     const char *suite;
     Mode mode;
     bool is_swept; // its suite may run through sizes
+    Purpose purpose;
     Value values[ASSAY_MAX_PARAMS];
     Plan plan;
     const InputSet *inputs; // or NULL
@@ -41,6 +43,19 @@ void case_name_format(const Case *test, const Entry *kernel, const char *params,
 
 // The command that runs this one kernel on this one case again, to be freed.
 char *case_rerun_command(const Case *test, const Entry *kernel);
+
+// What else it may take for a failure to show again.
+typedef struct {
+    const Case *earlier; // cases that must run first
+    int earlier_count;
+    int vector_bits;   // 0 for those of this run
+    bool is_whole_run; // all of the kernel's cases, in place of this one
+} Circumstances;
+
+char *case_rerun_command_in(const Case *test, const Entry *kernel, Circumstances circumstances);
+
+// "Operator@Key=Value:…", as --case takes it. To be freed.
+char *case_text(const Case *test);
 
 // For one run of a kernel, in seconds.
 double case_timeout(const Case *test);

@@ -124,8 +124,9 @@ Suite suite_from_text(const char *text, const char *origin) {
         typed[count++] = read_values(&reader, param, text_trim(pair));
     }
     free(copy);
-    const Suite suite = {op, CUSTOM_SUITE, origin, MODE_ALL, join_in_order(&reader, typed, count)};
+    Suite suite = {op, CUSTOM_SUITE, origin, MODE_ALL, join_in_order(&reader, typed, count)};
     if (suite.generator->count > MAX_SUITE_CASES)
         die("%s gives more than %d cases, the limit", origin, MAX_SUITE_CASES);
+    suite.purpose = suite.generator->count == 1 ? PURPOSE_SINGLE : PURPOSE_GENERAL;
     return suite;
 }

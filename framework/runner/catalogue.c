@@ -113,6 +113,7 @@ static void read_kernels(Wire *reply, int host, const char *held) {
         AssayKernel row = {0};
         wire_kernel(reply, &row);
         const char *absence = wire_get_text(reply);
+        const bool is_outside = wire_get_int(reply);
         if (is_baseline && !text_equal(row.variant, REFERENCE_VARIANT) &&
             !(find_word(held, row.op) >= 0 && find_entry(catalogue_find(row.op), &row)))
             note_departed(&row);
@@ -122,10 +123,12 @@ static void read_kernels(Wire *reply, int host, const char *held) {
         if (strcmp(op->op.name, row.op) != 0)
             die("a plug-in's kernel names the operator %s; spell it %s", row.op, op->op.name);
         Entry *known = find_entry(op, &row);
-        if (!is_baseline && (!known || known->host == host))
+        if (!is_baseline && (!known || known->host == host)) {
             add_kernel(op, new_entry(&row, host, absence));
-        else if (known && is_baseline)
+            op->kernels[op->kernel_count - 1]->is_outside = is_outside;
+        } else if (known && is_baseline) {
             pair_with_older(known, &row, host, absence);
+        }
     }
 }
 
@@ -166,6 +169,7 @@ static void add_absent_neon(void) {
 static Entry *add_manifest_kernel(const Manifest *manifest) {
     Entry *entry = new_entry(&manifest->binding.row, manifest->host, manifest->absence);
     entry->manifest = manifest;
+    entry->is_outside = true;
     entry->binding = &manifest->binding;
     entry->supports_origin = manifest->supports_origin;
     return entry;
@@ -269,17 +273,21 @@ const json_t *catalogue_device(const Entry *entry) {
     return json_object_get(json_object_get(probes[entry->host], entry->row.backend), "device");
 }
 
-Number entry_support(const Entry *entry, const Operator *op, const Value *values,
-                     const Plan *plan) {
-    if (!entry->row.supports)
-        return (Number){1, .known = true};
+char *entry_try_support(const Entry *entry, const Operator *op, const Value *values,
+                        const Plan *plan, Number *holds) {
+    *holds = (Number){1, .known = true};
     const Binding *binding = entry->binding;
     const Scope scope = {&op->op, values, plan->tensors, binding ? binding->defines : NULL,
                          binding ? binding->define_count : 0};
+    return entry->row.supports ? expression_evaluate(entry->row.supports, &scope, holds) : NULL;
+}
+
+Number entry_support(const Entry *entry, const Operator *op, const Value *values,
+                     const Plan *plan) {
     Number holds;
-    const char *error = expression_evaluate(entry->row.supports, &scope, &holds);
+    const char *error = entry_try_support(entry, op, values, plan, &holds);
     if (error)
-        die("%s: %s in '%s'", binding ? entry->supports_origin : entry->name, error,
+        die("%s: %s in '%s'", entry->binding ? entry->supports_origin : entry->name, error,
             entry->row.supports);
     return holds;
 }

@@ -11,6 +11,10 @@ enum { MAX_KERNELS = 256, MAX_CAUSES = 3 }; // of one operator; and reported in 
 
 typedef struct Manifest Manifest;
 
+typedef struct {
+    char *errors, *rerun;
+} Objection;
+
 typedef struct Entry {
     AssayKernel row;
     char *name; // Backend/Operator/variant
@@ -19,6 +23,7 @@ typedef struct Entry {
     const Binding *binding; // if it comes from a manifest
     const char *supports_origin;
     bool is_reference;
+    bool is_outside;     // from a manifest or a plug-in
     struct Entry *older; // the same kernel in the baseline worker or manifest
 
     const Manifest *manifest; // or NULL
@@ -29,6 +34,11 @@ typedef struct Entry {
     // How it has fared so far.
     atomic_int timeouts_in_a_row, crashes_in_a_row;
     _Atomic uint64_t causes[MAX_CAUSES];
+    atomic_bool has_run;
+    atomic_bool keeps_state;        // a failure of it has depended on an earlier case
+    _Atomic(Objection *) objection; // Oclgrind's
+    _Atomic(char *) oclgrind_note;  // why it could not run the kernel
+    const char *untried;            // what its `supports` kept out of the generated cases
 } Entry;
 
 typedef struct {
@@ -69,6 +79,11 @@ const char *entry_absence(const Entry *entry);
 // The value of the kernel's `supports`, and whether that holds.
 Number entry_support(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);
 bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);
+
+// The same, but a fault in the expression gives a message, to be freed, and does not end the
+// program.
+char *entry_try_support(const Entry *entry, const Operator *op, const Value *values,
+                        const Plan *plan, Number *holds);
 
 // A backend's chosen "device", its "absence", and "all" its devices; for host memory, only an
 // absence.

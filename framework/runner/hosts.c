@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 enum { MAX_PLUGIN_BYTES = 1 << 30 };
+enum { LEAST_VECTOR_BITS = 128, MOST_VECTOR_BITS = 2048, USUAL_VECTOR_LENGTHS = 128 | 256 | 512 };
 static const char CROSS_LIBC[] = "/usr/aarch64-linux-gnu";
 
 Hosts hosts;
@@ -31,8 +32,8 @@ json_t *read_facts(Wire *reply) {
 
 // Takes the commands. Returns why the worker will not start, to be freed; or NULL.
 static char *add_host(char *command, char *debug_command, bool is_baseline) {
-    if (hosts.count == MAX_HOSTS)
-        die("a run can have at most %d workers", MAX_HOSTS);
+    if (hosts.count == MAX_MAIN_HOSTS)
+        die("a run can have at most %d workers", MAX_MAIN_HOSTS);
     Host *host = &hosts.all[hosts.count];
     Link *link = &hosts.links[hosts.count];
     *host = (Host){command, debug_command, .is_baseline = is_baseline};
@@ -49,7 +50,8 @@ static char *add_host(char *command, char *debug_command, bool is_baseline) {
     json_object_set_new(host->facts, "worker", json_text(command));
     host->architecture = json_text_at(host->facts, "architecture");
     host->emulated = text_equal(json_text_at(host->facts, "emulated"), "yes");
-    hosts.count++;
+    host->vector_bits = (int)strtol(json_text_at(host->facts, "vector_bits"), NULL, 10);
+    hosts.total = ++hosts.count;
     return NULL;
 }
 
@@ -66,11 +68,15 @@ static void add_native(const char *command, bool is_baseline) {
         die("%s", fault);
 }
 
-static char *qemu_command(const char *options, const char *worker) {
+// With 0 `vector_bits`, SVE has QEMU's usual length.
+static char *qemu_command(const char *options, int vector_bits, const char *worker) {
     // The cross loader must get its own libc. With the one from an arm64 package, threads hang.
     char *command = text_format("%s -L %s -E LD_LIBRARY_PATH=%s/lib\"${LD_LIBRARY_PATH:+:"
                                 "$LD_LIBRARY_PATH}\"%s",
                                 QEMU_PROGRAM, CROSS_LIBC, CROSS_LIBC, options);
+    if (vector_bits > 0)
+        text_append(&command, " ", "-cpu \"${QEMU_CPU:-max}\",sve-default-vector-length=%d",
+                    vector_bits / 8);
     char *counter = beside_program("assay-qemu-counter.so");
     if (settings.is_benchmark && !*options) {
         // QEMU's option syntax doubles a comma, so the path goes through a descriptor.
@@ -83,7 +89,7 @@ static char *qemu_command(const char *options, const char *worker) {
 }
 
 // Returns why there is none, to be freed; or NULL.
-static char *add_emulated(const char *native_worker, bool is_baseline) {
+static char *add_emulated(const char *native_worker, int vector_bits, bool is_baseline) {
     char *worker = text_format("%s-aarch64", native_worker);
     char *output = NULL;
     char *absence = NULL;
@@ -92,7 +98,7 @@ static char *add_emulated(const char *native_worker, bool is_baseline) {
     else if (!command_run("command -v " QEMU_PROGRAM, &output))
         absence = text_copy(QEMU_PROGRAM " is not installed");
     if (!absence) {
-        char *stub = qemu_command(" -g \"$d/stub\"", worker);
+        char *stub = qemu_command(" -g \"$d/stub\"", vector_bits, worker);
         char *debug =
             text_format("d=$(mktemp -d); (trap '' INT; exec %s --debugged) & exec 3<&- 4>&-; "
                         "until [ -S \"$d/stub\" ] || ! kill -0 $!; do sleep 0.1; done; "
@@ -102,7 +108,7 @@ static char *add_emulated(const char *native_worker, bool is_baseline) {
         command_add(&debug, worker);
         text_append(&debug, "; ", "kill -9 $! 2>/dev/null; rm -r \"$d\"");
         free(stub);
-        absence = add_host(qemu_command("", worker), debug, is_baseline);
+        absence = add_host(qemu_command("", vector_bits, worker), debug, is_baseline);
     }
     free(output);
     free(worker);
@@ -124,6 +130,9 @@ void host_add_setup(int host, const char *subject) {
 void host_extend_setup(int host) {
     link_demand(&hosts.links[host]);
     keep_step(host, NULL);
+    for (int i = hosts.count; i < hosts.total; i++)
+        if (hosts.all[i].original == &hosts.all[host])
+            link_stop(&hosts.links[i]);
 }
 
 void put_shared_object(Wire *request, const char *path) {
@@ -187,28 +196,82 @@ static void add_plugins(const char *path) {
         die("--plugin=%s gives no plug-in that can be loaded", path);
 }
 
+// Returns the set of lengths, each being a bit.
+static int read_vector_bits(void) {
+    Span *spans = NULL;
+    const int count = options_parse_spans("vector-bits", settings.vector_bits, &spans);
+    int lengths = 0;
+    for (int i = 0; i < count; i++) {
+        const long bits = spans[i].first;
+        if (bits != spans[i].last || bits < LEAST_VECTOR_BITS || bits > MOST_VECTOR_BITS ||
+            (bits & (bits - 1)))
+            die("--vector-bits takes powers of two from %d to %d, as in 128,256, not '%s'",
+                LEAST_VECTOR_BITS, MOST_VECTOR_BITS, settings.vector_bits);
+        lengths |= (int)bits;
+    }
+    free(spans);
+    return lengths;
+}
+
+static Host *add_second_opinion(const Host *original, char *command) {
+    Host *host = &hosts.all[hosts.total];
+    *host = (Host){.command = command,
+                   .facts = original->facts,
+                   .architecture = original->architecture,
+                   .emulated = original->emulated,
+                   .original = original};
+    hosts.links[hosts.total++] = (Link){host};
+    return host;
+}
+
+static void add_other_lengths(const Host *emulated, const char *native_worker, int lengths) {
+    char *worker = text_format("%s-aarch64", native_worker);
+    for (int bits = MOST_VECTOR_BITS; bits >= LEAST_VECTOR_BITS && emulated->vector_bits; bits /= 2)
+        if (lengths & bits && bits != emulated->vector_bits)
+            add_second_opinion(emulated, qemu_command("", bits, worker))->vector_bits = bits;
+    free(worker);
+}
+
+static void add_oclgrind(const Host *native) {
+    char *output = NULL;
+    if (command_run("command -v oclgrind", &output))
+        add_second_opinion(native, text_format("oclgrind --data-races %s", native->command))
+            ->is_oclgrind = true;
+    free(output);
+}
+
 void hosts_open(void) {
     for (int i = 0; i < settings.workers.count; i++)
         add_native(settings.workers.items[i], false);
     const bool emulate = hosts.count == 0 && text_equal(BUILD_ARCHITECTURE, "x86_64");
+    if (settings.vector_bits && !emulate)
+        die("--vector-bits sets what QEMU emulates, so it needs an x86 host and no --worker");
+    const int asked = settings.vector_bits ? read_vector_bits() : 0;
+    const int longest = asked ? 1 << (31 - __builtin_clz((unsigned)asked)) : 0;
     char *own_worker = beside_program("assay-worker");
     if (hosts.count == 0)
         add_native(own_worker, false);
     if (emulate)
-        hosts.neon_absence = add_emulated(own_worker, false);
-    free(own_worker);
+        hosts.neon_absence = add_emulated(own_worker, longest, false);
     if (settings.baseline_worker)
         add_native(settings.baseline_worker, true);
     // Without an emulated worker of its own, the baseline's NEON kernels just go unpaired.
     if (settings.baseline_worker && emulate)
-        free(add_emulated(settings.baseline_worker, true));
+        free(add_emulated(settings.baseline_worker, longest, true));
+    // One who sets QEMU_CPU has chosen a machine.
+    const int usual = settings.is_benchmark || getenv("QEMU_CPU") ? 0 : USUAL_VECTOR_LENGTHS;
+    if (emulate && !hosts.neon_absence)
+        add_other_lengths(&hosts.all[1], own_worker, asked ? asked : usual);
+    if (settings.workers.count == 0 && settings.manifests.count + settings.plugins.count > 0)
+        add_oclgrind(&hosts.all[0]);
+    free(own_worker);
     for (int i = 0; i < settings.plugins.count; i++)
         add_plugins(settings.plugins.items[i]);
 }
 
 bool hosts_close(void) {
     bool clean = true;
-    for (int i = 0; i < hosts.count; i++)
+    for (int i = 0; i < hosts.total; i++)
         clean &= link_close(&hosts.links[i]);
     return clean;
 }

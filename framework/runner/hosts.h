@@ -4,12 +4,13 @@
 
 #include "runner/link.h"
 
-enum { MAX_HOSTS = 8 };
+enum { MAX_MAIN_HOSTS = 8, MAX_HOSTS = 2 * MAX_MAIN_HOSTS };
 
 typedef struct {
     Host all[MAX_HOSTS];
     Link links[MAX_HOSTS]; // the main thread's
     int count;
+    int total; // with those that have an `original`, which come last and start when first asked
     char *neon_absence; // why there is no emulated worker, on a machine that would have one
 } Hosts;
 

@@ -138,7 +138,7 @@ static const JsonField RESULT[] = {
     {"params", .inner = TEXTS},
     {"errors expected_errors infos measurements flags"},
     {"flops bytes error_bound_used instructions samples_ns batch sampling_seconds cliff findings "
-     "machine cases layers macs sum_of_layers_ns output_rms share",
+     "machine cases layers macs sum_of_layers_ns output_rms share vector_bits",
      FIELD_NUMBER},
     {"time_ns speedup slowdown", .inner = INTERVAL},
     {"phases_ns", .inner = NUMBERS},
@@ -153,6 +153,7 @@ static const JsonField RESULTS[] = {{ANY_KEY, .inner = RESULT}, {0}};
 static const JsonField MACHINE[] = {
     {"host system architecture cpu features cores cpus emulated compiler optimization sanitizer",
      FIELD_TEXT},
+    {"vector_bits", FIELD_TEXT},
     {"worker devices limits other_workers"},
     {0},
 };

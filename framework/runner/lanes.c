@@ -52,7 +52,7 @@ static void run_slot(const Lanes *lanes, Link *links, Slot *slot) {
 static void *run_lane(void *argument) {
     Lanes *lanes = argument;
     Link links[MAX_HOSTS];
-    for (int i = 0; i < hosts.count; i++)
+    for (int i = 0; i < hosts.total; i++)
         links[i] = (Link){&hosts.all[i]};
     pthread_mutex_lock(&lanes->lock);
     while (lanes->taken < lanes->submitted || !lanes->closing) {
@@ -71,7 +71,7 @@ static void *run_lane(void *argument) {
     }
     pthread_mutex_unlock(&lanes->lock);
     bool clean = true;
-    for (int i = 0; i < hosts.count; i++)
+    for (int i = 0; i < hosts.total; i++)
         clean &= link_close(&links[i]);
     return clean ? NULL : lanes;
 }

@@ -59,6 +59,7 @@ static void spawn(Link *link) {
     if (error)
         die("cannot start a worker: %s", strerror(error));
     replace_running(0, link->pid);
+    link->starts++;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     const int spent[] = {ends[0], ends[1], requests[0], replies[1]};
@@ -100,15 +101,27 @@ static char *describe_end(int status) {
     return text_format("the worker exited with status %d", code);
 }
 
+static WireResult await_reply(Link *link, double timeout) {
+    for (;;) {
+        const WireResult result = wire_receive(&link->reply, link->from_worker, timeout);
+        const int type = link->reply.type;
+        if (result != WIRE_DONE || (type != NOTICE_ALIVE && type != NOTICE_PROGRESS))
+            return result;
+        // On a terminal, this takes the place of the line that shows the run's progress.
+        if (type == NOTICE_PROGRESS && isatty(STDERR_FILENO))
+            fputs("\r\033[K", stderr);
+        if (type == NOTICE_PROGRESS)
+            warn_user("%s", wire_get_text(&link->reply));
+    }
+}
+
 static Status exchange(Link *link, const Wire *request, double timeout) {
     if (link->debugged)
         timeout = 0;
     WireResult result = wire_send(request, link->to_worker, timeout);
     // A worker that has died may still have said why.
     if (result != WIRE_LATE)
-        do
-            result = wire_receive(&link->reply, link->from_worker, timeout);
-        while (result == WIRE_DONE && link->reply.type == NOTICE_ALIVE);
+        result = await_reply(link, timeout);
     if (result == WIRE_DONE && link->reply.type != NOTICE_CRASH)
         return STATUS_PASSED;
     const int status = reap(link, result == WIRE_CLOSED ? END_SECONDS : 0);
@@ -135,14 +148,15 @@ bool link_start(Link *link) {
     spawn(link);
     Wire hello = {.type = REQUEST_HELLO};
     wire_put_int(&hello, PROTOCOL_VERSION);
-    wire_put_text(&hello, settings.device);
+    wire_put_text(&hello, link->host->is_oclgrind ? NULL : settings.device);
     const bool greeted = exchange(link, &hello, START_SECONDS) == STATUS_PASSED;
     wire_free(&hello);
     if (!greeted)
         return false;
     die_if_refused(link, link->host->command);
-    for (int i = 0; i < link->host->setup_count; i++) {
-        const SetupStep *step = &link->host->setup[i];
+    const Host *host = link->host->original ? link->host->original : link->host;
+    for (int i = 0; i < host->setup_count; i++) {
+        const SetupStep *step = &host->setup[i];
         if (exchange(link, &step->request, START_SECONDS) != STATUS_PASSED)
             die("loading %s: %s", step->subject ? step->subject : "a kernel", link->fault);
         die_if_refused(link, step->subject);

@@ -13,7 +13,7 @@ typedef struct {
 } SetupStep;
 
 // How to start one kind of worker.
-typedef struct {
+typedef struct Host {
     char *command;
     char *debug_command; // NULL if it cannot be debugged
     SetupStep *setup;    // sent after each start
@@ -21,6 +21,11 @@ typedef struct {
     json_t *facts;
     const char *architecture;
     bool emulated, is_baseline;
+    int vector_bits; // of SVE, or 0
+
+    // For a host that gives a second opinion on another's kernels, and so takes that one's setup.
+    const struct Host *original;
+    bool is_oclgrind;
 } Host;
 
 typedef struct {
@@ -29,8 +34,9 @@ typedef struct {
     pid_t pid; // 0 when it is not running
     int to_worker, from_worker;
     Wire request, reply;
-    char *fault;    // why the last request got no reply, a line for each thing known
-    uint64_t holds; // for the caller to note which case the worker has; 0 after it stops
+    char *fault;     // why the last request got no reply, a line for each thing known
+    uint64_t holds;  // for the caller to note which case the worker has; 0 after it stops
+    uint64_t starts; // how often it has been started
 } Link;
 
 // Empties the link's request for a new one.

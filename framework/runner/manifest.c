@@ -12,7 +12,7 @@ enum { MAX_IN_A_FILE = 4096 };
 
 #define COMMON_KEYS                                                                           \
     "operator variant backend source defines requires init overread align tile include tune " \
-    "tolerance"
+    "tolerance error_model overwrite"
 
 static const struct {
     const char *name, *architecture, *keys;
@@ -180,6 +180,8 @@ static void read_limits(Manifest *manifest) {
     manifest->supports_origin = manifest_origin(manifest, "requires");
     if ((node = node_get(manifest->document, "overread")))
         binding->row.overread = whole_number(node, "overread", 0, 65536);
+    if ((node = node_get(manifest->document, "overwrite")))
+        binding->row.overwrite = whole_number(node, "overwrite", 0, 65536);
     if ((node = node_get(manifest->document, "align")) &&
         __builtin_popcount(binding->row.align = whole_number(node, "align", 1, 4096)) != 1)
         node_fail(node, "align must be a power of two, not %s", node->text);
@@ -193,6 +195,19 @@ static void read_limits(Manifest *manifest) {
         binding->tolerance_rel = node_number(node_get(node, "rel"), "tolerance: rel");
     if (binding->tolerance_abs < 0 || binding->tolerance_rel < 0)
         node_fail(node, "a tolerance cannot be negative");
+}
+
+static void read_error_model(Manifest *manifest) {
+    const Node *node = node_get(manifest->document, "error_model");
+    const char *models = manifest->op->error_models;
+    if (!node)
+        return;
+    manifest->binding.row.error_model = node_text(node, "error_model");
+    if (!models)
+        node_fail(node, "error_model: %s has none but its usual one", manifest->op->name);
+    if (find_word(models, node->text) < 0)
+        node_fail(node, "error_model: %s has no '%s'%s", manifest->op->name, node->text,
+                  suggest_word(models, node->text));
 }
 
 static void read_sizes(const Manifest *manifest, const Node *node, const char *key,
@@ -267,6 +282,7 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
     read_tile(manifest);
     read_init(manifest);
     read_limits(manifest);
+    read_error_model(manifest);
     manifest_read_arguments(manifest);
     if (is_gles || text_equal(binding->row.backend, "CL")) {
         read_sizes(manifest, demand(manifest, "global"), "global", binding->global);

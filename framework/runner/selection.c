@@ -8,6 +8,8 @@
 // Values are planned in batches, since a trip to the worker costs more than a plan.
 enum { BATCH = 128 };
 
+enum { MOST_PICKS = 8, PICK_GROWTH = 4 };
+
 typedef struct {
     Choice choice;
     bool generated;
@@ -28,17 +30,27 @@ typedef struct {
     Number of_kernel[MAX_KERNELS];
 } Support;
 
+// A kernel's rows that have been picked so far.
+typedef struct {
+    const Entry *kernel;
+    int count;
+    double last_work;
+} Picks;
+
 struct Selection {
     bool ended;
     CaseVisitor *visit;
     void *context;
     regex_t filter, baseline;
+    regex_t kernel_filter; // what the filter demands of "Backend/Operator/variant/"
     Span *ids;
     int id_count;
     long shard, shard_count, next_id, next_case;
     const InputSet *inputs;
     Seen seen;
     Support support;
+    Picks *picks;
+    int pick_count;
     Suite suite; // of the offers that wait
     Offer offers[BATCH];
     int offer_count;
@@ -67,6 +79,20 @@ void compile_regex(regex_t *regex, const char *flag, const char *pattern) {
         regerror(error, regex, message, sizeof message);
         die("--%s='%s' is not a regular expression: %s", flag, pattern, message);
     }
+}
+
+// Every '/' in a case's name lies before its suite. So whatever matches a pattern has a kernel that
+// matches the pattern up to a '/', unless that part can be left out. To be freed.
+static char *kernel_part(const char *pattern) {
+    int length = 0;
+    for (int i = 0, depth = 0; pattern[i]; i++) {
+        if (pattern[i] == '[' || pattern[i] == '\\' || (pattern[i] == '|' && depth == 0))
+            return text_format("%.*s", strchr(pattern + i, '|') ? 0 : length, pattern);
+        depth += (pattern[i] == '(') - (pattern[i] == ')');
+        if (pattern[i] == '/' && depth == 0 && (!pattern[i + 1] || !strchr("*?{", pattern[i + 1])))
+            length = i + 1;
+    }
+    return text_format("%.*s", length, pattern);
 }
 
 static bool see(Seen *seen, uint64_t hash) {
@@ -122,6 +148,20 @@ static bool is_supported(Support *support, const Case *test, int kernel) {
     return holds->value != 0;
 }
 
+static bool pick(Selection *selection, const Case *test, const Entry *kernel) {
+    int place = 0;
+    while (place < selection->pick_count && selection->picks[place].kernel != kernel)
+        place++;
+    if (place == selection->pick_count)
+        APPEND(selection->picks, selection->pick_count, ((Picks){kernel}));
+    Picks *picks = &selection->picks[place];
+    const double work = test->plan.flops + test->plan.bytes;
+    if (picks->count == MOST_PICKS || work < PICK_GROWTH * picks->last_work)
+        return false;
+    *picks = (Picks){kernel, picks->count + 1, work};
+    return true;
+}
+
 // A baseline that was asked for by name joins any case that runs, whatever the filters say.
 static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     const bool in_mode = test->mode & settings.mode;
@@ -154,6 +194,7 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     if (chosen == 0 || selection->next_case++ % selection->shard_count != selection->shard - 1)
         test->row_count = 0;
     for (Row *row = test->rows; row < test->rows + test->row_count; row++) {
+        row->is_picked = row->kernel->is_outside && pick(selection, test, row->kernel);
         row->kernel = tunings_apply(row->kernel, test);
         row->absence = entry_absence(row->kernel);
     }
@@ -199,7 +240,9 @@ static void flush(Selection *selection) {
     Row rows[MAX_KERNELS];
     const bool is_swept = settings.cases.count + settings.datasets.count > 0 ||
                           (suite->generator && suite->generator->has_range);
-    Case test = {suite->op, name, suite->mode, is_swept, .inputs = selection->inputs, .rows = rows};
+    Case test = {suite->op,   name,           suite->mode,
+                 is_swept,    suite->purpose, .inputs = selection->inputs,
+                 .rows = rows};
     for (int i = 0; i < count && !selection->ended; i++) {
         memcpy(test.values, selection->offers[i].choice.values, sizeof test.values);
         wire_plan(&plans, &suite->op->op, &test.plan);
@@ -237,6 +280,13 @@ bool selection_wants(const Selection *selection, const Suite *suite) {
     const bool is_numbered = settings.list_tests || settings.filter_id;
     return !selection->ended &&
            (is_numbered || (suite->mode & settings.mode && !suite->op->is_left_out));
+}
+
+bool selection_may_want(const Selection *selection, const Entry *kernel) {
+    char name[CASE_NAME_SIZE];
+    snprintf(name, sizeof name, "%s/", kernel->name);
+    return settings.list_tests || settings.filter_id ||
+           regexec(&selection->kernel_filter, name, 0, NULL, 0) == 0;
 }
 
 void selection_offer(Selection *selection, const Suite *suite, const Value *values,
@@ -306,6 +356,9 @@ long selection_walk(CaseSource *source, CaseVisitor *visit, void *context) {
     selection->visit = visit;
     selection->context = context;
     compile_regex(&selection->filter, "filter", settings.filter ? settings.filter : "");
+    char *of_kernels = kernel_part(settings.filter ? settings.filter : "");
+    compile_regex(&selection->kernel_filter, "filter", of_kernels);
+    free(of_kernels);
     compile_regex(&selection->baseline, "baseline", settings.baseline ? settings.baseline : "");
     if (settings.filter_id)
         selection->id_count = options_parse_spans("filter-id", settings.filter_id, &selection->ids);
@@ -319,8 +372,10 @@ long selection_walk(CaseSource *source, CaseVisitor *visit, void *context) {
     }
     const long rows = selection->next_id;
     regfree(&selection->filter);
+    regfree(&selection->kernel_filter);
     regfree(&selection->baseline);
     free(selection->ids);
+    free(selection->picks);
     free(selection->seen.slots);
     free(selection);
     return rows;

@@ -24,6 +24,9 @@ uint64_t selection_digest(void);
 // Whether the suite matters to this walk.
 bool selection_wants(const Selection *selection, const Suite *suite);
 
+// False only if the filter passes no case of the kernel, which spares building its cases.
+bool selection_may_want(const Selection *selection, const Entry *kernel);
+
 // Offers each of the suite's cases. One that the operator refuses ends the program.
 void selection_offer_suite(Selection *selection, const Suite *suite);
 

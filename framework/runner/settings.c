@@ -55,6 +55,10 @@ const Option WORKER_OPTIONS[] = {
      .real = &settings.timeout, .min = 0.01, .max = 1e6},
     {"emulate-large", NULL, "emulate cases of any size; a benchmark checks large ones briefly",
      .on = &settings.emulate_large},
+    {"vector-bits", "LIST", "the SVE lengths to emulate (default 128,256,512; a benchmark 512)",
+     .text = &settings.vector_bits},
+    {"sample", NULL, "compare only a sample of an output whose reference is slow",
+     .on = &settings.sample},
     {0},
 };
 

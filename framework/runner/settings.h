@@ -34,6 +34,8 @@ typedef struct {
     int threads;
     double timeout; // 0 when not given
     bool emulate_large;
+    const char *vector_bits;
+    bool sample;
     bool debug;
     bool is_benchmark;
 

@@ -9,12 +9,20 @@
 
 #define CUSTOM_SUITE "Custom"
 
+// What a suite's cases are there for, which decides how many trials they get.
+typedef enum {
+    PURPOSE_GENERAL,
+    PURPOSE_SIZE,   // they are large, and differ from general ones only in that
+    PURPOSE_SINGLE, // it is one typed case, as in a rerun command
+} Purpose;
+
 typedef struct {
     const Operator *op;
     const char *name;
     const char *origin; // for messages
     Mode mode;
     const Generator *generator;
+    Purpose purpose;
 } Suite;
 
 typedef struct {

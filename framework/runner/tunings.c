@@ -28,6 +28,7 @@ Entry *entry_tuned(Entry *kernel, const char *tuning) {
     *tuned = (Entry){kernel->row,
                      kernel->name,
                      kernel->host,
+                     .is_outside = kernel->is_outside,
                      .older = kernel->older,
                      .supports_origin = kernel->supports_origin,
                      .tuning = text_copy(tuning)};

@@ -88,6 +88,7 @@ static const AssayTensor *make_copy(Call *call, int index) {
         copy->buffer = grant->buffer->handle;
     }
     call->refresh = refresh_copies;
+    call->has_copies = true;
     return copy;
 }
 
@@ -116,7 +117,7 @@ static void add_to_frame(RegisterCall *frame, const AssayArg *arg) {
         memcpy(&bits, arg->size == 4 ? (const void *)&single : arg->numbers, (size_t)arg->size);
     else if (arg->kind == ASSAY_ARG_NUMBERS)
         bits = (uint64_t)(int64_t)arg->numbers[0];
-    register_call_add(frame, bits, is_real);
+    register_call_add(frame, bits, is_real, arg->kind == ASSAY_ARG_NUMBERS && arg->size < 8);
 }
 
 static void record_launch(Call *call, const AssayArg *args) {
@@ -165,9 +166,9 @@ static void run_bound(const AssayCall *call) {
     register_call_run(&((const State *)call->state)->frame);
 }
 
-static char *load_entry(Wire *request, Kernel *kernel) {
+static char *load_entry(Wire *request, Kernel *kernel, void **opened) {
     char *refusal = NULL;
-    void *library = loader_open(request, &refusal);
+    void *library = *opened = loader_open(request, &refusal);
     void *symbol = library ? dlsym(library, kernel->binding->entry) : NULL;
     memcpy(&kernel->entry, &symbol, sizeof symbol);
     if (!library || symbol)
@@ -189,8 +190,12 @@ char *handle_bind(Wire *request, Wire *reply) {
     memcpy(kernel.fixed, binding->fixed, sizeof kernel.fixed);
     // Loading runs constructors, which may use instructions that this CPU lacks.
     char *unable = cpu_why_unable(&kernel.row);
-    char *refusal = binding->source || unable ? NULL : load_entry(&kept, &kernel);
+    void *library = NULL;
+    char *refusal = binding->source || unable ? NULL : load_entry(&kept, &kernel, &library);
     free(unable);
+    const int place = registry_kernel_count();
     registry_add_kernel(&kernel);
+    if (library)
+        registry_set_library(place, library);
     return refusal ? refusal : registry_take_refusal();
 }

@@ -2,8 +2,8 @@
 
 #include "core/base.h"
 #include "core/tuning.h"
+#include "worker/kernel_threads.h"
 #include "worker/problem.h"
-#include "worker/registers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +29,7 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
                    .instance = instance,
                    .tensors = tensors,
                    .device = device,
+                   .has_copies = kernel->row.copy_in || kernel->row.copy_out,
                    .sharing = sharing};
     assay_set_error_model(&call->base, kernel->row.error_model);
     if (kernel->row.difference)
@@ -38,8 +39,15 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
     if (kernel->row.outliers > 0)
         assay_note(&call->base, "checked on ordinary data only, and %g%% of an output may differ",
                    100 * kernel->row.outliers);
+    if (kernel->row.overwrite > 0)
+        assay_note(&call->base, "may write %d bytes past the end of each row",
+                   kernel->row.overwrite);
+    call_set_threads(call);
+    kernel_code_begin();
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
+    if (!device)
+        kernel_code_end();
     if (kernel->tuning)
         judge_tuning(call);
     if (device ? call->step_count == 0 : !kernel->row.run)
@@ -185,37 +193,59 @@ void call_repeat(const Call *call, int64_t count) {
     }
 }
 
-static void run_watching_registers(const Call *call) {
-    const uint64_t control = float_control();
-    RegisterCall frame;
-    register_call_begin(&frame, (void (*)(void))call->kernel->row.run);
-    register_call_add(&frame, (uintptr_t)&call->base, false);
-    register_call_run(&frame);
-    if (float_control() != control) {
-        set_float_control(control);
-        problem_report(STATUS_FAILED, "does not restore the floating-point control register");
-    }
+void call_set_threads(const Call *call) {
+    if (call->kernel->set_openmp_threads)
+        call->kernel->set_openmp_threads(call->base.threads);
 }
 
-void call_run_checked(const Call *call) {
-    const AssayKernel *row = &call->kernel->row;
+static void carry_images(const Call *call, bool back) {
+    for (const Step *step = call->steps; step < call->steps + call->step_count; step++)
+        if (step->launch && call->device->calls->copy_images)
+            call->device->calls->copy_images(step->launch, back);
+}
+
+static void renew_copies(const Call *call) {
     if (call->refresh)
         call->refresh(&call->base);
-    if (row->copy_in)
-        row->copy_in(&call->base);
+    if (call->kernel->row.copy_in)
+        call->kernel->row.copy_in(&call->base);
+}
+
+static void fetch_copies(const Call *call) {
+    if (call->kernel->row.copy_out && !problem_pending())
+        call->kernel->row.copy_out(&call->base);
+}
+
+void call_carry_in(const Call *call) {
+    renew_copies(call);
+    carry_images(call, false);
+}
+
+void call_carry_out(const Call *call) {
+    carry_images(call, true);
+    fetch_copies(call);
+}
+
+void call_run_checked(const Call *call, Rubbish rubbish) {
+    call_set_threads(call);
+    renew_copies(call);
     if (call->device) {
-        call_repeat(call, 1);
+        call_repeat(call, 1); // outside a timed span, a launch copies its own images
         call->device->calls->finish();
     } else {
-        run_watching_registers(call);
+        RegisterCall frame;
+        register_call_begin(&frame, (void (*)(void))call->kernel->row.run);
+        register_call_add(&frame, (uintptr_t)&call->base, false, false);
+        register_call_check(&frame, rubbish);
     }
-    if (row->copy_out && !problem_pending())
-        row->copy_out(&call->base);
+    fetch_copies(call);
 }
 
 void call_add_launch(Call *call, const Launch *launch) {
     if (!call->device)
         problem_report(STATUS_FAILED, "only a CL or GLES kernel can launch");
+    for (int i = 0; i < launch->arg_count; i++)
+        call->has_copies |= launch->args[i].kind == ASSAY_ARG_IMAGE;
     void *bound = call->device && !problem_pending() ? call->device->calls->bind(launch) : NULL;
     if (bound)
         APPEND(call->steps, call->step_count, ((Step){.launch = bound}));

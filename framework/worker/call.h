@@ -4,6 +4,7 @@
 
 #include "worker/buffer.h"
 #include "worker/instance.h"
+#include "worker/registers.h"
 #include "worker/registry.h"
 
 // Memory that the kernel asked for.
@@ -39,7 +40,8 @@ typedef struct {
     int grant_count, step_count;
     int error_model; // as AssayElement numbers them
     bool has_host_steps;
-    bool is_tuned; // it has asked for some of its kernel's tuning
+    bool has_copies; // it works on copies of its tensors
+    bool is_tuned;   // it has asked for some of its kernel's tuning
     ScratchSharing sharing;
 
     // For a kernel that works on converted copies of its inputs: renews them, untimed.
@@ -66,8 +68,15 @@ void call_check_grants(const Call *call);
 // Runs the kernel `count` times, and does not wait for a device.
 void call_repeat(const Call *call, int64_t count);
 
-// Runs it once to the end, and checks that it leaves the registers as it found them.
-void call_run_checked(const Call *call);
+// Runs it once to the end, and checks that it leaves the machine's state as it found it.
+void call_run_checked(const Call *call, Rubbish rubbish);
+
+// Tells the kernel's OpenMP, if it has any, how many threads to use until it is told again.
+void call_set_threads(const Call *call);
+
+// For a call that `has_copies`: these renew the copies, and fetch the outputs from them.
+void call_carry_in(const Call *call);
+void call_carry_out(const Call *call);
 
 void call_add_launch(Call *call, const Launch *launch);
 

@@ -17,8 +17,10 @@ enum { MAX_FRAMES = 24, PATH_SIZE = 1024 };
 static const char *volatile context;
 static char own_path[PATH_SIZE];
 
-void crash_set_context(const char *text) {
+const char *crash_set_context(const char *text) {
+    const char *before = context;
     context = text;
+    return before;
 }
 
 static void *faulting_instruction(const ucontext_t *state) {

@@ -5,6 +5,7 @@
 void crash_handlers_install(void);
 
 // What is under way, such as "with padded rows", for the report. The text must last.
-void crash_set_context(const char *context);
+// Returns the one that it replaces.
+const char *crash_set_context(const char *text);
 
 #endif

@@ -47,6 +47,9 @@ typedef struct {
     // `stop_timer` waits for the work and returns the number of stamps, 0 if it has no timer.
     void (*start_timer)(void);
     int (*stop_timer)(Stamp stamps[MAX_STAMPS]);
+
+    // Copies a launch's tensors to the images that stand for them, or back. It may be NULL.
+    void (*copy_images)(const void *bound, bool back);
 } DeviceCalls;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "core/files.h"
 #include "worker/crash.h"
+#include "worker/kernel_threads.h"
 #include "worker/registers.h"
 #include "worker/registry.h"
 
@@ -39,7 +40,10 @@ void *loader_open(Wire *request, char **refusal) {
     }
     // A library built with -ffast-math turns on flush-to-zero as it loads.
     const uint64_t control = float_control();
+    registry_end_bundled();
+    kernel_code_begin();
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    kernel_code_end();
     *refusal = handle ? NULL : text_copy(dlerror());
     // A plug-in for another ABI may also want functions that are gone. Its version says more.
     if (!handle)
@@ -57,8 +61,12 @@ void *loader_open(Wire *request, char **refusal) {
 char *handle_load_plugin(Wire *request, Wire *reply) {
     (void)reply;
     const int before = registry_size();
+    const int first_kernel = registry_kernel_count();
     char *refusal = NULL;
-    if (loader_open(request, &refusal) && registry_size() == before)
+    void *library = loader_open(request, &refusal);
+    if (library)
+        registry_set_library(first_kernel, library);
+    if (library && registry_size() == before)
         return text_copy("it registers no kernel and no operator; a plain function needs a "
                          "manifest and --kernel");
     return refusal;

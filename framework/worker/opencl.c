@@ -251,7 +251,8 @@ static void *bind(const Launch *launch) {
     return bound;
 }
 
-static void copy_images(const Bound *bound, bool back) {
+static void copy_images(const void *launch, bool back) {
+    const Bound *bound = launch;
     for (int i = 0; i < bound->image_count; i++) {
         const Image *image = &bound->images[i];
         const AssayTensor *tensor = &image->tensor;
@@ -376,7 +377,7 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     device->info.local_memory = (int)device_number(CL_DEVICE_LOCAL_MEM_SIZE);
     static const DeviceCalls CALLS = {create_buffer, free_buffer, write_buffer, read_buffer,
                                       bind,          unbind,      enqueue,      finish,
-                                      start_timer,   stop_timer};
+                                      start_timer,   stop_timer,  copy_images};
     device->calls = &CALLS;
     return NULL;
 }

@@ -1,59 +1,68 @@
 #include "worker/registers.h"
 
 #include "core/base.h"
+#include "worker/machine_state.h"
 #include "worker/problem.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
-// Returns a bit for each of SAVED_REGISTERS that was not restored, the first of them lowest.
-uint32_t call_with_sentinels(const RegisterCall *call);
+enum { SOILED_STACK_BYTES = 1 << 15, PERTURB_ON = 0x100 };
+static const uint64_t UPPER_HALF = 0xFFFFFFFF00000000U, UPPER_RUBBISH = 0x5A17C0DE00000000U;
 
-#if defined(__x86_64__)
-#include <xmmintrin.h>
+_Static_assert(offsetof(RegisterCall, rubbish) == 400 && offsetof(RegisterCall, vectors) == 416,
+               "the assembly has these offsets");
 
-enum { WHOLE_REGISTERS = 6, STATUS_BITS = 0x3F };
-static const char SAVED_REGISTERS[] = "rbx rbp r12 r13 r14 r15";
-
-uint64_t float_control(void) {
-    return _mm_getcsr() & ~(unsigned)STATUS_BITS;
-}
-
-void set_float_control(uint64_t control) {
-    _mm_setcsr((unsigned)control);
-}
-#else
-enum { WHOLE_REGISTERS = 8 };
-static const char SAVED_REGISTERS[] =
-    "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 d8 d9 d10 d11 d12 d13 d14 d15";
-
-uint64_t float_control(void) {
-    uint64_t control = 0;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
-    return control;
-}
-
-void set_float_control(uint64_t control) {
-    __asm__ volatile("msr fpcr, %0" : : "r"(control));
-}
-#endif
+// While a call is being checked.
+static const Rubbish *present_rubbish;
 
 void register_call_begin(RegisterCall *call, void (*function)(void)) {
     *call = (RegisterCall){.function = function};
 }
 
-void register_call_add(RegisterCall *call, uint64_t bits, bool is_real) {
-    if (is_real && call->real_count < ASSAY_COUNT(call->reals))
+void register_call_add(RegisterCall *call, uint64_t bits, bool is_real, bool is_narrow) {
+    if (is_real && call->real_count < ASSAY_COUNT(call->reals)) {
+        call->narrow_reals |= (uint32_t)is_narrow << call->real_count;
         call->reals[call->real_count++] = bits;
-    else if (!is_real && call->whole_count < WHOLE_REGISTERS)
+    } else if (!is_real && call->whole_count < WHOLE_REGISTERS) {
+        call->narrow_wholes |= (uint32_t)is_narrow << call->whole_count;
         call->wholes[call->whole_count++] = bits;
-    else if (call->stack_count < MAX_STACK_ARGUMENTS)
+    } else if (call->stack_count < MAX_STACK_ARGUMENTS) {
+        call->narrow_stack |= (uint32_t)is_narrow << call->stack_count;
         call->stack[call->stack_count++] = bits;
+    }
 }
 
-void register_call_run(const RegisterCall *call) {
-    uint32_t changed = call_with_sentinels(call);
-    if (!changed)
-        return;
+static void soil_upper_halves(uint64_t *arguments, uint32_t narrow, uint64_t rubbish) {
+    for (int i = 0; narrow; i++, narrow >>= 1)
+        if (narrow & 1)
+            arguments[i] = (arguments[i] & ~UPPER_HALF) | (rubbish & UPPER_HALF);
+}
+
+// The array lies where the frames of the next call will.
+__attribute__((noinline)) static void soil_stack(int byte) {
+    char room[SOILED_STACK_BYTES];
+    memset(room, byte, sizeof room);
+    __asm__ volatile("" : : "r"(room) : "memory");
+}
+
+__attribute__((noinline)) static uint32_t call_with_rubbish(RegisterCall call, Rubbish rubbish) {
+    call.vectors = vector_register_set();
+    call.rubbish = 0x0101010101010101U * (uint8_t)rubbish.byte;
+    for (int i = call.whole_count; i < ASSAY_COUNT(call.wholes); i++)
+        call.wholes[i] = call.rubbish;
+    for (int i = call.real_count; i < ASSAY_COUNT(call.reals); i++)
+        call.reals[i] = call.rubbish;
+    soil_upper_halves(call.reals, call.narrow_reals, call.rubbish);
+    if (rubbish.upper_halves) {
+        soil_upper_halves(call.wholes, call.narrow_wholes, UPPER_RUBBISH);
+        soil_upper_halves(call.stack, call.narrow_stack, UPPER_RUBBISH);
+    }
+    soil_stack(rubbish.byte);
+    return call_with_sentinels(&call);
+}
+
+static void report_unrestored(uint32_t changed) {
     char *names = NULL;
     char name[WORD_SIZE];
     for (const char *rest = SAVED_REGISTERS; next_word(&rest, name); changed >>= 1)
@@ -61,4 +70,27 @@ void register_call_run(const RegisterCall *call) {
             text_append(&names, ", ", "%s", name);
     problem_report(STATUS_FAILED, "does not restore the callee-saved registers: %s", names);
     free(names);
+}
+
+void register_call_run(const RegisterCall *call) {
+    const uint32_t changed =
+        present_rubbish ? call_with_rubbish(*call, *present_rubbish) : call_with_sentinels(call);
+    if (changed)
+        report_unrestored(changed);
+}
+
+void register_call_check(const RegisterCall *call, Rubbish rubbish) {
+    const uint64_t control = float_control();
+    const uint64_t other = other_state_note();
+    // glibc fills new memory with the complement of the low byte.
+    mallopt(M_PERTURB, PERTURB_ON | (uint8_t)~rubbish.byte);
+    present_rubbish = &rubbish;
+    register_call_run(call);
+    other_state_check(other);
+    present_rubbish = NULL;
+    mallopt(M_PERTURB, 0);
+    if (float_control() != control) {
+        set_float_control(control);
+        problem_report(STATUS_FAILED, "does not restore the floating-point control register");
+    }
 }

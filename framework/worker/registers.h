@@ -1,5 +1,5 @@
-// Calls a function whose arguments are known only at run time, and checks that it restores the
-// registers that the calling convention tells it to.
+// Calls a function whose arguments are known only at run time, and holds it to the calling
+// convention: what it may assume of the machine's state, and what it must leave as it was.
 #ifndef ASSAY_WORKER_REGISTERS_H
 #define ASSAY_WORKER_REGISTERS_H
 
@@ -8,21 +8,35 @@
 
 enum { MAX_STACK_ARGUMENTS = 32 };
 
-// The assembly knows this layout.
 typedef struct {
+    // The assembly knows the layout of these.
     void (*function)(void);
     uint64_t wholes[8], reals[8];
     uint64_t stack_count, stack[MAX_STACK_ARGUMENTS];
+    uint64_t rubbish;
     int whole_count, real_count;
+    int vectors; // which set of vector registers gets the rubbish, from 1; or 0 for none
+
+    // A bit for each argument of 32 bits or fewer.
+    uint32_t narrow_wholes, narrow_reals, narrow_stack;
 } RegisterCall;
 
 void register_call_begin(RegisterCall *call, void (*function)(void));
 
 // `bits` is an integer widened to 64 bits, a pointer, or the bits of a float or a double.
-void register_call_add(RegisterCall *call, uint64_t bits, bool is_real);
+void register_call_add(RegisterCall *call, uint64_t bits, bool is_real, bool is_narrow);
 
-// Reports a problem if a register was not restored.
+// Reports a problem if a callee-saved register was not restored.
 void register_call_run(const RegisterCall *call);
+
+// What a function finds wherever it may assume nothing.
+typedef struct {
+    int byte;          // in the registers that carry no argument, on the stack and on the heap
+    bool upper_halves; // bits 32 to 63 of narrower integer arguments hold rubbish too
+} Rubbish;
+
+// The same, but this call and any within it meet the rubbish, and all other state is checked too.
+void register_call_check(const RegisterCall *call, Rubbish rubbish);
 
 // The rounding and flush-to-zero modes.
 uint64_t float_control(void);

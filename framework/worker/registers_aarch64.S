@@ -3,10 +3,14 @@
 #define REALS 72
 #define STACK_COUNT 136
 #define STACK 144
+#define RUBBISH 400
+#define REAL_COUNT 412
+#define VECTORS 416
 #define SAVED (32 * 8)
 #define FRAME (SAVED + 20 * 8)
-#define SENTINEL 0xA5A5 // plus the register's number, in bits 16 to 31
+#define SENTINEL 0x7B65 // plus the register's number, in bits 16 to 31: a huge F32 or F16
 
+    .arch_extension sve
     .text
     .globl call_with_sentinels
     .hidden call_with_sentinels
@@ -25,8 +29,6 @@ call_with_sentinels:
     .endr
     .irp i, 8, 9, 10, 11, 12, 13, 14, 15
     str d\i, [sp, SAVED + 8 * (\i + 4)]
-    movz x9, SENTINEL + \i, lsl 16
-    fmov d\i, x9
     .endr
     mov x16, x0
 
@@ -38,12 +40,22 @@ call_with_sentinels:
     str x11, [sp, x9, lsl 3]
     cbnz x9, 1b
 2:
+    ldr w9, [x16, VECTORS]
+    cbnz w9, .Lsoil
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    ldr d\i, [x16, REALS + 8 * \i]
+    .endr
+.Lload_wholes:
+    .irp i, 8, 9, 10, 11, 12, 13, 14, 15
+    movz x17, SENTINEL + \i, lsl 16
+    mov v\i\().d[0], x17
+    .endr
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     ldr x\i, [x16, WHOLES + 8 * \i]
-    ldr d\i, [x16, REALS + 8 * \i]
     .endr
     ldr x16, [x16]
     blr x16
+    .cfi_remember_state
 
     mov w0, 0
     .irp i, 15, 14, 13, 12, 11, 10, 9, 8
@@ -64,6 +76,37 @@ call_with_sentinels:
     ldr x30, [sp, SAVED + 8 * 11]
     add sp, sp, FRAME
     ret
+
+    .cfi_restore_state
+#define ALL_VECTORS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, \
+    16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+.Lsoil:
+    ldr x8, [x16, RUBBISH]
+    .irp i, ALL_VECTORS
+    dup v\i\().2d, x8
+    .endr
+    cmp w9, 1
+    b.eq 3f
+    .irp i, ALL_VECTORS
+    dup z\i\().d, x8
+    .endr
+    // Predicates are all true if the rubbish is all ones, and otherwise all false.
+    ptrue p7.b
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13, 14, 15, 7
+    cmpeq p\i\().b, p7/z, z0.b, -1
+    .endr
+3:  ldr w9, [x16, REAL_COUNT]
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    cmp w9, \i
+    b.le 4f
+    ldr x10, [x16, REALS + 8 * \i]
+    mov v\i\().d[0], x10
+    .endr
+4:
+    .irp i, 9, 10, 11, 12, 13, 14, 15
+    mov x\i, x8
+    .endr
+    b .Lload_wholes
     .cfi_endproc
     .size call_with_sentinels, . - call_with_sentinels
 

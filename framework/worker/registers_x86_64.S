@@ -3,7 +3,10 @@
 #define REALS 72
 #define STACK_COUNT 136
 #define STACK 144
-#define FRAME (32 * 8 + 8)
+#define RUBBISH 400
+#define VECTORS 416
+#define TARGET (32 * 8)
+#define FRAME (TARGET + 8)
 #define SENTINEL -0x5A17C0DE
 
     .text
@@ -32,15 +35,24 @@ call_with_sentinels:
     dec %rcx
     jnz 1b
 2:
+    cmpl $0, VECTORS(%r11)
+    jne .Lsoil_vectors
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     movq REALS + 8 * \i(%r11), %xmm\i
     .endr
+.Lload_wholes:
     .set rank, 0
     .irp argument, rdi, rsi, rdx, rcx, r8, r9
     mov WHOLES + 8 * rank(%r11), %\argument
     .set rank, rank + 1
     .endr
-    call *(%r11)
+    mov (%r11), %rax
+    mov %rax, TARGET(%rsp)
+    mov RUBBISH(%r11), %rax
+    mov %rax, %r10
+    mov %rax, %r11
+    call *TARGET(%rsp)
+    .cfi_remember_state
 
     add $FRAME, %rsp
     .cfi_adjust_cfa_offset -FRAME
@@ -54,6 +66,33 @@ call_with_sentinels:
     .cfi_adjust_cfa_offset -8
     .endr
     ret
+
+    .cfi_restore_state
+.Lsoil_vectors:
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movlps RUBBISH(%r11), %xmm\i
+    movhps RUBBISH(%r11), %xmm\i
+    .endr
+    cmpl $2, VECTORS(%r11)
+    jb 3f
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vbroadcastsd RUBBISH(%r11), %ymm\i
+    .endr
+    je 3f
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    vbroadcastsd RUBBISH(%r11), %zmm\i
+    .endr
+    .irp i, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    vbroadcastsd RUBBISH(%r11), %zmm\i
+    .endr
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    kmovq RUBBISH(%r11), %k\i
+    .endr
+3:  // This form of the load leaves the rest of the register as it is.
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    movlps REALS + 8 * \i(%r11), %xmm\i
+    .endr
+    jmp .Lload_wholes
     .cfi_endproc
     .size call_with_sentinels, . - call_with_sentinels
 

@@ -4,6 +4,7 @@
 #include "worker/cpu.h"
 #include "worker/reference.h"
 
+#include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ static const AssayOperator **operators;
 static Kernel **kernels;
 static File *files;
 static int operator_count, kernel_count, file_count;
+static int bundled_operator_count = -1; // until the first outside code is loaded
 static char *refusal;
 
 ASSAY_PRINTF(1) static void refuse(const char *format, ...) {
@@ -59,6 +61,12 @@ static bool is_taken(const AssayKernel *row) {
     return false;
 }
 
+static void append_kernel(const Kernel *kernel) {
+    Kernel *copy = duplicate(kernel, sizeof *kernel);
+    copy->is_outside = bundled_operator_count >= 0 || kernel->binding;
+    APPEND(kernels, kernel_count, copy);
+}
+
 void registry_add_kernel(const Kernel *kernel) {
     const AssayKernel *row = &kernel->row;
     if (!is_plain_name(row->op) || !is_plain_name(row->backend) || !is_plain_name(row->variant))
@@ -78,7 +86,29 @@ void registry_add_kernel(const Kernel *kernel) {
         refuse("%s/%s/%s: align must be a power of two up to 4096", row->backend, row->op,
                row->variant);
     else
-        APPEND(kernels, kernel_count, duplicate(kernel, sizeof *kernel));
+        append_kernel(kernel);
+}
+
+void registry_end_bundled(void) {
+    if (bundled_operator_count < 0)
+        bundled_operator_count = operator_count;
+}
+
+bool registry_is_bundled(const AssayOperator *op) {
+    for (int i = bundled_operator_count; i >= 0 && i < operator_count; i++)
+        if (operators[i] == op)
+            return false;
+    return true;
+}
+
+int registry_kernel_count(void) {
+    return kernel_count;
+}
+
+void registry_set_library(int first, void *library) {
+    void *symbol = dlsym(library, "omp_set_num_threads");
+    for (int i = first; i < kernel_count; i++)
+        memcpy(&kernels[i]->set_openmp_threads, &symbol, sizeof symbol);
 }
 
 static void add_row(const AssayKernel *row, const char *backend) {
@@ -154,7 +184,7 @@ const AssayOperator *registry_operator(const char *name) {
     return NULL;
 }
 
-const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
+const Kernel *registry_try_kernel(Wire *request, const AssayOperator *op) {
     const char *backend = wire_get_text(request);
     const char *variant = wire_get_text(request);
     const char *supports = wire_get_text(request);
@@ -169,11 +199,18 @@ const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
         untuned = untuned ? untuned : kernels[i];
     }
     if (!untuned || untuned->binding)
-        die("the runner asked for a kernel that this worker does not hold");
+        return NULL;
     Kernel *tuned = duplicate(untuned, sizeof *untuned);
     tuned->tuning = text_copy(tuning);
     APPEND(kernels, kernel_count, tuned);
     return tuned;
+}
+
+const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
+    const Kernel *kernel = registry_try_kernel(request, op);
+    if (!kernel)
+        die("the runner asked for a kernel that this worker does not hold");
+    return kernel;
 }
 
 const char *registry_file(const char *name) {
@@ -204,6 +241,7 @@ void registry_describe(Wire *reply) {
         wire_kernel(reply, &kernels[i]->row);
         char *absence = cpu_why_unable(&kernels[i]->row);
         wire_put_text(reply, absence);
+        wire_put_int(reply, kernels[i]->is_outside);
         free(absence);
     }
     for (int i = 0; i < file_count; i++)

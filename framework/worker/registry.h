@@ -8,6 +8,10 @@ typedef struct {
     AssayKernel row;
     unsigned fixed[ASSAY_MAX_TENSORS];
     const char *tuning; // or NULL
+    bool is_outside;    // from a manifest or a plug-in
+
+    // omp_set_num_threads(), if the kernel's library is linked with OpenMP.
+    void (*set_openmp_threads)(int count);
 
     // For a kernel from a manifest.
     const Binding *binding;
@@ -16,12 +20,22 @@ typedef struct {
 
 void registry_add_kernel(const Kernel *kernel);
 
+// Whatever is registered from now on is outside code.
+void registry_end_bundled(void);
+bool registry_is_bundled(const AssayOperator *op);
+
+// Tells the kernels from number `first` on which library they came with.
+int registry_kernel_count(void);
+void registry_set_library(int first, void *library);
+
 // These return NULL for an unknown name.
 const AssayOperator *registry_operator(const char *name);
 const char *registry_file(const char *name);
 
 // Reads what the runner tells a kernel by: its backend, its variant, its `supports` and its
-// tuning.
+// tuning. The first returns NULL for a kernel that this worker lacks, and the second ends the
+// program.
+const Kernel *registry_try_kernel(Wire *request, const AssayOperator *op);
 const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op);
 
 // Why something that tried to register was turned away, to be freed; or NULL.

@@ -57,6 +57,8 @@ static char *handle_describe(Wire *request, Wire *reply) {
     wire_put_fact(reply, "architecture", "%s", BUILD_ARCHITECTURE);
     wire_put_fact(reply, "cpu", "%s", name);
     wire_put_fact(reply, "features", "%s", features);
+    if (assay_cpu_has("sve"))
+        wire_put_fact(reply, "vector_bits", "%d", cpu_sve_bits());
     wire_put_fact(reply, "cores", "%d", cpu_count());
     wire_put_fact(reply, "emulated", "%s", emulated ? "yes" : "no");
     wire_put_fact(reply, "compiler", "%s", BUILD_COMPILER);

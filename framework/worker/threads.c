@@ -111,6 +111,10 @@ void threads_spin(bool on) {
     spinning = on;
 }
 
+int threads_helper_count(void) {
+    return started - 1;
+}
+
 uint64_t threads_dispatch_count(void) {
     return dispatch_count;
 }

@@ -10,6 +10,9 @@ enum { MAX_THREADS = 256 };
 // Whether threads spin before they sleep. That is for timing; while checking it only wastes cores.
 void threads_spin(bool on);
 
+// How many threads it has started.
+int threads_helper_count(void);
+
 // How often assay_parallel() has been called, which tells a threaded kernel from a serial one.
 uint64_t threads_dispatch_count(void);
 

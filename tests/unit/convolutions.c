@@ -107,7 +107,7 @@ START_TEST(winograd_bound_counts_what_cancels) {
         ones[i] = 1;
     const ConvolutionLayer op = plain_layer(
         matrix(ASSAY_F32, 4, 4, ones), matrix(ASSAY_F32, 3, 3, ones), (AssayShape){2, 2, 1, 1});
-    AssayElement element = {DST, {1, 0}, 9, ASSAY_DATA_ARBITRARY, 1};
+    AssayElement element = {DST, {1, 0}, 9, ASSAY_DATA_ARBITRARY, FIRST_OTHER_MODEL};
     ck_assert_double_eq_tol(convolution_layer_bound(&op, &element) / ASSAY_UNIT, 8 * 8 * 26, 0.01);
     element.data = ASSAY_DATA_INTEGERS;
     ck_assert_double_eq(convolution_layer_bound(&op, &element), 0);

@@ -2,47 +2,74 @@
 
 #include "core/base.h"
 #include "runner/json.h"
-#include "validation/runner/findings.h"
-#include "validation/runner/shrink.h"
+#include "validation/runner/lending.h"
+#include "validation/runner/sizes.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 // QEMU takes some seconds over a case of this size.
 static const double MOST_EMULATED_FLOPS = 1.5e8, MOST_EMULATED_BYTES = 48e6;
-// Up to this size, QEMU takes under a second over all the trials.
+// Up to this size, QEMU takes about a second over all the trials.
 static const double MOST_CHEAP_FLOPS = 5e6, MOST_CHEAP_BYTES = 1e6;
-// A reference in one piece gives no sign of life while it runs.
-static const double LEAST_REFERENCE_SECONDS = 120;
-enum { MOST_TIMEOUTS_IN_A_ROW = 2, MOST_CRASHES_IN_A_ROW = 20 };
+// A case that is there for its size gets fewer trials as its cost passes each of these.
+static const double MOST_COST_FOR_ALL_TRIALS = 2e6, MOST_COST_FOR_SIZE_TRIALS = 1e9;
+// Emulation multiplies that cost. The bundled kernels are many, so theirs counts for more before a
+// commit.
+static const double EMULATION_COST = 20, BUNDLED_EMULATION_COST = 1000;
+// Sending the user's inputs may take long.
+static const double SELECT_SECONDS = 120;
 
-static bool is_past_budget(const Link *link, const Case *test) {
-    return link->host->emulated && !settings.emulate_large &&
+static bool is_past_budget(const Host *host, const Case *test) {
+    return host->emulated && !settings.emulate_large &&
            (test->plan.flops > MOST_EMULATED_FLOPS || test->plan.bytes > MOST_EMULATED_BYTES);
 }
 
-// A count takes one run, so twenty trials would be nearly all of its cost.
-static bool is_checked_briefly(const Link *link, const Case *test) {
-    return settings.is_benchmark && settings.emulate_large && link->host->emulated &&
+// A count takes one run, so thirty trials would be nearly all of its cost.
+static bool is_checked_briefly(const Host *host, const Case *test) {
+    return settings.is_benchmark && settings.emulate_large && host->emulated &&
            (test->plan.flops > MOST_CHEAP_FLOPS || test->plan.bytes > MOST_CHEAP_BYTES);
+}
+
+static double emulation_cost(const Case *test) {
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++)
+        if (row->kernel->is_outside)
+            return EMULATION_COST;
+    return settings.mode & MODE_NIGHTLY ? EMULATION_COST : BUNDLED_EMULATION_COST;
+}
+
+static Depth depth_of(const Host *host, const Case *test) {
+    if (is_checked_briefly(host, test))
+        return DEPTH_ONE_RUN;
+    if (test->purpose != PURPOSE_SIZE)
+        return test->purpose == PURPOSE_SINGLE ? DEPTH_INSISTENT : DEPTH_FULL;
+    const double cost = plan_cost(&test->plan) * (host->emulated ? emulation_cost(test) : 1);
+    if (cost <= MOST_COST_FOR_ALL_TRIALS)
+        return DEPTH_FULL;
+    return cost <= MOST_COST_FOR_SIZE_TRIALS ? DEPTH_SIZE : DEPTH_ONE_RUN;
+}
+
+// A kernel that chooses its model as it is prepared takes one that another row names.
+static unsigned models_in_use(const Case *test) {
+    unsigned models = 1;
+    for (int i = 0; i < test->op->kernel_count; i++) {
+        const Entry *kernel = test->op->kernels[i];
+        if (kernel->row.error_model && hosts.all[kernel->host].emulated &&
+            entry_admits(kernel, test->op, test->values, &test->plan))
+            models |= 1U << (find_word(test->op->op.error_models, kernel->row.error_model) + 1);
+    }
+    return models;
 }
 
 // The reference is slow enough without being emulated, so a native worker's answers are passed on.
 static Status borrow_answers(Link *links, int host, const Case *test) {
-    Link *lender = &links[test->op->host];
-    Status status = checker_select(links, test->op->host, test);
-    if (status == STATUS_PASSED) {
-        wire_put_int(link_begin(lender, REQUEST_EXPORT), is_checked_briefly(&links[host], test));
-        status = link_ask(lender, LEAST_REFERENCE_SECONDS + case_timeout(test));
-    }
-    if (status != STATUS_PASSED)
+    if (checker_select(links, test->op->host, test) != STATUS_PASSED)
         return STATUS_PASSED; // the borrower will meet the fault for itself, and report it
-    wire_free(&links[host].request);
-    links[host].request = lender->reply;
-    links[host].request.type = REQUEST_IMPORT;
-    lender->reply = (Wire){0};
-    return link_ask(&links[host], LEAST_REFERENCE_SECONDS);
+    const Export export = {.depth = depth_of(&hosts.all[host], test),
+                           .models = models_in_use(test)};
+    return lend_answers(&links[test->op->host], &links[host], test, export);
 }
 
 Status checker_select_alone(Link *link, const Case *test) {
@@ -50,8 +77,9 @@ Status checker_select_alone(Link *link, const Case *test) {
     wire_put_text(request, test->op->op.name);
     wire_values(request, &test->op->op, (Value *)test->values);
     WIRE(request, settings.seed);
+    wire_put_int(request, settings.sample);
     inputs_put(request, test->inputs, &test->op->op, test->values, &test->plan);
-    const Status status = link_ask(link, LEAST_REFERENCE_SECONDS);
+    const Status status = link_ask(link, SELECT_SECONDS);
     link->holds = status == STATUS_PASSED ? test->serial : 0;
     return status;
 }
@@ -88,19 +116,73 @@ Verdict checker_ask(Link *link, const Case *test) {
     return verdict;
 }
 
+static Verdict check_on(Link *links, int host, const Case *test, const Entry *kernel) {
+    Link *link = &links[host];
+    const Status status = checker_select(links, host, test);
+    if (status != STATUS_PASSED)
+        return (Verdict){status, text_copy(link->fault)};
+    wire_put_int(checker_begin(link, REQUEST_CHECK, kernel), depth_of(link->host, test));
+    Verdict verdict = checker_ask(link, test);
+    if (is_checked_briefly(link->host, test))
+        text_append(&verdict.infos, "\n",
+                    "emulation is slow here, so only random data was checked; "
+                    "assay-validation runs every trial");
+    return verdict;
+}
+
+static bool is_scalable(const Entry *kernel) {
+    return text_equal(kernel->row.backend, "SVE");
+}
+
+bool checker_uses_host(const Entry *kernel, int host) {
+    return host == kernel->host || (is_scalable(kernel) && hosts.all[host].vector_bits > 0 &&
+                                    hosts.all[host].original == &hosts.all[kernel->host]);
+}
+
 Verdict checker_check(Link *links, const Case *test, const Entry *kernel) {
-    Link *link = &links[kernel->host];
-    if (is_past_budget(link, test))
+    if (is_past_budget(&hosts.all[kernel->host], test))
         return (Verdict){
             STATUS_SKIPPED,
             text_format("past the budget for emulation, which is %.0f MFLOP and %.0f MB; "
                         "see --emulate-large",
                         MOST_EMULATED_FLOPS / 1e6, MOST_EMULATED_BYTES / 1e6)};
-    const Status status = checker_select(links, kernel->host, test);
-    if (status != STATUS_PASSED)
-        return (Verdict){status, text_copy(link->fault)};
-    wire_put_int(checker_begin(link, REQUEST_CHECK, kernel), is_checked_briefly(link, test));
-    return checker_ask(link, test);
+    Verdict verdict = check_on(links, kernel->host, test, kernel);
+    int host = kernel->host;
+    for (int next = hosts.count; next < hosts.total && verdict.status == STATUS_PASSED; next++) {
+        if (!checker_uses_host(kernel, next))
+            continue;
+        Verdict other = check_on(links, host = next, test, kernel);
+        verdict.bound_used = fmax(other.bound_used, verdict.bound_used);
+        verdict_free(other.status == STATUS_PASSED ? &other : &verdict);
+        if (other.status != STATUS_PASSED)
+            verdict = other;
+    }
+    if (is_scalable(kernel) && verdict.status != STATUS_PASSED && hosts.all[host].emulated) {
+        verdict.vector_bits = hosts.all[host].vector_bits;
+        text_append(&verdict.errors, "\n", "seen with %d-bit vectors", verdict.vector_bits);
+    }
+    return verdict;
+}
+
+char *checker_rerun_command(const Case *test, const Entry *kernel, const Verdict *verdict) {
+    // A worker that the user named has its own length.
+    const int vector_bits = settings.workers.count == 0 ? verdict->vector_bits : 0;
+    return case_rerun_command_in(test, kernel, (Circumstances){.vector_bits = vector_bits});
+}
+
+static void record_vector_bits(const Row *row, const Verdict *verdict) {
+    json_t *lengths = json_array();
+    for (int host = 0; host < hosts.total; host++) {
+        const int bits = hosts.all[host].vector_bits;
+        if (checker_uses_host(row->kernel, host) &&
+            (!verdict->vector_bits || verdict->vector_bits == bits))
+            json_array_insert_new(lengths, 0, json_integer(bits));
+    }
+    json_object_set_new(row->result, "vector_bits", lengths);
+    char *info = text_format("with %d-bit vectors", hosts.all[row->kernel->host].vector_bits);
+    if (settings.is_benchmark && verdict->status == STATUS_PASSED)
+        json_add_lines(row->result, "infos", info);
+    free(info);
 }
 
 void checker_record(const Case *test, const Row *row, Verdict *verdict) {
@@ -114,8 +196,13 @@ void checker_record(const Case *test, const Row *row, Verdict *verdict) {
                             json_pack("{s:I, s:I, s:I}", "build", (json_int_t)phases->build,
                                       "prepare", (json_int_t)phases->prepare, "first_call",
                                       (json_int_t)phases->first_call));
-    if (verdict->sampled)
+    if (verdict->sampled && !json_object_get(row->result, "sampled")) {
         json_object_set_new(row->result, "sampled", json_true());
+        json_add_lines(row->result, "flags",
+                       "sampled: only a seeded sample of the output and its edges were compared");
+    }
+    if (is_scalable(row->kernel) && verdict->status != STATUS_SKIPPED)
+        record_vector_bits(row, verdict);
     if (verdict->status == STATUS_PASSED &&
         verdict->bound_used >= json_number_at(row->result, "error_bound_used"))
         json_object_set_new(row->result, "error_bound_used", json_real(verdict->bound_used));
@@ -129,47 +216,4 @@ uint64_t cause_signature(const Verdict *verdict) {
         if (isalpha((unsigned char)*at) && *at != 's')
             signature = hash_bytes(signature, at, 1);
     return signature | 1;
-}
-
-// Whether this is one of the kernel's first few ways of failing, seen for the first time.
-static bool is_new_cause(Entry *kernel, uint64_t signature) {
-    for (int i = 0; i < MAX_CAUSES; i++) {
-        uint64_t known = 0;
-        if (atomic_compare_exchange_strong(&kernel->causes[i], &known, signature))
-            return true;
-        if (known == signature)
-            return false;
-    }
-    return false;
-}
-
-static char *why_given_up(const Entry *kernel) {
-    if (kernel->timeouts_in_a_row >= MOST_TIMEOUTS_IN_A_ROW)
-        return text_format("%s timed out on %d cases in a row", kernel->name,
-                           MOST_TIMEOUTS_IN_A_ROW);
-    if (kernel->crashes_in_a_row >= MOST_CRASHES_IN_A_ROW)
-        return text_format("%s crashed on %d cases in a row", kernel->name, MOST_CRASHES_IN_A_ROW);
-    return NULL;
-}
-
-Status checker_validate(Link *links, const Case *test, const Row *row) {
-    Entry *kernel = row->kernel;
-    char *given_up = why_given_up(kernel);
-    Verdict verdict =
-        given_up ? (Verdict){STATUS_SKIPPED, given_up} : checker_check(links, test, kernel);
-    const Status status = verdict.status;
-    if (status == STATUS_PASSED || status == STATUS_FAILED)
-        kernel->timeouts_in_a_row = kernel->crashes_in_a_row = 0;
-    kernel->timeouts_in_a_row += status == STATUS_TIMEOUT;
-    kernel->crashes_in_a_row += status == STATUS_CRASHED;
-    // A run that stops at its first failure drops later cases, which may have been quicker to fail.
-    if (status_is_bad(status) && !settings.stop_on_error &&
-        !is_new_cause(kernel, cause_signature(&verdict)))
-        json_object_set_new(row->result, "repeats", json_true());
-    else if (status_is_bad(status) && status != STATUS_TIMEOUT && !test->inputs && !settings.debug)
-        shrink(links, test, row, &verdict);
-    if (status == STATUS_PASSED)
-        findings_note(test, row, verdict.findings);
-    checker_record(test, row, &verdict);
-    return status;
 }

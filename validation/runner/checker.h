@@ -17,13 +17,17 @@ Wire *checker_begin(Link *link, int type, const Entry *kernel);
 // Sends the link's request, whose reply starts with a verdict. A crash or a time-out gives one too.
 Verdict checker_ask(Link *link, const Case *test);
 
+// An SVE kernel is checked at each of the run's vector lengths.
 Verdict checker_check(Link *links, const Case *test, const Entry *kernel);
+
+// Whether the host runs the kernel: its own one does, and so does any with another vector length.
+bool checker_uses_host(const Entry *kernel, int host);
+
+// The command that shows the verdict's failure again, to be freed.
+char *checker_rerun_command(const Case *test, const Entry *kernel, const Verdict *verdict);
 
 // Gives the row the verdict's status, errors and notes, and frees the verdict.
 void checker_record(const Case *test, const Row *row, Verdict *verdict);
-
-// Checks the row's kernel, shrinks a failure, and gives the row its status, which it returns.
-Status checker_validate(Link *links, const Case *test, const Row *row);
 
 // The same for failures that differ only in their numbers.
 uint64_t cause_signature(const Verdict *verdict);

@@ -1,5 +1,6 @@
 #include "validation/runner/edges.h"
 
+#include "validation/runner/fit.h"
 #include "validation/runner/fuzz.h"
 
 #include <stdlib.h>
@@ -36,16 +37,6 @@ static int *axis_size(const Sweep *sweep, Value *values, int axis) {
     return size;
 }
 
-static bool in_range(const AssayOperator *op, const Value *values) {
-    bool valid = true;
-    for (int i = operator_param_count(op) - 1; i >= 0 && valid; i--) {
-        char *refusal = op->params[i].choices ? NULL : value_check(&op->params[i], &values[i]);
-        valid = !refusal;
-        free(refusal);
-    }
-    return valid;
-}
-
 static void add_edge(Sweep *sweep, const Value *anchor, int kernel, int axis, int size,
                      bool nightly) {
     Edge edge = {.nightly = nightly};
@@ -58,7 +49,7 @@ static void add_edge(Sweep *sweep, const Value *anchor, int kernel, int axis, in
     snprintf(key, sizeof key, "%llx", (unsigned long long)hash_bytes(nightly, edge.values, bytes));
     const json_t *known = json_object_get(sweep->places, key);
     const int place = known ? (int)json_integer_value(known) : sweep->edge_count;
-    if (!known && in_range(&sweep->op->op, edge.values)) {
+    if (!known && values_are_in_range(&sweep->op->op, edge.values)) {
         json_object_set_new(sweep->places, key, json_integer(place));
         APPEND(sweep->edges, sweep->edge_count, edge);
     }
@@ -93,7 +84,7 @@ static void sweep_axes(Sweep *sweep, Value *anchor, int kernel, bool with_nightl
 }
 
 static bool is_admitted(const Entry *kernel, Case *test) {
-    return in_range(&test->op->op, test->values) && case_plan(test, hosts.links) &&
+    return case_is_valid(hosts.links, test) &&
            entry_admits(kernel, test->op, test->values, &test->plan);
 }
 
@@ -122,6 +113,15 @@ static bool draw_anchor(const Entry *kernel, Case *test) {
     return false;
 }
 
+static bool fit_first_base(const Suite *bases, const Entry *kernel, Case *test) {
+    if (!bases->generator || bases->generator->count == 0)
+        return false;
+    Choice choice;
+    suite_item(bases, 0, &choice);
+    memcpy(test->values, choice.values, sizeof test->values);
+    return fit_case(hosts.links, test, kernel);
+}
+
 static void sweep_kernel(Sweep *sweep, const Suite *bases, int kernel, bool with_nightly) {
     const Entry *entry = sweep->op->kernels[kernel];
     Case test = {sweep->op};
@@ -135,7 +135,7 @@ static void sweep_kernel(Sweep *sweep, const Suite *bases, int kernel, bool with
             anchored = true;
         }
     }
-    if (!anchored && draw_anchor(entry, &test))
+    if (!anchored && (fit_first_base(bases, entry, &test) || draw_anchor(entry, &test)))
         sweep_axes(sweep, test.values, kernel, with_nightly);
 }
 

@@ -42,7 +42,8 @@ void findings_note(const Case *test, const Row *row, int64_t count) {
     const AssayShape image = test->plan.tensors[0].shape;
     pthread_mutex_lock(&lock);
     Record *record = find_record(test);
-    record->telling |= assay_min(image.width, image.height) >= LEAST_TELLING_SIDE;
+    record->telling |=
+        test->purpose != PURPOSE_SIZE && assay_min(image.width, image.height) >= LEAST_TELLING_SIDE;
     record->found |= count > 0;
     pthread_mutex_unlock(&lock);
 }

@@ -62,6 +62,10 @@ static void draw_value(const AssayParam *param, int multiple, AssayRandom *rando
     }
 }
 
+void fuzz_draw_value(const AssayParam *param, AssayRandom *random, Value *value) {
+    draw_value(param, 1, random, value);
+}
+
 void fuzz_draw(const Operator *op, AssayRandom *random, Value *values) {
     // Round sizes and plain settings come often, so that kernels with restrictions get cases too.
     const int multiple = chance(random, 4) ? 1 << assay_random_int(random, 1, 6) : 1;

@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "runner/json.h"
+#include "validation/runner/reproduce.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +23,6 @@ typedef struct {
     uint64_t signature;
     double deadline;
     Case best;
-    Verdict verdict; // of `best`, once that differs from the case first given
     bool last_passed;
 } Search;
 
@@ -44,11 +44,9 @@ static bool still_fails(Search *search, int param, Value value) {
     search->last_passed = verdict.status == STATUS_PASSED;
     const bool same =
         status_is_bad(verdict.status) && cause_signature(&verdict) == search->signature;
-    verdict_free(same ? &search->verdict : &verdict);
-    if (same) {
+    verdict_free(&verdict);
+    if (same)
         search->best = candidate;
-        search->verdict = verdict;
-    }
     return same;
 }
 
@@ -124,9 +122,22 @@ static char *shrink_once(Search *search) {
     return notes;
 }
 
+static void record_smallest(const Row *row, const Case *test, const Verdict *verdict) {
+    char *name = case_text(test);
+    char *command = checker_rerun_command(test, row->kernel, verdict);
+    json_t *smallest =
+        json_pack("{s:o, s:o}", "case", json_text(name), "rerun", json_text(command));
+    json_add_lines(smallest, "errors", verdict->errors);
+    json_add_lines(smallest, "map", verdict->map);
+    json_object_set_new(row->result, "smallest", smallest);
+    free(command);
+    free(name);
+}
+
 void shrink(Link *links, const Case *test, const Row *row, const Verdict *failure) {
     Search search = {links, row->kernel, cause_signature(failure), clock_seconds() + BUDGET_SECONDS,
                      *test};
+    search.best.purpose = PURPOSE_GENERAL;
     char *notes = NULL;
     for (uint64_t serial = 0; serial != search.best.serial && clock_seconds() < search.deadline;) {
         serial = search.best.serial;
@@ -137,20 +148,14 @@ void shrink(Link *links, const Case *test, const Row *row, const Verdict *failur
     for (int i = 0; i < operator_param_count(op) && !notes; i++)
         for (int part = 0; part < count_sizes(&op->params[i]) && !op->params[i].preset; part++)
             note_recovery(&search, i, part, &notes);
-    json_add_lines(row->result, "infos", notes);
+    const bool has_shrunk = search.best.serial != test->serial;
+    // The search ran one case after another, which a kernel that keeps state may have led astray.
+    Verdict alone = has_shrunk ? check_alone(links, &search.best, row->kernel) : (Verdict){0};
+    const bool holds = !has_shrunk || cause_signature(&alone) == search.signature;
+    if (holds)
+        json_add_lines(row->result, "infos", notes);
+    if (holds && has_shrunk)
+        record_smallest(row, &search.best, &alone);
     free(notes);
-    if (search.best.serial == test->serial)
-        return;
-    char params[PARAMS_TEXT_SIZE];
-    params_format(op, search.best.values, params);
-    char *name = text_format("%s@%s", op->name, params);
-    char *command = case_rerun_command(&search.best, row->kernel);
-    json_t *smallest =
-        json_pack("{s:o, s:o}", "case", json_text(name), "rerun", json_text(command));
-    json_add_lines(smallest, "errors", search.verdict.errors);
-    json_add_lines(smallest, "map", search.verdict.map);
-    json_object_set_new(row->result, "smallest", smallest);
-    free(command);
-    free(name);
-    verdict_free(&search.verdict);
+    verdict_free(&alone);
 }

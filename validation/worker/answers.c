@@ -2,151 +2,185 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
-#include "worker/serve.h"
+#include "validation/worker/sampling.h"
+#include "worker/chores.h"
+#include "worker/crash.h"
+#include "worker/registry.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum {
-    SAMPLE_RANDOM = 2048,
-    SAMPLE_LINE = 1024,    // of each edge
-    SAMPLE_SWEEP = 8192,   // a diagonal, which meets every row and column up to this many
-    LEAST_SAMPLED = 32768, // below this, a sample would save little
-    PILOT = 256,
-};
+// A piece of work is at most so many elements, and fewer if there would be too few pieces to share.
+enum { MOST_IN_A_PIECE = 256, LEAST_PIECES = 64 };
 
-// The bounds of further error models count too, since they can cost many times the value.
-static void pilot_element(const AssayOperator *op, const void *args, AssayElement element) {
-    element.value = op->element(args, element.tensor, element.at);
-    for (element.model = count_words(op->error_models); element.model > 0; element.model--)
-        op->bound(args, &element);
-}
-
-static double estimate_seconds(const Instance *instance, const void *args, const DataSet *set) {
-    double seconds = 0;
+DataSet *data_set_create(const Instance *instance, AssayData kind) {
+    DataSet *set = allocate(1, sizeof *set);
+    set->kind = kind;
+    set->nan_rule = instance->op->nan_rule;
     for (int i = 0; i < instance->tensor_count; i++) {
-        const AssayShape shape = set->tensors[i].shape;
-        const size_t count = assay_elements(shape);
-        if (!instance_has_plain_output(instance, i) || count < LEAST_SAMPLED)
-            continue;
-        // The fastest of several tries, since an interruption can only add time.
-        double fastest = INFINITY;
-        for (size_t first = count / 2; first < count / 2 + 3 * (size_t)PILOT; first += PILOT) {
-            const double start = clock_seconds();
-            for (size_t index = first; index < first + PILOT; index++)
-                pilot_element(instance->op, args,
-                              (AssayElement){i, shape_point(shape, index), .data = set->kind});
-            fastest = fmin(fastest, clock_seconds() - start);
-        }
-        seconds += fastest / PILOT * (double)count;
+        AssayTensor *tensor = &set->tensors[i];
+        *tensor = instance->plan.tensors[i];
+        tensor->data = tensor_present(tensor) ? allocate(assay_bytes(tensor), 1) : NULL;
     }
-    return seconds;
+    return set;
 }
 
-static int compare_indices(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
+// The work on one output under one error model.
+typedef struct {
+    AssayResults results;
+    const AssayOperator *op;
+    const void *args;
+    const AssayTensor *output;
+    const Answer *answer;
+    const double *unrounded; // all values, if `reference` has computed them
+    size_t piece;            // elements
+    atomic_bool *has_bounds;
+} Job;
 
-// Place `i` of `count` along a line: all of it if it is short, or else both its ends.
-static uint32_t along(int i, int count, int length) {
-    return (uint32_t)(length <= count ? i % length : i < count / 2 ? i : length - count + i);
-}
-
-static void choose_sample(Answer *answer, AssayShape shape, uint64_t seed) {
-    const uint32_t width = (uint32_t)shape.width;
-    const int rows = assay_rows(shape);
-    const int sweep = assay_min(assay_max(shape.width, rows), SAMPLE_SWEEP);
-    uint32_t *indices = allocate(SAMPLE_RANDOM + 4 * SAMPLE_LINE + SAMPLE_SWEEP, sizeof *indices);
-    size_t count = 0;
-    AssayRandom random = {seed};
-    for (int i = 0; i < SAMPLE_RANDOM; i++)
-        indices[count++] = (uint32_t)(assay_random_bits(&random) % assay_elements(shape));
-    for (int i = 0; i < SAMPLE_LINE; i++) {
-        indices[count++] = along(i, SAMPLE_LINE, shape.width);
-        indices[count++] = along(i, SAMPLE_LINE, shape.width) + (uint32_t)(rows - 1) * width;
-        indices[count++] = along(i, SAMPLE_LINE, rows) * width;
-        indices[count++] = along(i, SAMPLE_LINE, rows) * width + width - 1;
-    }
-    for (int i = 0; i < sweep; i++)
-        indices[count++] = along(i, sweep, rows) * width + along(i, sweep, shape.width);
-    qsort(indices, count, sizeof *indices, compare_indices);
-    answer->indices = indices;
-    answer->count = 1;
-    for (size_t i = 1; i < count; i++)
-        if (indices[i] != indices[answer->count - 1])
-            indices[answer->count++] = indices[i];
-}
-
-// Arrays are made only when a bound needs them, since most image operators are exact.
-static void bound_element(const AssayOperator *op, const void *args, AssayElement element,
-                          const AssayTensor *output, Answer *answer, size_t entry) {
-    const double bound = op->bound(args, &element);
+static void record(const Job *job, size_t entry, size_t place, double value, double bound) {
+    const AssayTensor *output = job->output;
+    assay_store(output->type, output->data, (ptrdiff_t)place, value);
+    if (isnan(value) && job->op->nan_rule >= ASSAY_NAN_FREE)
+        bound = INFINITY;
     if (bound == 0)
         return;
-    float **bounds = &answer->bounds[element.model];
-    if (!*bounds)
-        *bounds = allocate(answer->count, sizeof **bounds);
-    if (!answer->values)
-        answer->values = allocate(answer->count, sizeof *answer->values);
-    (*bounds)[entry] = bound_with_rounding(output->type, element.value, bound);
+    if (!*job->has_bounds)
+        *job->has_bounds = true;
+    job->answer->bounds[job->results.request.model][entry] =
+        bound_with_rounding(output->type, value, bound);
     const AssayTypeInfo *info = &assay_types[output->type];
     const bool saturates = !info->is_float && output->period == 0;
-    answer->values[entry] =
-        saturates ? fmin(fmax(element.value, info->lowest), info->highest) : element.value;
+    job->answer->values[entry] = saturates ? fmin(fmax(value, info->lowest), info->highest) : value;
 }
 
-// `unrounded` holds the output if the reference computed it whole, and is NULL otherwise.
-static void answer_output(const AssayOperator *op, const void *args, DataSet *set, int index,
-                          const double *unrounded) {
-    const AssayTensor *output = &set->tensors[index];
-    Answer *answer = &set->answers[index];
-    const int models = op->bound ? 1 + count_words(op->error_models) : 0;
-    AssayElement element = {.tensor = index, .at = {-1}, .data = set->kind};
-    for (size_t i = 0; i < answer->count; i++) {
+static void put_element(const AssayResults *results, AssayPoint at, double value, double bound) {
+    const Job *job = (const Job *)results;
+    const size_t place = (size_t)assay_index(job->output, at);
+    record(job, place, place, value, bound);
+}
+
+static void answer_piece(const void *context, int64_t number) {
+    const Job *job = context;
+    const Answer *answer = job->answer;
+    const size_t first = (size_t)number * job->piece;
+    AssayElement element = job->results.request;
+    for (size_t i = first; i < first + job->piece && i < answer->count; i++) {
         const size_t place = answer->indices ? answer->indices[i] : i;
-        if (answer->indices || ++element.at.x == output->shape.width)
-            element.at = shape_point(output->shape, place);
-        element.value = unrounded ? unrounded[place] : op->element(args, index, element.at);
-        assay_store(output->type, output->data, (ptrdiff_t)place, element.value);
-        for (element.model = 0; element.model < models; element.model++)
-            if (!(set->unused_models >> element.model & 1))
-                bound_element(op, args, element, output, answer, i);
-        if (i % 1024 == 1023)
-            serve_pulse();
+        if (answer->indices || i == first || ++element.at.x == job->output->shape.width)
+            element.at = shape_point(job->output->shape, place);
+        element.value = job->unrounded ? job->unrounded[place]
+                                       : job->op->element(job->args, element.tensor, element.at);
+        record(job, i, place, element.value,
+               job->op->bound ? job->op->bound(job->args, &element) : 0);
     }
 }
 
-void answers_compute(const Instance *instance, DataSet *set, double seconds, uint64_t seed) {
-    const AssayOperator *op = instance->op;
-    void *args = instance_args(instance, set->tensors);
-    AssayTensor wide[ASSAY_MAX_TENSORS];
-    for (int i = 0; i < instance->tensor_count; i++) {
-        wide[i] = set->tensors[i];
-        if (op->reference && instance_has_plain_output(instance, i)) {
-            wide[i].type = ASSAY_F64;
-            wide[i].data = allocate(assay_elements(wide[i].shape), sizeof(double));
-        }
+static void answer_all(Job *job) {
+    const AssayOperator *op = job->op;
+    if (op->all_elements && !job->answer->indices) {
+        op->all_elements(job->args, &job->results);
+        return;
     }
-    if (op->reference) {
-        void *wide_args = instance_args(instance, wide);
-        op->reference(wide_args);
-        free(wide_args);
+    const size_t count = job->answer->count;
+    job->piece = (size_t)assay_clamp((int)(count / LEAST_PIECES), 1, MOST_IN_A_PIECE);
+    const bool is_shared = op->thread_safe || registry_is_bundled(op);
+    (is_shared ? chore_share : chore_watch)((int64_t)((count + job->piece - 1) / job->piece),
+                                            answer_piece, job);
+}
+
+// Pages that are never written cost nothing, and most image operators have no bounds to write.
+static void answer_output(Job job, Answer *answer) {
+    float **bounds = &answer->bounds[job.results.request.model];
+    const bool had_values = answer->values != NULL;
+    *bounds = allocate(answer->count, sizeof **bounds);
+    if (!had_values)
+        answer->values = allocate(answer->count, sizeof *answer->values);
+    atomic_bool has_bounds = false;
+    job.answer = answer;
+    job.has_bounds = &has_bounds;
+    answer_all(&job);
+    if (has_bounds)
+        return;
+    free(*bounds);
+    *bounds = NULL;
+    if (!had_values) {
+        free(answer->values);
+        answer->values = NULL;
     }
-    set->sampled = !op->reference && estimate_seconds(instance, args, set) > seconds;
-    for (int i = 0; i < instance->tensor_count; i++) {
+}
+
+// The parts of a reference that come in one piece.
+typedef struct {
+    const Instance *instance;
+    DataSet *set;
+    AssayTensor wide[ASSAY_MAX_TENSORS]; // with unrounded outputs, where `reference` writes those
+} Whole;
+
+static bool uses_reference(const AssayOperator *op) {
+    return op->reference && !op->all_elements;
+}
+
+static void compute_whole(const void *context, int64_t unused) {
+    (void)unused;
+    const Whole *whole = context;
+    const Instance *instance = whole->instance;
+    void *args = instance_args(instance, whole->wide);
+    if (uses_reference(instance->op))
+        instance->op->reference(args);
+    for (int i = 0; i < instance->tensor_count && !whole->set->known_models; i++)
         if (instance_has_list(instance, i))
-            set->lists[i] = list_answer_compute(instance, args, i);
+            whole->set->lists[i] = list_answer_compute(instance, args, i);
+    free(args);
+}
+
+static void choose_elements(const Instance *instance, DataSet *set) {
+    const bool is_slow =
+        set->sample_after > 0 && reference_seconds(instance, set) > set->sample_after;
+    for (int i = 0; i < instance->tensor_count; i++) {
         if (!instance_has_plain_output(instance, i))
             continue;
-        set->answers[i].count = assay_elements(wide[i].shape);
-        if (set->sampled && set->answers[i].count >= LEAST_SAMPLED)
-            choose_sample(&set->answers[i], wide[i].shape, seed);
-        answer_output(op, args, set, i, op->reference ? wide[i].data : NULL);
-        if (op->reference)
-            free(wide[i].data);
+        set->answers[i].count = assay_elements(set->tensors[i].shape);
+        if (is_slow)
+            choose_sample(&set->answers[i], set->tensors[i].shape, set->seed);
+        set->sampled |= set->answers[i].indices != NULL;
+    }
+}
+
+void answers_compute(const Instance *instance, DataSet *set, int model) {
+    if (set->known_models >> model & 1)
+        return;
+    const AssayOperator *op = instance->op;
+    const char *context = crash_set_context("in the reference or the fixture, not in the kernel");
+    if (!set->known_models)
+        choose_elements(instance, set);
+    Whole whole = {instance, set};
+    for (int i = 0; i < instance->tensor_count; i++) {
+        whole.wide[i] = set->tensors[i];
+        if (uses_reference(op) && instance_has_plain_output(instance, i)) {
+            whole.wide[i].type = ASSAY_F64;
+            whole.wide[i].data = allocate(assay_elements(whole.wide[i].shape), sizeof(double));
+        }
+    }
+    if (uses_reference(op) || op->list)
+        (registry_is_bundled(op) ? chore_share : chore_watch)(1, compute_whole, &whole);
+    void *args = instance_args(instance, set->tensors);
+    for (int i = 0; i < instance->tensor_count; i++) {
+        if (!instance_has_plain_output(instance, i))
+            continue;
+        const AssayElement request = {.tensor = i, .data = set->kind, .model = model};
+        answer_output((Job){.results = {request, put_element, chore_share},
+                            .op = op,
+                            .args = args,
+                            .output = &set->tensors[i],
+                            .unrounded = uses_reference(op) ? whole.wide[i].data : NULL},
+                      &set->answers[i]);
+        if (uses_reference(op))
+            free(whole.wide[i].data);
     }
     free(args);
+    set->known_models |= 1U << model;
+    crash_set_context(context);
 }
 
 int64_t answers_count_findings(const Instance *instance, const DataSet *set) {
@@ -166,8 +200,24 @@ int64_t answers_count_findings(const Instance *instance, const DataSet *set) {
     return count;
 }
 
+size_t data_set_bytes(const DataSet *set) {
+    size_t bytes = 0;
+    for (int i = 0; set && i < ASSAY_MAX_TENSORS; i++) {
+        const Answer *answer = &set->answers[i];
+        bytes += set->tensors[i].data ? assay_bytes(&set->tensors[i]) : 0;
+        bytes += answer->values ? answer->count * sizeof *answer->values : 0;
+        for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+            bytes += answer->bounds[model] ? answer->count * sizeof(float) : 0;
+    }
+    return bytes;
+}
+
 void wire_data_set(Wire *wire, const Instance *instance, DataSet *set) {
     WIRE(wire, set->kind);
+    WIRE(wire, set->seed);
+    WIRE(wire, set->known_models);
+    WIRE(wire, set->nan_rule);
+    WIRE(wire, set->has_non_finite);
     WIRE(wire, set->sampled);
     for (int i = 0; i < instance->tensor_count; i++) {
         Answer *answer = &set->answers[i];

@@ -8,6 +8,7 @@
 
 typedef struct {
     const AssayTensor *rounded, *actual;
+    const DataSet *set;
     const Answer *answer;
     Tolerance tolerance;
     WrongVisitor *visit;
@@ -26,10 +27,16 @@ double tolerance_loosen(Tolerance tolerance, double expected, double bound) {
     return loosened > bound && isfinite(expected) ? loosened : bound;
 }
 
+static bool is_allowed_by_nan_rule(const Walk *walk, double expected, double actual) {
+    const AssayNanRule rule = walk->set->nan_rule;
+    if (isnan(actual))
+        return isnan(expected) || (rule == ASSAY_NAN_SPREADS && walk->set->has_non_finite);
+    return isnan(expected) && rule == ASSAY_NAN_KEPT &&
+           fabs(actual) >= assay_types[walk->actual->type].highest;
+}
+
 // `entry` is the element's place in the answer.
-static inline void judge(Walk *walk, AssayPoint at, size_t entry) {
-    const double actual = assay_get(walk->actual, at);
-    const double rounded = assay_get(walk->rounded, at);
+static inline void judge(Walk *walk, AssayPoint at, size_t entry, double actual, double rounded) {
     const float *bounds = walk->answer->bounds[walk->tolerance.model];
     double bound = bounds ? (double)bounds[entry] : 0;
     if (bound == INFINITY)
@@ -50,7 +57,7 @@ static inline void judge(Walk *walk, AssayPoint at, size_t entry) {
     const bool overflows =
         isinf(actual) &&
         assay_round_to(walk->actual->type, expected + copysign(bound, actual)) == actual;
-    if (!overflows && !(isnan(actual) && isnan(expected)))
+    if (!overflows && !is_allowed_by_nan_rule(walk, expected, actual))
         note_wrong(walk, &(WrongElement){at, expected, actual, bound});
 }
 
@@ -78,8 +85,11 @@ static void compare_rows(Walk *walk) {
             walk->result.checked += (size_t)count;
             continue;
         }
+        const size_t row_entry = (size_t)row * (size_t)rounded->shape.width;
+        const void *actual_row = assay_row(walk->actual, row);
         for (; at.x < end; at.x++)
-            judge(walk, at, (size_t)row * (size_t)rounded->shape.width + (size_t)at.x);
+            judge(walk, at, row_entry + (size_t)at.x, assay_load(rounded->type, actual_row, at.x),
+                  assay_load(rounded->type, rounded->data, (ptrdiff_t)row_entry + at.x));
     }
 }
 
@@ -94,7 +104,7 @@ static void compare_sample(Walk *walk, bool must_be_numbers) {
         for (; at.x < rounded->shape.width; at.x++, place++) {
             const bool sampled = entry < answer->count && answer->indices[entry] == place;
             if (sampled && is_defined(rounded, at))
-                judge(walk, at, entry);
+                judge(walk, at, entry, assay_get(walk->actual, at), assay_get(rounded, at));
             else if (must_be_numbers && isnan(assay_get(walk->actual, at)) &&
                      is_defined(rounded, at))
                 note_wrong(walk, &(WrongElement){at, NAN, NAN, INFINITY});
@@ -108,7 +118,8 @@ Comparison compare_output(const DataSet *set, int index, const AssayTensor *outp
     if (set->lists[index].keys > 0)
         return list_compare(&set->lists[index], outputs, tolerance).comparison;
     const AssayTensor *actual = &outputs[index];
-    Walk walk = {&set->tensors[index], actual, &set->answers[index], tolerance, visit, context};
+    Walk walk = {
+        &set->tensors[index], actual, set, &set->answers[index], tolerance, visit, context};
     if (walk.answer->indices)
         compare_sample(&walk,
                        assay_types[actual->type].is_float && set->kind != ASSAY_DATA_ARBITRARY);

@@ -8,7 +8,8 @@ typedef struct {
     Study *study;
     Rig *rig; // as the failed run left it
     const Trial *trial;
-    const DataSet *set;
+    int threads; // in a plain run
+    DataSet *set;
     Poisons poisons;
     const Outcome *outcome;
 } Failure;

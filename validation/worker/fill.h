@@ -7,8 +7,9 @@
 typedef enum {
     FILL_INTEGERS,
     FILL_RANDOM,
-    FILL_SECOND, // random again, but constant inputs stay as in FILL_RANDOM
-    FILL_LATER,  // the same, for after timing
+    // In these two, constant inputs stay as in FILL_RANDOM.
+    FILL_RETOUCHED, // the same data, but for a few elements
+    FILL_SECOND,    // random again
     // The rest are for stress.
     FILL_HIGHEST,
     FILL_LOWEST,
@@ -18,6 +19,15 @@ typedef enum {
     FILL_NEGATIVE,
     FILL_TIES,
     FILL_SPECIAL,
+    FILL_SPARSE, // small integers, with zeros singly and in runs
+    // These give the first input a pattern, and the others random data.
+    FILL_ZEROS,
+    FILL_SPIKES,         // so few values among zeros that every sum is in effect a short one
+    FILL_OUTLIERS_LAST,  // small values with an outlier in each line, the greatest at the very end
+    FILL_OUTLIERS_FIRST, // the same, from the other end
+    FILL_MASKED,         // as FILL_SPARSE, with minus infinity for zero
+    FILL_MOSTLY_MASKED,  // as FILL_SPIKES, likewise
+    FILL_NAN,            // a few among random values
     FILL_COUNT
 } Fill;
 
@@ -28,7 +38,13 @@ static inline bool fill_is_ordinary(Fill fill) {
 
 bool fill_applies(const Instance *instance, Fill fill);
 
+// What one input gets in a set of data of that kind.
+Fill fill_for_input(const Instance *instance, int index, Fill fill);
+
 AssayData fill_data_kind(Fill fill);
+
+// For messages, as in "with extreme inputs".
+const char *fill_context(Fill fill);
 
 // Fills a dense tensor. What it gets depends only on the arguments.
 void fill_input(const Instance *instance, int index, const AssayTensor *tensor, Fill fill,

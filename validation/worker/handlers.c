@@ -11,9 +11,13 @@
 
 static char *handle_check(Wire *request, Wire *reply) {
     Study *study = study_current();
-    const Kernel *kernel = registry_read_kernel(request, study->instance.op);
+    const Kernel *kernel = registry_try_kernel(request, study->instance.op);
     const int threads = wire_get_int(request);
-    Verdict verdict = check_kernel(study, kernel, threads, wire_get_int(request));
+    const Depth depth = wire_get_int(request);
+    // Workers of one build may differ in their kernels, as for each length of SVE's vectors.
+    Verdict verdict = kernel
+                          ? check_kernel(study, kernel, threads, depth)
+                          : (Verdict){STATUS_SKIPPED, text_copy("the worker has no such kernel")};
     wire_verdict(reply, &verdict);
     verdict_free(&verdict);
     return NULL;

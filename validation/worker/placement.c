@@ -18,20 +18,24 @@ static size_t round_up(size_t value, size_t step) {
     return (value + step - 1) / step * step;
 }
 
-static void set_strides(AssayTensor *tensor, int index, unsigned fixed, int unit, bool gaps) {
+static void set_strides(AssayTensor *tensor, int index, Needs needs, int unit, bool gaps) {
     const AssayShape shape = tensor->shape;
+    const unsigned fixed = needs.fixed;
+    const int padding = assay_ceil_div(needs.overwrite, assay_types[tensor->type].size);
     // Large tensors with many short rows get no gaps that would overflow a 32-bit index.
     const int gap =
         gaps && (double)assay_rows(shape) * (64 + unit) < MAX_ELEMENTS ? 2 * index + 1 : 0;
     tensor->stride = shape.width;
     if (!(fixed & FIXED_STRIDE))
-        tensor->stride = assay_round_up(shape.width, unit) + (ptrdiff_t)(gap ? gap + 2 : 0) * unit;
+        tensor->stride =
+            assay_round_up(shape.width + padding, unit) + (ptrdiff_t)(gap ? gap + 2 : 0) * unit;
     tensor->plane_stride = tensor->stride * shape.height;
+    const int spacing = gap * unit + (fixed & FIXED_STRIDE ? assay_round_up(padding, unit) : 0);
     if (!(fixed & FIXED_PLANE_STRIDE))
-        tensor->plane_stride += (ptrdiff_t)gap * unit;
+        tensor->plane_stride += spacing;
     tensor->batch_stride = tensor->plane_stride * shape.channels;
     if (!(fixed & FIXED_BATCH_STRIDE))
-        tensor->batch_stride += (ptrdiff_t)gap * unit;
+        tensor->batch_stride += spacing;
 }
 
 bool placement_create(Placement *placement, const AssayTensor *form, int index, const char *name,
@@ -43,7 +47,7 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
     const int size = assay_types[form->type].size;
     const int word = needs.device && needs.device->info.is_gles ? 4 : 1;
     const size_t align = (size_t)assay_max(assay_max(needs.align, word), size);
-    set_strides(tensor, index, needs.fixed, (int)align / size,
+    set_strides(tensor, index, needs, (int)align / size,
                 layout.kind == LAYOUT_PITCHED || layout.kind == LAYOUT_OFFSET);
 
     const size_t span = round_up(tensor_span(tensor), (size_t)word);
@@ -51,13 +55,14 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
     const size_t two_rows = 2 * (size_t)tensor->stride * (size_t)size;
     const size_t margin = LEAST_MARGIN + (two_rows < MOST_MARGIN ? two_rows : MOST_MARGIN);
     size_t before = round_up(margin + (size_t)index * STAGGER + layout.shift, base_align);
-    size_t after = round_up(margin + (size_t)needs.overread, 16);
+    const size_t allowed = (size_t)assay_max(needs.overread, needs.overwrite);
+    size_t after = round_up(margin + allowed, 16);
     if (layout.kind == LAYOUT_OFFSET)
         before += (2 * (size_t)index + 1) * align;
     if (layout.kind == LAYOUT_AT_START)
         before = round_up(layout.shift, align);
     if (layout.kind == LAYOUT_AT_END)
-        after = (size_t)needs.overread + layout.shift;
+        after = allowed + layout.shift;
     if (layout.kind == LAYOUT_AT_END && !needs.device)
         after = round_up(span + after, align) - span;
     if (needs.device && (needs.fixed & FIXED_OFFSET))
@@ -72,6 +77,7 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
     const bool at_end = layout.kind == LAYOUT_AT_END && !needs.device;
     placement->window = at_end ? buffer->end - total : buffer->start;
     placement->window_end = placement->window + total;
+    placement->overwrite = (size_t)needs.overwrite;
     tensor->data = placement->window + before;
     tensor->buffer = buffer->handle;
     tensor->offset = needs.device ? (ptrdiff_t)before / size : 0;
@@ -104,6 +110,16 @@ void placement_download(const Placement *placement) {
         buffer->device->calls->read(buffer->handle, 0, placement->window, window_size(placement));
 }
 
+void placement_set(const Placement *placement, AssayPoint at, const void *element) {
+    const Buffer *buffer = placement->buffer;
+    char *address = assay_address(&placement->tensor, at);
+    const size_t size = (size_t)assay_types[placement->tensor.type].size;
+    memcpy(address, element, size);
+    if (buffer->handle)
+        buffer->device->calls->write(buffer->handle, (size_t)(address - placement->window), address,
+                                     size);
+}
+
 static bool is_intact(const char *start, const char *end, int canary) {
     return start >= end ||
            (*start == (char)canary && !memcmp(start, start + 1, (size_t)(end - start - 1)));
@@ -122,7 +138,7 @@ char *placement_damage(const Placement *placement, const char *name) {
     const AssayTensor *tensor = &placement->tensor;
     const char *start = tensor->data;
     const char *end = start + tensor_span(tensor);
-    if (!is_intact(end, placement->window_end, placement->canary)) {
+    if (!is_intact(end + placement->overwrite, placement->window_end, placement->canary)) {
         const size_t bytes = reach(placement, end, placement->window_end);
         return text_format("writes %s%zu byte%s past the end of %s",
                            end + bytes >= placement->window_end ? "at least " : "", bytes,
@@ -135,7 +151,7 @@ char *placement_damage(const Placement *placement, const char *name) {
     }
     for (int row = 1; row < assay_rows(tensor->shape) && !assay_is_dense(tensor); row++) {
         const char *gap = (const char *)assay_row(tensor, row - 1) + assay_row_bytes(tensor);
-        if (!is_intact(gap, assay_row(tensor, row), placement->canary))
+        if (!is_intact(gap + placement->overwrite, assay_row(tensor, row), placement->canary))
             return text_format("writes between the rows of %s, first after row %d", name, row - 1);
     }
     return NULL;

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Device *device;
     unsigned fixed;
-    int align, overread;
+    int align, overread, overwrite;
 } Needs;
 
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
     Buffer *buffer;
     char *window, *window_end; // the tensor, with canaries on both sides
     int canary;
+    size_t overwrite; // bytes after each row that the kernel may write
 } Placement;
 
 // Returns false, with a problem reported, if there is no room.
@@ -43,6 +44,9 @@ void placement_paint(Placement *placement, int canary);
 // Both do nothing for host memory.
 void placement_upload(const Placement *placement);
 void placement_download(const Placement *placement);
+
+// Sets one element, on the device too.
+void placement_set(const Placement *placement, AssayPoint at, const void *element);
 
 // Says where canaries have died, to be freed; or NULL.
 char *placement_damage(const Placement *placement, const char *name);

@@ -53,7 +53,9 @@ static char *measure_trespass(const Failure *failure, LayoutKind side) {
     const int index = operator_find_tensor(instance->op, name);
     if (index < 0 || !far_enough)
         return NULL;
-    const int declared = side == LAYOUT_AT_END ? failure->rig->kernel->row.overread : 0;
+    const int allowed = assay_max(failure->rig->kernel->row.overread,
+                                  (int)failure->rig->placements[index].overwrite);
+    const int declared = side == LAYOUT_AT_END ? allowed : 0;
     return describe_reach(failure, index, wrote ? "writes" : "reads", far_enough + (size_t)declared,
                           side == LAYOUT_AT_END);
 }
@@ -84,15 +86,13 @@ static Margin find_margin(const Placement *placement, bool past_end) {
 static uint64_t result_with_poison(const Failure *failure, const Margin *margin, size_t spared) {
     Rig *rig = failure->rig;
     const Poisons usual = failure->poisons;
-    rig_load(rig, failure->set, (Poisons){usual.output, usual.scratch, POISON_ZERO});
+    rig_load(rig, failure->set, (Poisons){usual.output, usual.scratch, POISON_ZERO, usual.machine});
     memset(margin->start + (margin->past_end ? spared : 0),
            poison_byte(usual.padding, margin->placement->tensor.type), margin->size - spared);
     placement_upload(margin->placement);
     // The run takes this poison for damage, and stops before it has fetched the outputs.
     free(rig_run(rig, failure->set).message);
-    for (int i = 0; i < rig->instance->tensor_count; i++)
-        if (rig->placements[i].buffer)
-            placement_download(&rig->placements[i]);
+    rig_download_outputs(rig);
     return rig_hash_outputs(rig);
 }
 

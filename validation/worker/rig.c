@@ -2,7 +2,10 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/late_writes.h"
 #include "validation/worker/list_compare.h"
+#include "validation/worker/marks.h"
+#include "worker/kernel_threads.h"
 #include "worker/problem.h"
 #include "worker/serve.h"
 
@@ -12,6 +15,8 @@
 
 // It differs from every poison, so that copying padding to padding shows.
 enum { OUTPUT_CANARY = 0xA5 };
+
+enum { SPOILED = 8 };
 
 int poison_byte(Poison poison, AssayType type) {
     // Repeated, the first row makes NaN, a huge number and a small one, in both F16 and F32.
@@ -23,7 +28,7 @@ int poison_byte(Poison poison, AssayType type) {
 static int in_place_input(const Kernel *kernel, const Instance *instance, int output) {
     const char *name = instance->op->tensors[output].in_place;
     const int input = name ? operator_find_tensor(instance->op, name) : -1;
-    if (input < 0 || kernel->row.init || kernel->row.on_host)
+    if (input < 0 || kernel->row.init || kernel->row.on_host || kernel->row.overwrite > 0)
         return -1;
     const AssayTensor *tensors = instance->plan.tensors;
     const bool alike = tensors[input].type == tensors[output].type &&
@@ -42,8 +47,12 @@ bool rig_can_run_in_place(const Kernel *kernel, const Instance *instance) {
 static void place_tensor(Rig *rig, int index) {
     const AssayKernel *row = &rig->kernel->row;
     const char *name = rig->instance->op->tensors[index].name;
-    const Needs needs = {find_word(row->on_host, name) >= 0 ? NULL : rig->device,
-                         rig->kernel->fixed[index], row->align, row->overread};
+    const bool is_output = instance_has(rig->instance, index, ASSAY_OUTPUT);
+    const Needs needs = {.device = find_word(row->on_host, name) >= 0 ? NULL : rig->device,
+                         .fixed = rig->kernel->fixed[index],
+                         .align = row->align,
+                         .overread = row->overread,
+                         .overwrite = is_output ? row->overwrite : 0};
     if (placement_create(&rig->placements[index], &rig->tensors[index], index, name, needs,
                          rig->setting.layout))
         rig->tensors[index] = rig->placements[index].tensor;
@@ -106,10 +115,52 @@ static bool initialise_output(const Rig *rig, const DataSet *set, int output) {
     return false;
 }
 
-void rig_restore_outputs(const Rig *rig, const DataSet *set) {
+bool rig_consumes_data(const Rig *rig) {
     for (int i = 0; i < rig->instance->tensor_count; i++)
-        if (rig->placements[i].buffer && initialise_output(rig, set, i))
+        if (rig->partner[i] >= 0)
+            return true;
+    return rig->kernel->row.init != NULL;
+}
+
+void rig_restore_data(const Rig *rig, const DataSet *set) {
+    for (int i = 0; i < rig->instance->tensor_count; i++) {
+        if (!rig->placements[i].buffer)
+            continue;
+        if (rig->partner[i] >= 0)
+            tensor_copy(&rig->tensors[i], &set->tensors[i]);
+        if (rig->partner[i] >= 0 || initialise_output(rig, set, i))
             placement_upload(&rig->placements[i]);
+    }
+}
+
+static double far_from(AssayType type, double right) {
+    const AssayTypeInfo *info = &assay_types[type];
+    if (!info->is_float)
+        return right > (info->lowest + info->highest) / 2 ? info->lowest : info->highest;
+    return isfinite(right) ? copysign(fmin(4 * (fabs(right) + 1), info->highest), -right) : 1;
+}
+
+void rig_spoil_outputs(const Rig *rig, const DataSet *set, uint64_t seed) {
+    AssayRandom random = {seed};
+    for (int i = 0; i < rig->instance->tensor_count; i++) {
+        // A list is spoiled through its counter.
+        if (!instance_has(rig->instance, i, ASSAY_OUTPUT) || instance_has_list(rig->instance, i))
+            continue;
+        const AssayTensor *right = &set->tensors[i];
+        for (size_t spoiled = 0; spoiled < SPOILED && 2 * spoiled < assay_elements(right->shape);
+             spoiled++) {
+            const AssayPoint at = inner_point(right, &random);
+            double element;
+            assay_store(right->type, &element, 0, far_from(right->type, assay_get(right, at)));
+            placement_set(&rig->placements[i], at, &element);
+        }
+    }
+}
+
+void rig_download_outputs(const Rig *rig) {
+    for (int i = 0; i < rig->instance->tensor_count; i++)
+        if (instance_has(rig->instance, i, ASSAY_OUTPUT))
+            placement_download(&rig->placements[rig->partner[i] >= 0 ? rig->partner[i] : i]);
 }
 
 void rig_prepare(Rig *rig) {
@@ -127,6 +178,7 @@ void rig_prepare(Rig *rig) {
 
 void rig_load(Rig *rig, const DataSet *set, Poisons poisons) {
     rig->phases.upload = rig->phases.download = 0;
+    rig->machine_poison = poisons.machine;
     for (int i = 0; i < rig->instance->tensor_count && !problem_pending(); i++) {
         Placement *placement = &rig->placements[i];
         const AssayTensor *tensor = &placement->tensor;
@@ -169,6 +221,15 @@ static void check_unchanged(const AssayTensor *actual, const AssayTensor *origin
     }
 }
 
+void rig_check_inputs(const Rig *rig, const DataSet *set) {
+    for (int i = 0; i < rig->instance->tensor_count; i++) {
+        if (!instance_has(rig->instance, i, ASSAY_INPUT) || rig->partner[i] >= 0)
+            continue;
+        placement_download(&rig->placements[i]);
+        check_unchanged(&rig->tensors[i], &set->tensors[i], rig->instance->op->tensors[i].name);
+    }
+}
+
 static void check_memory(Rig *rig, const DataSet *set) {
     call_check_grants(rig->call);
     for (int i = 0; i < rig->instance->tensor_count && !problem_pending(); i++) {
@@ -189,14 +250,31 @@ static void check_memory(Rig *rig, const DataSet *set) {
     }
 }
 
-Outcome rig_run(Rig *rig, const DataSet *set) {
-    serve_pulse();
+static void call_once(Rig *rig) {
+    const Rubbish rubbish = {poison_byte(rig->machine_poison, ASSAY_F32),
+                             rig->setting.soils_upper_halves};
+    if (rig->setting.interrupts)
+        kernel_threads_interrupt(true);
     const int64_t start = clock_ns();
-    if (!problem_pending())
-        call_run_checked(rig->call);
+    call_run_checked(rig->call, rubbish);
     rig->phases.first_call = clock_ns() - start;
+}
+
+Outcome rig_run(Rig *rig, const DataSet *set) {
+    Outcome outcome = {.tensor = -1};
+    if (problem_pending()) {
+        outcome.status = problem_take(&outcome.message);
+        return outcome;
+    }
     serve_pulse();
-    Outcome outcome = {.tensor = -1, .trespass = buffers_take_trespass()};
+    kernel_code_begin();
+    call_once(rig);
+    const Glance glance = glance_at_outputs(rig);
+    kernel_threads_interrupt(false);
+    if (!rig->device)
+        kernel_code_end();
+    serve_pulse();
+    outcome.trespass = buffers_take_trespass();
     const Trespass *trespass = &outcome.trespass;
     if (!problem_pending())
         check_memory(rig, set);
@@ -204,8 +282,32 @@ Outcome rig_run(Rig *rig, const DataSet *set) {
         problem_report(STATUS_FAILED, "%s %s of %s", trespass->wrote ? "writes" : "reads",
                        trespass->past_end ? "past the end" : "before the start",
                        trespass->buffer->name);
+    outcome.is_late = !problem_pending() && report_change_since(rig, &glance);
     outcome.status = problem_take(&outcome.message);
     return outcome;
+}
+
+// Four chains that do not wait for one another keep up with the cache, which hash_bytes() does not.
+static uint64_t hash_bulk(uint64_t seed, const char *bytes, size_t size) {
+    uint64_t lanes[4] = {seed, seed, seed, seed};
+    for (; size >= sizeof lanes; bytes += sizeof lanes, size -= sizeof lanes) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+            uint64_t word;
+            memcpy(&word, bytes + i * sizeof word, sizeof word);
+            const uint64_t mixed = (lanes[i] ^ word) * 0x9E3779B97F4A7C15U;
+            lanes[i] = mixed << 29 | mixed >> 35;
+        }
+    }
+    return hash_bytes(hash_bytes(0, lanes, sizeof lanes), bytes, size);
+}
+
+static uint64_t hash_tensor(uint64_t hash, const AssayTensor *tensor) {
+    if (assay_is_dense(tensor))
+        return hash_bulk(hash, tensor->data, assay_bytes(tensor));
+    for (int row = 0; row < assay_rows(tensor->shape); row++)
+        hash = hash_bulk(hash, assay_row(tensor, row), assay_row_bytes(tensor));
+    return hash;
 }
 
 uint64_t rig_hash_outputs(const Rig *rig) {
@@ -214,28 +316,25 @@ uint64_t rig_hash_outputs(const Rig *rig) {
         const AssayTensor *output = &rig->tensors[i];
         if (instance_has_list(rig->instance, i))
             hash += list_hash(output, &rig->tensors[instance_counter(rig->instance, i)]);
-        const int rows =
-            instance_has_plain_output(rig->instance, i) ? assay_rows(output->shape) : 0;
-        for (int row = 0; row < rows; row++)
-            hash = hash_bytes(hash, assay_row(output, row), assay_row_bytes(output));
+        else if (instance_has(rig->instance, i, ASSAY_OUTPUT))
+            hash = hash_tensor(hash, output);
     }
     return hash;
 }
 
 Tolerance kernel_tolerance(const Kernel *kernel, const Call *call) {
     const Binding *binding = kernel->binding;
-    if (binding)
-        return (Tolerance){binding->tolerance_abs, binding->tolerance_rel};
-    return (Tolerance){kernel->row.tolerance, .model = call ? call->error_model : 0};
+    return (Tolerance){.abs = binding ? binding->tolerance_abs : kernel->row.tolerance,
+                       .rel = binding ? binding->tolerance_rel : 0,
+                       .model = call ? call->error_model : 0};
 }
 
 Tolerance rig_tolerance(const Rig *rig) {
     return kernel_tolerance(rig->kernel, rig->call);
 }
 
-Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {
-    rig_load(rig, set, poisons);
-    Outcome outcome = rig_run(rig, set);
+Outcome rig_compare(const Rig *rig, const DataSet *set) {
+    Outcome outcome = {.tensor = -1};
     const double outliers = rig->kernel->row.outliers;
     for (int i = 0; i < rig->instance->tensor_count && outcome.status == STATUS_PASSED; i++) {
         if (!instance_has(rig->instance, i, ASSAY_OUTPUT))
@@ -250,4 +349,32 @@ Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons) {
         }
     }
     return outcome;
+}
+
+static Outcome run_and_compare(Rig *rig, const DataSet *set) {
+    Outcome outcome = rig_run(rig, set);
+    if (outcome.status != STATUS_PASSED)
+        return outcome;
+    outcome = rig_compare(rig, set);
+    outcome.is_late = outcome.status == STATUS_FAILED
+                          ? report_if_finished_late(rig, set)
+                          : rig->setting.lingers && report_if_touched(rig);
+    if (outcome.is_late)
+        outcome.status = problem_take(&outcome.message);
+    return outcome;
+}
+
+Outcome rig_try(Rig *rig, DataSet *set, Poisons poisons) {
+    rig_load(rig, set, poisons);
+    // Only now is the kernel's error model known, and that it will run at all.
+    if (!problem_pending())
+        answers_compute(rig->instance, set, rig_tolerance(rig).model);
+    const Outcome outcome = run_and_compare(rig, set);
+    if (outcome.status != STATUS_PASSED || !rig->setting.repeats)
+        return outcome;
+    if (rig_consumes_data(rig))
+        rig_restore_data(rig, set);
+    else
+        rig_spoil_outputs(rig, set, set->seed);
+    return run_and_compare(rig, set);
 }

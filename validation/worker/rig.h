@@ -11,6 +11,12 @@ typedef struct {
     Layout layout;
     int threads;
     bool in_place;
+
+    // These change how the kernel is run, and not how it is prepared.
+    bool repeats;            // it is called again, on outputs of which a few are spoiled
+    bool soils_upper_halves; // see Rubbish
+    bool interrupts;         // see kernel_threads_interrupt()
+    bool lingers;            // its outputs are watched for a while after it returns
 } Setting;
 
 // What the memory that a kernel must not rely on is filled with.
@@ -18,6 +24,7 @@ typedef enum { POISON_NAN, POISON_LARGE, POISON_SMALL, POISON_ZERO } Poison;
 
 typedef struct {
     Poison output, scratch, padding;
+    Poison machine; // registers, the stack and the heap
 } Poisons;
 
 typedef struct {
@@ -29,7 +36,8 @@ typedef struct {
     AssayTensor tensors[ASSAY_MAX_TENSORS];
     int partner[ASSAY_MAX_TENSORS]; // the tensor that shares this one's memory, or -1
     Call *call;
-    Phases phases; // of the last load and run
+    Poison machine_poison; // of the last load
+    Phases phases;         // of the last load and run
 } Rig;
 
 // What one run did wrong.
@@ -39,6 +47,7 @@ typedef struct {
     int tensor;    // the first output with wrong values, or -1
     Trespass trespass;
     double bound_used;
+    bool is_late; // it wrote after it had returned
 } Outcome;
 
 bool rig_can_run_in_place(const Kernel *kernel, const Instance *instance);
@@ -53,14 +62,26 @@ void rig_load(Rig *rig, const DataSet *set, Poisons poisons);
 // Prepares the kernel, or prepares it again.
 void rig_prepare(Rig *rig);
 
-// Puts back what the kernel's `init` says that its outputs start with.
-void rig_restore_outputs(const Rig *rig, const DataSet *set);
+// Whether a call destroys what the next one needs: an input in place, or an output's `init`.
+bool rig_consumes_data(const Rig *rig);
+void rig_restore_data(const Rig *rig, const DataSet *set);
+
+// Gives a few inner elements of each output a plausible value that is far from the right one.
+void rig_spoil_outputs(const Rig *rig, const DataSet *set, uint64_t seed);
+
+void rig_download_outputs(const Rig *rig);
+
+// Reports a problem if an input has changed.
+void rig_check_inputs(const Rig *rig, const DataSet *set);
 
 // Runs the kernel once, and checks everything but the outputs' values.
 Outcome rig_run(Rig *rig, const DataSet *set);
 
-// Loads, runs, and compares the outputs too.
-Outcome rig_try(Rig *rig, const DataSet *set, Poisons poisons);
+// Compares the outputs as they are in host memory.
+Outcome rig_compare(const Rig *rig, const DataSet *set);
+
+// Loads, runs and compares. It computes the set's answers if they are still missing.
+Outcome rig_try(Rig *rig, DataSet *set, Poisons poisons);
 
 // Tells whether two runs gave the same outputs.
 uint64_t rig_hash_outputs(const Rig *rig);

@@ -170,7 +170,7 @@ Damages self_check(Study *study) {
     for (int i = 0; i < instance->tensor_count; i++) {
         Damages damages = {0};
         for (Fill fill = 0; fill < FILL_COUNT; fill++) {
-            if (fill == FILL_LATER || !fill_applies(instance, fill))
+            if (fill == FILL_RETOUCHED || !fill_applies(instance, fill))
                 continue;
             const bool ordinary = fill < FILL_HIGHEST;
             if (instance_has_list(instance, i))

@@ -6,9 +6,12 @@
 #include "validation/worker/answers.h"
 #include "validation/worker/fill.h"
 
+enum { RETOUCHES = 8 };
+
 typedef struct {
     Instance instance;
     uint64_t seed;
+    bool may_sample;
     AssayTensor given[ASSAY_MAX_TENSORS]; // the user's inputs, which stand in for FILL_RANDOM's
     DataSet *sets[FILL_COUNT];
 } Study;
@@ -16,11 +19,19 @@ typedef struct {
 // The case that the runner last selected.
 Study *study_current(void);
 
-// For a very large case, this may discard any other set but FILL_RANDOM's.
-const DataSet *study_data(Study *study, Fill fill);
+// A set whose answers may still have to be computed. In a very large case this may discard other
+// sets, but not those up to FILL_RETOUCHED, nor the one that it last returned.
+DataSet *study_inputs(Study *study, Fill fill);
 
-// Inputs alone, with no answers. To be freed with data_set_free().
+// The same, with the answers under the usual error model.
+DataSet *study_data(Study *study, Fill fill);
+
+// A set of its own with no answers, to be freed with data_set_free().
 DataSet *study_make_inputs(const Study *study, Fill fill);
+
+// Gives the places at which an input of FILL_RETOUCHED may differ from FILL_RANDOM's, and returns
+// how many there are.
+int study_retouches(const Study *study, int index, AssayPoint places[RETOUCHES]);
 
 char *handle_select(Wire *request, Wire *reply);
 char *handle_export(Wire *request, Wire *reply);

@@ -108,9 +108,11 @@ char *survey_region(const Survey *survey) {
     const AssayTensor dense = assay_tensor(ASSAY_U8, shape);
     if ((size_t)assay_index(&dense, survey->first.at) + survey->wrong == assay_elements(shape))
         return text_format("last %zu elements", survey->wrong);
-    if (2 * (survey->deepest + 1) < assay_min(shape.width, shape.height) && survey->deepest < 4)
-        return text_copy("rim");
-    return NULL;
+    const int depth = survey->deepest + 1;
+    const double inside = (double)(shape.width - 2 * depth) * (shape.height - 2 * depth);
+    const double rim = shape_volume(shape) - inside * assay_planes(shape);
+    const bool is_thin = 2 * depth < assay_min(shape.width, shape.height) && depth <= 4;
+    return is_thin && 4 * (double)survey->wrong >= rim ? text_copy("rim") : NULL;
 }
 
 char *survey_summary(const Survey *survey) {

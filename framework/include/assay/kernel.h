@@ -61,6 +61,8 @@ typedef struct {
 
     // What --enable-tuner may search, as in "Tile=16,32,64 Unroll=1,4"; see assay_tuned().
     const char *tune;
+
+    int overwrite; // bytes that it may write into the padding after each row of an output
 } AssayKernel;
 
 // Memory for `prepare` to ask for. It is aligned to 64 bytes, and freed with the call. What

@@ -3,7 +3,7 @@
 #define ASSAY_MODULE_H
 
 // Changes whenever a plug-in built against older headers would no longer work.
-#define ASSAY_ABI_VERSION 4
+#define ASSAY_ABI_VERSION 5
 
 // Begins a function that runs when the program or the plug-in is loaded.
 #define ASSAY_ON_LOAD(name) __attribute__((constructor)) static void name(void)

@@ -10,7 +10,7 @@
 #include <assay/random.h>
 #include <assay/tensor.h>
 
-enum { ASSAY_MAX_PARAMS = 24, ASSAY_MAX_TENSORS = 24, ASSAY_MAX_AXES = 3, ASSAY_MAX_MODELS = 4 };
+enum { ASSAY_MAX_PARAMS = 24, ASSAY_MAX_TENSORS = 24, ASSAY_MAX_AXES = 3, ASSAY_MAX_MODELS = 8 };
 
 typedef enum {
     ASSAY_INT,   // int
@@ -47,6 +47,7 @@ typedef struct {
     double whole_low, whole_high; // when it is of an integer type; with both 0, all of that type
 
     bool always_drawn; // only what `draw` makes is valid, so it gets no extreme data
+    bool masked;       // minus infinity is valid, and marks an element that is left out
 } AssayDomain;
 
 typedef struct {
@@ -88,6 +89,25 @@ typedef struct {
     int model; // 0 for the usual error model, or else a place in `error_models`, from 1
 } AssayElement;
 
+// What a kernel must make of an element that the reference gives as NaN.
+typedef enum {
+    ASSAY_NAN_EXACT,     // NaN
+    ASSAY_NAN_KEPT,      // NaN, or what a clamp to the whole range of the type makes of it
+    ASSAY_NAN_FREE,      // anything
+    ASSAY_NAN_SPREADS,   // anything; and where an input holds NaN, any other element may be NaN too
+    ASSAY_NAN_UNDEFINED, // nothing can be checked on inputs that hold NaN
+} AssayNanRule;
+
+// Where `all_elements` puts the elements of one output.
+typedef struct AssayResults {
+    AssayElement request; // its `tensor`, `data` and `model` say what is wanted
+    void (*put)(const struct AssayResults *results, AssayPoint at, double value, double bound);
+
+    // Calls `piece` for each number below `count`, in any order and on any thread.
+    void (*share)(int64_t count, void (*piece)(const void *context, int64_t number),
+                  const void *context);
+} AssayResults;
+
 typedef struct {
     const char *name;
     const char *meaning;
@@ -104,8 +124,8 @@ typedef struct {
     // Arithmetic operations, for an operator that is measured in GFLOP/s and not in GB/s.
     double (*flops)(const void *args);
 
-    // The reference, in one of two forms. `element` gives one unrounded element of an output, which
-    // lets a large case be checked on a sample. `reference` writes all outputs with assay_set().
+    // The reference, in one of two forms. `element` gives one unrounded element of an output.
+    // `reference` writes all outputs with assay_set().
     double (*element)(const void *args, int tensor, AssayPoint at);
     void (*reference)(const void *args);
 
@@ -128,6 +148,15 @@ typedef struct {
     // Rewrites one input, which holds ordinary data, so that results fall on and beside the places
     // where rounding or a comparison changes. It is called for each input in turn.
     void (*ties)(const void *args, const AssayTensor *input, AssayRandom *random);
+
+    // Gives every element of an output with its bound, for an operator whose elements share work.
+    // Checks then use it in place of `element`, `reference` and `bound`.
+    void (*all_elements)(const void *args, const AssayResults *results);
+
+    AssayNanRule nan_rule;
+
+    // Several threads may call `element` and `bound` at once. Those of bundled operators all may.
+    bool thread_safe;
 } AssayOperator;
 
 // The error of an F32 sum of `terms` products, in any order and with or without fused

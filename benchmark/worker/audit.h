@@ -1,0 +1,22 @@
+// What happens to a timed kernel's tensors between its calls, outside the timed span.
+#ifndef ASSAY_BENCHMARK_AUDIT_H
+#define ASSAY_BENCHMARK_AUDIT_H
+
+#include "benchmark/worker/sample.h"
+
+// FILL_RANDOM or FILL_RETOUCHED, with the answers that the slot needs.
+DataSet *audit_data(Study *study, const Slot *slot, Fill fill);
+
+// Makes the inputs those of the set, given that they are those of one of the two.
+void audit_switch_inputs(const Study *study, const Slot *slot, const DataSet *set);
+
+// Spoils a few outputs, so that a call that skips them is found out.
+void audit_spoil(const Slot *slot, const DataSet *set);
+
+// Reports a problem if the outputs are not those of the set.
+void audit_outputs(Study *study, Slot *slot, Fill fill);
+
+// For a new contest.
+void audit_reset(void);
+
+#endif

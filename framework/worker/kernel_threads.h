@@ -1,0 +1,24 @@
+// The threads that kernels run on: the pool's, and any that they start for themselves.
+#ifndef ASSAY_WORKER_KERNEL_THREADS_H
+#define ASSAY_WORKER_KERNEL_THREADS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Threads that start between these two count as kernels' threads.
+void kernel_code_begin(void);
+void kernel_code_end(void);
+
+// Whether any of them is not the pool's.
+bool kernels_have_own_threads(void);
+
+// While this is on, the caller and each of those threads is stopped every few microseconds, so that
+// the others run in the middle of its work however few cores are free.
+void kernel_threads_interrupt(bool on);
+
+// Waits until every other thread of the worker sleeps, for at most so long.
+void await_idle_threads(int64_t most_ns);
+
+enum { USUAL_IDLE_WAIT_NS = 300000000 };
+
+#endif

@@ -1,0 +1,98 @@
+#include "validation/runner/validate.h"
+
+#include "core/base.h"
+#include "runner/json.h"
+#include "validation/runner/checker.h"
+#include "validation/runner/findings.h"
+#include "validation/runner/reproduce.h"
+#include "validation/runner/shrink.h"
+#include "validation/runner/simulation.h"
+
+#include <stdlib.h>
+
+enum { MOST_TIMEOUTS_IN_A_ROW = 2, MOST_CRASHES_IN_A_ROW = 20 };
+
+// Whether this is one of the kernel's first few ways of failing, seen for the first time.
+static bool is_new_cause(Entry *kernel, uint64_t signature) {
+    for (int i = 0; i < MAX_CAUSES; i++) {
+        uint64_t known = 0;
+        if (atomic_compare_exchange_strong(&kernel->causes[i], &known, signature))
+            return true;
+        if (known == signature)
+            return false;
+    }
+    return false;
+}
+
+static char *why_given_up(const Entry *kernel) {
+    if (kernel->timeouts_in_a_row >= MOST_TIMEOUTS_IN_A_ROW)
+        return text_format("%s timed out on %d cases in a row", kernel->name,
+                           MOST_TIMEOUTS_IN_A_ROW);
+    if (kernel->crashes_in_a_row >= MOST_CRASHES_IN_A_ROW)
+        return text_format("%s crashed on %d cases in a row", kernel->name, MOST_CRASHES_IN_A_ROW);
+    return NULL;
+}
+
+static bool is_known_cause(const Entry *kernel, uint64_t signature) {
+    for (int i = 0; i < MAX_CAUSES; i++)
+        if (kernel->causes[i] == signature)
+            return true;
+    return kernel->causes[MAX_CAUSES - 1] != 0;
+}
+
+// A GPU driver or QEMU takes long to start, so there a failure like an earlier one is taken on
+// trust.
+static bool is_worth_a_restart(const Entry *kernel, const Verdict *verdict) {
+    const bool starts_quickly =
+        !hosts.all[kernel->host].emulated && json_object_size(catalogue_device(kernel)) == 0;
+    return starts_quickly || kernel->keeps_state ||
+           !is_known_cause(kernel, cause_signature(verdict));
+}
+
+// Returns the rerun command, to be freed.
+static char *examine_failure(Link *links, const Case *test, const Row *row, const Past *past,
+                             Verdict *verdict) {
+    Entry *kernel = row->kernel;
+    const bool can_run_again = verdict->status != STATUS_TIMEOUT && !settings.debug;
+    const bool restarts = can_run_again && is_worth_a_restart(kernel, verdict);
+    char *rerun = restarts ? reproduce(links, test, kernel, past, verdict) : NULL;
+    // A run that stops at its first failure drops later cases, which may have been quicker to fail.
+    if (!settings.stop_on_error && !is_new_cause(kernel, cause_signature(verdict)))
+        json_object_set_new(row->result, "repeats", json_true());
+    else if (can_run_again && !rerun && !verdict->is_erratic && !test->inputs)
+        shrink(links, test, row, verdict);
+    // What a wrong kernel has left behind must not be blamed on the next one.
+    if (restarts)
+        restart_workers(links, kernel);
+    return rerun ? rerun : checker_rerun_command(test, kernel, verdict);
+}
+
+Status validate_row(Link *links, const Case *test, const Row *row) {
+    Entry *kernel = row->kernel;
+    char *given_up = why_given_up(kernel);
+    const Past past = past_of(links, kernel);
+    Verdict verdict =
+        given_up ? (Verdict){STATUS_SKIPPED, given_up} : checker_check(links, test, kernel);
+    kernel->has_run = true;
+    if (verdict.status == STATUS_PASSED || verdict.status == STATUS_FAILED)
+        kernel->timeouts_in_a_row = kernel->crashes_in_a_row = 0;
+    kernel->timeouts_in_a_row += verdict.status == STATUS_TIMEOUT;
+    kernel->crashes_in_a_row += verdict.status == STATUS_CRASHED;
+    char *rerun = NULL;
+    if (status_is_bad(verdict.status)) {
+        rerun = examine_failure(links, test, row, &past, &verdict);
+    } else if (verdict.status == STATUS_PASSED) {
+        past_add(links, test, kernel);
+        rerun = simulate(links, test, row, &verdict);
+        if (rerun && !is_new_cause(kernel, cause_signature(&verdict)))
+            json_object_set_new(row->result, "repeats", json_true());
+    }
+    const Status status = verdict.status;
+    if (status == STATUS_PASSED)
+        findings_note(test, row, verdict.findings);
+    checker_record(test, row, &verdict);
+    if (rerun)
+        json_object_set_new(row->result, "rerun", json_text(rerun));
+    free(rerun);
+    return status;
+}

@@ -1,0 +1,159 @@
+#include "validation/worker/experiments.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REPEATS = 3 };
+static const double MOST_WORK_FOR_PARAMS = 2e7;
+
+static bool passes(Rig *rig, DataSet *set, Poisons poisons) {
+    const Outcome outcome = rig_try(rig, set, poisons);
+    free(outcome.message);
+    return outcome.status == STATUS_PASSED;
+}
+
+bool passes_with_poisons(const Failure *failure, Poisons poisons) {
+    return passes(failure->rig, failure->set, poisons);
+}
+
+bool varies_between_runs(const Failure *failure) {
+    const uint64_t first = rig_hash_outputs(failure->rig);
+    for (int i = 0; i < REPEATS; i++)
+        if (passes_with_poisons(failure, failure->poisons) ||
+            rig_hash_outputs(failure->rig) != first)
+            return true;
+    return false;
+}
+
+static Rig *rig_like(const Failure *failure, Layout layout) {
+    Setting setting = failure->rig->setting;
+    setting.layout = layout;
+    return rig_create(failure->rig->kernel, failure->rig->instance, setting);
+}
+
+static Rig *twin_rig(const Failure *failure) {
+    return rig_like(failure, (Layout){failure->rig->setting.layout.kind});
+}
+
+// Frees the rig.
+static bool passes_once(Rig *rig, DataSet *set, Poisons poisons) {
+    const bool passed = passes(rig, set, poisons);
+    rig_free(rig);
+    return passed;
+}
+
+bool passes_with_layout(const Failure *failure, Layout layout) {
+    return passes_once(rig_like(failure, layout), failure->set, failure->poisons);
+}
+
+bool passes_with_fill(const Failure *failure, Fill fill) {
+    return passes_once(twin_rig(failure), study_inputs(failure->study, fill), failure->poisons);
+}
+
+// Ordinary data that is not the failure's own.
+static Fill other_fill(const Failure *failure) {
+    return failure->trial->fill == FILL_SECOND ? FILL_RANDOM : FILL_SECOND;
+}
+
+bool passes_afresh(const Failure *failure) {
+    static size_t fresh_shift;
+    if (failure->rig->setting.layout.kind != LAYOUT_DENSE)
+        return false;
+    passes_with_fill(failure, other_fill(failure));
+    fresh_shift = fresh_shift % 32768 + 4096 + 256;
+    return passes_with_layout(failure, (Layout){LAYOUT_DENSE, fresh_shift});
+}
+
+static bool lies_within(const Survey *inner, const Survey *outer) {
+    return inner->low.x >= outer->low.x && inner->high.x <= outer->high.x &&
+           inner->low.y >= outer->low.y && inner->high.y <= outer->high.y &&
+           inner->low.z >= outer->low.z && inner->high.z <= outer->high.z &&
+           inner->low.n >= outer->low.n && inner->high.n <= outer->high.n &&
+           inner->deepest <= outer->deepest;
+}
+
+bool is_tied_to_place(const Failure *failure, const Survey *survey) {
+    Rig *rig = twin_rig(failure);
+    DataSet *set = study_inputs(failure->study, other_fill(failure));
+    const Outcome outcome = rig_try(rig, set, failure->poisons);
+    bool is_tied = outcome.tensor == failure->outcome->tensor;
+    if (is_tied) {
+        const Survey other = survey_output(rig, set, outcome.tensor, failure->poisons.output);
+        is_tied = lies_within(&other, survey);
+    }
+    free(outcome.message);
+    rig_free(rig);
+    return is_tied;
+}
+
+// Whether the rig's outputs are right for the same inputs in another case.
+static bool outputs_suit(const Rig *rig, const DataSet *own, const Instance *other) {
+    for (int i = 0; i < other->tensor_count; i++)
+        if (own->tensors[i].type != other->plan.tensors[i].type ||
+            !shape_equal(own->tensors[i].shape, other->plan.tensors[i].shape))
+            return false;
+    DataSet *set = data_set_create(other, own->kind);
+    for (int i = 0; i < other->tensor_count; i++)
+        if (instance_has(other, i, ASSAY_INPUT))
+            tensor_copy(&set->tensors[i], &own->tensors[i]);
+    answers_compute(other, set, rig_tolerance(rig).model);
+    size_t wrong = 0;
+    size_t checked = 0;
+    for (int i = 0; i < other->tensor_count; i++) {
+        if (!instance_has(other, i, ASSAY_OUTPUT))
+            continue;
+        const Comparison comparison =
+            compare_output(set, i, rig->tensors, rig_tolerance(rig), NULL, NULL);
+        wrong += comparison.wrong;
+        checked += comparison.checked;
+    }
+    data_set_free(set);
+    return wrong == 0 && checked > 0;
+}
+
+static bool other_data_suits(const Failure *failure, const Instance *other) {
+    Rig *rig = twin_rig(failure);
+    DataSet *set = study_inputs(failure->study, other_fill(failure));
+    const Outcome outcome = rig_try(rig, set, failure->poisons);
+    const bool suits = !outcome.message && outputs_suit(rig, set, other);
+    free(outcome.message);
+    rig_free(rig);
+    return suits;
+}
+
+int find_ignored_param(const Failure *failure) {
+    const Instance *instance = failure->rig->instance;
+    const AssayOperator *op = instance->op;
+    if (instance->plan.flops + instance->plan.bytes > MOST_WORK_FOR_PARAMS)
+        return -1;
+    for (int i = 0; i < operator_param_count(op); i++) {
+        Value values[ASSAY_MAX_PARAMS];
+        memcpy(values, instance->values, sizeof values);
+        Instance other;
+        if (value_preset(&op->params[i], &values[i]) &&
+            !value_equal(&values[i], &instance->values[i]) && instance_define(&other, op, values) &&
+            outputs_suit(failure->rig, failure->set, &other) && other_data_suits(failure, &other))
+            return i;
+    }
+    return -1;
+}
+
+int find_fitting_model(const Failure *failure) {
+    const Rig *rig = failure->rig;
+    int fitting = 0;
+    double most_used = 0;
+    for (int model = count_words(rig->instance->op->error_models); model > 0; model--) {
+        answers_compute(rig->instance, failure->set, model);
+        const Comparison comparison =
+            compare_output(failure->set, failure->outcome->tensor, rig->tensors,
+                           (Tolerance){.model = model}, NULL, NULL);
+        if (comparison.wrong == 0 && comparison.bound_used > most_used) {
+            fitting = model;
+            most_used = comparison.bound_used;
+        }
+    }
+    return fitting;
+}

@@ -1,0 +1,60 @@
+#include "validation/worker/late_writes.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "worker/kernel_threads.h"
+#include "worker/problem.h"
+
+#include <unistd.h>
+
+enum { GLANCED = 64, BAIT = 0x3C, LEAST_WATCH_NS = 1000000 };
+
+static bool may_write_late(const Rig *rig) {
+    return rig->kernel->is_outside && !rig->device;
+}
+
+// The last element comes first, since work tends to reach it last.
+Glance glance_at_outputs(const Rig *rig) {
+    Glance glance = {0};
+    for (int i = 0; i < rig->instance->tensor_count && may_write_late(rig); i++) {
+        const AssayTensor *output = &rig->tensors[i];
+        const size_t count = assay_elements(output->shape);
+        const size_t size = (size_t)assay_types[output->type].size;
+        for (size_t part = GLANCED; part > 0 && instance_has(rig->instance, i, ASSAY_OUTPUT);
+             part--) {
+            const AssayPoint at = shape_point(output->shape, (count * part - 1) / GLANCED);
+            glance.of[i] = hash_bytes(glance.of[i], assay_address(output, at), size);
+        }
+    }
+    return glance;
+}
+
+// Waiting keeps the stray thread out of whatever runs next.
+static bool report(void) {
+    await_idle_threads(USUAL_IDLE_WAIT_NS);
+    problem_report(STATUS_FAILED,
+                   "writes its output after it has returned: a thread that it does not wait for");
+    return true;
+}
+
+bool report_change_since(const Rig *rig, const Glance *glance) {
+    const Glance now = glance_at_outputs(rig);
+    return memcmp(&now, glance, sizeof now) != 0 && report();
+}
+
+bool report_if_finished_late(const Rig *rig, const DataSet *set) {
+    if (!may_write_late(rig) || !kernels_have_own_threads())
+        return false;
+    await_idle_threads(USUAL_IDLE_WAIT_NS);
+    return rig_compare(rig, set).status == STATUS_PASSED && report();
+}
+
+bool report_if_touched(const Rig *rig) {
+    for (int i = 0; i < rig->instance->tensor_count; i++)
+        if (instance_has_plain_output(rig->instance, i))
+            tensor_fill_bytes(&rig->tensors[i], BAIT);
+    const uint64_t baited = rig_hash_outputs(rig);
+    usleep(LEAST_WATCH_NS / 1000);
+    await_idle_threads(rig->phases.first_call);
+    return rig_hash_outputs(rig) != baited && report();
+}
