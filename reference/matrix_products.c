@@ -5,10 +5,14 @@
 #include <stdlib.h>
 
 // A block is one thread's piece of work, and a tile is small enough for registers.
-enum { BLOCK_SIDE = 128, BLOCK_DEPTH = 128, TILE_ROWS = 2, TILE_COLUMNS = 4 };
+enum { BLOCK_SIDE = 256, BLOCK_DEPTH = 128, TILE_ROWS = 4, TILE_COLUMNS = 4 };
+
+// A row of a tile. Compilers do not find these vectors alone.
+typedef double Quad __attribute__((vector_size(TILE_COLUMNS * sizeof(double)), aligned(8)));
+typedef int64_t QuadBits __attribute__((vector_size(sizeof(Quad))));
 
 typedef struct {
-    double sums[TILE_ROWS][TILE_COLUMNS], magnitudes[TILE_ROWS][TILE_COLUMNS];
+    Quad sums[TILE_ROWS], magnitudes[TILE_ROWS];
 } Tile;
 
 // A block's rows, or its columns.
@@ -44,19 +48,44 @@ static void read_side(Side *side, const void *op, Stretch stretch,
     }
 }
 
-static void add_to_tile(Tile *tile, const double *rows, const double *columns, int depth) {
+__attribute__((always_inline)) static inline void add_to_tile(Tile *tile, const double *rows,
+                                                              const Quad *columns, int depth) {
     Tile local = *tile;
-    for (int k = 0; k < depth; k++, rows += TILE_ROWS, columns += TILE_COLUMNS) {
-#pragma GCC unroll 2
-        for (int i = 0; i < TILE_ROWS; i++) {
+    for (int k = 0; k < depth; k++) {
 #pragma GCC unroll 4
-            for (int j = 0; j < TILE_COLUMNS; j++) {
-                local.sums[i][j] += rows[i] * columns[j];
-                local.magnitudes[i][j] += fabs(rows[i] * columns[j]);
-            }
+        for (int i = 0; i < TILE_ROWS; i++) {
+            const Quad products = rows[k * TILE_ROWS + i] * columns[k];
+            local.sums[i] += products;
+            local.magnitudes[i] += (Quad)((QuadBits)products & INT64_MAX);
         }
     }
     *tile = local;
+}
+
+__attribute__((always_inline)) static inline void add_to_tiles(Tile *tile, const Side *rows,
+                                                               const Side *columns, int depth) {
+    for (int i = 0; i < rows->count; i += TILE_ROWS)
+        for (int j = 0; j < columns->count; j += TILE_COLUMNS)
+            add_to_tile(tile++, rows->factors + i * depth,
+                        (const Quad *)(columns->factors + j * depth), depth);
+}
+
+#if defined(__x86_64__)
+// The same operations in the same order, and so the same results, in half the time.
+__attribute__((target("avx"))) static void add_to_tiles_by_avx(Tile *tiles, const Side *rows,
+                                                               const Side *columns, int depth) {
+    add_to_tiles(tiles, rows, columns, depth);
+}
+#endif
+
+static void add_to_block(Tile *tiles, const Side *rows, const Side *columns, int depth) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx")) {
+        add_to_tiles_by_avx(tiles, rows, columns, depth);
+        return;
+    }
+#endif
+    add_to_tiles(tiles, rows, columns, depth);
 }
 
 static void put_block(const MatrixProducts *job, int matrix, const Side *rows, const Side *columns,
@@ -89,11 +118,7 @@ static void multiply_block(const void *context, int64_t number) {
             .matrix = matrix, .first = first, .count = assay_min(BLOCK_DEPTH, job->depth - first)};
         read_side(&rows, job->op, stretch, job->read_row);
         read_side(&columns, job->op, stretch, job->read_column);
-        Tile *tile = tiles;
-        for (int i = 0; i < rows.count; i += TILE_ROWS)
-            for (int j = 0; j < columns.count; j += TILE_COLUMNS)
-                add_to_tile(tile++, rows.factors + i * stretch.count,
-                            columns.factors + j * stretch.count, stretch.count);
+        add_to_block(tiles, &rows, &columns, stretch.count);
     }
     put_block(job, matrix, &rows, &columns, tiles);
     free(tiles);

@@ -19,9 +19,15 @@ double assay_sum_bound(AssayData data, double terms, double magnitude) {
 static double rounding_error(AssayType type, double magnitude) {
     if (!assay_types[type].is_float)
         return 0.5;
-    const int least_exponent = type == ASSAY_F16 ? -14 : -126;
-    const int exponent = ilogb(fmin(fmax(magnitude, DBL_MIN), DBL_MAX));
-    return ldexp(1, assay_max(exponent, least_exponent) - (type == ASSAY_F16 ? 11 : 24));
+    // Without its fraction, a double is the power of two at or below it.
+    uint64_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    bits &= 0x7FFULL << 52;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    const double least_normal = type == ASSAY_F16 ? 0x1p-14 : FLT_MIN;
+    return (power > least_normal ? power : least_normal) *
+           (type == ASSAY_F16 ? 0x1p-11 : ASSAY_UNIT);
 }
 
 float bound_with_rounding(AssayType type, double value, double bound) {
@@ -30,6 +36,12 @@ float bound_with_rounding(AssayType type, double value, double bound) {
     // A bound that is not a number must not let everything pass.
     if (!isfinite(value) || !(bound > 0))
         return 0;
-    const double sum = fmin(bound + rounding_error(type, fabs(value) + bound), FLT_MAX / 2);
-    return nextafterf((float)sum, INFINITY);
+    const double sum = bound + rounding_error(type, fabs(value) + bound);
+    // The next float up, so that the conversion takes nothing away.
+    float rounded = sum < FLT_MAX / 2 ? (float)sum : FLT_MAX / 2;
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    bits++;
+    memcpy(&rounded, &bits, sizeof rounded);
+    return rounded;
 }

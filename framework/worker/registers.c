@@ -47,7 +47,7 @@ __attribute__((noinline)) static void soil_stack(int byte) {
 }
 
 __attribute__((noinline)) static uint32_t call_with_rubbish(RegisterCall call, Rubbish rubbish) {
-    call.vectors = vector_register_set();
+    call.vectors = rubbish.wide_vectors ? vector_register_set() : 1;
     call.rubbish = 0x0101010101010101U * (uint8_t)rubbish.byte;
     for (int i = call.whole_count; i < ASSAY_COUNT(call.wholes); i++)
         call.wholes[i] = call.rubbish;

@@ -33,6 +33,7 @@ void register_call_run(const RegisterCall *call);
 typedef struct {
     int byte;          // in the registers that carry no argument, on the stack and on the heap
     bool upper_halves; // bits 32 to 63 of narrower integer arguments hold rubbish too
+    bool wide_vectors; // and so do the vector registers past 128 bits, which slows SSE code tenfold
 } Rubbish;
 
 // The same, but this call and any within it meet the rubbish, and all other state is checked too.

@@ -13,6 +13,9 @@
 // An insistent check repeats a trial that hangs on the threads' luck so often, or for so long.
 enum { INSISTENT_TRIES = 24, INSISTENT_NS = 100000000 };
 
+// Only small cases get more rubbish than the usual, which in the wide registers slows code down.
+static const double MOST_SOILED_WORK = 1e6;
+
 // What a check knows of its kernel so far.
 typedef struct {
     const Kernel *kernel;
@@ -29,8 +32,10 @@ static bool setting_applies(Setting setting, const Subject *subject, const Devic
         return !device || device->checks_bounds;
     if (setting.in_place)
         return rig_can_run_in_place(kernel, subject->instance);
-    if (setting.soils_upper_halves)
-        return !device && kernel->binding;
+    const Plan *plan = &subject->instance->plan;
+    if (setting.soils_upper_halves || setting.soils_wide_vectors)
+        return !device && plan->flops + plan->bytes < MOST_SOILED_WORK &&
+               (kernel->binding || setting.soils_wide_vectors);
     if (setting.lingers)
         return has_own_threads;
     if (setting.threads == 0)
@@ -64,8 +69,14 @@ bool check_trial(Study *study, Rig *rig, const Trial *trial, int threads, Poison
         return false;
     }
     const Poisons poisons = {poison, poison, poison, poison};
-    crash_set_context(trial_context(trial));
+    // Of two calls, the first is a plain one.
+    const Trial plain = {.fill = trial->fill};
+    crash_set_context(trial_context(trial->setting.repeats ? &plain : trial));
     Outcome outcome = rig_try(rig, set, poisons);
+    if (trial->setting.repeats && !outcome.on_repeat) {
+        trial = &plain;
+        rig->setting.repeats = false;
+    }
     verdict->status = outcome.status;
     if (verdict->phases.first_call == 0)
         verdict->phases = rig->phases;

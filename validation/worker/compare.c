@@ -43,7 +43,8 @@ static inline void judge(Walk *walk, AssayPoint at, size_t entry, double actual,
         return;
     walk->result.checked++;
     const double expected = bound > 0 ? walk->answer->values[entry] : rounded;
-    bound = tolerance_loosen(walk->tolerance, expected, bound);
+    if (walk->tolerance.abs > 0 || walk->tolerance.rel > 0)
+        bound = tolerance_loosen(walk->tolerance, expected, bound);
     const int period = walk->rounded->period;
     double error = fabs(actual - expected);
     if (period > 0 && actual >= 0 && actual <= period)

@@ -5,6 +5,7 @@
 #include "validation/worker/late_writes.h"
 #include "validation/worker/list_compare.h"
 #include "validation/worker/marks.h"
+#include "worker/crash.h"
 #include "worker/kernel_threads.h"
 #include "worker/problem.h"
 #include "worker/serve.h"
@@ -252,7 +253,7 @@ static void check_memory(Rig *rig, const DataSet *set) {
 
 static void call_once(Rig *rig) {
     const Rubbish rubbish = {poison_byte(rig->machine_poison, ASSAY_F32),
-                             rig->setting.soils_upper_halves};
+                             rig->setting.soils_upper_halves, rig->setting.soils_wide_vectors};
     if (rig->setting.interrupts)
         kernel_threads_interrupt(true);
     const int64_t start = clock_ns();
@@ -369,12 +370,15 @@ Outcome rig_try(Rig *rig, DataSet *set, Poisons poisons) {
     // Only now is the kernel's error model known, and that it will run at all.
     if (!problem_pending())
         answers_compute(rig->instance, set, rig_tolerance(rig).model);
-    const Outcome outcome = run_and_compare(rig, set);
+    Outcome outcome = run_and_compare(rig, set);
     if (outcome.status != STATUS_PASSED || !rig->setting.repeats)
         return outcome;
+    crash_set_context(REPEAT_CONTEXT);
     if (rig_consumes_data(rig))
         rig_restore_data(rig, set);
     else
         rig_spoil_outputs(rig, set, set->seed);
-    return run_and_compare(rig, set);
+    outcome = run_and_compare(rig, set);
+    outcome.on_repeat = true;
+    return outcome;
 }

@@ -15,9 +15,12 @@ typedef struct {
     // These change how the kernel is run, and not how it is prepared.
     bool repeats;            // it is called again, on outputs of which a few are spoiled
     bool soils_upper_halves; // see Rubbish
+    bool soils_wide_vectors; //
     bool interrupts;         // see kernel_threads_interrupt()
     bool lingers;            // its outputs are watched for a while after it returns
 } Setting;
+
+#define REPEAT_CONTEXT "on a second call with the same inputs, after a few outputs were spoiled"
 
 // What the memory that a kernel must not rely on is filled with.
 typedef enum { POISON_NAN, POISON_LARGE, POISON_SMALL, POISON_ZERO } Poison;
@@ -47,7 +50,8 @@ typedef struct {
     int tensor;    // the first output with wrong values, or -1
     Trespass trespass;
     double bound_used;
-    bool is_late; // it wrote after it had returned
+    bool on_repeat; // the first of two calls passed
+    bool is_late;   // it wrote after it had returned
 } Outcome;
 
 bool rig_can_run_in_place(const Kernel *kernel, const Instance *instance);

@@ -1,10 +1,15 @@
 #include "validation/worker/trials.h"
 
 #define THREADS_CAUSE "is wrong on several threads"
+#define WIDE_CONTEXT "with rubbish in the whole width of the vector registers"
 
 const Trial TRIALS[] = {
     {DEPTH_SIZE, FILL_INTEGERS},
-    {DEPTH_FULL, FILL_RANDOM},
+    {DEPTH_SIZE,
+     FILL_RANDOM,
+     {.repeats = true},
+     REPEAT_CONTEXT,
+     "is wrong when it is called again on the same inputs"},
     {DEPTH_FULL, FILL_RETOUCHED},
     {DEPTH_FULL, FILL_SECOND},
     {DEPTH_ONE_RUN,
@@ -35,17 +40,15 @@ const Trial TRIALS[] = {
     {DEPTH_FULL, FILL_MASKED},
     {DEPTH_SIZE, FILL_MOSTLY_MASKED},
     {DEPTH_FULL, FILL_NAN},
-    {DEPTH_SIZE,
-     FILL_RANDOM,
-     {.repeats = true},
-     "on a second call with the same inputs, after a few outputs were spoiled",
-     "is wrong when it is called again on the same inputs"},
     {DEPTH_FULL,
      FILL_RANDOM,
      {.soils_upper_halves = true},
      "with rubbish in bits 32 to 63 of each narrower argument; pass one that is 64 bits wide as "
      "long(N)",
      "reads the upper half of a 32-bit argument"},
+    // Twice, to meet both poisons.
+    {DEPTH_FULL, FILL_RANDOM, {.soils_wide_vectors = true}, WIDE_CONTEXT},
+    {DEPTH_FULL, FILL_RANDOM, {.soils_wide_vectors = true}, WIDE_CONTEXT},
     {DEPTH_FULL, FILL_RANDOM, {.in_place = true}, "in place", "does not work in place"},
     {DEPTH_FULL, FILL_RANDOM, {.threads = 1}, "on 1 thread", "is wrong on one thread"},
     {DEPTH_FULL, FILL_RANDOM, {.threads = 2}, "on 2 threads", THREADS_CAUSE},
