@@ -31,7 +31,7 @@ static double largest_terms(const AssayTensor *input) {
 double arithmetic_addition_bound(const void *args, const AssayElement *element) {
     const ArithmeticAddition *op = args;
     if (!is_quantised(op->type) && op->activation.function != FUSED_LEAKY_RELU)
-        return 0;
+        return fused_bound(op->activation, element->value, 0);
     const double sum =
         broadcast_operand(&op->a, element->at) + broadcast_operand(&op->b, element->at);
     if (!is_quantised(op->type))

@@ -11,17 +11,24 @@ void hog_descriptor_reference(const void *args) {
     hog_free(features);
 }
 
-// Each error depends on all of the block's pixels, so a block's are worked out together.
-double hog_descriptor_bound(const void *args, const AssayElement *element) {
-    static _Thread_local double errors[HOG_MAX_FEATURES];
+typedef struct {
+    const HogDescriptor *op;
+    const AssayResults *results;
+} Job;
+
+// Each error depends on all of a block's pixels, and neighbouring blocks share their cells.
+static void put_row(const void *context, int64_t row) {
+    const Job *job = context;
+    const HogDescriptor *op = job->op;
+    const AssayPair blocks = {hog_blocks(&op->hog, op->shape).width, 1};
+    const HogFeatures features =
+        hog_describe(&op->hog, &op->src, op->border, (AssayPoint){0, (int)row}, blocks, true);
+    for (AssayPoint at = {0, (int)row}; at.x < op->dst.shape.width; at.x++)
+        job->results->put(job->results, at, features.values[at.x], features.errors[at.x]);
+    hog_free(features);
+}
+
+void hog_descriptor_all_elements(const void *args, const AssayResults *results) {
     const HogDescriptor *op = args;
-    const int count = hog_features(&op->hog);
-    if (element->at.x % count == 0) {
-        const AssayPoint place = {element->at.x / count, element->at.y};
-        const HogFeatures block =
-            hog_describe(&op->hog, &op->src, op->border, place, (AssayPair){1, 1}, true);
-        memcpy(errors, block.errors, (size_t)count * sizeof *errors);
-        hog_free(block);
-    }
-    return errors[element->at.x % count];
+    results->share(op->dst.shape.height, put_row, &(Job){op, results});
 }

@@ -17,6 +17,6 @@ typedef struct {
 void hog_descriptor_reference(const void *args);
 
 // Ask for a block's elements in order, from its first.
-double hog_descriptor_bound(const void *args, const AssayElement *element);
+void hog_descriptor_all_elements(const void *args, const AssayResults *results);
 
 #endif

@@ -55,6 +55,11 @@ static void put_test_case(FILE *file, const char *name, const json_t *result) {
         put_xml(file, json_text_at(result, "rerun"));
         fprintf(file, "</%s>", tag);
     }
+    if (json_array_size(json_object_get(result, "flags")) > 0) {
+        fputs("<system-out>", file);
+        put_xml_lines(file, json_object_get(result, "flags"));
+        fputs("</system-out>", file);
+    }
     fputs("</testcase>\n", file);
 }
 
@@ -149,12 +154,16 @@ void write_csv(FILE *file, const json_t *document) {
 }
 
 static json_t *gbench_run(const char *name, const json_t *result, size_t family, double time) {
-    return json_pack("{s:s, s:I, s:i, s:s, s:s, s:I, s:i, s:I, s:f, s:f, s:s}", "name", name,
-                     "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_name",
-                     name, "run_type", "iteration", "repetitions",
-                     (json_int_t)json_array_size(json_object_get(result, "samples_ns")), "threads",
-                     1, "iterations", json_integer_value(json_object_get(result, "batch")),
-                     "real_time", time, "cpu_time", time, "time_unit", "ns");
+    json_t *run =
+        json_pack("{s:s, s:I, s:i, s:s, s:s, s:I, s:i, s:I, s:f, s:f, s:s}", "name", name,
+                  "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_name",
+                  name, "run_type", "iteration", "repetitions",
+                  (json_int_t)json_array_size(json_object_get(result, "samples_ns")), "threads", 1,
+                  "iterations", json_integer_value(json_object_get(result, "batch")), "real_time",
+                  time, "cpu_time", time, "time_unit", "ns");
+    if (json_object_get(result, "sampled"))
+        json_object_set_new(run, "label", json_string("checked on a sample"));
+    return run;
 }
 
 // Each sample is one of Google Benchmark's repetitions, which its U test needs.

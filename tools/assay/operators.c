@@ -46,6 +46,13 @@ static json_t *describe(const Operator *entry) {
                      "params", params, "tensors", tensors, "kernels", kernels);
 }
 
+static const char *const NAN_RULES[] = {
+    [ASSAY_NAN_KEPT] = "An element that it reaches must be NaN, unless a limit is applied to it.",
+    [ASSAY_NAN_FREE] = "An element that it reaches may hold anything. The others must be right.",
+    [ASSAY_NAN_SPREADS] = "An element that it reaches may hold anything, and any other may be NaN.",
+    [ASSAY_NAN_UNDEFINED] = "There is no defined result for an input that holds any.",
+};
+
 static void print_param(const AssayParam *param) {
     printf("  %-16s%s", param->name, param->choices ? param->choices : KIND_NAMES[param->kind]);
     double min;
@@ -71,6 +78,10 @@ static void print_in_full(const Operator *entry) {
             printf(", counted by %s", tensor->counter);
         printf(tensor->in_place ? "; may be the same memory as %s\n" : "\n", tensor->in_place);
     }
+    if (op->error_models)
+        printf("\nError models\n  %s\n", op->error_models);
+    if (op->nan_rule != ASSAY_NAN_EXACT)
+        printf("\nNaN\n  %s\n", NAN_RULES[op->nan_rule]);
     puts("\nKernels");
     for (int i = 0; i < entry->kernel_count; i++) {
         const AssayKernel *row = &entry->kernels[i]->row;

@@ -1,6 +1,7 @@
 #include "validation/runner/large_cases.h"
 
 #include "core/base.h"
+#include "core/tensor.h"
 #include "validation/runner/fit.h"
 
 #include <math.h>
@@ -185,6 +186,14 @@ static bool has_new_types(const Cases *covering, int index) {
     return true;
 }
 
+// Only a sum over all of the input can be long enough to wrap, and have an output that is cheap.
+static bool is_reduction(const Case *setting) {
+    Case longer = *setting;
+    const double before = plan_elements(&longer.plan) - shape_volume(longer.plan.tensors[0].shape);
+    return sizes_grow(hosts.links, &longer, 2) &&
+           plan_elements(&longer.plan) - shape_volume(longer.plan.tensors[0].shape) == before;
+}
+
 void add_long_cases(Cases *cases, const Cases *covering, const Entry *kernel) {
     Maker maker = {cases, covering, kernel, sizes_of(&covering->items->op->op)};
     for (int i = 0; i < maker.sizes.count; i++) {
@@ -198,7 +207,7 @@ void add_long_cases(Cases *cases, const Cases *covering, const Entry *kernel) {
             make_long(&maker, setting, i, PAST_USHORT, LONG);
             if (has_bytes && axis == 0)
                 make_long(&maker, setting, i, PAST_SQUARES, LONG);
-            if (has_bytes && axis == 0)
+            if (has_bytes && axis == 0 && is_reduction(setting))
                 make_long(&maker, setting, i, PAST_BYTES, LONGEST);
         }
     }

@@ -118,7 +118,7 @@ static bool other_data_suits(const Failure *failure, const Instance *other) {
     Rig *rig = twin_rig(failure);
     DataSet *set = study_inputs(failure->study, other_fill(failure));
     const Outcome outcome = rig_try(rig, set, failure->poisons);
-    const bool suits = !outcome.message && outputs_suit(rig, set, other);
+    const bool suits = outcome.tensor >= 0 && outputs_suit(rig, set, other);
     free(outcome.message);
     rig_free(rig);
     return suits;
