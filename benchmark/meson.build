@@ -6,8 +6,8 @@ endforeach
 
 benchmark_worker = static_library('benchmark_worker', include_directories: includes, sources: files(
   'requests.c', 'worker/audit.c', 'worker/cores.c', 'worker/counters.c', 'worker/evict.c',
-  'worker/handlers.c', 'worker/roofline_cpu.c', 'worker/roofline_gpu.c', 'worker/sample.c',
-  'network/handlers.c', 'network/layer_check.c',
+  'worker/handlers.c', 'worker/restoring.c', 'worker/roofline_cpu.c', 'worker/roofline_gpu.c',
+  'worker/sample.c', 'network/handlers.c', 'network/layer_check.c',
 ))
 
 if get_option('worker_only')

@@ -87,9 +87,7 @@ static bool is_tight(const Contender *contender, int first_round) {
 
 // Finds a batch that is long beside the clock's own cost, and short beside the machine's moods.
 static void calibrate(Contest *contest, Contender *contender) {
-    // Between two calls on a device, data cannot be restored without a wait for it.
-    const bool by_single_calls =
-        contest->method->cold || (contender->armed.on_device && contender->armed.consumes_data);
+    const bool cold = contest->method->cold;
     const double target = contender->armed.on_device ? DEVICE_SAMPLE_NS : HOST_SAMPLE_NS;
     double fastest = INFINITY;
     contender->batch = 1;
@@ -100,7 +98,7 @@ static void calibrate(Contest *contest, Contender *contender) {
         fastest = fmin(fastest, time / (double)contender->batch);
         contender->by_device_timer |=
             sample_timer_agrees(&sample) && !contender->armed.has_host_steps;
-        if (time < target / 2 && !by_single_calls) {
+        if (time < target / 2 && !cold) {
             contender->batch = (int64_t)ceil((double)contender->batch * fmin(target / time, 16));
             contender->by_device_timer = false;
             tries = -1;
@@ -108,7 +106,7 @@ static void calibrate(Contest *contest, Contender *contender) {
             break;
         }
     }
-    contender->batch = by_single_calls ? 1 : (int64_t)ceil(target / fastest);
+    contender->batch = cold ? 1 : (int64_t)ceil(target / fastest);
     contender->call_time = fastest;
     contender->last_sample = clock_ns();
 }
@@ -118,7 +116,7 @@ static void calibrate(Contest *contest, Contender *contender) {
 static int64_t warm_up_calls(const Contest *contest, const Contender *contender) {
     if (contest->method->cold || contender->call_time >= MOST_WARM_UP_NS)
         return 0;
-    if (contender->armed.consumes_data)
+    if (contender->armed.consumes_data && !contender->armed.on_device)
         return 1; // restoring the data keeps it in the caches
     const double waited = (double)(clock_ns() - contender->last_sample);
     const double calls = fmin(waited / WAIT_PER_WARM_UP, MOST_WARM_UP_NS) / contender->call_time;

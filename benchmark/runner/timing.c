@@ -129,7 +129,7 @@ static void record_conditions(const Contest *contest, const Contender *contender
                        "host clock: the device's timer is absent, or disagrees with the host's");
     if (contender->armed.consumes_data)
         json_add_lines(result, "infos",
-                       "it works in place, so its data is restored and each call is timed alone");
+                       "it works in place, so its data is restored before each call, untimed");
     if (contest->method->cold)
         json_object_set_new(result, "cache", json_string("cold"));
     if (contest->state_count > 0 && !contender->armed.on_device)

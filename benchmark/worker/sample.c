@@ -4,6 +4,7 @@
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/counters.h"
 #include "benchmark/worker/evict.h"
+#include "benchmark/worker/restoring.h"
 #include "core/base.h"
 #include "worker/emulation.h"
 #include "worker/kernel_threads.h"
@@ -12,7 +13,7 @@
 
 #include <stdio.h>
 
-static void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
+void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
     if (count == 0)
         return;
     sample->device_time = stamps[count - 1].end - stamps[0].start;
@@ -48,23 +49,17 @@ int64_t count_instructions(const Call *call) {
     return first < 0 ? -1 : emulation_count() - second - (second - first);
 }
 
-static void renew_data(const Rig *rig, const DataSet *set) {
-    rig_restore_data(rig, set);
-    if (rig->call->has_copies)
-        call_carry_in(rig->call);
-}
-
 int64_t count_slot(Study *study, Slot *slot) {
     const DataSet *set = audit_data(study, slot, FILL_RANDOM);
     if (!rig_consumes_data(slot->rig))
         audit_spoil(slot, set);
-    renew_data(slot->rig, set);
+    restore_data(slot->rig, set);
     const int64_t count = count_instructions(slot->rig->call);
     audit_outputs(study, slot, FILL_RANDOM);
     return count;
 }
 
-static void measure(const Rig *rig, const Order *order, int64_t count, Sample *sample) {
+void measure(const Rig *rig, const Order *order, int64_t count, Sample *sample) {
     if (order->cold)
         evict_caches(rig);
     threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
@@ -74,46 +69,6 @@ static void measure(const Rig *rig, const Order *order, int64_t count, Sample *s
     if (order->with_counters)
         counters_stop(&sample->cycles, &sample->instructions);
     threads_time_dispatches(NULL);
-}
-
-// The least that a timed span can read.
-static int64_t clock_cost(const Call *call) {
-    int64_t least = INT64_MAX;
-    for (int i = 0; i < 4 && !call->device; i++) {
-        Sample empty;
-        time_calls(call, 0, &empty);
-        least = empty.host_time < least ? empty.host_time : least;
-    }
-    return call->device ? 0 : least;
-}
-
-static int64_t add_counts(int64_t sum, int64_t count) {
-    return sum < 0 || count < 0 ? -1 : sum + count;
-}
-
-// Each call would otherwise work on the result of the one before, so each is timed alone.
-static void measure_one_by_one(const Rig *rig, const DataSet *set, const Order *order,
-                               Sample *sample) {
-    for (int64_t i = 0; i < order->warm_up && !problem_pending(); i++) {
-        renew_data(rig, set);
-        time_calls(rig->call, 1, sample);
-    }
-    const int64_t cost = clock_cost(rig->call);
-    Sample sums = {0};
-    for (int64_t i = 0; i < order->batch && !problem_pending(); i++) {
-        renew_data(rig, set);
-        measure(rig, order, 1, sample);
-        sums.start = i == 0 ? sample->start : sums.start;
-        sums.host_time += sample->host_time > cost ? sample->host_time - cost : 1;
-        sums.device_time += sample->device_time;
-        sums.cycles = add_counts(sums.cycles, sample->cycles);
-        sums.instructions = add_counts(sums.instructions, sample->instructions);
-    }
-    sample->start = sums.start;
-    sample->host_time = sums.host_time;
-    sample->device_time = sums.device_time;
-    sample->cycles = sums.cycles;
-    sample->instructions = sums.instructions;
 }
 
 // The inputs change after the warm-up, so that no timed batch starts on data that the kernel has
@@ -159,7 +114,7 @@ void take_sample(Study *study, Slot *slot, const Order *order, Sample *sample) {
     threads_spin(true);
     if (consumes_data) {
         audit_switch_inputs(study, slot, set);
-        measure_one_by_one(rig, set, order, sample);
+        measure_restoring(rig, set, order, sample);
     } else {
         measure_batch(study, slot, fill, order, sample);
     }

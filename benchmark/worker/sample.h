@@ -24,6 +24,12 @@ int64_t count_slot(Study *study, Slot *slot);
 // Runs the call `count` times to the end, and fills in the sample's times and steps.
 void time_calls(const Call *call, int64_t count, Sample *sample);
 
+// The same, with the instruments and the caches that the order asks for.
+void measure(const Rig *rig, const Order *order, int64_t count, Sample *sample);
+
+// Fills in the sample's device time and steps.
+void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample);
+
 // Runs the call once, under emulation. Returns -1 if nothing counts.
 int64_t count_instructions(const Call *call);
 

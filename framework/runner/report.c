@@ -96,8 +96,7 @@ static void begin_results(ReportKind kind) {
     if (settings.shard)
         set_text("shard", text_copy(settings.shard));
     if (settings.sample)
-        json_add_lines(report.results, "flags",
-                       "--sample was given, so large outputs may have been compared only in part");
+        json_add_lines(report.results, "flags", SAMPLE_FLAG);
     json_object_set_new(report.results, "machine", catalogue_machine());
     report.tests = json_object();
     json_object_set_new(report.results, kind == REPORT_LIST ? "list_tests" : "tests", report.tests);

@@ -6,6 +6,8 @@
 
 enum { RESULTS_FORMAT = 1 };
 
+#define SAMPLE_FLAG "--sample was given, so large outputs may have been compared only in part"
+
 typedef enum { REPORT_LIST, REPORT_VALIDATION, REPORT_BENCHMARK } ReportKind;
 
 typedef struct {

@@ -38,6 +38,9 @@ typedef struct {
     void (*write)(void *buffer, size_t offset, const void *bytes, size_t size);
     void (*read)(void *buffer, size_t offset, void *bytes, size_t size);
 
+    // Queues a copy of the first `size` bytes, which a timer sees as it does a launch.
+    void (*copy)(void *dst, void *src, size_t size, bool stamped);
+
     // `bind` builds the source if it is new, and returns NULL on a fault.
     void *(*bind)(const Launch *launch);
     void (*unbind)(void *bound);

@@ -300,6 +300,13 @@ static void set_buffer(const Block *block) {
         gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, block->binding, block->name);
 }
 
+static void copy_buffer(void *dst, void *src, size_t size, bool stamped) {
+    (void)stamped;
+    gl.BindBuffer(GL_COPY_READ_BUFFER, ((Object *)src)->name);
+    gl.BindBuffer(GL_COPY_WRITE_BUFFER, ((Object *)dst)->name);
+    gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+}
+
 static void enqueue(void *handle, bool stamped) {
     (void)stamped; // one query spans all launches
     const Bound *bound = handle;
@@ -404,9 +411,17 @@ static const char *open_device(const Candidate *candidate, Device *device) {
             (PFNGLGETQUERYOBJECTUI64VEXTPROC)egl.GetProcAddress("glGetQueryObjectui64vEXT");
         gl.GenQueries(1, &timer_query);
     }
-    static const DeviceCalls CALLS = {create_buffer, free_buffer, write_buffer, read_buffer,
-                                      bind,          unbind,      enqueue,      finish,
-                                      start_timer,   stop_timer};
+    static const DeviceCalls CALLS = {.create_buffer = create_buffer,
+                                      .free_buffer = free_buffer,
+                                      .write = write_buffer,
+                                      .read = read_buffer,
+                                      .copy = copy_buffer,
+                                      .bind = bind,
+                                      .unbind = unbind,
+                                      .enqueue = enqueue,
+                                      .finish = finish,
+                                      .start_timer = start_timer,
+                                      .stop_timer = stop_timer};
     device->calls = &CALLS;
     return NULL;
 }

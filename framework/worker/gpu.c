@@ -147,15 +147,20 @@ const AssayTensor *assay_gpu_keep(AssayCall *call, AssayType type, AssayShape sh
 void assay_gpu_transfer(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src) {
     const DeviceCalls *device = call_of(call)->device->calls;
     const AssayTensor *remote = dst->buffer ? dst : src;
-    const bool at_once = assay_is_dense(dst) && assay_is_dense(src);
-    const size_t size = at_once ? assay_bytes(src) : assay_row_bytes(src);
-    for (int row = 0; row < (at_once ? 1 : assay_rows(src->shape)); row++) {
-        const ptrdiff_t index =
-            remote->offset + assay_index(remote, assay_row_start(src->shape, row));
-        const size_t offset = (size_t)index * (size_t)assay_types[remote->type].size;
+    const size_t offset = (size_t)remote->offset * (size_t)assay_types[remote->type].size;
+    if (assay_is_dense(dst) && assay_is_dense(src)) {
         if (remote == dst)
-            device->write(dst->buffer, offset, assay_row(src, row), size);
+            device->write(dst->buffer, offset, src->data, assay_bytes(src));
         else
-            device->read(src->buffer, offset, assay_row(dst, row), size);
+            device->read(src->buffer, offset, dst->data, assay_bytes(src));
+        return;
     }
+    // Each transfer waits for the device, so the rows travel together, with what lies between them.
+    AssayTensor staged = *remote;
+    staged.data = allocate(tensor_span(remote), 1);
+    device->read(remote->buffer, offset, staged.data, tensor_span(remote));
+    tensor_copy(remote == dst ? &staged : dst, remote == dst ? src : &staged);
+    if (remote == dst)
+        device->write(dst->buffer, offset, staged.data, tensor_span(remote));
+    free(staged.data);
 }

@@ -271,16 +271,26 @@ static void copy_images(const void *launch, bool back) {
     }
 }
 
+// Where to put the next command's event, or NULL. The caller counts it once the command is queued.
+static cl_event *next_event(const char *name, bool stamped) {
+    if (!stamped || !timing)
+        return NULL;
+    // When they run out, the last stamp still marks the end.
+    if (event_count == MAX_STAMPS)
+        cl.ReleaseEvent(events[--event_count]);
+    event_names[event_count] = name;
+    return &events[event_count];
+}
+
+static void copy_buffer(void *dst, void *src, size_t size, bool stamped) {
+    cl_event *event = next_event("copy", stamped);
+    const cl_int error = cl.EnqueueCopyBuffer(queue, src, dst, 0, 0, size, 0, NULL, event);
+    event_count += succeeded(error, "a copy") && event;
+}
+
 static void enqueue(void *handle, bool stamped) {
     const Bound *bound = handle;
-    cl_event *event = NULL;
-    if (stamped && timing) {
-        // When they run out, the last stamp still marks the end.
-        if (event_count == MAX_STAMPS)
-            cl.ReleaseEvent(events[--event_count]);
-        event_names[event_count] = bound->name;
-        event = &events[event_count];
-    }
+    cl_event *event = next_event(bound->name, stamped);
     if (!timing)
         copy_images(bound, false);
     const cl_int error =
@@ -375,9 +385,18 @@ static const char *open_device(const Candidate *candidate, Device *device) {
     device->max_buffer = device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     device->info.max_group = (int)device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
     device->info.local_memory = (int)device_number(CL_DEVICE_LOCAL_MEM_SIZE);
-    static const DeviceCalls CALLS = {create_buffer, free_buffer, write_buffer, read_buffer,
-                                      bind,          unbind,      enqueue,      finish,
-                                      start_timer,   stop_timer,  copy_images};
+    static const DeviceCalls CALLS = {.create_buffer = create_buffer,
+                                      .free_buffer = free_buffer,
+                                      .write = write_buffer,
+                                      .read = read_buffer,
+                                      .copy = copy_buffer,
+                                      .bind = bind,
+                                      .unbind = unbind,
+                                      .enqueue = enqueue,
+                                      .finish = finish,
+                                      .start_timer = start_timer,
+                                      .stop_timer = stop_timer,
+                                      .copy_images = copy_images};
     device->calls = &CALLS;
     return NULL;
 }

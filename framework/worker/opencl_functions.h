@@ -15,6 +15,7 @@
     EACH(cl, CreateImage)              \
     EACH(cl, CreateKernel)             \
     EACH(cl, CreateProgramWithSource)  \
+    EACH(cl, EnqueueCopyBuffer)        \
     EACH(cl, EnqueueCopyBufferToImage) \
     EACH(cl, EnqueueCopyImageToBuffer) \
     EACH(cl, EnqueueNDRangeKernel)     \

@@ -141,6 +141,8 @@ int command_time(int argc, char **argv) {
     char *fault = passed && !network.total.is_emulated ? network_time(&network) : NULL;
     if (network.total.is_emulated)
         json_add_lines(network.summary, "flags", "emulated, so not timed");
+    if (settings.sample)
+        json_add_lines(network.summary, "flags", SAMPLE_FLAG);
     if (passed && !fault && output_file)
         write_output(&network);
     report_network(&network);

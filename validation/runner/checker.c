@@ -16,9 +16,9 @@ static const double MOST_EMULATED_FLOPS = 1.5e8, MOST_EMULATED_BYTES = 48e6;
 static const double MOST_CHEAP_FLOPS = 5e6, MOST_CHEAP_BYTES = 1e6;
 // A case that is there for its size gets fewer trials as its cost passes each of these.
 static const double MOST_COST_FOR_ALL_TRIALS = 2e6, MOST_COST_FOR_SIZE_TRIALS = 1e9;
-// Emulation multiplies that cost. The bundled kernels are many, so theirs counts for more before a
-// commit.
-static const double EMULATION_COST = 20, BUNDLED_EMULATION_COST = 1000;
+// QEMU and a software GPU multiply that cost. The bundled kernels are many, so theirs counts for
+// more before a commit.
+static const double SIMULATION_COST = 20, BUNDLED_SIMULATION_COST = 1000;
 // Sending the user's inputs may take long.
 static const double SELECT_SECONDS = 120;
 
@@ -33,19 +33,20 @@ static bool is_checked_briefly(const Host *host, const Case *test) {
            (test->plan.flops > MOST_CHEAP_FLOPS || test->plan.bytes > MOST_CHEAP_BYTES);
 }
 
-static double emulation_cost(const Case *test) {
+static double simulation_cost(const Case *test) {
     for (const Row *row = test->rows; row < test->rows + test->row_count; row++)
         if (row->kernel->is_outside)
-            return EMULATION_COST;
-    return settings.mode & MODE_NIGHTLY ? EMULATION_COST : BUNDLED_EMULATION_COST;
+            return SIMULATION_COST;
+    return settings.mode & MODE_NIGHTLY ? SIMULATION_COST : BUNDLED_SIMULATION_COST;
 }
 
-static Depth depth_of(const Host *host, const Case *test) {
+static Depth depth_of(const Host *host, const Case *test, bool on_software_gpu) {
     if (is_checked_briefly(host, test))
         return DEPTH_ONE_RUN;
     if (test->purpose != PURPOSE_SIZE)
         return test->purpose == PURPOSE_SINGLE ? DEPTH_INSISTENT : DEPTH_FULL;
-    const double cost = plan_cost(&test->plan) * (host->emulated ? emulation_cost(test) : 1);
+    const double cost =
+        plan_cost(&test->plan) * (host->emulated || on_software_gpu ? simulation_cost(test) : 1);
     if (cost <= MOST_COST_FOR_ALL_TRIALS)
         return DEPTH_FULL;
     return cost <= MOST_COST_FOR_SIZE_TRIALS ? DEPTH_SIZE : DEPTH_ONE_RUN;
@@ -67,7 +68,7 @@ static unsigned models_in_use(const Case *test) {
 static Status borrow_answers(Link *links, int host, const Case *test) {
     if (checker_select(links, test->op->host, test) != STATUS_PASSED)
         return STATUS_PASSED; // the borrower will meet the fault for itself, and report it
-    const Export export = {.depth = depth_of(&hosts.all[host], test),
+    const Export export = {.depth = depth_of(&hosts.all[host], test, false),
                            .models = models_in_use(test)};
     return lend_answers(&links[test->op->host], &links[host], test, export);
 }
@@ -121,7 +122,10 @@ static Verdict check_on(Link *links, int host, const Case *test, const Entry *ke
     const Status status = checker_select(links, host, test);
     if (status != STATUS_PASSED)
         return (Verdict){status, text_copy(link->fault)};
-    wire_put_int(checker_begin(link, REQUEST_CHECK, kernel), depth_of(link->host, test));
+    const bool on_software_gpu =
+        text_equal(json_text_at(catalogue_device(kernel), "kind"), "software");
+    wire_put_int(checker_begin(link, REQUEST_CHECK, kernel),
+                 depth_of(link->host, test, on_software_gpu));
     Verdict verdict = checker_ask(link, test);
     if (is_checked_briefly(link->host, test))
         text_append(&verdict.infos, "\n",

@@ -11,6 +11,7 @@
 #include "worker/serve.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,42 +96,56 @@ void rig_free(Rig *rig) {
     free(rig);
 }
 
-// Returns whether the kernel's `init` names the output.
-static bool initialise_output(const Rig *rig, const DataSet *set, int output) {
-    const AssayOperator *op = rig->instance->op;
+// Gives what the kernel's `init` says that the output starts as, and returns whether it names it.
+static bool find_init(const Rig *rig, int output, char start[WORD_SIZE]) {
     char entry[WORD_SIZE];
     for (const char *rest = rig->kernel->row.init; next_word(&rest, entry);) {
         char *source = entry;
-        if (operator_find_tensor(op, strsep(&source, "=")) != output || !source)
-            continue;
-        const AssayTensor *tensor = &rig->tensors[output];
-        const int input = operator_find_tensor(op, source);
-        if (input < 0)
-            tensor_fill(tensor, strtod(source, NULL));
-        else if (shape_equal(set->tensors[input].shape, tensor->shape))
-            tensor_copy(tensor, &set->tensors[input]);
-        else
-            problem_report(STATUS_BAD_INPUT, "init: %s and %s differ in shape", entry, source);
-        return true;
+        if (operator_find_tensor(rig->instance->op, strsep(&source, "=")) == output && source) {
+            snprintf(start, WORD_SIZE, "%s", source);
+            return true;
+        }
     }
     return false;
 }
 
+static bool initialise_output(const Rig *rig, const DataSet *set, int output) {
+    const AssayOperator *op = rig->instance->op;
+    char start[WORD_SIZE];
+    if (!find_init(rig, output, start))
+        return false;
+    const AssayTensor *tensor = &rig->tensors[output];
+    const int input = operator_find_tensor(op, start);
+    if (input < 0)
+        tensor_fill(tensor, strtod(start, NULL));
+    else if (shape_equal(set->tensors[input].shape, tensor->shape))
+        tensor_copy(tensor, &set->tensors[input]);
+    else
+        problem_report(STATUS_BAD_INPUT, "init: %s and %s differ in shape",
+                       op->tensors[output].name, start);
+    return true;
+}
+
+bool rig_consumes_tensor(const Rig *rig, int index) {
+    char start[WORD_SIZE];
+    return rig->placements[index].buffer &&
+           (rig->partner[index] >= 0 || find_init(rig, index, start));
+}
+
 bool rig_consumes_data(const Rig *rig) {
     for (int i = 0; i < rig->instance->tensor_count; i++)
-        if (rig->partner[i] >= 0)
+        if (rig_consumes_tensor(rig, i))
             return true;
-    return rig->kernel->row.init != NULL;
+    return false;
 }
 
 void rig_restore_data(const Rig *rig, const DataSet *set) {
     for (int i = 0; i < rig->instance->tensor_count; i++) {
-        if (!rig->placements[i].buffer)
+        if (!rig_consumes_tensor(rig, i))
             continue;
-        if (rig->partner[i] >= 0)
+        if (!initialise_output(rig, set, i))
             tensor_copy(&rig->tensors[i], &set->tensors[i]);
-        if (rig->partner[i] >= 0 || initialise_output(rig, set, i))
-            placement_upload(&rig->placements[i]);
+        placement_upload(&rig->placements[i]);
     }
 }
 

@@ -67,6 +67,7 @@ void rig_load(Rig *rig, const DataSet *set, Poisons poisons);
 void rig_prepare(Rig *rig);
 
 // Whether a call destroys what the next one needs: an input in place, or an output's `init`.
+bool rig_consumes_tensor(const Rig *rig, int index);
 bool rig_consumes_data(const Rig *rig);
 void rig_restore_data(const Rig *rig, const DataSet *set);
 
