@@ -251,7 +251,7 @@ if not meson.is_cross_build()
 endif
 install_data('tools/cluster', rename: 'assay-cluster', install_dir: get_option('bindir'),
              install_mode: 'rwxr-xr-x')
-install_data('README.md', 'LICENSE', install_dir: data / 'doc/assay')
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: data / 'doc/assay')
 install_subdir('docs', install_dir: data / 'doc/assay')
 install_subdir('examples', install_dir: data / 'doc/assay')
 

@@ -13,6 +13,7 @@ if not check.found()
 endif
 
 unit_sources = files(
+  'unit/all_elements.c',
   'unit/colours.c',
   'unit/compare.c',
   'unit/detectors.c',

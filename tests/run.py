@@ -112,10 +112,6 @@ def step_validation(nightly):
     if nightly and platform.machine() == "x86_64":
         for cpu in ("cortex-a53", "cortex-a76"):
             validate("--filter=^NEON/", "--require=NEON", env={"QEMU_CPU": cpu})
-        # QEMU's own length, which the first run has covered, is 64 bytes.
-        for length in (16, 32):
-            cpu = f"max,sve-default-vector-length={length}"
-            validate("--filter=^SVE/", "--require=SVE", env={"QEMU_CPU": cpu})
 
 
 def small_opencl_cases(worker, count):

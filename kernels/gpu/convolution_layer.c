@@ -18,20 +18,24 @@ static void plan_pointwise(AssayCall *call) {
     convolution_tiled(call, &job, true);
 }
 
-static void plan_direct(AssayCall *call) {
-    const Correlation job = layer_correlation(call->args);
-    const int groups_met = group_outputs(&job) % QUAD == 0 ? 1 : assay_min(job.groups, QUAD);
+static void launch_direct(AssayCall *call, const Correlation *job) {
+    const int groups_met = group_outputs(job) % QUAD == 0 ? 1 : assay_min(job->groups, QUAD);
     const double steps =
-        (double)window_taps(&job.window) * assay_ceil_div(group_inputs(&job), QUAD);
+        (double)window_taps(&job->window) * assay_ceil_div(group_inputs(job), QUAD);
     if (!convolution_loops_fit(call, groups_met * steps))
         return;
-    const AssayTensor *weights = convolution_weights(call, &job, group_outputs(&job));
+    const AssayTensor *weights = convolution_weights(call, job, group_outputs(job));
     if (!weights)
         return;
     AssayLaunch launch =
-        convolution_launch(call, &job, NULL, "convolution_layer", "convolution_direct");
+        convolution_launch(call, job, NULL, "convolution_layer", "convolution_direct");
     convolution_add_arg(&launch, assay_arg_tensor(weights));
-    convolution_launch_grid(call, &launch, convolution_blocks(&job));
+    convolution_launch_grid(call, &launch, convolution_blocks(job));
+}
+
+static void plan_direct(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    launch_direct(call, &job);
 }
 
 static void launch_winograd(AssayCall *call, const Correlation *job, Correlation products) {
@@ -47,7 +51,10 @@ static void launch_winograd(AssayCall *call, const Correlation *job, Correlation
                             (AssayShape){tiles.width, tiles.height, src.channels, src.batches});
     products.src = *before;
     products.dst = *after;
-    convolution_tiled(call, &products, true);
+    if (assay_min(group_inputs(&products), group_outputs(&products)) < QUAD)
+        launch_direct(call, &products); // a tile would be all but empty
+    else
+        convolution_tiled(call, &products, true);
     AssayLaunch output =
         convolution_launch(call, job, after, "convolution_winograd", "winograd_output");
     AssayShape blocks = convolution_blocks(job);

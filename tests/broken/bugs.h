@@ -56,6 +56,45 @@
 #define PLACES_SWAPPED 72
 #define COUNT_STOPS 73
 
+// product.c
+#define ONE_ELEMENT 80
+#define NO_SCALING 81
+#define BETA_IN_EACH_BLOCK 82
+#define TWO_AXES 83
+#define ROUND_SIZE 84
+#define SHORT_DEPTH 85
+#define STOPS_AT_ZERO 86
+#define TF32_INPUTS 87
+#define F16_SUMS 88
+#define BF16_INPUTS 89
+#define DROPPED_TERM 90
+#define IDLE_ON_REPEAT 91
+#define IDLE_WHEN_HOT 92
+#define WEAK_FINGERPRINT 93
+#define UNSET_HEAP 94
+#define NAN_DROPPED 95
+
+// line.c
+#define PARTIAL_MAXIMUM 100
+#define SEAM_MAXIMUM 101
+#define ROUGH_EXP 102
+#define NAN_ON_MASK 103
+#define WRAPPED_SQUARES 104
+#define WRAPPED_SUM 105
+
+// threaded.c
+#define ODD_THREADS 110
+#define UNJOINED 111
+#define STATIC_SCRATCH 112
+
+// state.S
+#define UNSET_REGISTER 120
+#define UNSET_WIDE_REGISTER 121
+#define UPPER_HALF 122
+#define X87_CONTROL 123
+#define NO_EMMS 124
+#define BACKWARDS 125
+
 #ifndef BUG
 #define BUG NONE
 #endif

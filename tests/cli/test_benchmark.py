@@ -114,11 +114,11 @@ def test_a_wrong_kernel_gets_no_time_and_its_rivals_still_do(programs, fault, st
     assert len(found[f"{HOST}/default"]["samples_ns"]) == 30
 
 
-def test_a_slow_reference_is_sampled_and_not_timed(programs):
-    flags = ("--case=GEMM@M=2000:N=2000:K=1500", f"--filter=^(CPU/.*/reference|{HOST}/.*/default)")
+def test_a_slow_reference_is_not_timed(programs):
+    flags = ("--case=GEMM@M=1300:N=1300:K=1300", f"--filter=^(CPU/.*/reference|{HOST}/.*/default)")
     found = rows(programs.benchmark(*flags, "--iterations=1"))
     assert "time_ns" not in found["CPU/reference"]
-    assert found[f"{HOST}/default"]["sampled"] and "time_ns" in found[f"{HOST}/default"]
+    assert "sampled" not in found[f"{HOST}/default"] and "time_ns" in found[f"{HOST}/default"]
 
 
 def test_a_named_baseline_joins_whatever_the_filter(programs):

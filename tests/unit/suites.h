@@ -14,6 +14,7 @@ static inline AssayTensor matrix(AssayType type, int width, int height, void *da
     return tensor;
 }
 
+Suite *all_elements_suite(void);
 Suite *colours_suite(void);
 Suite *compare_suite(void);
 Suite *detectors_suite(void);

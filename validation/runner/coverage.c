@@ -83,7 +83,7 @@ static Cases build_for(const Entry *kernel, const Operator *op, const Cases *sta
 
 static bool take_alike(const Entry *a, const Entry *b) {
     return !a->is_reference && !b->is_reference && a->is_outside == b->is_outside &&
-           text_equal(a->row.supports, b->row.supports) &&
+           (!a->is_outside || a->host == b->host) && text_equal(a->row.supports, b->row.supports) &&
            (!a->row.supports || a->binding == b->binding);
 }
 

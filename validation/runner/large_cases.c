@@ -11,8 +11,14 @@ static const int MODEST_AXES[ASSAY_MAX_AXES] = {19, 11, 9}, MODEST_PARTS[] = {13
 static const int THIN_AXES[ASSAY_MAX_AXES] = {3, 2, 3}, THIN_PARTS[] = {3, 2, 1, 1};
 
 // Large sizes differ from axis to axis, so that two cannot be confused unnoticed.
-static const int PAST_256[] = {277, 263, 269}, PAST_512[] = {523, 271, 521};
-enum { PAST_1024 = 1061, PAST_4096 = 4133, LEAST_LARGE = 16, LEAST_MODEST = 4 };
+static const int PAST_256[] = {277, 263, 269}, PAST_512[] = {523, 531, 521};
+enum {
+    PAST_1024 = 1061,
+    ALSO_PAST_1024 = 1049,
+    PAST_4096 = 4133,
+    LEAST_LARGE = 16,
+    LEAST_MODEST = 4
+};
 
 // Past 2^15; past 2^16; where squares of random bytes wrap 32 bits; and where bytes do.
 enum { PAST_SHORT = 40009, PAST_USHORT = 70001, PAST_SQUARES = 270001, PAST_BYTES = 16900001 };
@@ -74,11 +80,19 @@ static bool is_within(const Plan *plan, Budget budget) {
     return plan->flops <= budget.flops && plan_elements(plan) <= budget.elements;
 }
 
+// A run has hundreds of bundled kernels, whose nightly suites hold larger cases, and few outside
+// ones.
+static Budget for_kernel(Budget budget, const Entry *kernel) {
+    if (!kernel->is_outside || hosts.all[kernel->host].emulated)
+        return budget;
+    return (Budget){fmin(4 * budget.flops, 2 * LARGEST.flops), 4 * LARGEST.elements};
+}
+
 // An outside kernel that takes only multiples of a wide tile needs room for those.
 static Budget after_fitting(Budget budget, const Entry *kernel) {
     if (!kernel->is_outside)
         return (Budget){2 * budget.flops, 2 * budget.elements};
-    return (Budget){2 * LARGEST.flops, fmax(budget.elements, 4 * LARGEST.elements)};
+    return (Budget){3 * LARGEST.flops, fmax(budget.elements, 6 * LARGEST.elements)};
 }
 
 static void make_case(const Maker *maker, const Case *setting, Recipe recipe) {
@@ -130,14 +144,16 @@ static void pair_sizes(Maker *maker) {
         for (int j = 0; j < i; j++) {
             const Size first = maker->sizes.items[i];
             const Size second = maker->sizes.items[j];
-            const bool are_axes = first.axis >= 0 && second.axis >= 0;
+            const bool is_plane = first.param == second.param && first.part == 1;
+            const bool are_axes = is_plane || (first.axis >= 0 && second.axis >= 0);
             // Two shapes have many pairs, and those across them say little.
             if (!are_axes && first.param != second.param && maker->sizes.count > 5)
                 continue;
             Recipe recipe =
-                begin_recipe(maker, THIN_AXES, THIN_PARTS, are_axes ? TWO_SIZES : ONE_AXIS);
+                begin_recipe(maker, THIN_AXES, THIN_PARTS,
+                             are_axes ? for_kernel(TWO_SIZES, maker->kernel) : ONE_AXIS);
             make_large(&recipe, j, PAST_1024);
-            make_large(&recipe, i, PAST_512[0]);
+            make_large(&recipe, i, ALSO_PAST_1024);
             make_case(maker, next_setting(maker), recipe);
         }
     }
@@ -161,7 +177,7 @@ void add_block_cases(Cases *cases, const Cases *covering, const Entry *kernel) {
         if (maker.sizes.items[i].axis < 0)
             make_case(&maker, next_setting(&maker), one_size(&maker, i, PAST_4096, THIN_AXES));
     pair_sizes(&maker);
-    make_case(&maker, covering->items, all_axes(&maker, PAST_512, LARGEST));
+    make_case(&maker, covering->items, all_axes(&maker, PAST_512, for_kernel(LARGEST, kernel)));
     round_sizes(&maker);
 }
 
