@@ -9,11 +9,12 @@
 
 enum { DEPTH_BLOCK = 384, HOT_CALLS = 40 };
 
-// Rounds to so many bits of fraction.
+// Rounds to so many bits of fraction, with ties to even.
 static float narrowed(float value, int kept) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    bits = (bits + (1U << (22 - kept))) >> (23 - kept) << (23 - kept);
+    bits = (bits + (1U << (22 - kept)) - 1 + (bits >> (23 - kept) & 1)) >> (23 - kept)
+                                                                               << (23 - kept);
     memcpy(&value, &bits, sizeof bits);
     return value;
 }

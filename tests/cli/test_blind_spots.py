@@ -17,8 +17,8 @@ OF_BYTES = STATISTICS | {"entry": "of_bytes", "requires": "DataType == U8"}
 EIGHTS = "DataType == F32 and Batches == 1 and N % 8 == 0 and M % 8 == 0"
 
 
-def kernel(programs, source, bug="NONE", **changes):
-    return manifest(programs, source, "CPU", bug, **changes)
+def kernel(programs, name, bug="NONE", **changes):
+    return manifest(programs, name, "CPU", bug, **changes)
 
 
 def assert_fails_again(programs, outcome):
@@ -52,7 +52,7 @@ def test_honest_kernel_passes(programs, source, changes):
     [
         ("product", "NO_SCALING", {"requires": EIGHTS}, "Fitted", "ignores (Alpha|Beta)"),
         ("product", "BETA_IN_EACH_BLOCK", {}, "Blocks", "passes with K=384, and fails with 385"),
-        ("product", "TWO_AXES", {}, "Blocks", "passes with M=192, and fails with 193"),
+        ("product", "TWO_AXES", {}, "Blocks", r"last \d+ columns of last \d+ rows of dst"),
         ("product", "ROUND_SIZE", {}, "Blocks", "last column of dst wrong"),
         ("product", "SHORT_DEPTH", {}, "Long", r"K=655\d\d"),
         ("product", "STOPS_AT_ZERO", {}, "Small", "with zeros among the inputs"),
@@ -64,7 +64,7 @@ def test_honest_kernel_passes(programs, source, changes):
         ("line", "SEAM_MAXIMUM", {}, "Blocks", "one outlier|masked|extreme"),
         ("line", "NAN_ON_MASK", {"entry": "online_softmax"}, "Small", "mishandles masked"),
         ("line", "WRAPPED_SQUARES", OF_BYTES, "Long", "stddev"),
-        ("line", "WRAPPED_SUM", OF_BYTES, "Long", "mean"),
+        pytest.param("line", "WRAPPED_SUM", OF_BYTES, "Long", "mean", marks=pytest.mark.nightly),
     ],
 )
 def test_default_suite_finds_the_fault(programs, source, bug, changes, suite, seen):

@@ -114,12 +114,12 @@ def test_a_kernel_in_place_is_never_timed_on_its_own_output(programs):
 @pytest.mark.parametrize("program", ["assay-validation", "assay-benchmark"])
 def test_oclgrind_is_asked_unbidden(programs, program):
     def run(bug):
-        flags = manifest(programs, "floor", "CL", bug)
-        return programs.with_results(program, *flags, "--case=Floor@Shape=300x300,301x300")
+        flags = manifest(programs, "gemm", "CL", bug)
+        return programs.with_results(program, *flags, "--case=GEMM@M=99,100:N=130:K=70")
 
     assert_all_pass(run("NONE"))
-    outcome = run("NO_BARRIER")
-    assert causes(outcome)[0].startswith("Oclgrind reports: Read-write data race"), outcome.out
+    outcome = run("OVERREAD")
+    assert causes(outcome)[0].startswith("Oclgrind reports: Invalid read of size 4"), outcome.out
     assert not any("time_ns" in test for test in outcome.tests.values())
     (command,) = re.findall(r"rerun: (.*)", outcome.out)
     assert programs.run(*shlex.split(command)).status == 1

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define ERRATIC_CAUSE "differs from run to run: a race, or state that it keeps or never sets"
 #define TIES_CAUSE "rounds or compares wrongly at ties"
 
 // An error below this share of the largest value may be one of rounding.
@@ -51,8 +52,10 @@ static char *describe_reliance(const Failure *failure, const char *output) {
         return text_copy("uses a register, a local variable or heap memory that it never sets");
     const bool passed = passes_with_zero(failure, offsetof(Poisons, padding));
     const uint64_t with_zeros = rig_hash_outputs(failure->rig);
-    passes_with_poisons(failure, failure->poisons);
-    if (failure->trial->cause || (!passed && with_zeros == rig_hash_outputs(failure->rig)))
+    if (failure->trial->cause || (!passed && with_zeros == failure->hash))
+        return NULL;
+    passes_with_zero(failure, offsetof(Poisons, padding));
+    if (rig_hash_outputs(failure->rig) != with_zeros)
         return NULL;
     char *cause = reach_by_faults(failure);
     if (!cause)
@@ -170,8 +173,15 @@ static char *find_general_cause(const Failure *failure, Verdict *verdict) {
     if (trial->setting.repeats)
         return text_copy(trial->cause);
     if (varies)
-        return text_copy("differs from run to run: a race, or state that it keeps or never sets");
+        return text_copy(ERRATIC_CAUSE);
     return passes_afresh(failure) ? text_copy("keeps stale state from an earlier call") : NULL;
+}
+
+// Takes the cause. A race that kept still for a few runs may have misled the experiments since.
+static void settle_cause(const Failure *failure, char *cause, Verdict *verdict) {
+    verdict->is_erratic = varies_between_runs(failure);
+    verdict->errors = verdict->is_erratic ? text_copy(ERRATIC_CAUSE) : text_copy(cause);
+    free(cause);
 }
 
 static void diagnose_elements(const Failure *failure, Verdict *verdict) {
@@ -179,13 +189,14 @@ static void diagnose_elements(const Failure *failure, Verdict *verdict) {
                                         failure->poisons.output);
     char *summary = survey_summary(&survey);
     verdict->map = survey_map(&survey);
-    char *cause = find_general_cause(failure, verdict);
-    // Skipping the tail of a padded tensor is a matter of strides, not of tails.
-    if (!cause && failure->rig->setting.layout.kind != LAYOUT_PITCHED)
-        cause = describe_unwritten(failure);
-    if (!cause)
-        cause = describe_reliance(failure, survey.name);
-    verdict->errors = cause ? cause : describe_values(failure, &survey);
+    verdict->errors = find_general_cause(failure, verdict);
+    if (!verdict->errors) {
+        // Skipping the tail of a padded tensor is a matter of strides, not of tails.
+        const bool is_padded = failure->rig->setting.layout.kind == LAYOUT_PITCHED;
+        char *cause = is_padded ? NULL : describe_unwritten(failure);
+        cause = cause ? cause : describe_reliance(failure, survey.name);
+        settle_cause(failure, cause ? cause : describe_values(failure, &survey), verdict);
+    }
     text_append(&verdict->errors, "\n", "%s", summary);
     free(summary);
 }
@@ -222,7 +233,11 @@ static bool diagnose_as_plain(const Failure *failure, Verdict *verdict) {
     return outcome.status == STATUS_FAILED;
 }
 
-void diagnose(const Failure *failure, Verdict *verdict) {
+void diagnose(const Failure *given, Verdict *verdict) {
+    Failure hashed = *given;
+    const Failure *failure = &hashed;
+    if (!given->outcome->message)
+        hashed.hash = rig_hash_outputs(given->rig);
     const Outcome *outcome = failure->outcome;
     if (outcome->message) {
         char *measured =

@@ -12,9 +12,10 @@ typedef struct {
     DataSet *set;
     Poisons poisons;
     const Outcome *outcome;
+    uint64_t hash; // of the outputs that failed; diagnose() sets it
 } Failure;
 
 // Sets the verdict's errors, the cause first, and its map.
-void diagnose(const Failure *failure, Verdict *verdict);
+void diagnose(const Failure *given, Verdict *verdict);
 
 #endif

@@ -20,10 +20,9 @@ bool passes_with_poisons(const Failure *failure, Poisons poisons) {
 }
 
 bool varies_between_runs(const Failure *failure) {
-    const uint64_t first = rig_hash_outputs(failure->rig);
     for (int i = 0; i < REPEATS; i++)
         if (passes_with_poisons(failure, failure->poisons) ||
-            rig_hash_outputs(failure->rig) != first)
+            rig_hash_outputs(failure->rig) != failure->hash)
             return true;
     return false;
 }

@@ -7,7 +7,7 @@
 
 // On the failure's own rig.
 bool passes_with_poisons(const Failure *failure, Poisons poisons);
-bool varies_between_runs(const Failure *failure);
+bool varies_between_runs(const Failure *failure); // from the outputs that failed
 
 // On a rig of their own.
 bool passes_with_layout(const Failure *failure, Layout layout);
