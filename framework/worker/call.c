@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRANT_ALIGNMENT = 64, GRANT_CANARY = 0xA5 };
+enum { GRANT_ALIGNMENT = 64, GRANT_CANARY = 0xA5, LEAST_LONG_LOOP_WORK = 4096 };
 
 // A manifest that is at fault only with some values must not end the tuner's search.
 static void judge_tuning(const Call *call) {
@@ -226,12 +226,24 @@ void call_carry_out(const Call *call) {
     fetch_copies(call);
 }
 
+// No honest loop is that long in a small case.
+static void check_loops(const Call *call) {
+    const DeviceCalls *device = call->device->calls;
+    if (!call->kernel->binding || !device->loops_were_cut || !device->loops_were_cut())
+        return;
+    if (call->instance->plan.flops + call->instance->plan.bytes < LEAST_LONG_LOOP_WORK)
+        problem_report(STATUS_FAILED, "has a loop that does not end");
+    else
+        problem_report(STATUS_SKIPPED, "this driver ends a shader's loops after 65,535 rounds");
+}
+
 void call_run_checked(const Call *call, Rubbish rubbish) {
     call_set_threads(call);
     renew_copies(call);
     if (call->device) {
         call_repeat(call, 1); // outside a timed span, a launch copies its own images
         call->device->calls->finish();
+        check_loops(call);
     } else {
         RegisterCall frame;
         register_call_begin(&frame, (void (*)(void))call->kernel->row.run);

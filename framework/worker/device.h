@@ -53,6 +53,10 @@ typedef struct {
 
     // Copies a launch's tensors to the images that stand for them, or back. It may be NULL.
     void (*copy_images)(const void *bound, bool back);
+
+    // Whether the driver has ended an outside kernel's loops early since the last call. It may be
+    // NULL.
+    bool (*loops_were_cut)(void);
 } DeviceCalls;
 
 typedef struct {

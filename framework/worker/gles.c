@@ -4,6 +4,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "worker/gles_functions.h"
+#include "worker/loop_probe.h"
 #include "worker/paste.h"
 #include "worker/problem.h"
 
@@ -43,6 +44,7 @@ static GlFunctions gl;
 static Device *self;
 static const Bound *current; // whose buffers and uniforms are set
 static GLuint timer_query;
+static Object *cut_loops; // the loop probe's counter, on a driver that needs one
 static PFNGLGETQUERYOBJECTUI64VEXTPROC get_query_result;
 
 static void check_errors(const char *action) {
@@ -112,7 +114,7 @@ static const char *find_version_line(const char *source) {
 }
 
 // Definitions must follow the #version line, and messages must keep the file's line numbers.
-static char *whole_source(const Launch *launch) {
+static char *whole_source(const Launch *launch, bool with_probe) {
     if (launch->prelude) {
         char *joined = text_format("#version 310 es\n%s%s\n#line 1\n%s\n", launch->defines,
                                    launch->prelude, launch->source);
@@ -120,19 +122,22 @@ static char *whole_source(const Launch *launch) {
         free(joined);
         return expanded;
     }
+    const char *head = with_probe ? LOOP_PROBE_HEAD : "";
+    const char *tail = with_probe ? LOOP_PROBE_TAIL : "";
     const char *version = find_version_line(launch->source);
     if (!version)
-        return text_format("#version 310 es\n%s#line 1\n%s", launch->defines, launch->source);
+        return text_format("#version 310 es\n%s%s#line 1\n%s%s", launch->defines, head,
+                           launch->source, tail);
     const char *body = strchrnul(version, '\n');
     int line = 1;
     for (const char *at = launch->source; at < body; at++)
         line += *at == '\n';
-    return text_format("%.*s\n%s#line %d\n%s", (int)(body - launch->source), launch->source,
-                       launch->defines, line, body);
+    return text_format("%.*s\n%s%s#line %d\n%s%s", (int)(body - launch->source), launch->source,
+                       launch->defines, head, line, body, tail);
 }
 
-static Program build(const Launch *launch) {
-    char *text = whole_source(launch);
+static Program compile(const Launch *launch, bool with_probe) {
+    char *text = whole_source(launch, with_probe);
     const GLuint program = gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, (const char **)&text);
     free(text);
     GLint linked = 0;
@@ -145,6 +150,22 @@ static Program build(const Launch *launch) {
     gl.GetProgramInfoLog(program, size, NULL, log);
     gl.DeleteProgram(program);
     return (Program){.log = log};
+}
+
+// The messages about a faulty source must be about that source alone.
+static Program build(const Launch *launch) {
+    const Program probed = cut_loops && !launch->prelude ? compile(launch, true) : (Program){0};
+    free(probed.log);
+    return probed.handle ? probed : compile(launch, false);
+}
+
+static bool loops_were_cut(void) {
+    GLuint count = 0;
+    if (cut_loops)
+        read_buffer(cut_loops, 0, &count, sizeof count);
+    if (count > 0)
+        write_buffer(cut_loops, 0, &(GLuint){0}, sizeof count);
+    return count > 0;
 }
 
 static GLint uniform_property(GLuint program, GLuint index, GLenum property) {
@@ -187,6 +208,8 @@ static const AssayArg *find_uniform_arg(const Launch *launch, const char *name, 
 static void bind_uniform(Bound *bound, const Launch *launch, GLuint index) {
     char name[WORD_SIZE] = "";
     gl.GetProgramResourceName(bound->program, GL_UNIFORM, index, sizeof name, NULL, name);
+    if (text_equal(name, LOOP_PROBE_COUNTER))
+        return;
     Uniform uniform = {.location = uniform_property(bound->program, index, GL_LOCATION)};
     const AssayArg *arg = find_uniform_arg(launch, name, uniform.location);
     const GLenum type = (GLenum)uniform_property(bound->program, index, GL_TYPE);
@@ -411,6 +434,11 @@ static const char *open_device(const Candidate *candidate, Device *device) {
             (PFNGLGETQUERYOBJECTUI64VEXTPROC)egl.GetProcAddress("glGetQueryObjectui64vEXT");
         gl.GenQueries(1, &timer_query);
     }
+    if (strstr(candidate->name, "llvmpipe")) {
+        cut_loops = create_buffer(sizeof(GLuint));
+        write_buffer(cut_loops, 0, &(GLuint){0}, sizeof(GLuint));
+        gl.BindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, cut_loops->name);
+    }
     static const DeviceCalls CALLS = {.create_buffer = create_buffer,
                                       .free_buffer = free_buffer,
                                       .write = write_buffer,
@@ -421,7 +449,8 @@ static const char *open_device(const Candidate *candidate, Device *device) {
                                       .enqueue = enqueue,
                                       .finish = finish,
                                       .start_timer = start_timer,
-                                      .stop_timer = stop_timer};
+                                      .stop_timer = stop_timer,
+                                      .loops_were_cut = loops_were_cut};
     device->calls = &CALLS;
     return NULL;
 }

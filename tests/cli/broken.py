@@ -27,6 +27,11 @@ def manifest(programs, name, backend, bug="NONE", **changes):
     return [f"--kernel={path}", "--filter=/tested/"]
 
 
+def in_small_suites(flags):
+    """Larger cases only fail again, at a greater cost."""
+    return [flag + "(Small|Edges)@" if flag.startswith("--filter=") else flag for flag in flags]
+
+
 def unruly(programs, misdeed, first=1, last=1 << 30, backend="CPU"):
     return manifest(
         programs,

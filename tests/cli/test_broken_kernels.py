@@ -4,7 +4,16 @@ import os
 import re
 
 import pytest
-from broken import OCLGRIND, assert_all_pass, causes, failures, manifest, plugged
+from broken import (
+    FOLDER,
+    OCLGRIND,
+    assert_all_pass,
+    causes,
+    failures,
+    in_small_suites,
+    manifest,
+    plugged,
+)
 
 ALL = "CPU CL GLES"
 GPUS = "CL GLES"
@@ -104,12 +113,30 @@ def assert_caught(outcome, cause):
 
 @pytest.mark.parametrize(("source", "backend"), SOUND)
 def test_source_passes_without_its_bugs(programs, source, backend):
-    assert_all_pass(programs.validation(*select(programs, source, backend)))
+    outcome = programs.validation(*select(programs, source, backend))
+    assert outcome.status == 0, outcome.out + outcome.err
+    for test in outcome.with_status("skipped").values():
+        assert test["backend"] == "GLES" and test["suite"] in ("Blocks", "Long"), outcome.out
+        assert re.search("ends a shader's loops|work-groups in a row", test["reason"])
+
+
+def test_a_shader_loop_that_never_ends_fails_though_the_driver_ends_it(programs):
+    text = (FOLDER / "floor.comp").read_text()
+    endless = text.replace(
+        "void main() {", "void main() {\nfor (int j = 1; j != 0; j |= count) dst[0] = 0.0;"
+    )
+    kernel = manifest(
+        programs, "floor", "GLES", source=str(programs.write("e.comp", endless)), include=FOLDER
+    )
+    outcome = programs.validation(*kernel, "--case=Floor@Shape=5", "--device=llvmpipe")
+    assert causes(outcome) == ["has a loop that does not end"]
 
 
 @pytest.mark.parametrize(("source", "backend", "bug", "cause"), BROKEN)
 def test_bug_is_caught_and_named(programs, source, backend, bug, cause):
-    outcome = programs.validation("--jobs=1", *select(programs, source, backend, bug))
+    outcome = programs.validation(
+        "--jobs=1", *in_small_suites(select(programs, source, backend, bug))
+    )
     assert_caught(outcome, cause)
     assert NOTES.get(bug, "") in outcome.out
 

@@ -140,7 +140,9 @@ static char *describe_values(const Failure *failure, const Survey *survey) {
     char *cause = describe_data(failure, !survey->all_finite || survey->wrapped_bits > 0);
     if (cause)
         return cause;
-    if (survey->all_finite && assay_types[survey->actual->type].is_float &&
+    // Where small integers must be exact, a whole one too many or too few is no matter of rounding.
+    const bool misses_term = isinf(survey->worst_share) && survey->worst_error >= 1;
+    if (survey->all_finite && assay_types[survey->actual->type].is_float && !misses_term &&
         survey->worst_error < SLIGHT * survey->largest_expected)
         return describe_slight(failure, survey);
     // One element in 256 is off by a multiple of 256 by chance.
