@@ -55,8 +55,9 @@ typedef struct {
     int count;
 } Originals;
 
+// The few bytes that this leaves out are canaries.
 static size_t window_bytes(const Placement *placement) {
-    return (size_t)(placement->window_end - placement->window);
+    return (size_t)(placement->window_end - placement->window) / COPY_UNIT * COPY_UNIT;
 }
 
 static Originals save_originals(const Rig *rig) {

@@ -30,7 +30,7 @@ typedef struct {
     int64_t start, end;
 } Stamp;
 
-enum { MAX_STAMPS = 64 };
+enum { MAX_STAMPS = 64, COPY_UNIT = 16 };
 
 typedef struct {
     void *(*create_buffer)(size_t size);
@@ -38,7 +38,8 @@ typedef struct {
     void (*write)(void *buffer, size_t offset, const void *bytes, size_t size);
     void (*read)(void *buffer, size_t offset, void *bytes, size_t size);
 
-    // Queues a copy of the first `size` bytes, which a timer sees as it does a launch.
+    // Queues a copy of the first `size` bytes, a multiple of COPY_UNIT. A timer sees it as it does
+    // a launch.
     void (*copy)(void *dst, void *src, size_t size, bool stamped);
 
     // `bind` builds the source if it is new, and returns NULL on a fault.

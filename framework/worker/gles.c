@@ -323,11 +323,32 @@ static void set_buffer(const Block *block) {
         gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, block->binding, block->name);
 }
 
+static const char *const COPY_SHADER =
+    "#version 310 es\n"
+    "layout(local_size_x = 128) in;\n"
+    "layout(std430, binding = 0) writeonly buffer Dst { uvec4 dst[]; };\n"
+    "layout(std430, binding = 1) readonly buffer Src { uvec4 src[]; };\n"
+    "void main() {\n"
+    "    uint step = gl_NumWorkGroups.x * gl_WorkGroupSize.x;\n"
+    "    for (uint i = gl_GlobalInvocationID.x; i < uint(dst.length()); i += step)\n"
+    "        dst[i] = src[i];\n"
+    "}\n";
+
+// A GPU gives glCopyBufferSubData to another engine, and the change of engines would count as
+// part of the next launch. So a shader copies.
 static void copy_buffer(void *dst, void *src, size_t size, bool stamped) {
+    enum { GROUP_BYTES = 128 * COPY_UNIT, MOST_GROUPS = 65535 };
     (void)stamped;
-    gl.BindBuffer(GL_COPY_READ_BUFFER, ((Object *)src)->name);
-    gl.BindBuffer(GL_COPY_WRITE_BUFFER, ((Object *)dst)->name);
-    gl.CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+    static GLuint program;
+    if (!program)
+        program = gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &COPY_SHADER);
+    current = NULL;
+    gl.UseProgram(program);
+    set_buffer(&(Block){0, ((Object *)dst)->name, (GLsizeiptr)size});
+    set_buffer(&(Block){1, ((Object *)src)->name, (GLsizeiptr)size});
+    const int64_t groups = assay_ceil_div((int64_t)size, GROUP_BYTES);
+    gl.DispatchCompute((GLuint)assay_min(groups, MOST_GROUPS), 1, 1);
+    gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
 
 static void enqueue(void *handle, bool stamped) {

@@ -13,9 +13,9 @@ uint32_t call_with_sentinels(const RegisterCall *call);
 // The widest that this CPU has, as a RegisterCall's `vectors`.
 int vector_register_set(void);
 
-// State beyond the registers and float_control(). The check reports a problem if it differs from
-// what was noted, and puts it back.
+// State beyond the registers and float_control(). The check puts back what was noted, and returns
+// the kernel's fault in words, or NULL.
 uint64_t other_state_note(void);
-void other_state_check(uint64_t noted);
+const char *other_state_check(uint64_t noted);
 
 #endif

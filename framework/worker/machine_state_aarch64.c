@@ -1,5 +1,7 @@
 #include "worker/machine_state.h"
 
+#include <stddef.h>
+
 #include <sys/auxv.h>
 
 enum { SET_NEON = 1, SET_SVE };
@@ -27,6 +29,7 @@ uint64_t other_state_note(void) {
     return 0;
 }
 
-void other_state_check(uint64_t noted) {
+const char *other_state_check(uint64_t noted) {
     (void)noted;
+    return NULL;
 }

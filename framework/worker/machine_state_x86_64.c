@@ -1,6 +1,6 @@
 #include "worker/machine_state.h"
 
-#include "worker/problem.h"
+#include <stddef.h>
 
 #include <x86intrin.h>
 
@@ -30,7 +30,7 @@ uint64_t other_state_note(void) {
     return control;
 }
 
-void other_state_check(uint64_t noted) {
+const char *other_state_check(uint64_t noted) {
     const bool runs_backwards = __readeflags() & DIRECTION_FLAG;
     __asm__ volatile("cld");
     // Rubbish that stays in the upper halves would slow SSE code down, also while it is timed.
@@ -43,11 +43,11 @@ void other_state_check(uint64_t noted) {
     const uint16_t control = (uint16_t)noted;
     __asm__ volatile("fnstenv %0; fninit; fldcw %1" : "=m"(x87) : "m"(control));
     if (runs_backwards)
-        problem_report(STATUS_FAILED, "leaves the direction flag set");
+        return "leaves the direction flag set";
     if ((uint16_t)x87.control != control)
-        problem_report(STATUS_FAILED, "does not restore the x87 control word");
+        return "does not restore the x87 control word";
     // A function that returns a long double leaves one register in use.
     if (__builtin_popcount((uint16_t)x87.tags ^ ALL_EMPTY) > 2)
-        problem_report(STATUS_FAILED,
-                       "leaves the x87 registers in use, as MMX code does that ends without emms");
+        return "leaves the x87 registers in use, as MMX code does that ends without emms";
+    return NULL;
 }

@@ -7,6 +7,7 @@
 #include "worker/opencl_functions.h"
 #include "worker/problem.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,6 +135,12 @@ static cl_int set_numbers(cl_kernel kernel, cl_uint index, const AssayArg *arg) 
     return cl.SetKernelArg(kernel, index, count * (size_t)arg->size, packed);
 }
 
+static uint64_t device_number(cl_device_info key) {
+    uint64_t number = 0;
+    cl.GetDeviceInfo(device_id, key, sizeof number, &number, NULL);
+    return number;
+}
+
 static cl_int set_image(Bound *bound, cl_uint index, const AssayTensor *tensor) {
     static const cl_channel_type CHANNEL_TYPES[ASSAY_TYPE_COUNT] = {
         CL_UNSIGNED_INT8, CL_SIGNED_INT16, CL_UNSIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT32,
@@ -143,6 +150,14 @@ static cl_int set_image(Bound *bound, cl_uint index, const AssayTensor *tensor) 
     const cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                        .image_width = (size_t)tensor->shape.width,
                                        .image_height = (size_t)assay_rows(tensor->shape)};
+    // NVIDIA's driver makes an image past its own limits, and fails at the launch.
+    const uint64_t widest = device_number(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    const uint64_t highest = device_number(CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+    if (description.image_width > widest || description.image_height > highest) {
+        problem_report(STATUS_SKIPPED, "the device's images are at most %" PRIu64 "x%" PRIu64,
+                       widest, highest);
+        return CL_INVALID_IMAGE_SIZE;
+    }
     cl_int error;
     Image image = {cl.CreateImage(context, CL_MEM_READ_WRITE, &format, &description, NULL, &error),
                    *tensor, false};
@@ -359,12 +374,6 @@ static int list_devices(Candidate candidates[MAX_CANDIDATES]) {
         }
     }
     return count;
-}
-
-static uint64_t device_number(cl_device_info key) {
-    uint64_t number = 0;
-    cl.GetDeviceInfo(device_id, key, sizeof number, &number, NULL);
-    return number;
 }
 
 static const char *open_device(const Candidate *candidate, Device *device) {

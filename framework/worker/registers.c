@@ -86,11 +86,13 @@ void register_call_check(const RegisterCall *call, Rubbish rubbish) {
     mallopt(M_PERTURB, PERTURB_ON | (uint8_t)~rubbish.byte);
     present_rubbish = &rubbish;
     register_call_run(call);
-    other_state_check(other);
+    const char *fault = other_state_check(other);
     present_rubbish = NULL;
     mallopt(M_PERTURB, 0);
     if (float_control() != control) {
         set_float_control(control);
-        problem_report(STATUS_FAILED, "does not restore the floating-point control register");
+        fault = "does not restore the floating-point control register";
     }
+    if (fault)
+        problem_report(STATUS_FAILED, "%s", fault);
 }

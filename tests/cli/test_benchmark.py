@@ -96,9 +96,9 @@ def test_a_large_emulated_case_is_checked_briefly_only_on_request(programs):
     ("fault", "status", "seen"),
     [
         ("dst[n - 1] += 1", "failed", "small integers"),
-        ("if (calls > 25) dst[0] += 1", "failed", "after timing"),
-        ("if (calls > 25) abort()", "crashed", "while it was timed"),
-        ("while (calls > 25) {}", "timeout", "did not finish"),
+        ("if (calls > 400) dst[0] += 1", "failed", "is wrong while it is timed"),
+        ("if (calls > 400) abort()", "crashed", "while it was timed"),
+        ("while (calls > 400) {}", "timeout", "did not finish"),
     ],
 )
 def test_a_wrong_kernel_gets_no_time_and_its_rivals_still_do(programs, fault, status, seen):

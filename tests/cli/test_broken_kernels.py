@@ -54,7 +54,7 @@ CLASSES = {
         ("softmax", ALL, "MAXIMUM_OF_ZERO", "overflows or leaves its range$"),
         ("floor", ALL, "NAN_LOST", "mishandles NaN or infinities$"),
     ],
-    "precision lost": [("gemm", ALL, "PRECISION", "loses precision in dst")],
+    "precision lost": [("gemm", ALL, "PRECISION", "loses precision in dst|dst is slightly off")],
     "in place": [("softmax", ALL, "IN_PLACE", "does not work in place$")],
     "race": [  # OpenCL's is left to Oclgrind, below
         ("staged", "CPU", "SHARED_SCRATCH", "is wrong on several threads: a race"),
@@ -76,6 +76,7 @@ CLASSES = {
 
 # What the report must also say of where a bug shows.
 NOTES = {
+    "PRECISION": "that is within the error_model tf32",
     "LOW_IMAGE": "passes with Shape.height=6, and fails with 5",
     "WIDE_PATH": "passes with N=200, and fails with 201",
     "NO_MAXIMUM": "seen with every input at its highest",

@@ -21,7 +21,11 @@ def validate(programs, example, variant):
 )
 def test_an_example_passes(programs, backend, example, variant):
     need(backend)
-    assert_passes(validate(programs, example, variant))
+    outcome = validate(programs, example, variant)
+    assert outcome.status == 0 and len(outcome.with_status("passed")) > 100, outcome.out
+    for test in outcome.with_status("skipped").values():
+        assert test["suite"] == "Long", outcome.out
+        assert re.search("images are at most|work-groups in a row", test["reason"])
 
 
 def test_the_tail_bug_is_found_and_one_edit_mends_it(programs):

@@ -14,7 +14,7 @@ def test_fuzz_finds_a_bug_that_no_dataset_reaches(programs):
     kernel = manifest(programs, "gemm", "CPU", "RARE_SIZE")
     listed = programs.run("assay-validation", *kernel, "--list-tests", "--mode=all").out
     sizes = [int(size) for size in re.findall(r":N=(\d+):", listed)]
-    assert sizes and all(size % 32 != 11 for size in sizes)
+    assert sizes and all(size % 32 != 11 or size > 500 for size in sizes)
 
     outcome = fuzz_until_failure(programs, 1)
     (failure,) = failures(outcome)

@@ -1,6 +1,6 @@
 """What a kernel declares about itself is honoured, and no more than that."""
 
-from broken import FOLDER, assert_all_pass, causes, manifest, plugged
+from broken import FOLDER, assert_all_pass, causes, in_small_suites, manifest, plugged
 
 MULTIPLES = "DataType == F32 and Batches == 1 and M % 16 == 0 and N % 16 == 0 and K % 16 == 0"
 
@@ -34,7 +34,8 @@ def test_declared_overread_may_not_change_the_result(programs):
 
 def test_declared_alignment_is_given(programs):
     def run(align):
-        return programs.validation(*manifest(programs, "gemm", "CPU", "ALIGNMENT", align=align))
+        kernel = manifest(programs, "gemm", "CPU", "ALIGNMENT", align=align)
+        return programs.validation("--jobs=1", *in_small_suites(kernel))
 
     assert_all_pass(run(16))
     assert causes(run(8)) == ["assumes the offset or the alignment of b"]

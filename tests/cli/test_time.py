@@ -82,13 +82,13 @@ RELU = """void relu(const float *src, float *dst, int count) {
 }"""
 
 
-def with_own_relu(programs, net, fault):
+def with_own_relu(programs, net, fault, *more):
     programs.write("relu.c", RELU.replace("FAULT", fault))
     keys = {"operator": "ActivationLayer", "variant": "mine", "backend": HOST, "source": "relu.c"}
     keys |= {"entry": "relu", "args": ["src", "dst", "src.count"]}
     programs.write("relu.yaml", json.dumps(keys))
     flags = ("--kernel=relu.yaml", "--variant=mine", f"--backend={HOST}", "--no-fuse")
-    return time_model(programs, net, *flags)
+    return time_model(programs, net, *flags, *more)
 
 
 def test_an_outside_kernel_takes_the_layers_that_it_supports(programs, net):
@@ -102,12 +102,12 @@ def test_a_wrong_kernel_is_named_and_nothing_is_timed(programs, net):
     statuses = [test["status"] for test in outcome.tests.values()]
     assert statuses == ["passed"] * 3 + ["failed"] + ["skipped"] * 7
     assert (outcome.status, outcome.output) == (1, None)
-    assert "'r0': failed: dst is wrong on the layer's own input" in outcome.err
+    assert "'r0': failed: 152 elements of dst wrong" in outcome.err
     assert "time_ns" not in json.dumps(outcome.results)
 
 
 def test_a_kernel_that_goes_wrong_while_it_is_timed_gets_no_time(programs, net):
-    outcome = with_own_relu(programs, net, "(calls += calls < 9999) == 9999")
+    outcome = with_own_relu(programs, net, "(calls += calls < 999999) == 999999", "--iterations=2000")
     assert outcome.status == 1
     assert "the timed passes give another 'fc' than the checked one did" in outcome.err
     assert "time_ns" not in json.dumps(outcome.results)

@@ -43,9 +43,11 @@ bool report_change_since(const Rig *rig, const Glance *glance) {
 }
 
 bool report_if_finished_late(const Rig *rig, const DataSet *set) {
-    if (!may_write_late(rig) || !kernels_have_own_threads())
+    if (!may_write_late(rig))
         return false;
-    await_idle_threads(USUAL_IDLE_WAIT_NS);
+    // The thread may have ended by now, so the outputs are compared again even if none is left.
+    if (kernels_have_own_threads())
+        await_idle_threads(USUAL_IDLE_WAIT_NS);
     return rig_compare(rig, set).status == STATUS_PASSED && report();
 }
 
