@@ -1,4 +1,4 @@
-"""Faults that show only at certain sizes, on certain data or on later calls; and their honest twins."""
+"""Wrong kernels that only certain cases or data expose, and honest ones that look like them."""
 
 import re
 import shlex

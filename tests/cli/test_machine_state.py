@@ -137,7 +137,10 @@ def test_a_kernel_that_oclgrind_cannot_build_gets_a_note(programs):
 SLOW_REFERENCE = """#include <assay/assay.h>
 #include <unistd.h>
 typedef struct { AssayTensor dst; } Slow;
-static const char *define(void *args) { ((Slow *)args)->dst = assay_scalar(ASSAY_F32); return NULL; }
+static const char *define(void *args) {
+    ((Slow *)args)->dst = assay_scalar(ASSAY_F32);
+    return NULL;
+}
 static void reference(const void *args) {
     static int calls;
     sleep(calls++ ? 0 : 4);

@@ -107,7 +107,9 @@ def test_a_wrong_kernel_is_named_and_nothing_is_timed(programs, net):
 
 
 def test_a_kernel_that_goes_wrong_while_it_is_timed_gets_no_time(programs, net):
-    outcome = with_own_relu(programs, net, "(calls += calls < 999999) == 999999", "--iterations=2000")
+    outcome = with_own_relu(
+        programs, net, "(calls += calls < 999999) == 999999", "--iterations=2000"
+    )
     assert outcome.status == 1
     assert "the timed passes give another 'fc' than the checked one did" in outcome.err
     assert "time_ns" not in json.dumps(outcome.results)
