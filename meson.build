@@ -170,7 +170,7 @@ networks = ['alexnet', 'bert_base', 'decode_7b', 'googlenet', 'lenet5', 'mobilen
 foreach network : networks
   embedded_files += files('datasets/networks' / network + '.yaml')
 endforeach
-embed = find_program('tools/embed')
+embed = find_program('tools/meson/embed')
 embedded = custom_target('embedded', input: [embedded_files, 'datasets/shapes.yaml'],
                          output: 'embedded.c', command: [embed, '@OUTPUT@', '@INPUT@'])
 operators = static_library('operators', operator_sources, embedded, include_directories: includes)
@@ -195,7 +195,7 @@ endif
 if cross_cc.found()
   custom_target('assay-worker-aarch64',
                 output: ['assay-worker-aarch64', 'assay-worker-android'],
-                command: [find_program('tools/build-aarch64'), meson.project_source_root(),
+                command: [find_program('tools/meson/build-aarch64'), meson.project_source_root(),
                           '@PRIVATE_DIR@', '@OUTDIR@', '-Dwerror=@0@'.format(get_option('werror'))],
                 build_always_stale: true, install: true, install_dir: get_option('bindir'))
   shared_module('assay-qemu-counter', 'benchmark/qemu_counter.c', name_prefix: '',
@@ -243,7 +243,7 @@ if not meson.is_cross_build()
   man = get_option('mandir') / 'man1'
   completions = data / 'bash-completion/completions'
   custom_target('manual', output: ['assay.1', 'assay-benchmark.1', 'assay-validation.1', 'assay.bash'],
-                command: [find_program('tools/manual'), meson.current_build_dir(), '@OUTDIR@'],
+                command: [find_program('tools/meson/manual'), meson.current_build_dir(), '@OUTDIR@'],
                 depends: built_programs, install: true, install_dir: [man, man, man, completions])
   foreach name : ['assay-benchmark', 'assay-validation']
     install_symlink(name, pointing_to: 'assay.bash', install_dir: completions)

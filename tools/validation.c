@@ -1,7 +1,7 @@
 // assay-validation: runs the validation suites.
 #include "benchmark/runner/tuner.h"
-#include "runner/json.h"
-#include "runner/run.h"
+#include "runner/files/json.h"
+#include "runner/cli/run.h"
 #include "validation/runner/coverage.h"
 #include "validation/runner/edges.h"
 #include "validation/runner/findings.h"
@@ -122,7 +122,7 @@ int main(int argc, char **argv) {
                                     settings.workers.count ? 1 : MOST_DEFAULT_JOBS);
     catalogue_open();
     suites = suites_load("validation");
-    return run_job(&(Job){.source = fuzzing ? offer_draws : offer_suites,
+    return run_cases(&(RunSpec){.source = fuzzing ? offer_draws : offer_suites,
                           .is_endless = fuzzing,
                           .judges_suites = self_check,
                           .run_case = self_check ? self_check_case : validate_case,

@@ -1,7 +1,7 @@
 #include "benchmark/network/logs.h"
 
 #include "core/base.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 
 #include <time.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "benchmark/network/cases.h"
 
-#include "runner/suites.h"
+#include "runner/cases/suites.h"
 
 static const char *suite_name(Graph *graph, const Case *earlier, int count, const char *name) {
     char *suite = graph_own(graph, text_copy(name));

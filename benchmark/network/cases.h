@@ -3,7 +3,7 @@
 #define ASSAY_BENCHMARK_NETWORK_CASES_H
 
 #include "benchmark/network/graph.h"
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // A case for each layer, in the graph's memory, with the layer's name for its suite's. Parameters
 // that an operator refuses end the program.

@@ -5,7 +5,7 @@
 #include "benchmark/worker/sample.h"
 #include "core/base.h"
 #include "core/tensor.h"
-#include "validation/worker/study.h"
+#include "validation/worker/test_case.h"
 #include "worker/crash.h"
 #include "worker/emulation.h"
 #include "worker/problem.h"
@@ -27,9 +27,9 @@ static struct {
 } network;
 
 static void put_problem(Wire *reply, Verdict verdict) {
-    const Trespass trespass = buffers_take_trespass();
-    if (trespass.buffer)
-        problem_report(STATUS_FAILED, "goes outside %s", trespass.buffer->name);
+    const StrayAccess stray_access = buffers_take_stray_access();
+    if (stray_access.buffer)
+        problem_report(STATUS_FAILED, "goes outside %s", stray_access.buffer->name);
     verdict.status = problem_take(&verdict.errors);
     wire_verdict(reply, &verdict);
     verdict_free(&verdict);
@@ -109,21 +109,21 @@ static size_t place_tensor(Wire *request, AssayTensor *tensor) {
     return bytes ? size : 0;
 }
 
-static void count_grants(const Call *call, Footprint *footprint) {
-    for (const Grant *grant = call->grants; grant < call->grants + call->grant_count; grant++) {
-        const Buffer *buffer = grant->buffer;
-        if (!grant->is_scratch)
-            footprint->kept_bytes += (int64_t)grant->size;
+static void count_allocations(const Call *call, Footprint *footprint) {
+    for (const Allocation *allocation = call->allocations; allocation < call->allocations + call->allocation_count; allocation++) {
+        const Buffer *buffer = allocation->buffer;
+        if (!allocation->is_scratch)
+            footprint->kept_bytes += (int64_t)allocation->size;
         else if (buffer->users == 1)
             footprint->scratch_bytes += buffer->end - buffer->start;
     }
 }
 
 static char *handle_layer(Wire *request, Wire *reply) {
-    const Study *study = study_current();
+    const TestCase *test_case = test_case_current();
     Stage *stage = allocate(1, sizeof *stage);
     APPEND(network.stages, network.stage_count, stage);
-    stage->instance = study->instance;
+    stage->instance = test_case->instance;
     const Kernel *kernel = registry_read_kernel(request, stage->instance.op);
     const int threads = wire_get_int(request);
     const Device *device = network.device;
@@ -143,8 +143,8 @@ static char *handle_layer(Wire *request, Wire *reply) {
     verdict.phases.build = device ? device->build_ns - built_before : 0;
     verdict.phases.prepare = clock_ns() - start - verdict.phases.build;
     if (!problem_pending()) {
-        count_grants(stage->call, &footprint);
-        check_layer(stage->call, study, &verdict, &footprint);
+        count_allocations(stage->call, &footprint);
+        check_layer(stage->call, test_case, &verdict, &footprint);
     }
     verdict.infos = notes_take();
     put_problem(reply, verdict);

@@ -3,7 +3,7 @@
 #include "benchmark/worker/sample.h"
 #include "core/base.h"
 #include "core/tensor.h"
-#include "validation/worker/rig.h"
+#include "validation/worker/testbed.h"
 #include "worker/crash.h"
 #include "worker/emulation.h"
 #include "worker/problem.h"
@@ -116,10 +116,10 @@ static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict
     footprint->output_rms = sqrt(squares / count);
 }
 
-void check_layer(const Call *call, const Study *study, Verdict *verdict, Footprint *footprint) {
+void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict, Footprint *footprint) {
     DataSet *set = copy_inputs(call);
-    set->seed = study->seed;
-    set->sample_after = study->may_sample ? REFERENCE_SECONDS : 0;
+    set->seed = test_case->seed;
+    set->sample_after = test_case->may_sample ? REFERENCE_SECONDS : 0;
     if (!problem_pending()) {
         answers_compute(call->instance, set, call->error_model);
         verdict->sampled = set->sampled;
@@ -131,7 +131,7 @@ void check_layer(const Call *call, const Study *study, Verdict *verdict, Footpri
         else
             call_run_checked(call, (Rubbish){NAN_BYTE});
         verdict->phases.first_call = clock_ns() - start;
-        call_check_grants(call);
+        call_check_allocations(call);
     }
     if (!problem_pending())
         judge_outputs(call, set, verdict, footprint);

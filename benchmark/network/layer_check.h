@@ -3,10 +3,10 @@
 #define ASSAY_BENCHMARK_LAYER_CHECK_H
 
 #include "benchmark/network/requests.h"
-#include "validation/worker/study.h"
+#include "validation/worker/test_case.h"
 #include "worker/call.h"
 
 // Faults go to problem_report().
-void check_layer(const Call *call, const Study *study, Verdict *verdict, Footprint *footprint);
+void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict, Footprint *footprint);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef ASSAY_BENCHMARK_NETWORK_LOGS_H
 #define ASSAY_BENCHMARK_NETWORK_LOGS_H
 
-#include "runner/formats.h"
+#include "results/formats.h"
 
 FormatWriter write_layer_table;
 

@@ -4,7 +4,7 @@
 
 #include "benchmark/network/graph.h"
 #include "benchmark/network/requests.h"
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // In the graph's memory.
 typedef struct {

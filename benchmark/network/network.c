@@ -1,8 +1,8 @@
 #include "benchmark/network/network.h"
 
 #include "benchmark/network/cases.h"
-#include "runner/json.h"
-#include "runner/tunings.h"
+#include "runner/files/json.h"
+#include "runner/cases/tunings.h"
 #include "validation/runner/checker.h"
 
 #include <stdlib.h>

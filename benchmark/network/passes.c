@@ -3,7 +3,7 @@
 
 #include "benchmark/runner/limits.h"
 #include "benchmark/runner/timing.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "benchmark/runner/gate.h"
 
-#include "benchmark/runner/contest.h"
+#include "benchmark/runner/timing_group.h"
 #include "core/base.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "benchmark/runner/instruments.h"
 
 #include "core/base.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,9 +112,9 @@ static void record_launches(json_t *measurements, const Sample *sample) {
     }
 }
 
-void instruments_record(const Contender *contender, const Sample *sample) {
-    json_t *measurements = contender->measurements;
-    const double calls = (double)contender->batch;
+void instruments_record(const TimedKernel *member, const Sample *sample) {
+    json_t *measurements = member->measurements;
+    const double calls = (double)member->batch;
     const double host_time = (double)sample->host_time / calls;
     add(measurements, WALL_CLOCK_TIMER, "Wall clock/Wall clock time", "", host_time);
     add_span(measurements, WALL_CLOCK_TIMESTAMPS, "Wall clock timestamps", "Wall clock time",
@@ -125,29 +125,29 @@ void instruments_record(const Contender *contender, const Sample *sample) {
         add_span(measurements, SCHEDULER_TIMESTAMPS, "SchedulerTimestamps", "Parallel regions",
                  sample->start, time);
     }
-    if (sample->cycles > 0 && !contender->armed.on_device)
+    if (sample->cycles > 0 && !member->armed.on_device)
         add(measurements, PMU_CYCLES, "PMU Counter/CPU cycles", "cycles",
             (double)sample->cycles / calls);
-    if (sample->instructions > 0 && !contender->armed.on_device) {
+    if (sample->instructions > 0 && !member->armed.on_device) {
         add(measurements, PMU_INSTRUCTIONS, "PMU Counter/CPU instructions", "instructions",
             (double)sample->instructions / calls);
         add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
             (double)sample->instructions / calls);
     }
-    if (contender->by_device_timer && text_equal(contender->kernel->row.backend, "CL"))
+    if (member->by_device_timer && text_equal(member->kernel->row.backend, "CL"))
         record_launches(measurements, sample);
-    else if (contender->by_device_timer && sample->device_time > 0)
+    else if (member->by_device_timer && sample->device_time > 0)
         add(measurements, GLES_TIMER, "GLESTimer/Dispatches", "",
             (double)sample->device_time / calls);
 }
 
-void instruments_finish(const Contender *contender, json_t *result) {
-    json_t *measurements = contender->measurements;
-    const Armed *armed = &contender->armed;
+void instruments_finish(const TimedKernel *member, json_t *result) {
+    json_t *measurements = member->measurements;
+    const Armed *armed = &member->armed;
     if (armed->instructions >= 0)
         add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
             (double)armed->instructions);
-    if (text_equal(contender->kernel->row.backend, "CL")) {
+    if (text_equal(member->kernel->row.backend, "CL")) {
         add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Memory in use", "bytes",
             (double)armed->buffer_bytes);
         add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Buffers in use", "buffers",
@@ -157,7 +157,7 @@ void instruments_finish(const Contender *contender, json_t *result) {
                          json_object_get(measurements, "PMU Counter/CPU instructions") ||
                          json_object_get(measurements, "Instructions/Instructions");
     const bool wanted = scales[PMU_CYCLES] || scales[PMU_INSTRUCTIONS] || scales[INSTRUCTIONS];
-    if (wanted && !armed->on_device && contender->count > 0 && (!counted || settings.threads > 1))
+    if (wanted && !armed->on_device && member->count > 0 && (!counted || settings.threads > 1))
         json_add_lines(result, "infos",
                        counted ? "pmu: the counts are those of the calling thread alone"
                                : "pmu: hardware counters are not available here");

@@ -2,14 +2,14 @@
 #ifndef ASSAY_BENCHMARK_INSTRUMENTS_H
 #define ASSAY_BENCHMARK_INSTRUMENTS_H
 
-#include "benchmark/runner/contest.h"
+#include "benchmark/runner/timing_group.h"
 
 // Reads a list such as "wall_clock_timer_ms,pmu", and notes what the samples must gather.
 void instruments_choose(const char *list, Method *method);
 
-void instruments_record(const Contender *contender, const Sample *sample);
+void instruments_record(const TimedKernel *member, const Sample *sample);
 
 // Adds what is known without samples, and says which instruments had nothing to give.
-void instruments_finish(const Contender *contender, json_t *result);
+void instruments_finish(const TimedKernel *member, json_t *result);
 
 #endif

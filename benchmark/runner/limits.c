@@ -3,9 +3,9 @@
 #include "benchmark/requests.h"
 #include "benchmark/runner/turns.h"
 #include "core/base.h"
-#include "runner/formats.h"
-#include "runner/json.h"
-#include "runner/output_file.h"
+#include "results/formats.h"
+#include "runner/files/json.h"
+#include "runner/files/output_file.h"
 #include "validation/runner/checker.h"
 
 #include <inttypes.h>
@@ -15,7 +15,7 @@
 // A limit is itself a measurement, so a row must pass it by this much to be flagged.
 static const double ABOVE = 1.1;
 
-static json_t *known; // changed only by a lane that is alone
+static json_t *known; // changed only by a job that is alone
 
 static char *cache_file(int host, const char *backend, const json_t *device) {
     const json_t *facts = hosts.all[host].facts;
@@ -99,7 +99,7 @@ static double bandwidth_for(const json_t *limits, double bytes) {
 }
 
 // A dot-product instruction takes four pairs of quantised bytes where F32 takes one pair.
-static int products_per_lane(const Case *test) {
+static int products_per_job(const Case *test) {
     const AssayType type = test->plan.tensors[0].type;
     return type == ASSAY_QASYMM8 || type == ASSAY_QASYMM8_SIGNED ? 4 : 1;
 }
@@ -117,7 +117,7 @@ void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
     const json_t *limits = json_object_get(known, name);
     if (json_is_object(limits)) {
         const double arithmetic =
-            test->plan.flops / json_number_at(limits, "gflops") / products_per_lane(test);
+            test->plan.flops / json_number_at(limits, "gflops") / products_per_job(test);
         const double memory =
             test->plan.bytes / bandwidth_for(limits, cold ? INFINITY : test->plan.bytes);
         const double share = fmax(arithmetic, memory) /

@@ -2,7 +2,7 @@
 #ifndef ASSAY_BENCHMARK_LIMITS_H
 #define ASSAY_BENCHMARK_LIMITS_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // Gives a timed result its "roofline", and flags one that is above it.
 void limits_apply(Link *links, const Case *test, const Row *row, bool cold);

@@ -7,153 +7,153 @@
 // and yet cannot take very long.
 static const double AUDIT_WEIGHT = 0.25;
 
-static Link *link_of(const Contest *contest, const Contender *contender) {
-    return &contest->links[contender->kernel->host];
+static Link *link_of(const TimingGroup *group, const TimedKernel *member) {
+    return &group->links[member->kernel->host];
 }
 
-static int slot_of(const Contest *contest, const Contender *contender) {
-    return (int)(contender - contest->contenders);
+static int slot_of(const TimingGroup *group, const TimedKernel *member) {
+    return (int)(member - group->members);
 }
 
-static bool is_in(const Contest *contest, const Contender *contender) {
-    return contender->verdict.status == STATUS_PASSED && !contest->broken;
+static bool is_in(const TimingGroup *group, const TimedKernel *member) {
+    return member->verdict.status == STATUS_PASSED && !group->broken;
 }
 
-// Takes the verdict, and returns whether the contender is still in.
-static bool settle(Contest *contest, Contender *contender, Verdict verdict) {
-    contest->broken |= verdict.status == STATUS_CRASHED || verdict.status == STATUS_TIMEOUT;
-    contender->is_timed &= verdict.status == STATUS_PASSED;
+// Takes the verdict, and returns whether the member is still in.
+static bool settle(TimingGroup *group, TimedKernel *member, Verdict verdict) {
+    group->broken |= verdict.status == STATUS_CRASHED || verdict.status == STATUS_TIMEOUT;
+    member->is_timed &= verdict.status == STATUS_PASSED;
     if (verdict.status == STATUS_PASSED) {
         verdict_free(&verdict);
         return true;
     }
-    verdict_free(&contender->verdict);
-    contender->verdict = verdict;
+    verdict_free(&member->verdict);
+    member->verdict = verdict;
     return false;
 }
 
-static bool ask(Contest *contest, Contender *contender) {
-    return settle(contest, contender, checker_ask(link_of(contest, contender), contest->test));
+static bool ask(TimingGroup *group, TimedKernel *member) {
+    return settle(group, member, checker_ask(link_of(group, member), group->test));
 }
 
-static bool select_case(Contest *contest, Contender *contender) {
-    const int host = contender->kernel->host;
-    Link *link = &contest->links[host];
-    const KeptAnswers *answers = &contest->answers[host];
+static bool select_case(TimingGroup *group, TimedKernel *member) {
+    const int host = member->kernel->host;
+    Link *link = &group->links[host];
+    const KeptAnswers *answers = &group->answers[host];
     Status status = STATUS_PASSED;
-    if (link->holds != contest->test->serial && answers->count > 0) {
-        status = checker_select_alone(link, contest->test);
+    if (link->holds != group->test->serial && answers->count > 0) {
+        status = checker_select_alone(link, group->test);
         if (status == STATUS_PASSED)
-            status = return_answers(link, contest->test, answers);
+            status = return_answers(link, group->test, answers);
     } else {
-        status = checker_select(contest->links, host, contest->test);
+        status = checker_select(group->links, host, group->test);
     }
-    return settle(contest, contender,
+    return settle(group, member,
                   (Verdict){status, status == STATUS_PASSED ? NULL : text_copy(link->fault)});
 }
 
-static void arm(Contest *contest, Contender *contender) {
-    if (!select_case(contest, contender))
+static void arm(TimingGroup *group, TimedKernel *member) {
+    if (!select_case(group, member))
         return;
-    Link *link = link_of(contest, contender);
-    wire_put_int(checker_begin(link, REQUEST_ARM, contender->kernel), slot_of(contest, contender));
-    const Verdict verdict = checker_ask(link, contest->test);
-    if (!settle(contest, contender, verdict))
+    Link *link = link_of(group, member);
+    wire_put_int(checker_begin(link, REQUEST_ARM, member->kernel), slot_of(group, member));
+    const Verdict verdict = checker_ask(link, group->test);
+    if (!settle(group, member, verdict))
         return;
-    WIRE(&link->reply, contender->armed);
-    contender->phases = verdict.phases;
-    contender->is_timed = !contender->armed.is_emulated && !contender->armed.is_too_slow;
+    WIRE(&link->reply, member->armed);
+    member->phases = verdict.phases;
+    member->is_timed = !member->armed.is_emulated && !member->armed.is_too_slow;
 }
 
-void slots_arm(Contest *contest) {
-    contest->broken = false;
-    contest->core = ANY_CORE;
-    for (int i = 0; i < contest->count; i++) {
-        Contender *contender = &contest->contenders[i];
-        contender->is_timed = false;
-        if (is_in(contest, contender))
-            arm(contest, contender);
+void slots_arm(TimingGroup *group) {
+    group->broken = false;
+    group->core = ANY_CORE;
+    for (int i = 0; i < group->count; i++) {
+        TimedKernel *member = &group->members[i];
+        member->is_timed = false;
+        if (is_in(group, member))
+            arm(group, member);
         // The scheduler has put the worker where there is room.
-        if (contender->is_timed && !contender->armed.on_device)
-            contest->core = contender->armed.core;
+        if (member->is_timed && !member->armed.on_device)
+            group->core = member->armed.core;
     }
 }
 
-Sample slot_sample(Contest *contest, Contender *contender) {
-    const Method *method = contest->method;
-    Order order = {slot_of(contest, contender), contest->core, contender->batch,
-                   contender->warm_up,          method->cold,  method->with_counters,
+Sample slot_sample(TimingGroup *group, TimedKernel *member) {
+    const Method *method = group->method;
+    Order order = {slot_of(group, member), group->core, member->batch,
+                   member->warm_up,          method->cold,  method->with_counters,
                    method->with_scheduler};
-    Link *link = link_of(contest, contender);
+    Link *link = link_of(group, member);
     WIRE(link_begin(link, REQUEST_SAMPLE), order);
     Sample sample = {0};
     const double start = clock_seconds();
-    if (ask(contest, contender))
+    if (ask(group, member))
         wire_sample(&link->reply, &sample);
     const double uncounted = (1 - AUDIT_WEIGHT) * 1e-9 * (double)sample.audit_time;
-    contender->spent += clock_seconds() - start - uncounted;
+    member->spent += clock_seconds() - start - uncounted;
     return sample;
 }
 
-static void restart_worker(Contest *contest, int host) {
-    Link *link = &contest->links[host];
-    if (contest->answers[host].count == 0)
-        contest->answers[host] = keep_answers(link, contest->test);
+static void restart_worker(TimingGroup *group, int host) {
+    Link *link = &group->links[host];
+    if (group->answers[host].count == 0)
+        group->answers[host] = keep_answers(link, group->test);
     link_begin(link, REQUEST_DISARM);
     link_demand(link);
     link_stop(link);
 }
 
-void slots_renew(Contest *contest) {
-    for (int i = 0; i < contest->count && settings.baseline_worker; i++)
-        if (contest->contenders[i].is_timed && link_of(contest, &contest->contenders[i])->pid)
-            restart_worker(contest, contest->contenders[i].kernel->host);
+void slots_renew(TimingGroup *group) {
+    for (int i = 0; i < group->count && settings.baseline_worker; i++)
+        if (group->members[i].is_timed && link_of(group, &group->members[i])->pid)
+            restart_worker(group, group->members[i].kernel->host);
     // Who goes first varies, since the first to ask may get better memory.
-    for (int turn = 0; turn < contest->count && !contest->broken; turn++) {
-        Contender *contender =
-            &contest->contenders[contest->state_count % 2 ? turn : contest->count - 1 - turn];
-        if (contender->is_timed && settings.baseline_worker) {
-            arm(contest, contender);
-        } else if (contender->is_timed && contender->armed.keeps_memory) {
-            wire_put_int(link_begin(link_of(contest, contender), REQUEST_MOVE),
-                         slot_of(contest, contender));
-            ask(contest, contender);
+    for (int turn = 0; turn < group->count && !group->broken; turn++) {
+        TimedKernel *member =
+            &group->members[group->state_count % 2 ? turn : group->count - 1 - turn];
+        if (member->is_timed && settings.baseline_worker) {
+            arm(group, member);
+        } else if (member->is_timed && member->armed.keeps_memory) {
+            wire_put_int(link_begin(link_of(group, member), REQUEST_MOVE),
+                         slot_of(group, member));
+            ask(group, member);
         }
     }
 }
 
-void slots_note_core(Contest *contest) {
-    for (int i = 0; i < contest->count && !contest->broken; i++) {
-        if (!contest->contenders[i].is_timed)
+void slots_note_core(TimingGroup *group) {
+    for (int i = 0; i < group->count && !group->broken; i++) {
+        if (!group->members[i].is_timed)
             continue;
-        Link *link = link_of(contest, &contest->contenders[i]);
-        wire_put_int(link_begin(link, REQUEST_CORE), contest->core);
+        Link *link = link_of(group, &group->members[i]);
+        wire_put_int(link_begin(link, REQUEST_CORE), group->core);
         CoreState state;
         WIRE(link_demand(link), state);
-        APPEND(contest->states, contest->state_count, state);
+        APPEND(group->states, group->state_count, state);
         return;
     }
 }
 
-void slots_recheck(Contest *contest) {
-    for (int i = 0; i < contest->count; i++) {
-        Contender *contender = &contest->contenders[i];
-        if (!is_in(contest, contender) || contender->kernel->is_reference)
+void slots_recheck(TimingGroup *group) {
+    for (int i = 0; i < group->count; i++) {
+        TimedKernel *member = &group->members[i];
+        if (!is_in(group, member) || member->kernel->is_reference)
             continue;
-        wire_put_int(link_begin(link_of(contest, contender), REQUEST_RECHECK), i);
+        wire_put_int(link_begin(link_of(group, member), REQUEST_RECHECK), i);
         // An emulated kernel ran once, on data that the full check has already covered.
-        if (!contender->armed.is_emulated)
-            ask(contest, contender);
+        if (!member->armed.is_emulated)
+            ask(group, member);
     }
 }
 
-bool slots_disarm(Contest *contest) {
+bool slots_disarm(TimingGroup *group) {
     for (int host = 0; host < hosts.count; host++) {
-        Link *link = &contest->links[host];
+        Link *link = &group->links[host];
         link_begin(link, REQUEST_DISARM);
-        if (link->holds == contest->test->serial &&
-            link_ask(link, case_timeout(contest->test)) != STATUS_PASSED)
+        if (link->holds == group->test->serial &&
+            link_ask(link, case_timeout(group->test)) != STATUS_PASSED)
             warn_user("while kernels were released, %s", link->fault);
     }
-    return !contest->broken;
+    return !group->broken;
 }

@@ -1,21 +1,21 @@
-// A contest's requests to its workers. A contender that fails one is no longer timed.
+// A group's requests to its workers. A member that fails one is no longer timed.
 #ifndef ASSAY_BENCHMARK_SLOTS_H
 #define ASSAY_BENCHMARK_SLOTS_H
 
-#include "benchmark/runner/contest.h"
+#include "benchmark/runner/timing_group.h"
 
-void slots_arm(Contest *contest);
+void slots_arm(TimingGroup *group);
 
-Sample slot_sample(Contest *contest, Contender *contender);
+Sample slot_sample(TimingGroup *group, TimedKernel *member);
 
 // Starts the workers anew if two builds are compared; otherwise moves the kernels' own memory.
-void slots_renew(Contest *contest);
+void slots_renew(TimingGroup *group);
 
-void slots_note_core(Contest *contest);
+void slots_note_core(TimingGroup *group);
 
-void slots_recheck(Contest *contest);
+void slots_recheck(TimingGroup *group);
 
-// Returns false if the contest was broken, and must start over.
-bool slots_disarm(Contest *contest);
+// Returns false if the group was broken, and must start over.
+bool slots_disarm(TimingGroup *group);
 
 #endif

@@ -1,8 +1,8 @@
 #include "benchmark/runner/sweeps.h"
 
 #include "core/base.h"
-#include "runner/case.h"
-#include "runner/json.h"
+#include "runner/cases/case.h"
+#include "runner/files/json.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef ASSAY_BENCHMARK_TIMING_H
 #define ASSAY_BENCHMARK_TIMING_H
 
-#include "benchmark/runner/contest.h"
+#include "benchmark/runner/timing_group.h"
 
 void time_case(Link *links, Case *test, const Method *method);
 

@@ -1,11 +1,11 @@
-// Candidates are screened by short contests with the default. The best of many is partly the
-// luckiest, so a finalist must also pass every check, and win a fresh and longer contest.
+// Candidates are screened by short groups with the default. The best of many is partly the
+// luckiest, so a finalist must also pass every check, and win a fresh and longer group.
 #include "benchmark/runner/tuner.h"
 
-#include "benchmark/runner/contest.h"
+#include "benchmark/runner/timing_group.h"
 #include "core/tuning.h"
-#include "runner/json.h"
-#include "runner/tunings.h"
+#include "runner/files/json.h"
+#include "runner/cases/tunings.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/edges.h"
 
@@ -70,17 +70,17 @@ static Candidate *next_to_try(const Search *search) {
 // Returns the candidate's status. The speed-up is 0 unless both were timed.
 static Status race(const Search *search, const Entry *candidate, double seconds,
                    Interval *speedup) {
-    Contest contest = {hosts.links, search->test, &(Method){.budget = seconds},
-                       allocate(2, sizeof(Contender)), 2};
-    Contender *both = contest.contenders;
-    both[0] = (Contender){search->row, search->row->kernel};
-    both[1] = (Contender){search->row, candidate, &both[0]};
-    contest_run(&contest);
+    TimingGroup group = {hosts.links, search->test, &(Method){.budget = seconds},
+                       allocate(2, sizeof(TimedKernel)), 2};
+    TimedKernel *both = group.members;
+    both[0] = (TimedKernel){search->row, search->row->kernel};
+    both[1] = (TimedKernel){search->row, candidate, &both[0]};
+    timing_group_run(&group);
     const Status status = both[1].verdict.status;
     *speedup = (Interval){0};
     if (status == STATUS_PASSED && both[0].verdict.status == STATUS_PASSED)
-        contender_speedup(&both[1], USUAL_RISK / FINALISTS, speedup);
-    contest_free(&contest);
+        timed_kernel_speedup(&both[1], USUAL_RISK / FINALISTS, speedup);
+    timing_group_free(&group);
     return status;
 }
 

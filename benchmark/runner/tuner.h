@@ -2,7 +2,7 @@
 #ifndef ASSAY_BENCHMARK_TUNER_H
 #define ASSAY_BENCHMARK_TUNER_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // Does nothing without --enable-tuner. A row whose kernel has a winner then runs that.
 void tune_case(Case *test);

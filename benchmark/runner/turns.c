@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-// Those who wait to be alone go first, or else a lane would check a whole case while they stand by.
+// Those who wait to be alone go first, or else a job would check a whole case while they stand by.
 static pthread_rwlock_t machine = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static _Thread_local bool has_turn;
 

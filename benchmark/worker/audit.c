@@ -16,12 +16,12 @@ void audit_reset(void) {
 }
 
 // Writes the data anew if it is not.
-static bool inputs_are_intact(Rig *rig, const DataSet *set) {
+static bool inputs_are_intact(Testbed *testbed, const DataSet *set) {
     char *damage = NULL;
-    rig_check_inputs(rig, set);
+    testbed_check_inputs(testbed, set);
     if (problem_take(&damage) == STATUS_PASSED)
         return true;
-    rig_load(rig, set, (Poisons){0});
+    testbed_load(testbed, set, (Poisons){0});
     if (watches_inputs)
         problem_report(STATUS_FAILED, "%s\nseen while it was timed", damage);
     watches_inputs = true;
@@ -29,31 +29,31 @@ static bool inputs_are_intact(Rig *rig, const DataSet *set) {
     return false;
 }
 
-DataSet *audit_data(Study *study, const Slot *slot, Fill fill) {
-    DataSet *set = study_inputs(study, fill);
+DataSet *audit_data(TestCase *test_case, const Slot *slot, Fill fill) {
+    DataSet *set = test_case_inputs(test_case, fill);
     if (slot->is_checked)
-        answers_compute(&study->instance, set, rig_tolerance(slot->rig).model);
+        answers_compute(&test_case->instance, set, testbed_tolerance(slot->testbed).model);
     return set;
 }
 
-void audit_switch_inputs(const Study *study, const Slot *slot, const DataSet *set) {
-    for (int i = 0; i < study->instance.tensor_count; i++) {
+void audit_switch_inputs(const TestCase *test_case, const Slot *slot, const DataSet *set) {
+    for (int i = 0; i < test_case->instance.tensor_count; i++) {
         AssayPoint places[RETOUCHES];
-        for (int left = study_retouches(study, i, places); left-- > 0;)
-            placement_set(&slot->rig->placements[i], places[left],
+        for (int left = test_case_retouches(test_case, i, places); left-- > 0;)
+            placement_set(&slot->testbed->placements[i], places[left],
                           assay_address(&set->tensors[i], places[left]));
     }
 }
 
 void audit_spoil(const Slot *slot, const DataSet *set) {
     if (slot->is_checked)
-        rig_spoil_outputs(slot->rig, set, set->seed + (uint64_t)slot->samples);
+        testbed_spoil_outputs(slot->testbed, set, set->seed + (uint64_t)slot->samples);
 }
 
-static void report_wrong(const Rig *rig, const DataSet *set, int index) {
-    char *summary = text_format("%s differs", rig->instance->op->tensors[index].name);
-    if (instance_has_plain_output(rig->instance, index)) {
-        const Survey survey = survey_output(rig, set, index, POISON_NAN);
+static void report_wrong(const Testbed *testbed, const DataSet *set, int index) {
+    char *summary = text_format("%s differs", testbed->instance->op->tensors[index].name);
+    if (instance_has_plain_output(testbed->instance, index)) {
+        const Survey survey = survey_output(testbed, set, index, POISON_NAN);
         free(summary);
         summary = survey_summary(&survey);
     }
@@ -64,24 +64,24 @@ static void report_wrong(const Rig *rig, const DataSet *set, int index) {
     free(summary);
 }
 
-void audit_outputs(Study *study, Slot *slot, Fill fill) {
-    Rig *rig = slot->rig;
+void audit_outputs(TestCase *test_case, Slot *slot, Fill fill) {
+    Testbed *testbed = slot->testbed;
     if (!slot->is_checked || problem_pending())
         return;
-    const Glance glance = glance_at_outputs(rig);
-    if (rig->call->has_copies)
-        call_carry_out(rig->call);
-    rig_download_outputs(rig);
+    const Glance glance = glance_at_outputs(testbed);
+    if (testbed->call->has_copies)
+        call_carry_out(testbed->call);
+    testbed_download_outputs(testbed);
     // A kernel nearly always repeats itself to the bit, and a hash is far quicker than the bounds.
-    const uint64_t hash = rig_hash_outputs(rig);
+    const uint64_t hash = testbed_hash_outputs(testbed);
     uint64_t *right_hash = &slot->right_hashes[fill == FILL_RETOUCHED];
-    const DataSet *set = audit_data(study, slot, fill);
-    if ((!rig->call->has_copies && report_change_since(rig, &glance)) ||
-        (watches_inputs && !inputs_are_intact(rig, set)) || hash == *right_hash)
+    const DataSet *set = audit_data(test_case, slot, fill);
+    if ((!testbed->call->has_copies && report_change_since(testbed, &glance)) ||
+        (watches_inputs && !inputs_are_intact(testbed, set)) || hash == *right_hash)
         return;
-    const Outcome outcome = rig_compare(rig, set);
+    const Outcome outcome = testbed_compare(testbed, set);
     if (outcome.status == STATUS_PASSED)
         *right_hash = hash;
-    else if (!report_if_finished_late(rig, set) && inputs_are_intact(rig, set))
-        report_wrong(rig, set, outcome.tensor);
+    else if (!report_if_finished_late(testbed, set) && inputs_are_intact(testbed, set))
+        report_wrong(testbed, set, outcome.tensor);
 }

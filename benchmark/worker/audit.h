@@ -5,18 +5,18 @@
 #include "benchmark/worker/sample.h"
 
 // FILL_RANDOM or FILL_RETOUCHED, with the answers that the slot needs.
-DataSet *audit_data(Study *study, const Slot *slot, Fill fill);
+DataSet *audit_data(TestCase *test_case, const Slot *slot, Fill fill);
 
 // Makes the inputs those of the set, given that they are those of one of the two.
-void audit_switch_inputs(const Study *study, const Slot *slot, const DataSet *set);
+void audit_switch_inputs(const TestCase *test_case, const Slot *slot, const DataSet *set);
 
 // Spoils a few outputs, so that a call that skips them is found out.
 void audit_spoil(const Slot *slot, const DataSet *set);
 
 // Reports a problem if the outputs are not those of the set.
-void audit_outputs(Study *study, Slot *slot, Fill fill);
+void audit_outputs(TestCase *test_case, Slot *slot, Fill fill);
 
-// For a new contest.
+// For a new group.
 void audit_reset(void);
 
 #endif

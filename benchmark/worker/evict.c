@@ -43,17 +43,17 @@ static void sweep_host(void) {
         (void)*(volatile const char *)&memory[at];
 }
 
-static void evict_host(const Rig *rig) {
+static void evict_host(const Testbed *testbed) {
     sweep_host();
 #if defined(__x86_64__)
     if (!assay_cpu_has("clflushopt"))
         return;
 #endif
-    for (int i = 0; i < rig->instance->tensor_count; i++)
-        flush_lines(rig->placements[i].window, rig->placements[i].window_end);
-    for (int i = 0; i < rig->call->grant_count; i++)
-        flush_lines(rig->call->grants[i].data,
-                    rig->call->grants[i].data + rig->call->grants[i].size);
+    for (int i = 0; i < testbed->instance->tensor_count; i++)
+        flush_lines(testbed->placements[i].window, testbed->placements[i].window_end);
+    for (int i = 0; i < testbed->call->allocation_count; i++)
+        flush_lines(testbed->call->allocations[i].data,
+                    testbed->call->allocations[i].data + testbed->call->allocations[i].size);
 }
 
 // Reading leaves clean lines behind, so the kernel does not pay for writing the sweep's back.
@@ -66,9 +66,9 @@ static void evict_device(Device *device) {
     time_calls(*sweep, 1, &(Sample){0});
 }
 
-void evict_caches(const Rig *rig) {
-    if (!rig->device || rig->call->has_host_steps)
-        evict_host(rig);
-    if (rig->device)
-        evict_device(rig->device);
+void evict_caches(const Testbed *testbed) {
+    if (!testbed->device || testbed->call->has_host_steps)
+        evict_host(testbed);
+    if (testbed->device)
+        evict_device(testbed->device);
 }

@@ -25,7 +25,7 @@ static Slot *slot_at(int index) {
 }
 
 static Slot *armed_slot(int index) {
-    if (!slot_at(index)->rig)
+    if (!slot_at(index)->testbed)
         die("the runner named a slot that is empty");
     return &slots[index];
 }
@@ -37,64 +37,64 @@ static void put_verdict(Wire *reply, Verdict *verdict) {
 
 // What the kernel has done wrong since it was last looked at.
 static void put_problem(Wire *reply) {
-    const Trespass trespass = buffers_take_trespass();
-    if (trespass.buffer)
-        problem_report(STATUS_FAILED, "goes outside %s while it is timed", trespass.buffer->name);
+    const StrayAccess stray_access = buffers_take_stray_access();
+    if (stray_access.buffer)
+        problem_report(STATUS_FAILED, "goes outside %s while it is timed", stray_access.buffer->name);
     Verdict verdict = {0};
     verdict.status = problem_take(&verdict.errors);
     put_verdict(reply, &verdict);
 }
 
-static Armed describe_armed(Study *study, Slot *slot) {
-    const Rig *rig = slot->rig;
-    const Call *call = rig->call;
+static Armed describe_armed(TestCase *test_case, Slot *slot) {
+    const Testbed *testbed = slot->testbed;
+    const Call *call = testbed->call;
     Armed armed = {.instructions = -1,
-                   .is_emulated = emulation_active() || (rig->device && rig->device->is_emulated),
-                   .on_device = rig->device != NULL,
+                   .is_emulated = emulation_active() || (testbed->device && testbed->device->is_emulated),
+                   .on_device = testbed->device != NULL,
                    .has_host_steps = call->has_host_steps,
-                   .consumes_data = rig_consumes_data(rig),
-                   .keeps_memory = rig->kernel->row.release != NULL,
+                   .consumes_data = testbed_consumes_data(testbed),
+                   .keeps_memory = testbed->kernel->row.release != NULL,
                    .core = sched_getcpu()};
-    if (armed.is_emulated && !rig->device)
-        armed.instructions = count_slot(study, slot);
+    if (armed.is_emulated && !testbed->device)
+        armed.instructions = count_slot(test_case, slot);
     if (!slot->is_checked)
-        armed.is_too_slow = reference_seconds(rig->instance, study_inputs(study, FILL_RANDOM)) >
+        armed.is_too_slow = reference_seconds(testbed->instance, test_case_inputs(test_case, FILL_RANDOM)) >
                             MOST_REFERENCE_SECONDS;
-    for (int i = 0; i < rig->instance->tensor_count; i++) {
-        armed.buffer_count += rig->tensors[i].buffer != NULL;
-        armed.buffer_bytes += rig->tensors[i].buffer ? (int64_t)assay_bytes(&rig->tensors[i]) : 0;
+    for (int i = 0; i < testbed->instance->tensor_count; i++) {
+        armed.buffer_count += testbed->tensors[i].buffer != NULL;
+        armed.buffer_bytes += testbed->tensors[i].buffer ? (int64_t)assay_bytes(&testbed->tensors[i]) : 0;
     }
-    for (const Grant *grant = call->grants; grant < call->grants + call->grant_count; grant++) {
-        armed.keeps_memory |= !grant->is_scratch && !rig->device && !rig->kernel->binding;
-        armed.buffer_count += grant->buffer->handle != NULL;
-        armed.buffer_bytes += grant->buffer->handle ? (int64_t)grant->size : 0;
+    for (const Allocation *allocation = call->allocations; allocation < call->allocations + call->allocation_count; allocation++) {
+        armed.keeps_memory |= !allocation->is_scratch && !testbed->device && !testbed->kernel->binding;
+        armed.buffer_count += allocation->buffer->handle != NULL;
+        armed.buffer_bytes += allocation->buffer->handle ? (int64_t)allocation->size : 0;
     }
     return armed;
 }
 
 static char *handle_arm(Wire *request, Wire *reply) {
-    Study *study = study_current();
-    const Kernel *kernel = registry_read_kernel(request, study->instance.op);
+    TestCase *test_case = test_case_current();
+    const Kernel *kernel = registry_read_kernel(request, test_case->instance.op);
     const int asked_threads = wire_get_int(request);
     // Instructions are counted on one thread, since threads that wait spend some too.
     const Setting setting = {{LAYOUT_DENSE, .shared = true},
                              emulation_active() ? 1 : asked_threads};
     Slot *slot = slot_at(wire_get_int(request));
-    rig_free(slot->rig);
-    *slot = (Slot){.rig = rig_create(kernel, &study->instance, setting),
+    testbed_free(slot->testbed);
+    *slot = (Slot){.testbed = testbed_create(kernel, &test_case->instance, setting),
                    .is_checked = !text_equal(kernel->row.variant, REFERENCE_VARIANT)};
     Verdict verdict = {0};
     if (slot->is_checked) {
         const Trial trial = {.fill = FILL_RANDOM, .context = "on the buffers for timing"};
-        check_trial(study, slot->rig, &trial, setting.threads, POISON_NAN, &verdict);
+        check_trial(test_case, slot->testbed, &trial, setting.threads, POISON_NAN, &verdict);
     } else {
-        rig_load(slot->rig, study_inputs(study, FILL_RANDOM), (Poisons){0});
+        testbed_load(slot->testbed, test_case_inputs(test_case, FILL_RANDOM), (Poisons){0});
         verdict.status = problem_take(&verdict.errors);
     }
     Armed armed = {0};
     if (verdict.status == STATUS_PASSED) {
-        armed = describe_armed(study, slot);
-        rig_restore_data(slot->rig, study_inputs(study, FILL_RANDOM));
+        armed = describe_armed(test_case, slot);
+        testbed_restore_data(slot->testbed, test_case_inputs(test_case, FILL_RANDOM));
         verdict.status = problem_take(&verdict.errors);
     }
     free(notes_take()); // the check has given them already
@@ -108,7 +108,7 @@ static char *handle_sample(Wire *request, Wire *reply) {
     WIRE(request, order);
     Sample sample = {0};
     crash_set_context("while it was timed");
-    take_sample(study_current(), armed_slot(order.slot), &order, &sample);
+    take_sample(test_case_current(), armed_slot(order.slot), &order, &sample);
     put_problem(reply);
     wire_sample(reply, &sample);
     return NULL;
@@ -116,16 +116,16 @@ static char *handle_sample(Wire *request, Wire *reply) {
 
 static char *handle_move(Wire *request, Wire *reply) {
     buffers_trim(); // so that the pages are new ones
-    rig_prepare(armed_slot(wire_get_int(request))->rig);
+    testbed_prepare(armed_slot(wire_get_int(request))->testbed);
     put_problem(reply);
     return NULL;
 }
 
 static char *handle_recheck(Wire *request, Wire *reply) {
     Verdict verdict = {0};
-    Rig *rig = armed_slot(wire_get_int(request))->rig;
+    Testbed *testbed = armed_slot(wire_get_int(request))->testbed;
     const Trial trial = {.fill = FILL_SECOND, .context = "with new data, after timing"};
-    check_trial(study_current(), rig, &trial, rig->setting.threads, POISON_LARGE, &verdict);
+    check_trial(test_case_current(), testbed, &trial, testbed->setting.threads, POISON_LARGE, &verdict);
     free(notes_take());
     put_verdict(reply, &verdict);
     return NULL;
@@ -135,8 +135,8 @@ static char *handle_disarm(Wire *request, Wire *reply) {
     (void)request;
     (void)reply;
     for (int i = 0; i < MAX_SLOTS; i++) {
-        rig_free(slots[i].rig);
-        slots[i].rig = NULL;
+        testbed_free(slots[i].testbed);
+        slots[i].testbed = NULL;
     }
     audit_reset();
     return NULL;

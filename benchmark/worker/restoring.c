@@ -3,10 +3,10 @@
 #include "core/base.h"
 #include "worker/problem.h"
 
-void restore_data(const Rig *rig, const DataSet *set) {
-    rig_restore_data(rig, set);
-    if (rig->call->has_copies)
-        call_carry_in(rig->call);
+void restore_data(const Testbed *testbed, const DataSet *set) {
+    testbed_restore_data(testbed, set);
+    if (testbed->call->has_copies)
+        call_carry_in(testbed->call);
 }
 
 // The least that a timed span can read.
@@ -24,17 +24,17 @@ static int64_t add_counts(int64_t sum, int64_t count) {
     return sum < 0 || count < 0 ? -1 : sum + count;
 }
 
-static void measure_one_by_one(const Rig *rig, const DataSet *set, const Order *order,
+static void measure_one_by_one(const Testbed *testbed, const DataSet *set, const Order *order,
                                Sample *sample) {
     for (int64_t i = 0; i < order->warm_up && !problem_pending(); i++) {
-        restore_data(rig, set);
-        time_calls(rig->call, 1, sample);
+        restore_data(testbed, set);
+        time_calls(testbed->call, 1, sample);
     }
-    const int64_t cost = clock_cost(rig->call);
+    const int64_t cost = clock_cost(testbed->call);
     Sample sums = {0};
     for (int64_t i = 0; i < order->batch && !problem_pending(); i++) {
-        restore_data(rig, set);
-        measure(rig, order, 1, sample);
+        restore_data(testbed, set);
+        measure(testbed, order, 1, sample);
         sums.start = i == 0 ? sample->start : sums.start;
         sums.host_time += sample->host_time > cost ? sample->host_time - cost : 1;
         sums.device_time += sample->device_time;
@@ -60,16 +60,16 @@ static size_t window_bytes(const Placement *placement) {
     return (size_t)(placement->window_end - placement->window) / COPY_UNIT * COPY_UNIT;
 }
 
-static Originals save_originals(const Rig *rig) {
+static Originals save_originals(const Testbed *testbed) {
     Originals saved = {0};
-    for (int i = 0; i < rig->instance->tensor_count; i++) {
-        const Placement *placement = &rig->placements[i];
-        Buffer *original = rig_consumes_tensor(rig, i)
-                               ? buffer_acquire(rig->device, window_bytes(placement), 0, "a copy")
+    for (int i = 0; i < testbed->instance->tensor_count; i++) {
+        const Placement *placement = &testbed->placements[i];
+        Buffer *original = testbed_consumes_tensor(testbed, i)
+                               ? buffer_acquire(testbed->device, window_bytes(placement), 0, "a copy")
                                : NULL;
         if (!original)
             continue;
-        rig->device->calls->copy(original->handle, placement->buffer->handle,
+        testbed->device->calls->copy(original->handle, placement->buffer->handle,
                                  window_bytes(placement), false);
         saved.placements[saved.count] = placement;
         saved.originals[saved.count++] = original;
@@ -105,24 +105,24 @@ static int64_t less_copies(int64_t time, int64_t copies) {
 
 // A launch that comes alone finds the device idle, and takes several times as long. So the device
 // restores the data itself between launches, and the time of the same copies alone is taken off.
-static void measure_less_copies(const Rig *rig, const DataSet *set, const Order *order,
+static void measure_less_copies(const Testbed *testbed, const DataSet *set, const Order *order,
                                 Sample *sample) {
-    rig_restore_data(rig, set);
-    const Originals saved = save_originals(rig);
+    testbed_restore_data(testbed, set);
+    const Originals saved = save_originals(testbed);
     Sample copies = {0};
-    time_with_copies(rig->call, &saved, order->warm_up, true, &copies);
-    time_with_copies(rig->call, &saved, order->batch, false, &copies);
-    time_with_copies(rig->call, &saved, order->batch, true, sample);
+    time_with_copies(testbed->call, &saved, order->warm_up, true, &copies);
+    time_with_copies(testbed->call, &saved, order->batch, false, &copies);
+    time_with_copies(testbed->call, &saved, order->batch, true, sample);
     sample->host_time = less_copies(sample->host_time, copies.host_time);
     sample->device_time = less_copies(sample->device_time, copies.device_time);
     for (int i = 0; i < saved.count; i++)
         buffer_release(saved.originals[i]);
 }
 
-void measure_restoring(const Rig *rig, const DataSet *set, const Order *order, Sample *sample) {
-    const Call *call = rig->call;
-    if (rig->device && !order->cold && !call->has_copies && !call->has_host_steps)
-        measure_less_copies(rig, set, order, sample);
+void measure_restoring(const Testbed *testbed, const DataSet *set, const Order *order, Sample *sample) {
+    const Call *call = testbed->call;
+    if (testbed->device && !order->cold && !call->has_copies && !call->has_host_steps)
+        measure_less_copies(testbed, set, order, sample);
     else
-        measure_one_by_one(rig, set, order, sample);
+        measure_one_by_one(testbed, set, order, sample);
 }

@@ -4,10 +4,10 @@
 
 #include "benchmark/worker/sample.h"
 
-// The rig's tensors, and any copies of them that the kernel works on.
-void restore_data(const Rig *rig, const DataSet *set);
+// The testbed's tensors, and any copies of them that the kernel works on.
+void restore_data(const Testbed *testbed, const DataSet *set);
 
 // Warms up, and takes a sample in which the restoring does not count.
-void measure_restoring(const Rig *rig, const DataSet *set, const Order *order, Sample *sample);
+void measure_restoring(const Testbed *testbed, const DataSet *set, const Order *order, Sample *sample);
 
 #endif

@@ -49,23 +49,23 @@ int64_t count_instructions(const Call *call) {
     return first < 0 ? -1 : emulation_count() - second - (second - first);
 }
 
-int64_t count_slot(Study *study, Slot *slot) {
-    const DataSet *set = audit_data(study, slot, FILL_RANDOM);
-    if (!rig_consumes_data(slot->rig))
+int64_t count_slot(TestCase *test_case, Slot *slot) {
+    const DataSet *set = audit_data(test_case, slot, FILL_RANDOM);
+    if (!testbed_consumes_data(slot->testbed))
         audit_spoil(slot, set);
-    restore_data(slot->rig, set);
-    const int64_t count = count_instructions(slot->rig->call);
-    audit_outputs(study, slot, FILL_RANDOM);
+    restore_data(slot->testbed, set);
+    const int64_t count = count_instructions(slot->testbed->call);
+    audit_outputs(test_case, slot, FILL_RANDOM);
     return count;
 }
 
-void measure(const Rig *rig, const Order *order, int64_t count, Sample *sample) {
+void measure(const Testbed *testbed, const Order *order, int64_t count, Sample *sample) {
     if (order->cold)
-        evict_caches(rig);
+        evict_caches(testbed);
     threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
     if (order->with_counters)
         counters_start();
-    time_calls(rig->call, count, sample);
+    time_calls(testbed->call, count, sample);
     if (order->with_counters)
         counters_stop(&sample->cycles, &sample->instructions);
     threads_time_dispatches(NULL);
@@ -73,58 +73,58 @@ void measure(const Rig *rig, const Order *order, int64_t count, Sample *sample) 
 
 // The inputs change after the warm-up, so that no timed batch starts on data that the kernel has
 // just seen. Renewing a kernel's copies would undo a warm-up, so there they change before it.
-static void measure_batch(Study *study, const Slot *slot, Fill fill, const Order *order,
+static void measure_batch(TestCase *test_case, const Slot *slot, Fill fill, const Order *order,
                           Sample *sample) {
-    const Call *call = slot->rig->call;
-    const DataSet *set = study_inputs(study, fill);
+    const Call *call = slot->testbed->call;
+    const DataSet *set = test_case_inputs(test_case, fill);
     if (order->warm_up > 0 && !call->has_copies) {
         const Fill other = fill == FILL_RANDOM ? FILL_RETOUCHED : FILL_RANDOM;
-        audit_switch_inputs(study, slot, study_inputs(study, other));
+        audit_switch_inputs(test_case, slot, test_case_inputs(test_case, other));
         time_calls(call, order->warm_up, sample);
     }
-    audit_switch_inputs(study, slot, set);
+    audit_switch_inputs(test_case, slot, set);
     audit_spoil(slot, set);
     if (call->has_copies)
         call_carry_in(call);
     if (order->warm_up > 0 && call->has_copies)
         time_calls(call, order->warm_up, sample);
-    measure(slot->rig, order, order->batch, sample);
+    measure(slot->testbed, order, order->batch, sample);
 }
 
 // The first call of a batch mends what was spoiled, so now and then one more shows what the later
 // ones did.
-static void audit_one_more_call(Study *study, Slot *slot, Fill fill) {
-    if (!slot->is_checked || slot->rig->call->has_copies ||
+static void audit_one_more_call(TestCase *test_case, Slot *slot, Fill fill) {
+    if (!slot->is_checked || slot->testbed->call->has_copies ||
         __builtin_popcountll(slot->samples) != 1)
         return;
-    audit_spoil(slot, study_inputs(study, fill));
-    time_calls(slot->rig->call, 1, &(Sample){0});
-    audit_outputs(study, slot, fill);
+    audit_spoil(slot, test_case_inputs(test_case, fill));
+    time_calls(slot->testbed->call, 1, &(Sample){0});
+    audit_outputs(test_case, slot, fill);
 }
 
-void take_sample(Study *study, Slot *slot, const Order *order, Sample *sample) {
-    const Rig *rig = slot->rig;
+void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sample) {
+    const Testbed *testbed = slot->testbed;
     const Fill fill = slot->samples++ % 2 ? FILL_RANDOM : FILL_RETOUCHED;
-    const DataSet *set = audit_data(study, slot, fill);
-    const bool has_threads = rig->device || rig->setting.threads > 1;
-    const bool consumes_data = rig_consumes_data(rig);
-    call_set_threads(rig->call);
+    const DataSet *set = audit_data(test_case, slot, fill);
+    const bool has_threads = testbed->device || testbed->setting.threads > 1;
+    const bool consumes_data = testbed_consumes_data(testbed);
+    call_set_threads(testbed->call);
     if (!has_threads)
         core_enter(order->core);
     threads_spin(true);
     if (consumes_data) {
-        audit_switch_inputs(study, slot, set);
-        measure_restoring(rig, set, order, sample);
+        audit_switch_inputs(test_case, slot, set);
+        measure_restoring(testbed, set, order, sample);
     } else {
-        measure_batch(study, slot, fill, order, sample);
+        measure_batch(test_case, slot, fill, order, sample);
     }
     threads_spin(false);
     const int64_t start = clock_ns();
-    audit_outputs(study, slot, fill);
+    audit_outputs(test_case, slot, fill);
     if (consumes_data)
-        rig_restore_data(rig, set); // for the rivals that share it
+        testbed_restore_data(testbed, set); // for the rivals that share it
     else if (order->batch > 1)
-        audit_one_more_call(study, slot, fill);
+        audit_one_more_call(test_case, slot, fill);
     sample->audit_time = clock_ns() - start;
     if (has_threads)
         await_idle_threads(USUAL_IDLE_WAIT_NS);

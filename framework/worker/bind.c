@@ -82,10 +82,10 @@ static const AssayTensor *make_copy(Call *call, int index) {
     AssayTensor *copy = &((State *)call->base.state)->copies[index];
     *copy =
         assay_tensor((AssayType)CASTS[bound->cast].tensor_type, call->tensors[bound->tensor].shape);
-    const Grant *grant = call_grant(call, call->device, assay_bytes(copy), false);
-    if (grant) {
-        copy->data = grant->data;
-        copy->buffer = grant->buffer->handle;
+    const Allocation *allocation = call_allocate(call, call->device, assay_bytes(copy), false);
+    if (allocation) {
+        copy->data = allocation->data;
+        copy->buffer = allocation->buffer->handle;
     }
     call->refresh = refresh_copies;
     call->has_copies = true;

@@ -19,8 +19,8 @@ static Buffer pool[MAX_BUFFERS];
 static int pool_size;
 
 static atomic_bool side_opened[MAX_BUFFERS][2];
-static _Atomic(const Buffer *) trespassed;
-static atomic_bool trespassed_past_end, trespassed_writing;
+static _Atomic(const Buffer *) strayed;
+static atomic_bool strayed_past_end, strayed_writing;
 static _Thread_local const void *last_fault;
 
 static size_t capacity(const Buffer *buffer) {
@@ -126,11 +126,11 @@ bool buffers_forgive(const void *address) {
         const bool wrote = side_opened[i / 2][past_end] && last_fault == address;
         last_fault = address;
         const Buffer *none = NULL;
-        if (atomic_compare_exchange_strong(&trespassed, &none, buffer) ||
-            (wrote && !trespassed_writing)) {
-            trespassed = buffer;
-            trespassed_past_end = past_end;
-            trespassed_writing = wrote;
+        if (atomic_compare_exchange_strong(&strayed, &none, buffer) ||
+            (wrote && !strayed_writing)) {
+            strayed = buffer;
+            strayed_past_end = past_end;
+            strayed_writing = wrote;
         }
         const int access = wrote ? PROT_READ | PROT_WRITE : PROT_READ;
         const bool opened = (side_opened[i / 2][past_end] && !wrote) ||
@@ -141,16 +141,16 @@ bool buffers_forgive(const void *address) {
     return false;
 }
 
-Trespass buffers_peek_trespass(void) {
-    return (Trespass){trespassed, trespassed_past_end, trespassed_writing};
+StrayAccess buffers_peek_stray_access(void) {
+    return (StrayAccess){strayed, strayed_past_end, strayed_writing};
 }
 
-Trespass buffers_take_trespass(void) {
-    const Trespass trespass = buffers_peek_trespass();
-    for (int i = 0; trespass.buffer && i < 2 * pool_size; i++)
+StrayAccess buffers_take_stray_access(void) {
+    const StrayAccess stray_access = buffers_peek_stray_access();
+    for (int i = 0; stray_access.buffer && i < 2 * pool_size; i++)
         if (atomic_exchange(&side_opened[i / 2][i % 2], false) && pool[i / 2].start)
             mprotect(guard_of(&pool[i / 2], i % 2), GUARD, PROT_NONE);
-    trespassed = NULL;
-    trespassed_writing = false;
-    return trespass;
+    strayed = NULL;
+    strayed_writing = false;
+    return stray_access;
 }

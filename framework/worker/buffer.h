@@ -3,7 +3,7 @@
 #ifndef ASSAY_WORKER_BUFFER_H
 #define ASSAY_WORKER_BUFFER_H
 
-#include "worker/device.h"
+#include "worker/device/device.h"
 
 typedef struct {
     char *start, *end;
@@ -27,16 +27,16 @@ void buffers_trim(void);
 typedef struct {
     const Buffer *buffer;
     bool past_end, wrote;
-} Trespass;
+} StrayAccess;
 
-// For the signal handler. If the address lies beside a buffer, this notes the trespass and opens
+// For the signal handler. If the address lies beside a buffer, this notes it and opens
 // the pages, so that the kernel can go on.
 bool buffers_forgive(const void *address);
 
-// The first trespass since the pages were last closed; its buffer is NULL if there was none.
-Trespass buffers_peek_trespass(void);
+// The first stray access since the pages were last closed; its buffer is NULL if there was none.
+StrayAccess buffers_peek_stray_access(void);
 
 // The same, and closes the pages again.
-Trespass buffers_take_trespass(void);
+StrayAccess buffers_take_stray_access(void);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRANT_ALIGNMENT = 64, GRANT_CANARY = 0xA5, LEAST_LONG_LOOP_WORK = 4096 };
+enum { ALLOCATION_ALIGNMENT = 64, ALLOCATION_CANARY = 0xA5, LEAST_LONG_LOOP_WORK = 4096 };
 
 // A manifest that is at fault only with some values must not end the tuner's search.
 static void judge_tuning(const Call *call) {
@@ -83,96 +83,96 @@ void call_free(Call *call) {
     for (int i = 0; i < call->step_count; i++)
         if (call->steps[i].launch)
             call->device->calls->unbind(call->steps[i].launch);
-    for (int i = 0; i < call->grant_count; i++) {
-        buffer_release(call->grants[i].buffer);
-        free(call->grants[i].tensor);
+    for (int i = 0; i < call->allocation_count; i++) {
+        buffer_release(call->allocations[i].buffer);
+        free(call->allocations[i].tensor);
     }
     free(call->steps);
-    free(call->grants);
+    free(call->allocations);
     free((void *)call->base.args);
     free(call);
 }
 
 static size_t round_to_alignment(size_t size) {
-    return (size + GRANT_ALIGNMENT - 1) / GRANT_ALIGNMENT * GRANT_ALIGNMENT;
+    return (size + ALLOCATION_ALIGNMENT - 1) / ALLOCATION_ALIGNMENT * ALLOCATION_ALIGNMENT;
 }
 
 // Host memory ends against an unmapped page. A device's has more canaries in its place.
 static size_t tail_size(const Device *device, size_t size) {
     const bool is_guarded = !device || device->checks_bounds;
-    return round_to_alignment(size) - size + (is_guarded ? 0 : GRANT_ALIGNMENT);
+    return round_to_alignment(size) - size + (is_guarded ? 0 : ALLOCATION_ALIGNMENT);
 }
 
 static uint64_t scratch_key(const Call *call, const Device *device, size_t size) {
     uint64_t place = 1;
-    for (int i = 0; i < call->grant_count; i++)
-        place += call->grants[i].is_scratch;
+    for (int i = 0; i < call->allocation_count; i++)
+        place += call->allocations[i].is_scratch;
     // A device that checks bounds has buffers of exact sizes.
     if (call->sharing == SCRATCH_FOR_ALL && !(device && device->checks_bounds))
         return place;
     return call->sharing == SCRATCH_PRIVATE ? 0 : hash_bytes(place, &size, sizeof size);
 }
 
-Grant *call_grant(Call *call, Device *device, size_t size, bool is_scratch) {
+Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch) {
     const size_t tail = tail_size(device, size);
     const uint64_t key = is_scratch ? scratch_key(call, device, size) : 0;
-    Buffer *buffer = buffer_acquire(device, size + tail + (device ? 0 : GRANT_ALIGNMENT), key,
+    Buffer *buffer = buffer_acquire(device, size + tail + (device ? 0 : ALLOCATION_ALIGNMENT), key,
                                     is_scratch ? "its scratch memory" : "its kept memory");
     if (!buffer)
         return NULL;
     char *data = device ? buffer->start : buffer->end - tail - size;
-    memset(data + size, GRANT_CANARY, tail);
+    memset(data + size, ALLOCATION_CANARY, tail);
     if (!device)
-        memset(data - GRANT_ALIGNMENT, GRANT_CANARY, GRANT_ALIGNMENT);
+        memset(data - ALLOCATION_ALIGNMENT, ALLOCATION_CANARY, ALLOCATION_ALIGNMENT);
     else if (tail > 0)
         device->calls->write(buffer->handle, size, data + size, tail);
-    APPEND(call->grants, call->grant_count, ((Grant){buffer, data, size, is_scratch, NULL}));
-    return &call->grants[call->grant_count - 1];
+    APPEND(call->allocations, call->allocation_count, ((Allocation){buffer, data, size, is_scratch, NULL}));
+    return &call->allocations[call->allocation_count - 1];
 }
 
-static void *grant_host_memory(AssayCall *call, size_t bytes, bool is_scratch) {
-    const Grant *grant = call_grant(call_of(call), NULL, bytes, is_scratch);
-    if (!grant)
+static void *allocate_on_host(AssayCall *call, size_t bytes, bool is_scratch) {
+    const Allocation *allocation = call_allocate(call_of(call), NULL, bytes, is_scratch);
+    if (!allocation)
         die("no room for the %zu bytes that a kernel asks for", bytes);
-    return grant->data;
+    return allocation->data;
 }
 
 void *assay_keep(AssayCall *call, size_t bytes) {
-    return memset(grant_host_memory(call, bytes, false), 0, bytes);
+    return memset(allocate_on_host(call, bytes, false), 0, bytes);
 }
 
 void *assay_scratch(AssayCall *call, size_t bytes) {
-    return grant_host_memory(call, bytes, true);
+    return allocate_on_host(call, bytes, true);
 }
 
 void call_poison_scratch(const Call *call, int byte) {
-    for (int i = 0; i < call->grant_count; i++) {
-        const Grant *grant = &call->grants[i];
-        if (grant->is_scratch)
-            memset(grant->data, byte, grant->size);
-        if (grant->is_scratch && grant->buffer->handle)
-            call->device->calls->write(grant->buffer->handle, 0, grant->data, grant->size);
+    for (int i = 0; i < call->allocation_count; i++) {
+        const Allocation *allocation = &call->allocations[i];
+        if (allocation->is_scratch)
+            memset(allocation->data, byte, allocation->size);
+        if (allocation->is_scratch && allocation->buffer->handle)
+            call->device->calls->write(allocation->buffer->handle, 0, allocation->data, allocation->size);
     }
 }
 
 static bool canary_lives(const char *start, const char *end) {
-    while (start < end && *start == (char)GRANT_CANARY)
+    while (start < end && *start == (char)ALLOCATION_CANARY)
         start++;
     return start == end;
 }
 
-void call_check_grants(const Call *call) {
-    for (int i = 0; i < call->grant_count; i++) {
-        const Grant *grant = &call->grants[i];
-        const Device *device = grant->buffer->device;
-        char *end = grant->data + grant->size;
-        const size_t tail = tail_size(device, grant->size);
+void call_check_allocations(const Call *call) {
+    for (int i = 0; i < call->allocation_count; i++) {
+        const Allocation *allocation = &call->allocations[i];
+        const Device *device = allocation->buffer->device;
+        char *end = allocation->data + allocation->size;
+        const size_t tail = tail_size(device, allocation->size);
         if (device && tail > 0)
-            device->calls->read(grant->buffer->handle, grant->size, end, tail);
-        if (!device && !canary_lives(grant->data - GRANT_ALIGNMENT, grant->data))
-            problem_report(STATUS_FAILED, "writes before the start of %s", grant->buffer->name);
+            device->calls->read(allocation->buffer->handle, allocation->size, end, tail);
+        if (!device && !canary_lives(allocation->data - ALLOCATION_ALIGNMENT, allocation->data))
+            problem_report(STATUS_FAILED, "writes before the start of %s", allocation->buffer->name);
         if (!canary_lives(end, end + tail))
-            problem_report(STATUS_FAILED, "writes past the end of %s", grant->buffer->name);
+            problem_report(STATUS_FAILED, "writes past the end of %s", allocation->buffer->name);
     }
 }
 

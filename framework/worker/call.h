@@ -14,7 +14,7 @@ typedef struct {
     size_t size;
     bool is_scratch;
     AssayTensor *tensor; // on a device
-} Grant;
+} Allocation;
 
 // Which other calls may have the same scratch memory.
 typedef enum {
@@ -35,9 +35,9 @@ typedef struct {
     const Instance *instance;
     const AssayTensor *tensors;
     Device *device;
-    Grant *grants;
+    Allocation *allocations;
     Step *steps;
-    int grant_count, step_count;
+    int allocation_count, step_count;
     int error_model; // as AssayElement numbers them
     bool has_host_steps;
     bool has_copies; // it works on copies of its tensors
@@ -58,12 +58,12 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
 void call_free(Call *call);
 
 // Returns NULL, with a problem reported, if the device has no room.
-Grant *call_grant(Call *call, Device *device, size_t size, bool is_scratch);
+Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch);
 
 void call_poison_scratch(const Call *call, int byte);
 
 // Reports a problem if the kernel wrote just outside the memory that it asked for.
-void call_check_grants(const Call *call);
+void call_check_allocations(const Call *call);
 
 // Runs the kernel `count` times, and does not wait for a device.
 void call_repeat(const Call *call, int64_t count);

@@ -57,10 +57,10 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
         pause();
     static char room[(MAX_FRAMES + 2) * 2 * PATH_SIZE];
     Wire notice = {.bytes = room, .capacity = sizeof room, .type = NOTICE_CRASH};
-    const Trespass trespass = buffers_peek_trespass();
+    const StrayAccess stray_access = buffers_peek_stray_access();
     wire_put_int(&notice, signal_number);
     wire_put_text(&notice, context);
-    wire_put_text(&notice, trespass.buffer ? trespass.buffer->name : NULL);
+    wire_put_text(&notice, stray_access.buffer ? stray_access.buffer->name : NULL);
 
     void *frames[MAX_FRAMES];
     const int count = backtrace(frames, MAX_FRAMES);

@@ -1,7 +1,7 @@
 #include "worker/registers.h"
 
 #include "core/base.h"
-#include "worker/machine_state.h"
+#include "worker/arch/arch.h"
 #include "worker/problem.h"
 
 #include <malloc.h>

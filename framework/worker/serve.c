@@ -5,7 +5,7 @@
 #include "worker/bind.h"
 #include "worker/cpu.h"
 #include "worker/crash.h"
-#include "worker/device.h"
+#include "worker/device/device.h"
 #include "worker/emulation.h"
 #include "worker/instance.h"
 #include "worker/loader.h"

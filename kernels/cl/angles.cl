@@ -1,4 +1,4 @@
-// The angles of gradients, by the method of kernels/simd/angles.h.
+// The angles of gradients, by the method of kernels/simd/detectors/angles.h.
 
 // atan(t) in turns, for t from -1 to 1.
 float4 arctangent(float4 t) {

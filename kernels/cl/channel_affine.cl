@@ -1,4 +1,4 @@
-// kernels/gpu/channel_affine.c explains the method.
+// kernels/gpu/layers/channel_affine.c explains the method.
 
 // The constants of four elements, the first of which is `place` elements into the run of row[0].
 float4 constants_at(global const float *row, uint run, uint place) {

@@ -4,7 +4,7 @@ typedef struct {
     int2 size;
 } Place;
 
-// kernels/enlargement.h explains the seam.
+// kernels/common/enlargement.h explains the seam.
 Place coarser(Place place, bool is_wanted) {
     if (!is_wanted)
         return place;

@@ -1,4 +1,4 @@
-// kernels/gpu/min_max_location.c explains ranks and `partials`.
+// kernels/gpu/image/min_max_location.c explains ranks and `partials`.
 #if F32
 int rank_of(float value) {
     return as_int(value) < 0 ? -(as_int(value) & INT_MAX) : as_int(value);

@@ -1,4 +1,4 @@
-// Reductions over a whole tensor of F32 or U8, after pieces.cl. kernels/gpu/mean_std_dev.c explains
+// Reductions over a whole tensor of F32 or U8, after pieces.cl. kernels/gpu/image/mean_std_dev.c explains
 // Totals.
 
 #if defined(F32) && F32

@@ -15,7 +15,7 @@ vec4 logistic(vec4 x) {
     return 1.0 / (1.0 + exp(min(-x, 87.0)));
 }
 
-// GLSL has no erf(). kernels/simd/activation_layer.c explains this.
+// GLSL has no erf(). kernels/simd/layers/activation_layer.c explains this.
 vec4 gelu(vec4 x) {
     vec4 size = min(abs(x), 6.0);
     vec4 power = (-0.000520439353 * size + 0.00739742024) * size - 0.0525611006;

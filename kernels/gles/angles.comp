@@ -1,4 +1,4 @@
-// The angles of gradients, by the method of kernels/simd/angles.h. GLSL's own atan() has no stated
+// The angles of gradients, by the method of kernels/simd/detectors/angles.h. GLSL's own atan() has no stated
 // accuracy.
 
 // atan(t) in turns, for t from -1 to 1.

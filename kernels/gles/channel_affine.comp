@@ -1,4 +1,4 @@
-// kernels/gpu/channel_affine.c explains the method.
+// kernels/gpu/layers/channel_affine.c explains the method.
 PACKET_OUTPUT(dst, 0)
 PACKET_INPUT(src, 1)
 TENSOR(readonly, constants, 2)

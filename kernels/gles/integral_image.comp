@@ -1,4 +1,4 @@
-// kernels/gpu/integral_image.c explains the method. GLSL's integers wrap round.
+// kernels/gpu/image/integral_image.c explains the method. GLSL's integers wrap round.
 U8_INPUT(src, 1)
 layout(location = 2) uniform ivec4 image;
 

@@ -31,7 +31,7 @@ layout(location = 6) uniform int count;            // of the levels that are tak
 layout(location = 7) uniform bool base_is_coarser; // than the last of them
 layout(location = 8) uniform ivec4 shape;
 
-// kernels/enlargement.h explains the seam.
+// kernels/common/enlargement.h explains the seam.
 Place coarser(Place place, bool is_wanted) {
     if (!is_wanted)
         return place;

@@ -1,4 +1,4 @@
-// kernels/gpu/min_max_location.c explains ranks and `partials`.
+// kernels/gpu/image/min_max_location.c explains ranks and `partials`.
 layout(std430, binding = 0) buffer partials_block {
     ivec2 partials[];
 };

@@ -1,4 +1,4 @@
-// kernels/gpu/softmax_layer.c explains the method.
+// kernels/gpu/layers/softmax_layer.c explains the method.
 
 #if U8
 U8_OUTPUT(dst, 0)

@@ -1,4 +1,4 @@
-// Reductions over a whole tensor of F32 or U8, after pieces.comp. kernels/gpu/mean_std_dev.c
+// Reductions over a whole tensor of F32 or U8, after pieces.comp. kernels/gpu/image/mean_std_dev.c
 // explains Totals.
 #if F32
 #define Totals vec4

@@ -4,7 +4,7 @@
 #define ASSAY_KERNELS_GPU_TEAMS_H
 
 #include "kernels/gpu/groups.h"
-#include "kernels/tensor_lines.h"
+#include "kernels/common/tensor_lines.h"
 
 enum {
     MEMBER_QUADS = 4, // unless a team fills its group

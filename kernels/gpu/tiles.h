@@ -4,7 +4,7 @@
 #ifndef ASSAY_KERNELS_GPU_TILES_H
 #define ASSAY_KERNELS_GPU_TILES_H
 
-#include "kernels/gpu/filter.h"
+#include "kernels/gpu/image/filter.h"
 
 // The "tiles" sources repeat the size.
 enum {

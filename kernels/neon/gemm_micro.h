@@ -1,8 +1,8 @@
-// GEMM's micro-kernel for NEON. Only kernels/simd/gemm_tile.c includes it.
+// GEMM's micro-kernel for NEON. Only kernels/simd/gemm/gemm_tile.c includes it.
 #ifndef ASSAY_KERNELS_NEON_GEMM_MICRO_H
 #define ASSAY_KERNELS_NEON_GEMM_MICRO_H
 
-#include "kernels/simd/gemm_tile.h"
+#include "kernels/simd/gemm/gemm_tile.h"
 
 // Adds the next row of b times one lane of each row of a. The compiler folds the lane into the FMA.
 SPECIALISED void add_lane(vf32 *sums, int rows, int vectors, bool copies_b, const vf32 *a, int lane,

@@ -1,8 +1,8 @@
-// The 8-bit micro-kernels for NEON. Only kernels/simd/lowp_tile.c includes them.
+// The 8-bit micro-kernels for NEON. Only kernels/simd/gemm/lowp_tile.c includes them.
 #ifndef ASSAY_KERNELS_NEON_LOWP_MICRO_H
 #define ASSAY_KERNELS_NEON_LOWP_MICRO_H
 
-#include "kernels/simd/lowp_tile.h"
+#include "kernels/simd/gemm/lowp_tile.h"
 
 enum { PASS_VECTORS = LOWP_VECTORS };
 

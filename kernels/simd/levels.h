@@ -1,4 +1,4 @@
-// Quantised bytes as vectors of F32, which hold their levels (see kernels/levels.h).
+// Quantised bytes as vectors of F32, which hold their levels (see kernels/common/levels.h).
 //
 // Besides what is here, the header of each instruction set has:
 //
@@ -9,7 +9,7 @@
 #ifndef ASSAY_KERNELS_SIMD_LEVELS_H
 #define ASSAY_KERNELS_SIMD_LEVELS_H
 
-#include "kernels/levels.h"
+#include "kernels/common/levels.h"
 #include "kernels/simd/numbers.h"
 #include "kernels/simd/pixels.h"
 

@@ -6,7 +6,7 @@
 #ifndef ASSAY_KERNELS_SIMD_REQUANTISE_H
 #define ASSAY_KERNELS_SIMD_REQUANTISE_H
 
-#include "kernels/levels.h"
+#include "kernels/common/levels.h"
 #include "kernels/simd/pixels.h"
 #include "reference/quantised.h"
 

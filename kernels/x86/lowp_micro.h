@@ -1,8 +1,8 @@
-// The 8-bit micro-kernels for AVX2 and AVX512. Only kernels/simd/lowp_tile.c includes them.
+// The 8-bit micro-kernels for AVX2 and AVX512. Only kernels/simd/gemm/lowp_tile.c includes them.
 #ifndef ASSAY_KERNELS_X86_LOWP_MICRO_H
 #define ASSAY_KERNELS_X86_LOWP_MICRO_H
 
-#include "kernels/simd/lowp_tile.h"
+#include "kernels/simd/gemm/lowp_tile.h"
 
 // AVX2's registers hold the sums of half a strip.
 enum { PASS_VECTORS = VECTOR_BYTES == 64 ? 4 : 2 };

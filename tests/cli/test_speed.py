@@ -1,4 +1,4 @@
-"""The arithmetic of tools/speed, on made-up results."""
+"""The arithmetic of tools/measure/speed, on made-up results."""
 
 import runpy
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-speed = runpy.run_path(str(ROOT / "tools/speed"))
+speed = runpy.run_path(str(ROOT / "tools/measure/speed"))
 
 
 def result(kernel, case, *infos, **figures):

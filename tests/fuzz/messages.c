@@ -1,7 +1,7 @@
 // The messages between a runner and a worker. A header's type chooses what its message holds.
 #include "core/base.h"
 #include "core/binding.h"
-#include "runner/hosts.h"
+#include "runner/workers/hosts.h"
 #include "tests/fuzz/targets.h"
 #include "validation/requests.h"
 

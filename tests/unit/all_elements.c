@@ -2,7 +2,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "tests/unit/suites.h"
-#include "validation/worker/study.h"
+#include "validation/worker/test_case.h"
 #include "worker/registry.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ static const char *const CASES[] = {
     "DepthwiseSeparableConvolutionLayer Shape=6x5x3x2 OutChannels=4 Activation=RELU",
 };
 
-static Study open_case(const char *text) {
+static TestCase open_case(const char *text) {
     char word[WORD_SIZE];
     next_word(&text, word);
     const AssayOperator *op = registry_operator(word);
@@ -35,9 +35,9 @@ static Study open_case(const char *text) {
         const int param = operator_find_param(op, strsep(&value, "="));
         ck_assert_ptr_null(value_parse(&op->params[param], value, &values[param]));
     }
-    Study study = {.seed = 1};
-    ck_assert(instance_define(&study.instance, op, values));
-    return study;
+    TestCase test_case = {.seed = 1};
+    ck_assert(instance_define(&test_case.instance, op, values));
+    return test_case;
 }
 
 // The fast one may count a zero among a sum's terms, which makes its bound the looser by a little.
@@ -64,10 +64,10 @@ static void compare_forms(const Instance *instance, DataSet *set, int model) {
 
 START_TEST(both_forms_give_the_same_values_and_bounds) {
     for (int i = 0; i < ASSAY_COUNT(CASES); i++) {
-        const Study study = open_case(CASES[i]);
-        DataSet *set = study_make_inputs(&study, FILL_RANDOM);
-        for (int model = 0; model <= count_words(study.instance.op->error_models); model++)
-            compare_forms(&study.instance, set, model);
+        const TestCase test_case = open_case(CASES[i]);
+        DataSet *set = test_case_make_inputs(&test_case, FILL_RANDOM);
+        for (int model = 0; model <= count_words(test_case.instance.op->error_models); model++)
+            compare_forms(&test_case.instance, set, model);
         data_set_free(set);
     }
 }

@@ -1,10 +1,10 @@
 // assay compare
 #include "benchmark/runner/gate.h"
 #include "core/base.h"
-#include "runner/json.h"
-#include "runner/json_file.h"
-#include "runner/options.h"
-#include "runner/pretty.h"
+#include "runner/files/json.h"
+#include "runner/files/json_file.h"
+#include "runner/cli/options.h"
+#include "results/pretty.h"
 #include "tools/assay/commands.h"
 
 static const char USAGE[] =

@@ -1,8 +1,8 @@
 // assay device_query
 #include "core/base.h"
-#include "runner/catalogue.h"
-#include "runner/json.h"
-#include "runner/settings.h"
+#include "runner/workers/catalogue.h"
+#include "runner/files/json.h"
+#include "runner/cli/settings.h"
 #include "tools/assay/commands.h"
 
 #include <stdlib.h>

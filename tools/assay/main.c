@@ -1,7 +1,7 @@
 // assay: everything besides validating and benchmarking.
 #include "core/base.h"
-#include "runner/options.h"
-#include "runner/settings.h"
+#include "runner/cli/options.h"
+#include "runner/cli/settings.h"
 #include "tools/assay/commands.h"
 
 #include <stdio.h>

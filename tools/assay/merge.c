@@ -1,10 +1,10 @@
 // assay merge
 #include "core/base.h"
-#include "runner/case.h"
-#include "runner/formats.h"
-#include "runner/json.h"
-#include "runner/json_file.h"
-#include "runner/output_file.h"
+#include "runner/cases/case.h"
+#include "results/formats.h"
+#include "runner/files/json.h"
+#include "runner/files/json_file.h"
+#include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 
 #include <stdlib.h>

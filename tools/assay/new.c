@@ -1,10 +1,10 @@
 // assay new
 #include "core/base.h"
 #include "core/files.h"
-#include "runner/catalogue.h"
-#include "runner/options.h"
-#include "runner/output_file.h"
-#include "runner/yaml_tree.h"
+#include "runner/workers/catalogue.h"
+#include "runner/cli/options.h"
+#include "runner/files/output_file.h"
+#include "runner/files/yaml_tree.h"
 #include "tools/assay/commands.h"
 
 #include <ctype.h>

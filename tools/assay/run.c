@@ -1,8 +1,8 @@
 // assay run
 #include "core/tensor.h"
-#include "runner/output_file.h"
-#include "runner/suites.h"
-#include "runner/tensor_file.h"
+#include "runner/files/output_file.h"
+#include "runner/cases/suites.h"
+#include "runner/files/tensor_file.h"
 #include "tools/assay/commands.h"
 #include "validation/runner/checker.h"
 

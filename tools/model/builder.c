@@ -1,7 +1,7 @@
 #include "tools/model/builder.h"
 
 #include "core/tensor.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 #include "tools/model/moves.h"
 
 #include <inttypes.h>

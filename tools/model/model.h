@@ -3,7 +3,7 @@
 #define ASSAY_MODEL_MODEL_H
 
 #include "benchmark/network/graph.h"
-#include "runner/options.h"
+#include "runner/cli/options.h"
 
 #define PHASE_CHOICES "TEST TRAIN"
 

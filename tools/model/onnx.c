@@ -1,7 +1,7 @@
 // The model as a whole: its inputs, its outputs, and how its nodes join.
 #include "tools/model/onnx.h"
 
-#include "runner/json.h"
+#include "runner/files/json.h"
 #include "tools/model/weights.h"
 
 enum { MOST_NODES = 10 * MAX_LAYERS };

@@ -2,7 +2,7 @@
 
 #include "core/files.h"
 #include "core/tensor.h"
-#include "runner/tensor_file.h"
+#include "runner/files/tensor_file.h"
 #include "tools/model/caffe.pb-c.h"
 
 #include <errno.h>

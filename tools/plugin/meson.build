@@ -35,7 +35,7 @@ foreach name, cflags : package_flags
     'prefix': root.replace(' ', '\\ '),
     'api_includedir': '${prefix}/framework/include',
     'tree_includedir': '${prefix}',
-    'embed': '${prefix}/tools/embed',
+    'embed': '${prefix}/tools/meson/embed',
   }}
 
   # For a project that has Assay as a subproject.
@@ -45,7 +45,7 @@ foreach name, cflags : package_flags
     variables: package_facts + {
       'api_includedir': root / 'framework/include',
       'tree_includedir': root,
-      'embed': root / 'tools/embed',
+      'embed': root / 'tools/meson/embed',
     },
   ))
 endforeach

@@ -1,7 +1,7 @@
 #include "validation/runner/checker.h"
 
 #include "core/base.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 #include "validation/runner/lending.h"
 #include "validation/runner/sizes.h"
 

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_CHECKER_H
 #define ASSAY_VALIDATION_CHECKER_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 #include "validation/requests.h"
 
 // Makes sure that the host's worker holds the case. Returns as link_ask() does.

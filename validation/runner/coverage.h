@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_COVERAGE_H
 #define ASSAY_VALIDATION_COVERAGE_H
 
-#include "runner/selection.h"
+#include "runner/cases/selection.h"
 
 // Offers the validation suites Fitted, Blocks, Long and Random, which start from the operator's
 // precommit suites. It also gives each outside kernel its `untried`.

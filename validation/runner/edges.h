@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_EDGES_H
 #define ASSAY_VALIDATION_EDGES_H
 
-#include "runner/selection.h"
+#include "runner/cases/selection.h"
 
 #define EDGES_SUITE "Edges"
 

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_FINDINGS_H
 #define ASSAY_VALIDATION_FINDINGS_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // For a row that passed. It does nothing unless the operator is a detector.
 void findings_note(const Case *test, const Row *row, int64_t count);

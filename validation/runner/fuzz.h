@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_FUZZ_H
 #define ASSAY_VALIDATION_FUZZ_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // Each value is in its range; the operator may still refuse them together.
 void fuzz_draw(const Operator *op, AssayRandom *random, Value *values);

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_LENDING_H
 #define ASSAY_VALIDATION_LENDING_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 #include "validation/requests.h"
 
 // Both workers must hold the case. A fault of the lender's is passed over, since the borrower will

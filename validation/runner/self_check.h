@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_RUNNER_SELF_CHECK_H
 #define ASSAY_VALIDATION_RUNNER_SELF_CHECK_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // Leaves the rows without a status, since no kernel runs.
 void self_check_case(Link *links, Case *test);

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_SETTINGS_COVER_H
 #define ASSAY_VALIDATION_SETTINGS_COVER_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 typedef struct {
     Case *items;

@@ -1,7 +1,7 @@
 #include "validation/runner/shrink.h"
 
 #include "core/base.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 #include "validation/runner/reproduce.h"
 
 #include <math.h>

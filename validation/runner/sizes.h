@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_SIZES_H
 #define ASSAY_VALIDATION_SIZES_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 enum { MAX_SIZES = 12 };
 

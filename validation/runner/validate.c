@@ -1,7 +1,7 @@
 #include "validation/runner/validate.h"
 
 #include "core/base.h"
-#include "runner/json.h"
+#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/findings.h"
 #include "validation/runner/reproduce.h"

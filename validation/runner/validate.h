@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_VALIDATE_H
 #define ASSAY_VALIDATION_VALIDATE_H
 
-#include "runner/case.h"
+#include "runner/cases/case.h"
 
 // Returns the status that it gave the row.
 Status validate_row(Link *links, const Case *test, const Row *row);

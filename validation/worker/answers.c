@@ -3,7 +3,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/sampling.h"
-#include "worker/chores.h"
+#include "worker/long_work.h"
 #include "worker/crash.h"
 #include "worker/registry.h"
 
@@ -85,7 +85,7 @@ static void answer_all(Job *job) {
     const size_t count = job->answer->count;
     job->piece = (size_t)assay_clamp((int)(count / LEAST_PIECES), 1, MOST_IN_A_PIECE);
     const bool is_shared = op->thread_safe || registry_is_bundled(op);
-    (is_shared ? chore_share : chore_watch)((int64_t)((count + job->piece - 1) / job->piece),
+    (is_shared ? long_work_share : long_work_watch)((int64_t)((count + job->piece - 1) / job->piece),
                                             answer_piece, job);
 }
 
@@ -163,13 +163,13 @@ void answers_compute(const Instance *instance, DataSet *set, int model) {
         }
     }
     if (uses_reference(op) || op->list)
-        (registry_is_bundled(op) ? chore_share : chore_watch)(1, compute_whole, &whole);
+        (registry_is_bundled(op) ? long_work_share : long_work_watch)(1, compute_whole, &whole);
     void *args = instance_args(instance, set->tensors);
     for (int i = 0; i < instance->tensor_count; i++) {
         if (!instance_has_plain_output(instance, i))
             continue;
         const AssayElement request = {.tensor = i, .data = set->kind, .model = model};
-        answer_output((Job){.results = {request, put_element, chore_share},
+        answer_output((Job){.results = {request, put_element, long_work_share},
                             .op = op,
                             .args = args,
                             .output = &set->tensors[i],

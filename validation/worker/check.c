@@ -31,7 +31,7 @@ static bool setting_applies(Setting setting, const Subject *subject, const Devic
     if (layout == LAYOUT_AT_END || layout == LAYOUT_AT_START)
         return !device || device->checks_bounds;
     if (setting.in_place)
-        return rig_can_run_in_place(kernel, subject->instance);
+        return testbed_can_run_in_place(kernel, subject->instance);
     const Plan *plan = &subject->instance->plan;
     if (setting.soils_upper_halves || setting.soils_wide_vectors)
         return !device && plan->flops + plan->bytes < MOST_SOILED_WORK &&
@@ -54,36 +54,36 @@ static bool trial_applies(const Trial *trial, const Subject *subject, const Devi
            fill_applies(subject->instance, trial->fill);
 }
 
-bool check_trial(Study *study, Rig *rig, const Trial *trial, int threads, Poison poison,
+bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int threads, Poison poison,
                  Verdict *verdict) {
     // A case past a device's limit is skipped before its data is made.
     verdict->status = problem_take(&verdict->errors);
     if (verdict->status != STATUS_PASSED)
         return false;
-    DataSet *set = study_inputs(study, trial->fill);
+    DataSet *set = test_case_inputs(test_case, trial->fill);
     if (set->has_non_finite && set->nan_rule == ASSAY_NAN_UNDEFINED) {
         verdict->status = STATUS_SKIPPED;
         verdict->errors = text_format("%s has no defined result for an input that holds NaN or an "
                                       "infinity",
-                                      study->instance.op->name);
+                                      test_case->instance.op->name);
         return false;
     }
     const Poisons poisons = {poison, poison, poison, poison};
     // Of two calls, the first is a plain one.
     const Trial plain = {.fill = trial->fill};
     crash_set_context(trial_context(trial->setting.repeats ? &plain : trial));
-    Outcome outcome = rig_try(rig, set, poisons);
+    Outcome outcome = testbed_try(testbed, set, poisons);
     if (trial->setting.repeats && !outcome.on_repeat) {
         trial = &plain;
-        rig->setting.repeats = false;
+        testbed->setting.repeats = false;
     }
     verdict->status = outcome.status;
     if (verdict->phases.first_call == 0)
-        verdict->phases = rig->phases;
+        verdict->phases = testbed->phases;
     verdict->bound_used = fmax(verdict->bound_used, outcome.bound_used);
     verdict->sampled |= set->sampled;
     if (outcome.status == STATUS_FAILED)
-        diagnose(&(Failure){study, rig, trial, threads, set, poisons, &outcome}, verdict);
+        diagnose(&(Failure){test_case, testbed, trial, threads, set, poisons, &outcome}, verdict);
     else if (outcome.message)
         verdict->errors = text_copy(outcome.message);
     free(outcome.message);
@@ -97,43 +97,43 @@ static bool has_constants(const Instance *instance) {
     return false;
 }
 
-// Keeps the rig where it can, so that the kernel meets new data at the same addresses.
-static Rig *rig_for(const Trial *trial, const Subject *subject, Rig *rig) {
+// Keeps the testbed where it can, so that the kernel meets new data at the same addresses.
+static Testbed *testbed_for(const Trial *trial, const Subject *subject, Testbed *testbed) {
     Setting setting = trial->setting;
     setting.threads = setting.threads ? setting.threads : subject->threads;
     // Constant inputs change with most fills, and then the kernel must be prepared again.
     const bool keeps_constants = trial->fill == FILL_RETOUCHED || trial->fill == FILL_SECOND;
-    if (setting.layout.kind == rig->setting.layout.kind &&
-        setting.threads == rig->setting.threads && setting.in_place == rig->setting.in_place &&
-        (!rig->call || keeps_constants || !has_constants(subject->instance))) {
-        rig->setting = setting;
-        return rig;
+    if (setting.layout.kind == testbed->setting.layout.kind &&
+        setting.threads == testbed->setting.threads && setting.in_place == testbed->setting.in_place &&
+        (!testbed->call || keeps_constants || !has_constants(subject->instance))) {
+        testbed->setting = setting;
+        return testbed;
     }
-    rig_free(rig);
-    return rig_create(subject->kernel, subject->instance, setting);
+    testbed_free(testbed);
+    return testbed_create(subject->kernel, subject->instance, setting);
 }
 
-Verdict check_kernel(Study *study, const Kernel *kernel, int threads, Depth depth) {
-    const Subject subject = {kernel, &study->instance, threads, threads_dispatch_count()};
+Verdict check_kernel(TestCase *test_case, const Kernel *kernel, int threads, Depth depth) {
+    const Subject subject = {kernel, &test_case->instance, threads, threads_dispatch_count()};
     Verdict verdict = {0};
-    Rig *rig = rig_create(kernel, subject.instance, (Setting){.threads = threads});
+    Testbed *testbed = testbed_create(kernel, subject.instance, (Setting){.threads = threads});
     int runs = 0;
     for (const Trial *trial = TRIALS; trial->depth && verdict.status == STATUS_PASSED; trial++) {
-        if (trial->depth > depth || !trial_applies(trial, &subject, rig->device))
+        if (trial->depth > depth || !trial_applies(trial, &subject, testbed->device))
             continue;
-        rig = rig_for(trial, &subject, rig);
+        testbed = testbed_for(trial, &subject, testbed);
         // Two poisons, since an integer output may equal one of them by chance.
         const bool odd = runs++ % 2 && trial->setting.layout.kind == LAYOUT_DENSE;
         const bool is_chancy = trial->setting.interrupts || trial->setting.lingers;
         int tries = is_chancy && depth == DEPTH_INSISTENT ? INSISTENT_TRIES : 1;
         const int64_t end = clock_ns() + INSISTENT_NS;
-        while (check_trial(study, rig, trial, threads, odd ? POISON_LARGE : POISON_NAN, &verdict) &&
+        while (check_trial(test_case, testbed, trial, threads, odd ? POISON_LARGE : POISON_NAN, &verdict) &&
                --tries > 0 && clock_ns() < end) {
         }
     }
-    rig_free(rig);
+    testbed_free(testbed);
     verdict.infos = notes_take();
-    if (study->sets[FILL_RANDOM])
-        verdict.findings = answers_count_findings(subject.instance, study->sets[FILL_RANDOM]);
+    if (test_case->sets[FILL_RANDOM])
+        verdict.findings = answers_count_findings(subject.instance, test_case->sets[FILL_RANDOM]);
     return verdict;
 }

@@ -31,7 +31,7 @@ static char *describe_unwritten(const Failure *failure) {
     poisons.output = POISON_SMALL;
     passes_with_poisons(failure, poisons);
     const Survey survey =
-        survey_output(failure->rig, failure->set, failure->outcome->tensor, POISON_SMALL);
+        survey_output(failure->testbed, failure->set, failure->outcome->tensor, POISON_SMALL);
     if (survey.wrong == 0 || !survey.all_poison)
         return NULL;
     return describe_place(&survey, survey_region(&survey), "never written");
@@ -48,14 +48,14 @@ static char *describe_reliance(const Failure *failure, const char *output) {
         return text_format("assumes that %s starts as zero", output);
     if (passes_with_zero(failure, offsetof(Poisons, scratch)))
         return text_copy("assumes that its scratch memory starts as zero");
-    if (!failure->rig->device && passes_with_zero(failure, offsetof(Poisons, machine)))
+    if (!failure->testbed->device && passes_with_zero(failure, offsetof(Poisons, machine)))
         return text_copy("uses a register, a local variable or heap memory that it never sets");
     const bool passed = passes_with_zero(failure, offsetof(Poisons, padding));
-    const uint64_t with_zeros = rig_hash_outputs(failure->rig);
+    const uint64_t with_zeros = testbed_hash_outputs(failure->testbed);
     if (failure->trial->cause || (!passed && with_zeros == failure->hash))
         return NULL;
     passes_with_zero(failure, offsetof(Poisons, padding));
-    if (rig_hash_outputs(failure->rig) != with_zeros)
+    if (testbed_hash_outputs(failure->testbed) != with_zeros)
         return NULL;
     char *cause = reach_by_faults(failure);
     if (!cause)
@@ -68,13 +68,13 @@ static char *describe_reliance(const Failure *failure, const char *output) {
 
 // Gives the trial's gaps or odd offset to one tensor at a time.
 static char *describe_setting(const Failure *failure) {
-    const Instance *instance = failure->rig->instance;
+    const Instance *instance = failure->testbed->instance;
     const LayoutKind kind = failure->trial->setting.layout.kind;
     if (kind != LAYOUT_PITCHED && kind != LAYOUT_OFFSET)
         return text_copy(failure->trial->cause);
     char *names = NULL;
     for (int i = 0; i < instance->tensor_count; i++)
-        if (tensor_present(&failure->rig->tensors[i]) &&
+        if (tensor_present(&failure->testbed->tensors[i]) &&
             !passes_with_layout(failure, (Layout){kind, .spared = ~(1U << i)}))
             text_append(&names, " and ", "%s", instance->op->tensors[i].name);
     char *cause = text_format("%s of %s", failure->trial->cause, names ? names : "its tensors");
@@ -86,7 +86,7 @@ static char *describe_setting(const Failure *failure) {
 static const char *cause_in_data(const Failure *failure, bool leaves_range) {
     const Fill fill = failure->trial->fill;
     // Small integers come first among the trials, and for some operators they are ties.
-    if (fill == FILL_TIES || (fill == FILL_INTEGERS && failure->rig->instance->op->ties))
+    if (fill == FILL_TIES || (fill == FILL_INTEGERS && failure->testbed->instance->op->ties))
         return TIES_CAUSE;
     if (fill == FILL_SPECIAL || fill == FILL_NAN)
         return "mishandles NaN or infinities";
@@ -106,11 +106,11 @@ static char *describe_data(const Failure *failure, bool leaves_range) {
 
 // A kernel that is exact on small integers has no term missing or misplaced.
 static bool is_exact_on_integers(const Failure *failure) {
-    return fill_applies(failure->rig->instance, FILL_INTEGERS) &&
+    return fill_applies(failure->testbed->instance, FILL_INTEGERS) &&
            passes_with_fill(failure, FILL_INTEGERS) &&
-           !study_inputs(failure->study, FILL_INTEGERS)
+           !test_case_inputs(failure->test_case, FILL_INTEGERS)
                 ->answers[failure->outcome->tensor]
-                .bounds[rig_tolerance(failure->rig).model];
+                .bounds[testbed_tolerance(failure->testbed).model];
 }
 
 static char *describe_slight(const Failure *failure, const Survey *survey) {
@@ -123,7 +123,7 @@ static char *describe_slight(const Failure *failure, const Survey *survey) {
         text_append(&cause, ": ", "the worst error is %.3g, where none is allowed",
                     survey->worst_error);
     passes_with_poisons(failure, failure->poisons);
-    const char *models = failure->rig->instance->op->error_models;
+    const char *models = failure->testbed->instance->op->error_models;
     char name[WORD_SIZE];
     const int model = find_fitting_model(failure);
     for (int i = 0; i < model; i++)
@@ -161,7 +161,7 @@ static char *find_general_cause(const Failure *failure, Verdict *verdict) {
     const Trial *trial = failure->trial;
     const int ignored = trial->context ? -1 : find_ignored_param(failure);
     if (ignored >= 0) {
-        const AssayParam *param = &failure->rig->instance->op->params[ignored];
+        const AssayParam *param = &failure->testbed->instance->op->params[ignored];
         return text_format("ignores %s: the result is that for %s=%s", param->name, param->name,
                            param->preset);
     }
@@ -187,14 +187,14 @@ static void settle_cause(const Failure *failure, char *cause, Verdict *verdict) 
 }
 
 static void diagnose_elements(const Failure *failure, Verdict *verdict) {
-    const Survey survey = survey_output(failure->rig, failure->set, failure->outcome->tensor,
+    const Survey survey = survey_output(failure->testbed, failure->set, failure->outcome->tensor,
                                         failure->poisons.output);
     char *summary = survey_summary(&survey);
     verdict->map = survey_map(&survey);
     verdict->errors = find_general_cause(failure, verdict);
     if (!verdict->errors) {
         // Skipping the tail of a padded tensor is a matter of strides, not of tails.
-        const bool is_padded = failure->rig->setting.layout.kind == LAYOUT_PITCHED;
+        const bool is_padded = failure->testbed->setting.layout.kind == LAYOUT_PITCHED;
         char *cause = is_padded ? NULL : describe_unwritten(failure);
         cause = cause ? cause : describe_reliance(failure, survey.name);
         settle_cause(failure, cause ? cause : describe_values(failure, &survey), verdict);
@@ -204,9 +204,9 @@ static void diagnose_elements(const Failure *failure, Verdict *verdict) {
 }
 
 static void diagnose_list(const Failure *failure, Verdict *verdict) {
-    const AssayOperand *operand = &failure->rig->instance->op->tensors[failure->outcome->tensor];
+    const AssayOperand *operand = &failure->testbed->instance->op->tensors[failure->outcome->tensor];
     const ListFaults faults = list_compare(&failure->set->lists[failure->outcome->tensor],
-                                           failure->rig->tensors, rig_tolerance(failure->rig));
+                                           failure->testbed->tensors, testbed_tolerance(failure->testbed));
     char *cause = find_general_cause(failure, verdict);
     if (!cause)
         cause = describe_reliance(failure, operand->counter);
@@ -222,16 +222,16 @@ static void diagnose_list(const Failure *failure, Verdict *verdict) {
 static bool diagnose_as_plain(const Failure *failure, Verdict *verdict) {
     Failure plain = *failure;
     plain.trial = &(Trial){.fill = failure->trial->fill};
-    plain.rig = rig_create(failure->rig->kernel, failure->rig->instance,
+    plain.testbed = testbed_create(failure->testbed->kernel, failure->testbed->instance,
                            (Setting){.threads = failure->threads});
     const char *context = crash_set_context(trial_context(plain.trial));
-    const Outcome outcome = rig_try(plain.rig, plain.set, plain.poisons);
+    const Outcome outcome = testbed_try(plain.testbed, plain.set, plain.poisons);
     plain.outcome = &outcome;
     if (outcome.status == STATUS_FAILED)
         diagnose(&plain, verdict);
     crash_set_context(context);
     free(outcome.message);
-    rig_free(plain.rig);
+    testbed_free(plain.testbed);
     return outcome.status == STATUS_FAILED;
 }
 
@@ -239,16 +239,16 @@ void diagnose(const Failure *given, Verdict *verdict) {
     Failure hashed = *given;
     const Failure *failure = &hashed;
     if (!given->outcome->message)
-        hashed.hash = rig_hash_outputs(given->rig);
+        hashed.hash = testbed_hash_outputs(given->testbed);
     const Outcome *outcome = failure->outcome;
     if (outcome->message) {
         char *measured =
-            outcome->trespass.buffer && !outcome->trespass.wrote ? reach_by_faults(failure) : NULL;
+            outcome->stray_access.buffer && !outcome->stray_access.wrote ? reach_by_faults(failure) : NULL;
         verdict->errors = measured ? measured : text_copy(outcome->message);
         verdict->is_erratic = outcome->is_late;
     } else if (failure->trial->cause && diagnose_as_plain(failure, verdict)) {
         return;
-    } else if (instance_has_list(failure->rig->instance, outcome->tensor)) {
+    } else if (instance_has_list(failure->testbed->instance, outcome->tensor)) {
         diagnose_list(failure, verdict);
     } else {
         diagnose_elements(failure, verdict);

@@ -5,8 +5,8 @@
 #include "validation/worker/check.h"
 
 typedef struct {
-    Study *study;
-    Rig *rig; // as the failed run left it
+    TestCase *test_case;
+    Testbed *testbed; // as the failed run left it
     const Trial *trial;
     int threads; // in a plain run
     DataSet *set;

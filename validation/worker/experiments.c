@@ -9,47 +9,47 @@
 enum { REPEATS = 3 };
 static const double MOST_WORK_FOR_PARAMS = 2e7;
 
-static bool passes(Rig *rig, DataSet *set, Poisons poisons) {
-    const Outcome outcome = rig_try(rig, set, poisons);
+static bool passes(Testbed *testbed, DataSet *set, Poisons poisons) {
+    const Outcome outcome = testbed_try(testbed, set, poisons);
     free(outcome.message);
     return outcome.status == STATUS_PASSED;
 }
 
 bool passes_with_poisons(const Failure *failure, Poisons poisons) {
-    return passes(failure->rig, failure->set, poisons);
+    return passes(failure->testbed, failure->set, poisons);
 }
 
 bool varies_between_runs(const Failure *failure) {
     for (int i = 0; i < REPEATS; i++)
         if (passes_with_poisons(failure, failure->poisons) ||
-            rig_hash_outputs(failure->rig) != failure->hash)
+            testbed_hash_outputs(failure->testbed) != failure->hash)
             return true;
     return false;
 }
 
-static Rig *rig_like(const Failure *failure, Layout layout) {
-    Setting setting = failure->rig->setting;
+static Testbed *testbed_like(const Failure *failure, Layout layout) {
+    Setting setting = failure->testbed->setting;
     setting.layout = layout;
-    return rig_create(failure->rig->kernel, failure->rig->instance, setting);
+    return testbed_create(failure->testbed->kernel, failure->testbed->instance, setting);
 }
 
-static Rig *twin_rig(const Failure *failure) {
-    return rig_like(failure, (Layout){failure->rig->setting.layout.kind});
+static Testbed *twin_testbed(const Failure *failure) {
+    return testbed_like(failure, (Layout){failure->testbed->setting.layout.kind});
 }
 
-// Frees the rig.
-static bool passes_once(Rig *rig, DataSet *set, Poisons poisons) {
-    const bool passed = passes(rig, set, poisons);
-    rig_free(rig);
+// Frees the testbed.
+static bool passes_once(Testbed *testbed, DataSet *set, Poisons poisons) {
+    const bool passed = passes(testbed, set, poisons);
+    testbed_free(testbed);
     return passed;
 }
 
 bool passes_with_layout(const Failure *failure, Layout layout) {
-    return passes_once(rig_like(failure, layout), failure->set, failure->poisons);
+    return passes_once(testbed_like(failure, layout), failure->set, failure->poisons);
 }
 
 bool passes_with_fill(const Failure *failure, Fill fill) {
-    return passes_once(twin_rig(failure), study_inputs(failure->study, fill), failure->poisons);
+    return passes_once(twin_testbed(failure), test_case_inputs(failure->test_case, fill), failure->poisons);
 }
 
 // Ordinary data that is not the failure's own.
@@ -59,7 +59,7 @@ static Fill other_fill(const Failure *failure) {
 
 bool passes_afresh(const Failure *failure) {
     static size_t fresh_shift;
-    if (failure->rig->setting.layout.kind != LAYOUT_DENSE)
+    if (failure->testbed->setting.layout.kind != LAYOUT_DENSE)
         return false;
     passes_with_fill(failure, other_fill(failure));
     fresh_shift = fresh_shift % 32768 + 4096 + 256;
@@ -75,21 +75,21 @@ static bool lies_within(const Survey *inner, const Survey *outer) {
 }
 
 bool is_tied_to_place(const Failure *failure, const Survey *survey) {
-    Rig *rig = twin_rig(failure);
-    DataSet *set = study_inputs(failure->study, other_fill(failure));
-    const Outcome outcome = rig_try(rig, set, failure->poisons);
+    Testbed *testbed = twin_testbed(failure);
+    DataSet *set = test_case_inputs(failure->test_case, other_fill(failure));
+    const Outcome outcome = testbed_try(testbed, set, failure->poisons);
     bool is_tied = outcome.tensor == failure->outcome->tensor;
     if (is_tied) {
-        const Survey other = survey_output(rig, set, outcome.tensor, failure->poisons.output);
+        const Survey other = survey_output(testbed, set, outcome.tensor, failure->poisons.output);
         is_tied = lies_within(&other, survey);
     }
     free(outcome.message);
-    rig_free(rig);
+    testbed_free(testbed);
     return is_tied;
 }
 
-// Whether the rig's outputs are right for the same inputs in another case.
-static bool outputs_suit(const Rig *rig, const DataSet *own, const Instance *other) {
+// Whether the testbed's outputs are right for the same inputs in another case.
+static bool outputs_suit(const Testbed *testbed, const DataSet *own, const Instance *other) {
     for (int i = 0; i < other->tensor_count; i++)
         if (own->tensors[i].type != other->plan.tensors[i].type ||
             !shape_equal(own->tensors[i].shape, other->plan.tensors[i].shape))
@@ -98,14 +98,14 @@ static bool outputs_suit(const Rig *rig, const DataSet *own, const Instance *oth
     for (int i = 0; i < other->tensor_count; i++)
         if (instance_has(other, i, ASSAY_INPUT))
             tensor_copy(&set->tensors[i], &own->tensors[i]);
-    answers_compute(other, set, rig_tolerance(rig).model);
+    answers_compute(other, set, testbed_tolerance(testbed).model);
     size_t wrong = 0;
     size_t checked = 0;
     for (int i = 0; i < other->tensor_count; i++) {
         if (!instance_has(other, i, ASSAY_OUTPUT))
             continue;
         const Comparison comparison =
-            compare_output(set, i, rig->tensors, rig_tolerance(rig), NULL, NULL);
+            compare_output(set, i, testbed->tensors, testbed_tolerance(testbed), NULL, NULL);
         wrong += comparison.wrong;
         checked += comparison.checked;
     }
@@ -114,17 +114,17 @@ static bool outputs_suit(const Rig *rig, const DataSet *own, const Instance *oth
 }
 
 static bool other_data_suits(const Failure *failure, const Instance *other) {
-    Rig *rig = twin_rig(failure);
-    DataSet *set = study_inputs(failure->study, other_fill(failure));
-    const Outcome outcome = rig_try(rig, set, failure->poisons);
-    const bool suits = outcome.tensor >= 0 && outputs_suit(rig, set, other);
+    Testbed *testbed = twin_testbed(failure);
+    DataSet *set = test_case_inputs(failure->test_case, other_fill(failure));
+    const Outcome outcome = testbed_try(testbed, set, failure->poisons);
+    const bool suits = outcome.tensor >= 0 && outputs_suit(testbed, set, other);
     free(outcome.message);
-    rig_free(rig);
+    testbed_free(testbed);
     return suits;
 }
 
 int find_ignored_param(const Failure *failure) {
-    const Instance *instance = failure->rig->instance;
+    const Instance *instance = failure->testbed->instance;
     const AssayOperator *op = instance->op;
     if (instance->plan.flops + instance->plan.bytes > MOST_WORK_FOR_PARAMS)
         return -1;
@@ -134,20 +134,20 @@ int find_ignored_param(const Failure *failure) {
         Instance other;
         if (value_preset(&op->params[i], &values[i]) &&
             !value_equal(&values[i], &instance->values[i]) && instance_define(&other, op, values) &&
-            outputs_suit(failure->rig, failure->set, &other) && other_data_suits(failure, &other))
+            outputs_suit(failure->testbed, failure->set, &other) && other_data_suits(failure, &other))
             return i;
     }
     return -1;
 }
 
 int find_fitting_model(const Failure *failure) {
-    const Rig *rig = failure->rig;
+    const Testbed *testbed = failure->testbed;
     int fitting = 0;
     double most_used = 0;
-    for (int model = count_words(rig->instance->op->error_models); model > 0; model--) {
-        answers_compute(rig->instance, failure->set, model);
+    for (int model = count_words(testbed->instance->op->error_models); model > 0; model--) {
+        answers_compute(testbed->instance, failure->set, model);
         const Comparison comparison =
-            compare_output(failure->set, failure->outcome->tensor, rig->tensors,
+            compare_output(failure->set, failure->outcome->tensor, testbed->tensors,
                            (Tolerance){.model = model}, NULL, NULL);
         if (comparison.wrong == 0 && comparison.bound_used > most_used) {
             fitting = model;

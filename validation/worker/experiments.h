@@ -5,11 +5,11 @@
 #include "validation/worker/diagnose.h"
 #include "validation/worker/survey.h"
 
-// On the failure's own rig.
+// On the failure's own testbed.
 bool passes_with_poisons(const Failure *failure, Poisons poisons);
 bool varies_between_runs(const Failure *failure); // from the outputs that failed
 
-// On a rig of their own.
+// On a testbed of their own.
 bool passes_with_layout(const Failure *failure, Layout layout);
 bool passes_with_fill(const Failure *failure, Fill fill);
 bool passes_afresh(const Failure *failure); // at new addresses, and after other data

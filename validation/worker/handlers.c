@@ -10,13 +10,13 @@
 #include <stdlib.h>
 
 static char *handle_check(Wire *request, Wire *reply) {
-    Study *study = study_current();
-    const Kernel *kernel = registry_try_kernel(request, study->instance.op);
+    TestCase *test_case = test_case_current();
+    const Kernel *kernel = registry_try_kernel(request, test_case->instance.op);
     const int threads = wire_get_int(request);
     const Depth depth = wire_get_int(request);
     // Workers of one build may differ in their kernels, as for each length of SVE's vectors.
     Verdict verdict = kernel
-                          ? check_kernel(study, kernel, threads, depth)
+                          ? check_kernel(test_case, kernel, threads, depth)
                           : (Verdict){STATUS_SKIPPED, text_copy("the worker has no such kernel")};
     wire_verdict(reply, &verdict);
     verdict_free(&verdict);
@@ -25,7 +25,7 @@ static char *handle_check(Wire *request, Wire *reply) {
 
 static char *handle_self_check(Wire *request, Wire *reply) {
     (void)request;
-    Damages damages = self_check(study_current());
+    Damages damages = self_check(test_case_current());
     WIRE(reply, damages);
     return NULL;
 }
@@ -64,23 +64,23 @@ static void put_list(Wire *reply, const AssayTensor *rows, const AssayTensor *co
 }
 
 static char *handle_apply(Wire *request, Wire *reply) {
-    const Study *study = study_current();
-    const Instance *instance = &study->instance;
+    const TestCase *test_case = test_case_current();
+    const Instance *instance = &test_case->instance;
     const Kernel *kernel = registry_read_kernel(request, instance->op);
-    DataSet *set = study_make_inputs(study, FILL_RANDOM);
-    Rig *rig = rig_create(kernel, instance, (Setting){.threads = wire_get_int(request)});
-    rig_load(rig, set, (Poisons){0});
-    const Outcome outcome = rig_run(rig, set);
+    DataSet *set = test_case_make_inputs(test_case, FILL_RANDOM);
+    Testbed *testbed = testbed_create(kernel, instance, (Setting){.threads = wire_get_int(request)});
+    testbed_load(testbed, set, (Poisons){0});
+    const Outcome outcome = testbed_run(testbed, set);
     Verdict verdict = {outcome.status, outcome.message, notes_take()};
     wire_verdict(reply, &verdict);
     for (int i = 0; i < instance->tensor_count && outcome.status == STATUS_PASSED; i++)
         if (instance_has_list(instance, i))
-            put_list(reply, &rig->tensors[i], &rig->tensors[instance_counter(instance, i)],
+            put_list(reply, &testbed->tensors[i], &testbed->tensors[instance_counter(instance, i)],
                      instance->op->tensors[i].keys);
         else if (instance_has(instance, i, ASSAY_OUTPUT))
-            put_output(reply, &rig->tensors[i]);
+            put_output(reply, &testbed->tensors[i]);
     verdict_free(&verdict);
-    rig_free(rig);
+    testbed_free(testbed);
     data_set_free(set);
     return NULL;
 }

@@ -3,7 +3,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/list_compare.h"
-#include "validation/worker/rig.h"
+#include "validation/worker/testbed.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -162,9 +162,9 @@ static void try_list_damages(const DataSet *set, int index, bool ordinary, Assay
     free(counter->data);
 }
 
-Damages self_check(Study *study) {
-    const Instance *instance = &study->instance;
-    AssayRandom random = {study->seed};
+Damages self_check(TestCase *test_case) {
+    const Instance *instance = &test_case->instance;
+    AssayRandom random = {test_case->seed};
     Damages all = {0};
     unsigned missed = 0;
     for (int i = 0; i < instance->tensor_count; i++) {
@@ -174,9 +174,9 @@ Damages self_check(Study *study) {
                 continue;
             const bool ordinary = fill < FILL_HIGHEST;
             if (instance_has_list(instance, i))
-                try_list_damages(study_data(study, fill), i, ordinary, &random, &damages);
+                try_list_damages(test_case_data(test_case, fill), i, ordinary, &random, &damages);
             else if (instance_has_plain_output(instance, i))
-                try_damages(study_data(study, fill), i, ordinary, &random, &damages);
+                try_damages(test_case_data(test_case, fill), i, ordinary, &random, &damages);
         }
         all.applied |= damages.applied;
         all.caught |= damages.caught;

@@ -3,8 +3,8 @@
 #define ASSAY_VALIDATION_SELF_CHECK_H
 
 #include "validation/requests.h"
-#include "validation/worker/study.h"
+#include "validation/worker/test_case.h"
 
-Damages self_check(Study *study);
+Damages self_check(TestCase *test_case);
 
 #endif

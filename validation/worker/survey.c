@@ -56,16 +56,16 @@ static void note_wrong(void *context, const WrongElement *wrong) {
     survey->all_finite &= isfinite(wrong->actual) != 0;
 }
 
-Survey survey_output(const Rig *rig, const DataSet *set, int index, Poison poison) {
-    Survey survey = {.actual = &rig->tensors[index],
-                     .name = rig->instance->op->tensors[index].name,
-                     .poison = poison_byte(poison, rig->tensors[index].type),
+Survey survey_output(const Testbed *testbed, const DataSet *set, int index, Poison poison) {
+    Survey survey = {.actual = &testbed->tensors[index],
+                     .name = testbed->instance->op->tensors[index].name,
+                     .poison = poison_byte(poison, testbed->tensors[index].type),
                      .all_poison = true,
                      .all_off_by_one = true,
                      .wrapped_bits = 16,
                      .all_finite = true};
     survey.checked =
-        compare_output(set, index, rig->tensors, rig_tolerance(rig), note_wrong, &survey).checked;
+        compare_output(set, index, testbed->tensors, testbed_tolerance(testbed), note_wrong, &survey).checked;
     return survey;
 }
 

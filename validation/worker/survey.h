@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_SURVEY_H
 #define ASSAY_VALIDATION_SURVEY_H
 
-#include "validation/worker/rig.h"
+#include "validation/worker/testbed.h"
 
 enum { MAP_COLUMNS = 48, MAP_ROWS = 12 };
 
@@ -20,7 +20,7 @@ typedef struct {
     bool cells[MAP_ROWS][MAP_COLUMNS];
 } Survey;
 
-Survey survey_output(const Rig *rig, const DataSet *set, int index, Poison poison);
+Survey survey_output(const Testbed *testbed, const DataSet *set, int index, Poison poison);
 
 // Each of these is to be freed.
 char *survey_region(const Survey *survey); // such as "last 2 columns"; NULL without a pattern

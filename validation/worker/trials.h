@@ -3,7 +3,7 @@
 #define ASSAY_VALIDATION_TRIALS_H
 
 #include "validation/worker/fill.h"
-#include "validation/worker/rig.h"
+#include "validation/worker/testbed.h"
 
 // A trial differs from a plain run in its data, or in its setting.
 typedef struct {

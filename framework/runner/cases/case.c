@@ -1,0 +1,188 @@
+#include "runner/cases/case.h"
+
+#include "core/base.h"
+#include "runner/files/json.h"
+#include "runner/workers/process.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double LEAST_TIMEOUT = 20, SLOWEST_WORK_PER_SECOND = 1e8;
+
+uint64_t case_next_serial(void) {
+    static _Atomic uint64_t serial;
+    return ++serial;
+}
+
+bool case_plan(Case *test, Link *links) {
+    Link *link = &links[test->op->host];
+    Wire *request = link_begin(link, REQUEST_PLAN);
+    wire_put_text(request, test->op->op.name);
+    wire_put_int(request, 1);
+    wire_values(request, &test->op->op, test->values);
+    wire_plan(link_demand(link), &test->op->op, &test->plan);
+    test->serial = case_next_serial();
+    return !*test->plan.refusal;
+}
+
+void case_name_format(const Case *test, const Entry *kernel, const char *params,
+                      char name[CASE_NAME_SIZE]) {
+    enum { LONGEST_PART = (CASE_NAME_SIZE - PARAMS_TEXT_SIZE) / 2 - 1 };
+    char *end = mempcpy(name, kernel->name, strnlen(kernel->name, LONGEST_PART));
+    *end++ = '/';
+    end = mempcpy(end, test->suite, strnlen(test->suite, LONGEST_PART));
+    *end++ = '@';
+    stpcpy(end, params);
+}
+
+char *case_name(const Case *test, const Entry *kernel) {
+    char params[PARAMS_TEXT_SIZE];
+    char name[CASE_NAME_SIZE];
+    params_format(&test->op->op, test->values, params);
+    case_name_format(test, kernel, params, name);
+    return text_copy(name);
+}
+
+static void add_flag(char **command, const char *flag, const char *value) {
+    char *quoted = value ? shell_quote(value) : NULL;
+    if (quoted)
+        text_append(command, " ", "--%s=%s", flag, quoted);
+    free(quoted);
+}
+
+static void add_flags(char **command, const char *flag, TextList values) {
+    for (int i = 0; i < values.count; i++)
+        add_flag(command, flag, values.items[i]);
+}
+
+char *case_text(const Case *test) {
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, test->values, params);
+    return text_format("%s@%s", test->op->op.name, params);
+}
+
+static void add_case(char **command, const Case *test) {
+    char *text = case_text(test);
+    add_flag(command, "case", text);
+    free(text);
+}
+
+static void add_cases(char **command, const Case *test, Circumstances circumstances) {
+    for (int i = 0; i < circumstances.earlier_count; i++)
+        add_case(command, &circumstances.earlier[i]);
+    if (circumstances.is_whole_run) {
+        add_flags(command, "case", settings.cases);
+        add_flags(command, "dataset", settings.datasets);
+        add_flag(command, "mode", test->mode == MODE_NIGHTLY ? "all" : NULL);
+    } else {
+        add_case(command, test);
+    }
+    if (circumstances.is_whole_run || circumstances.earlier_count > 0)
+        text_append(command, " ", "--jobs=1");
+}
+
+char *case_rerun_command(const Case *test, const Entry *kernel) {
+    return case_rerun_command_in(test, kernel, (Circumstances){0});
+}
+
+char *case_rerun_command_in(const Case *test, const Entry *kernel, Circumstances circumstances) {
+    const AssayOperator *op = &test->op->op;
+    char *command = shell_quote(settings.program);
+    add_cases(&command, test, circumstances);
+    char *text = text_copy("^");
+    for (const char *at = kernel->name; *at; at++)
+        text_append(&text, "", strchr(".[\\(){*+?|^$", *at) ? "\\%c" : "%c", *at);
+    text_append(&text, "", "/");
+    add_flag(&command, "filter", text);
+    free(text);
+    text_append(&command, " ", "--seed=%" PRIu64, settings.seed);
+    if (settings.threads > 1)
+        text_append(&command, " ", "--threads=%d", settings.threads);
+    if (settings.timeout > 0)
+        text_append(&command, " ", "--timeout=%g", settings.timeout);
+    if (settings.emulate_large)
+        text_append(&command, " ", "--emulate-large");
+    if (circumstances.vector_bits > 0)
+        text_append(&command, " ", "--vector-bits=%d", circumstances.vector_bits);
+    else
+        add_flag(&command, "vector-bits", settings.vector_bits);
+    add_flag(&command, "tuning", kernel->tuning);
+    add_flags(&command, "kernel", settings.manifests);
+    add_flags(&command, "plugin", settings.plugins);
+    add_flags(&command, "worker", settings.workers);
+    add_flag(&command, "device", settings.device);
+    for (int i = 0; test->inputs && i < test->inputs->count; i++) {
+        const InputFile *file = &test->inputs->files[i];
+        text = text_format("%s=%s", op->tensors[input_target(file, op)].name, file->contents.path);
+        add_flag(&command, "input", text);
+        free(text);
+    }
+    return command;
+}
+
+double case_timeout(const Case *test) {
+    return settings.timeout > 0
+               ? settings.timeout
+               : LEAST_TIMEOUT + (test->plan.flops + test->plan.bytes) / SLOWEST_WORK_PER_SECOND;
+}
+
+json_t *row_key(const Case *test, const Row *row) {
+    char *name = case_name(test, row->kernel);
+    json_t *key = json_text(name);
+    free(name);
+    return key;
+}
+
+void row_begin(const Case *test, Row *row) {
+    const AssayOperator *op = &test->op->op;
+    json_t *params = json_object();
+    for (int i = 0, count = operator_param_count(op); i < count; i++) {
+        char text[VALUE_TEXT_SIZE];
+        value_format(&op->params[i], &test->values[i], text);
+        json_object_set_new(params, op->params[i].name, json_text(text));
+    }
+    row->result = json_pack(
+        "{s:s, s:o, s:o, s:o, s:o, s:o, s:[], s:[], s:[], s:I, s:I, s:{}}", "status", "", "backend",
+        json_text(row->kernel->row.backend), "operator", json_text(op->name), "variant",
+        json_text(row->kernel->row.variant), "suite", json_text(test->suite), "params", params,
+        "errors", "expected_errors", "infos", "flops", (json_int_t)test->plan.flops, "bytes",
+        (json_int_t)test->plan.bytes, "measurements");
+    for (int i = 0; test->inputs && i < test->inputs->count; i++) {
+        const InputFile *file = &test->inputs->files[i];
+        char *info =
+            text_format("%s is %s", op->tensors[input_target(file, op)].name, file->contents.path);
+        json_add_lines(row->result, "infos", info);
+        free(info);
+    }
+    row_note_tuning(row);
+}
+
+void row_note_tuning(const Row *row) {
+    if (!row->kernel->tuning)
+        return;
+    char *info = text_format("tuned: %s", row->kernel->tuning);
+    json_object_set_new(row->result, "tuning", json_text(row->kernel->tuning));
+    json_add_lines(row->result, "infos", info);
+    free(info);
+}
+
+void row_set_status(const Case *test, const Row *row, Status status, const char *errors) {
+    json_object_set_new(row->result, "status", json_string(STATUS_NAMES[status]));
+    json_add_lines(row->result, status == STATUS_SKIPPED ? "infos" : "errors", errors);
+    if (status == STATUS_SKIPPED && errors)
+        json_object_set_new(row->result, "reason", json_text(errors));
+    if (status_is_bad(status) || status == STATUS_SKIPPED) {
+        char *command = case_rerun_command(test, row->kernel);
+        json_object_set_new(row->result, "rerun", json_text(command));
+        free(command);
+    }
+}
+
+Status result_status(const json_t *result) {
+    Status status = 0;
+    while (status < STATUS_COUNT &&
+           !text_equal(json_text_at(result, "status"), STATUS_NAMES[status]))
+        status++;
+    return status;
+}

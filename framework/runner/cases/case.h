@@ -1,0 +1,82 @@
+// One set of parameter values, with a row for each kernel that is to run on it.
+#ifndef ASSAY_RUNNER_CASES_CASE_H
+#define ASSAY_RUNNER_CASES_CASE_H
+
+#include "runner/workers/catalogue.h"
+#include "runner/cases/inputs.h"
+#include "runner/cases/suites.h"
+
+typedef struct {
+    Entry *kernel;
+    long id;
+    const char *absence;
+    bool is_picked; // one of the kernel's first few rows of growing size, for checks that are slow
+    json_t *result; // as the results file holds it
+} Row;
+
+typedef struct {
+    const Operator *op;
+    const char *suite;
+    Mode mode;
+    bool is_swept; // its suite may run through sizes
+    Purpose purpose;
+    Value values[ASSAY_MAX_PARAMS];
+    Plan plan;
+    const InputSet *inputs; // or NULL
+    uint64_t serial;        // tells it from every other case of the run
+    Row *rows;
+    int row_count;
+} Case;
+
+uint64_t case_next_serial(void);
+
+// Asks a worker what the operator makes of the values. Returns whether they are valid.
+bool case_plan(Case *test, Link *links);
+
+// "Backend/Operator/variant/Suite@Key=Value:…", to be freed.
+char *case_name(const Case *test, const Entry *kernel);
+
+// The same, given the text of the case's parameters. A suite's name may end in that of a file.
+enum { CASE_NAME_SIZE = PARAMS_TEXT_SIZE + 1024 };
+void case_name_format(const Case *test, const Entry *kernel, const char *params,
+                      char name[CASE_NAME_SIZE]);
+
+// The command that runs this one kernel on this one case again, to be freed.
+char *case_rerun_command(const Case *test, const Entry *kernel);
+
+// What else it may take for a failure to show again.
+typedef struct {
+    const Case *earlier; // cases that must run first
+    int earlier_count;
+    int vector_bits;   // 0 for those of this run
+    bool is_whole_run; // all of the kernel's cases, in place of this one
+} Circumstances;
+
+char *case_rerun_command_in(const Case *test, const Entry *kernel, Circumstances circumstances);
+
+// "Operator@Key=Value:…", as --case takes it. To be freed.
+char *case_text(const Case *test);
+
+// For one run of a kernel, in seconds.
+double case_timeout(const Case *test);
+
+// The row's name as a JSON string, which is its key among results.
+json_t *row_key(const Case *test, const Row *row);
+
+// Gives the row a result that says which kernel and case it is about, and has no status yet.
+void row_begin(const Case *test, Row *row);
+
+// For a row whose kernel has been exchanged for a tuned one since.
+void row_note_tuning(const Row *row);
+
+// `errors` holds one to a line, and may be NULL. For a skipped row they give the reason.
+void row_set_status(const Case *test, const Row *row, Status status, const char *errors);
+
+// Of a row, or of a result read from a file. STATUS_COUNT if it has none.
+Status result_status(const json_t *result);
+
+static inline bool status_is_bad(Status status) {
+    return status == STATUS_FAILED || status == STATUS_CRASHED || status == STATUS_TIMEOUT;
+}
+
+#endif

@@ -1,0 +1,206 @@
+#include "runner/cases/inputs.h"
+
+#include "core/tensor.h"
+#include "runner/cases/input_fit.h"
+#include "runner/files/yaml_tree.h"
+
+#include <assay/layout.h>
+
+#include <dirent.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static InputFile read_input(const char *tensor, const char *path) {
+    return (InputFile){tensor, tensor_file_read(path)};
+}
+
+InputSet inputs_from_flags(TextList assignments) {
+    InputSet set = {keep_forever(allocate((size_t)assignments.count, sizeof(InputFile)))};
+    for (; set.count < assignments.count; set.count++) {
+        char *path = keep_forever(text_copy(assignments.items[set.count]));
+        const char *tensor = strsep(&path, "=");
+        if (!path || !*tensor || !*path)
+            die("an input is given as TENSOR=FILE, as in src=photo.png, not '%s'",
+                assignments.items[set.count]);
+        for (int i = 0; i < set.count; i++)
+            if (strcasecmp(set.files[i].tensor, tensor) == 0)
+                die("the input %s is given twice", tensor);
+        set.files[set.count] = read_input(tensor, path);
+    }
+    return set;
+}
+
+static int is_image_name(const struct dirent *entry) {
+    const char *name = entry->d_name;
+    return *name != '.' && (text_ends_with(name, ".png") || text_ends_with(name, ".pgm") ||
+                            text_ends_with(name, ".ppm"));
+}
+
+int inputs_from_folder(const char *folder, InputSet **sets) {
+    struct dirent **entries;
+    const int count = scandir(folder, &entries, is_image_name, alphasort);
+    if (count <= 0)
+        die("the folder of images %s: %s", folder,
+            count ? strerror(errno) : "it holds no PNG, PGM or PPM file");
+    *sets = keep_forever(allocate((size_t)count, sizeof **sets));
+    for (int i = 0; i < count; i++) {
+        const InputFile file =
+            read_input(NULL, keep_forever(text_format("%s/%s", folder, entries[i]->d_name)));
+        char *label = text_copy(entries[i]->d_name);
+        for (char *at = label; *at; at++)
+            if (*at == '@' || (unsigned char)*at < ' ')
+                *at = '_';
+        (*sets)[i] = (InputSet){duplicate(&file, sizeof file), 1, label};
+        free(entries[i]);
+    }
+    free(entries);
+    return count;
+}
+
+int input_target(const InputFile *file, const AssayOperator *op) {
+    const int index = file->tensor ? operator_find_tensor(op, file->tensor) : 0;
+    return index >= 0 && op->tensors[index].role == ASSAY_INPUT ? index : -1;
+}
+
+// A table that shares its name with a parameter, as `points` does with Points, gives it its rows.
+static void count_rows(const InputFile *file, const AssayOperator *op, Choice *choice) {
+    const int tensor = input_target(file, op);
+    if (tensor < 0 || !op->tensors[tensor].columns)
+        return;
+    const int count = operator_find_param(op, op->tensors[tensor].name);
+    if (count < 0 || op->params[count].kind != ASSAY_INT)
+        return;
+    double least;
+    double most;
+    param_range(&op->params[count], &least, &most);
+    const int rows = assay_rows(file->contents.data.shape);
+    choice->values[count].parts[0] = (int)fmin(fmax(rows, least), most);
+    choice->given |= 1U << count;
+}
+
+// Whether the tensor is the first plane of a colour image, and if so of what format.
+static bool find_format(const AssayOperator *op, const Value *values, int tensor,
+                        AssayFormat *format) {
+    const char *name = op->tensors[tensor].format;
+    const int param = name ? operator_find_param(op, name) : -1;
+    if (param >= 0)
+        *format = (AssayFormat)values[param].parts[0];
+    return param >= 0;
+}
+
+// The Shape that the first input's file asks for. `channels` is what the case would have had.
+static AssayShape shape_from(const TensorFile *file, const AssayOperator *op, const Value *values,
+                             int channels) {
+    TensorFile numbers = *file;
+    if (file->kind == FILE_TABLE) {
+        numbers.data = csv_select(file, op->tensors[0].columns);
+        free(numbers.data.data);
+    }
+    AssayFormat format;
+    if (find_format(op, values, 0, &format))
+        return input_image_shape(&numbers, format);
+    const int layout = operator_find_param(op, "Layout");
+    if (layout >= 0 && file->kind == FILE_ARRAY)
+        numbers.data.layout = (AssayLayout)values[layout].parts[0];
+    AssayShape shape = assay_logical_shape(&numbers.data);
+    if (file->kind == FILE_PICTURE) // which is grey, unless the case asks for its three planes
+        shape.channels = channels == 3 ? assay_min(shape.channels, 3) : 1;
+    return shape;
+}
+
+void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) {
+    const int shape = operator_find_param(op, "Shape");
+    const int type = operator_find_param(op, "DataType");
+    for (int i = 0; i < set->count; i++) {
+        const TensorFile *file = &set->files[i].contents;
+        count_rows(&set->files[i], op, choice);
+        if (input_target(&set->files[i], op) != 0)
+            continue;
+        if (shape >= 0) {
+            const AssayShape size =
+                shape_from(file, op, choice->values, choice->values[shape].parts[2]);
+            choice->values[shape] = (Value){{size.width, size.height, size.channels, size.batches}};
+            choice->given |= 1U << shape;
+        }
+        if (type >= 0 && !(choice->given >> type & 1) &&
+            find_word(op->params[type].choices, assay_types[file->data.type].name) >= 0) {
+            choice->values[type].parts[0] = (int)file->data.type;
+            choice->given |= 1U << type;
+        }
+    }
+}
+
+// Where an input's data comes from.
+typedef struct {
+    const TensorFile *file; // NULL if from none
+    bool is_converted;      // from a picture, to this plane of this format
+    AssayFormat format;
+    int plane;
+} Source;
+
+// A plane's own file comes before the picture of its whole image.
+static Source source_of(const InputSet *set, const AssayOperator *op, const Value *values,
+                        int tensor) {
+    for (int plane = 0; plane < ASSAY_MAX_PLANES && plane <= tensor; plane++) {
+        for (int i = 0; i < set->count; i++) {
+            if (input_target(&set->files[i], op) != tensor - plane)
+                continue;
+            Source source = {&set->files[i].contents, .plane = plane};
+            source.is_converted = find_format(op, values, tensor - plane, &source.format) &&
+                                  input_is_converted(source.file, source.format);
+            if (plane == 0 || source.is_converted)
+                return source;
+        }
+    }
+    return (Source){0};
+}
+
+bool inputs_cover(const InputSet *set, const AssayOperator *op, const Value *values, int tensor) {
+    return source_of(set, op, values, tensor).file;
+}
+
+static char *file_misfit(Source source, const AssayOperand *operand, AssayTensor target) {
+    if (!tensor_present(&target))
+        return text_format("this case has no %s", operand->name);
+    if (source.is_converted)
+        target.shape.width /= assay_formats[source.format].samples[0];
+    return input_misfit(source.file, operand, &target);
+}
+
+char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Value *values,
+                    const Plan *plan) {
+    char *misfit = NULL;
+    for (int i = 0; i < set->count && !misfit; i++) {
+        const InputFile *file = &set->files[i];
+        const int index = input_target(file, op);
+        if (index < 0)
+            return text_format("%s has no input named %s; its tensors are: %s", op->name,
+                               file->tensor, (char *)keep_forever(operator_tensor_names(op)));
+        if (!file->tensor && operator_find_param(op, "Shape") < 0)
+            return text_format("%s takes no image", op->name);
+        misfit = file_misfit(source_of(set, op, values, index), &op->tensors[index],
+                             plan->tensors[index]);
+    }
+    return misfit;
+}
+
+void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Value *values,
+                const Plan *plan) {
+    for (int i = 0; set && i < operator_tensor_count(op); i++) {
+        const Source source = source_of(set, op, values, i);
+        AssayTensor tensor = plan->tensors[i];
+        if (!source.file || !tensor_present(&tensor))
+            continue;
+        tensor.data = allocate(assay_bytes(&tensor), 1);
+        if (source.is_converted)
+            input_fill_plane(source.file, source.format, source.plane, &tensor);
+        else
+            input_fill(source.file, &op->tensors[i], &tensor);
+        wire_put_int(request, i);
+        wire_tensor(request, &tensor);
+        free(tensor.data);
+    }
+    wire_put_int(request, -1);
+}

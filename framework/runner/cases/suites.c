@@ -1,0 +1,54 @@
+#include "runner/cases/suites.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char SHARED_SETS[] = "shapes.yaml";
+
+static const Node *parse_embedded(const EmbeddedFile *file) {
+    return yaml_parse(file->name, file->text, strlen(file->text));
+}
+
+static void add_built_in(Suites *suites, const Node *shared_sets, const char *section) {
+    Suites found = {0};
+    for (int i = 0; i < catalogue.dataset_count; i++)
+        dataset_add(&found, parse_embedded(&catalogue.datasets[i]), shared_sets, section);
+    for (int i = 0; i < catalogue.operator_count; i++) {
+        const Operator *op = catalogue.operators[i];
+        for (int j = 0; j < found.count && (op->has_manifest || settings.manifests.count == 0); j++)
+            if (found.items[j].op == op)
+                APPEND(suites->items, suites->count, found.items[j]);
+    }
+    free(found.items);
+}
+
+Suites suites_load(const char *section) {
+    const Node *shared_sets = NULL;
+    for (int i = 0; i < catalogue.dataset_count && !shared_sets; i++)
+        if (text_equal(catalogue.datasets[i].name, SHARED_SETS))
+            shared_sets = node_get(parse_embedded(&catalogue.datasets[i])->items[0], "sets");
+    Suites suites = {0};
+    for (int i = 0; i < settings.cases.count; i++) {
+        const char *origin = keep_forever(text_format("--case=%s", settings.cases.items[i]));
+        APPEND(suites.items, suites.count, suite_from_text(settings.cases.items[i], origin));
+    }
+    for (int i = 0; i < settings.datasets.count; i++) {
+        const int before = suites.count;
+        dataset_add(&suites, yaml_read(settings.datasets.items[i]), shared_sets, section);
+        if (suites.count == before)
+            die("%s has no suite under '%s:'", settings.datasets.items[i], section);
+    }
+    if (suites.count == 0)
+        add_built_in(&suites, shared_sets, section);
+    if (suites.items)
+        keep_forever(suites.items);
+    return suites;
+}
+
+void suite_item(const Suite *suite, int64_t index, Choice *choice) {
+    const AssayOperator *op = &suite->op->op;
+    *choice = (Choice){0};
+    // Defaults come first, since one parameter may follow another that is left out.
+    memcpy(choice->values, suite->op->presets, sizeof choice->values);
+    generator_item(suite->generator, op, index, choice);
+}

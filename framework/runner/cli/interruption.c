@@ -1,0 +1,41 @@
+#include "runner/cli/interruption.h"
+
+#include "core/base.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+
+static sem_t has_come;
+static volatile sig_atomic_t received;
+static void (*action)(void);
+
+static void note_signal(int number) {
+    received = number;
+    sem_post(&has_come);
+}
+
+static void *await_signal(void *unused) {
+    while (sem_wait(&has_come) != 0) {
+    }
+    action();
+    raise(received);
+    return unused;
+}
+
+void on_interruption(void (*wind_up)(void)) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    action = wind_up;
+    pthread_t thread;
+    if (sem_init(&has_come, 0, 0) != 0 || pthread_create(&thread, NULL, await_signal, NULL) != 0)
+        die("cannot start a thread");
+    pthread_detach(thread);
+    const struct sigaction once = {.sa_handler = note_signal,
+                                   .sa_flags = SA_RESETHAND | SA_RESTART};
+    for (int i = 0; i < ASSAY_COUNT(SIGNALS); i++) {
+        struct sigaction before;
+        // One that is ignored, as under nohup, stays so.
+        if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(SIGNALS[i], &once, NULL);
+    }
+}

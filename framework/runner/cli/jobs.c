@@ -1,0 +1,148 @@
+#include "runner/cli/jobs.h"
+
+#include "core/base.h"
+#include "results/journal.h"
+#include "results/report.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+// How far the quick jobs may run ahead of a slow case.
+enum { WINDOW = 512 };
+
+typedef struct {
+    Case test;
+    bool done;
+} Slot;
+
+struct Jobs {
+    void (*run_case)(Link *links, Case *test);
+    pthread_t *threads;
+    int thread_count;
+    pthread_mutex_t lock;
+    pthread_cond_t work_added, work_done;
+    Slot slots[WINDOW];
+    long reported, taken, submitted;
+    bool closing, stopped;
+};
+
+static int debugged_host = -1;
+
+void jobs_debug_host(int host) {
+    debugged_host = host;
+}
+
+static void run_slot(const Jobs *jobs, Link *links, Slot *slot) {
+    Case *test = &slot->test;
+    if (journal_recall(test))
+        return;
+    for (int i = 0; i < test->row_count; i++) {
+        row_begin(test, &test->rows[i]);
+        if (test->rows[i].absence)
+            row_set_status(test, &test->rows[i], STATUS_SKIPPED, test->rows[i].absence);
+    }
+    if (debugged_host >= 0) {
+        link_stop(&links[debugged_host]);
+        links[debugged_host].debugged = true;
+    }
+    jobs->run_case(links, test);
+    report_journal(test);
+}
+
+static void *run_job(void *argument) {
+    Jobs *jobs = argument;
+    Link links[MAX_HOSTS];
+    for (int i = 0; i < hosts.total; i++)
+        links[i] = (Link){&hosts.all[i]};
+    pthread_mutex_lock(&jobs->lock);
+    while (jobs->taken < jobs->submitted || !jobs->closing) {
+        if (jobs->taken == jobs->submitted) {
+            pthread_cond_wait(&jobs->work_added, &jobs->lock);
+            continue;
+        }
+        Slot *slot = &jobs->slots[jobs->taken++ % WINDOW];
+        const bool wanted = !jobs->stopped;
+        pthread_mutex_unlock(&jobs->lock);
+        if (wanted)
+            run_slot(jobs, links, slot);
+        pthread_mutex_lock(&jobs->lock);
+        slot->done = true;
+        pthread_cond_signal(&jobs->work_done);
+    }
+    pthread_mutex_unlock(&jobs->lock);
+    bool clean = true;
+    for (int i = 0; i < hosts.total; i++)
+        clean &= link_close(&links[i]);
+    return clean ? NULL : jobs;
+}
+
+Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test)) {
+    Jobs *jobs = allocate(1, sizeof *jobs);
+    jobs->run_case = run_case;
+    pthread_mutex_init(&jobs->lock, NULL);
+    pthread_cond_init(&jobs->work_added, NULL);
+    pthread_cond_init(&jobs->work_done, NULL);
+    jobs->thread_count = count > 1 ? count : 0;
+    jobs->threads = allocate((size_t)count, sizeof *jobs->threads);
+    for (int i = 0; i < jobs->thread_count; i++)
+        if (pthread_create(&jobs->threads[i], NULL, run_job, jobs) != 0)
+            die("cannot start %d jobs", count);
+    return jobs;
+}
+
+// Reports the cases that are done, and waits until at most `pending` are left. Holds the lock.
+static void report_done(Jobs *jobs, long pending) {
+    while (jobs->reported < jobs->submitted) {
+        Slot *slot = &jobs->slots[jobs->reported % WINDOW];
+        if (!slot->done && jobs->submitted - jobs->reported <= pending)
+            return;
+        if (!slot->done) {
+            pthread_cond_wait(&jobs->work_done, &jobs->lock);
+            continue;
+        }
+        const bool wanted = !jobs->stopped;
+        pthread_mutex_unlock(&jobs->lock);
+        const bool failed = wanted && !report_case(&slot->test);
+        for (int i = 0; i < slot->test.row_count; i++)
+            json_decref(slot->test.rows[i].result);
+        free(slot->test.rows);
+        pthread_mutex_lock(&jobs->lock);
+        jobs->stopped |= failed && settings.stop_on_error;
+        jobs->reported++;
+    }
+}
+
+bool jobs_submit(void *context, const Case *test) {
+    Jobs *jobs = context;
+    Slot *slot = &jobs->slots[jobs->submitted % WINDOW];
+    *slot = (Slot){*test, .done = jobs->thread_count == 0};
+    slot->test.rows = duplicate(test->rows, (size_t)test->row_count * sizeof *test->rows);
+    if (jobs->thread_count == 0) {
+        report_progress(test);
+        run_slot(jobs, hosts.links, slot);
+    }
+    pthread_mutex_lock(&jobs->lock);
+    jobs->submitted++;
+    pthread_cond_signal(&jobs->work_added);
+    report_done(jobs, WINDOW - 1);
+    const bool going = !jobs->stopped;
+    pthread_mutex_unlock(&jobs->lock);
+    return going;
+}
+
+bool jobs_finish(Jobs *jobs) {
+    pthread_mutex_lock(&jobs->lock);
+    jobs->closing = true;
+    pthread_cond_broadcast(&jobs->work_added);
+    report_done(jobs, 0);
+    pthread_mutex_unlock(&jobs->lock);
+    bool clean = true;
+    for (int i = 0; i < jobs->thread_count; i++) {
+        void *trouble = NULL;
+        pthread_join(jobs->threads[i], &trouble);
+        clean &= !trouble;
+    }
+    free(jobs->threads);
+    free(jobs);
+    return clean;
+}

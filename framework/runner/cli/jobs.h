@@ -1,0 +1,21 @@
+// Runs cases side by side, each job with workers of its own, and reports them in order.
+#ifndef ASSAY_RUNNER_CLI_JOBS_H
+#define ASSAY_RUNNER_CLI_JOBS_H
+
+#include "runner/cases/case.h"
+
+typedef struct Jobs Jobs;
+
+// One job is the calling thread itself, with the main links.
+Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test));
+
+// A CaseVisitor.
+bool jobs_submit(void *jobs, const Case *test);
+
+// Returns false if a worker ended badly.
+bool jobs_finish(Jobs *jobs);
+
+// That host's worker is to run its cases under gdb.
+void jobs_debug_host(int host);
+
+#endif

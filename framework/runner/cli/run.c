@@ -1,0 +1,182 @@
+#include "runner/cli/run.h"
+
+#include "runner/cli/interruption.h"
+#include "results/journal.h"
+#include "runner/files/json.h"
+#include "runner/cli/jobs.h"
+#include "runner/cases/tunings.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What the selection holds, found before anything runs.
+typedef struct {
+    long rows, runnable, cases;
+    char *first_absence;
+    const Entry *last_kernel;
+    json_t *operators; // that have a case, as keys
+} Census;
+
+static bool count_case(void *context, const Case *test) {
+    Census *census = context;
+    census->cases++;
+    json_object_set_new(census->operators, test->op->op.name, json_true());
+    for (int i = 0; i < test->row_count; i++) {
+        const Row *row = &test->rows[i];
+        census->rows++;
+        census->runnable += !row->absence;
+        if (!row->absence && !row->kernel->is_reference)
+            census->last_kernel = row->kernel;
+        if (row->absence && !census->first_absence)
+            census->first_absence = text_format("%s: %s", row->kernel->name, row->absence);
+    }
+    return true;
+}
+
+static bool list_case(void *context, const Case *test) {
+    char params[PARAMS_TEXT_SIZE];
+    params_format(&test->op->op, test->values, params);
+    for (int i = 0; i < test->row_count; i++) {
+        char name[CASE_NAME_SIZE];
+        case_name_format(test, test->rows[i].kernel, params, name);
+        report_listed(test->rows[i].id, MODE_NAMES[test->mode],
+                      test->rows[i].absence ? "DISABLED" : "ACTIVE", name);
+    }
+    return count_case(context, test);
+}
+
+static noreturn void refuse_empty_selection(long unfiltered) {
+    char *causes = NULL;
+    if (settings.filter)
+        text_append(&causes, " and ", "--filter='%s'", settings.filter);
+    if (settings.filter_id)
+        text_append(&causes, " and ", "--filter-id=%s", settings.filter_id);
+    if (settings.shard)
+        text_append(&causes, " and ", "--shard=%s", settings.shard);
+    if (settings.mode != MODE_ALL && settings.cases.count == 0)
+        text_append(&causes, " and ", "--mode=%s",
+                    settings.mode == MODE_NIGHTLY ? "nightly" : "precommit");
+    if (unfiltered == 0 && (settings.inputs.count > 0 || settings.image_folder))
+        die("no case takes these inputs; check the tensors' names and shapes with 'assay "
+            "operators'");
+    if (!causes)
+        die("no kernel supports any of these cases");
+    die("no case matches %s; --list-tests --mode=all shows them all", causes);
+}
+
+// Why the backend has no kernel that can run, or NULL.
+static const char *backend_absence(const char *backend) {
+    const char *absence = "no worker has a kernel for it";
+    char *known = text_copy("CPU NEON SVE AVX2 AVX512 CL GLES");
+    for (int i = 0; i < catalogue.operator_count; i++) {
+        for (int j = 0; j < catalogue.operators[i]->kernel_count && absence; j++) {
+            const Entry *kernel = catalogue.operators[i]->kernels[j];
+            if (find_word(known, kernel->row.backend) < 0)
+                text_append(&known, " ", "%s", kernel->row.backend);
+            if (strcasecmp(kernel->row.backend, backend) == 0)
+                absence = entry_absence(kernel);
+        }
+    }
+    if (find_word(known, backend) < 0)
+        die("--require: unknown backend '%s'%s", backend, suggest_word(known, backend));
+    free(known);
+    return absence;
+}
+
+// A line for each required backend that is absent, to be freed; or NULL.
+static char *find_missing_backends(void) {
+    char *list = settings.require ? text_copy(settings.require) : NULL;
+    char *missing = NULL;
+    for (char *rest = list, *backend; (backend = strsep(&rest, ", "));) {
+        const char *absence = *backend ? backend_absence(backend) : NULL;
+        if (absence)
+            text_append(&missing, "\n", "%s is required, but %s", backend, absence);
+    }
+    free(list);
+    return missing;
+}
+
+static void prepare_debugging(const Census *census) {
+    const Entry *kernel = census->last_kernel;
+    if (census->cases != 1 || census->runnable != 1 || !kernel)
+        die("--debug needs one kernel and one case, and %ld are selected; a failure's rerun "
+            "command "
+            "selects one",
+            census->runnable);
+    Link *link = &hosts.links[kernel->host];
+    if (!link->host->debug_command)
+        die("--debug cannot run '%s' under gdb; --worker must be the path of a program",
+            link->host->command);
+    settings.jobs = 1;
+    signal(SIGINT, SIG_IGN); // Ctrl-C is for gdb
+    jobs_debug_host(kernel->host);
+}
+
+static int list_cases(const RunSpec *spec) {
+    Census census = {0};
+    report_open(REPORT_LIST, 0);
+    const long unfiltered = selection_walk(spec->source, list_case, &census);
+    if (census.rows == 0)
+        refuse_empty_selection(unfiltered);
+    free(census.first_absence);
+    report_close();
+    return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
+}
+
+static void wind_up(void) {
+    report_close_early();
+    links_kill();
+}
+
+int run_cases(const RunSpec *spec) {
+    tunings_open();
+    report_check_outputs((TextList){0}, (TextList){0});
+    if (settings.list_tests)
+        return list_cases(spec);
+    if (settings.resume && (spec->is_endless || spec->judges_suites))
+        die("--resume goes with neither --fuzz nor --self-check");
+    if (!spec->is_endless && !spec->judges_suites)
+        journal_open();
+    char *missing = find_missing_backends();
+    Census census = {.operators = json_object()};
+    const long unfiltered = selection_walk(spec->source, count_case, &census);
+    if (census.rows == 0)
+        refuse_empty_selection(unfiltered);
+    if (census.runnable == 0 && !missing)
+        die("none of the selected cases can run here (%s)", census.first_absence);
+    free(census.first_absence);
+    // Shards count cases through every operator that the filters pass.
+    for (int i = 0; i < catalogue.operator_count && !spec->is_endless && !settings.shard; i++)
+        catalogue.operators[i]->is_left_out =
+            !json_object_get(census.operators, catalogue.operators[i]->op.name);
+    json_decref(census.operators);
+    if (settings.debug)
+        prepare_debugging(&census);
+    if (spec->begin)
+        spec->begin(census.runnable);
+
+    report_open(settings.is_benchmark ? REPORT_BENCHMARK : REPORT_VALIDATION,
+                spec->is_endless ? 0 : census.rows);
+    if (settings.shard)
+        json_object_set_new(report_results(), "selection",
+                            json_sprintf("%016" PRIx64, selection_digest()));
+    if (!settings.debug)
+        on_interruption(wind_up);
+    Jobs *jobs = jobs_start(census.cases > 1 ? settings.jobs : 1, spec->run_case);
+    selection_walk(spec->source, jobs_submit, jobs);
+    bool clean = jobs_finish(jobs);
+    report_hold();
+    json_add_lines(report_results(), "errors", missing);
+    const int finish_status = spec->finish ? spec->finish(report_results()) : EXIT_SUCCESS;
+    clean &= hosts_close() && !missing;
+    const Tally tally = report_close();
+    journal_remove();
+    free(missing);
+    if (tally.bad > 0 || !clean)
+        return EXIT_CASE_FAILED;
+    if (tally.counts[STATUS_PASSED] + tally.counts[STATUS_REFERENCE] == 0)
+        die("every selected case was skipped");
+    return finish_status;
+}

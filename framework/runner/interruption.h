@@ -1,9 +1,0 @@
-// Ctrl-C, a batch system's SIGTERM, or a terminal that closes.
-#ifndef ASSAY_RUNNER_INTERRUPTION_H
-#define ASSAY_RUNNER_INTERRUPTION_H
-
-// On any of those, `wind_up` runs on a thread of its own, and then the signal ends the program. A
-// second signal ends it at once.
-void on_interruption(void (*wind_up)(void));
-
-#endif

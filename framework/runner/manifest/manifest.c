@@ -1,0 +1,344 @@
+#include "runner/manifest/manifest.h"
+
+#include "core/tuning.h"
+
+#include <ctype.h>
+#include <libgen.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_IN_A_FILE = 4096 };
+
+#define COMMON_KEYS                                                                           \
+    "operator variant backend source defines requires init overread align tile include tune " \
+    "tolerance error_model overwrite"
+
+static const struct {
+    const char *name, *architecture, *keys;
+} BACKENDS[] = {
+    {"CPU", NULL, COMMON_KEYS " entry args flags"},
+    {"NEON", "aarch64", COMMON_KEYS " entry args flags"},
+    {"SVE", "aarch64", COMMON_KEYS " entry args flags"},
+    {"AVX2", "x86_64", COMMON_KEYS " entry args flags"},
+    {"AVX512", "x86_64", COMMON_KEYS " entry args flags"},
+    {"CL", NULL, COMMON_KEYS " entry args flags global local"},
+    {"GLES", NULL, COMMON_KEYS " buffers uniforms global"},
+};
+static const char BACKEND_NAMES[] = "CPU NEON SVE AVX2 AVX512 CL GLES";
+
+const char *manifest_origin(const Manifest *manifest, const char *key) {
+    const Node *place = manifest->document;
+    for (int i = 0; i < manifest->document->count; i++)
+        if (strcasecmp(manifest->document->keys[i]->text, key) == 0)
+            place = manifest->document->keys[i];
+    return keep_forever(text_format("%s:%d: %s", place->file, place->line, key));
+}
+
+const char *manifest_expression(const Manifest *manifest, const Node *node, const char *key) {
+    const Binding *binding = &manifest->binding;
+    const char *text = node_text(node, key);
+    const char *error = expression_check(text, &(Scope){manifest->op, .defines = binding->defines,
+                                                        .define_count = binding->define_count});
+    // Inside [ ], YAML cuts "min(a, b)" in two at the comma.
+    const bool cut = strchr(text, '(') && !strchr(text, ')');
+    if (error && strstr(text, "\xC2\xA0"))
+        node_fail(node, "%s: '%s' holds a no-break space; type a plain one", key, text);
+    if (error)
+        node_fail(node, "%s: in '%s': %s%s", key, text, error,
+                  cut ? "; put quotes round an expression that holds a comma" : "");
+    return text;
+}
+
+const char *manifest_path(const Manifest *manifest, const Node *node, const char *key) {
+    const char *path = node_text(node, key);
+    if (*path == '/' || text_equal(manifest->folder, "."))
+        return path;
+    return keep_forever(text_format("%s/%s", manifest->folder, path));
+}
+
+static const Node *demand(const Manifest *manifest, const char *key) {
+    const Node *node = node_get(manifest->document, key);
+    if (!node || node_item_count(node) == 0)
+        node_fail(manifest->document, "'%s' is missing", key);
+    return node;
+}
+
+static const char *identifier(const Node *node, const char *what) {
+    const char *text = node_text(node, what);
+    for (const char *at = text; *at; at++)
+        if (!(isalpha((unsigned char)*at) || *at == '_' ||
+              (at > text && isdigit((unsigned char)*at))))
+            node_fail(node, "%s: '%s' is not a name that C allows", what, text);
+    return text;
+}
+
+static int whole_number(const Node *node, const char *key, int least, int most) {
+    const double number = node_number(node, key);
+    if (number != floor(number) || number < least || number > most)
+        node_fail(node, "%s must be a whole number from %d to %d, not '%s'", key, least, most,
+                  node->text);
+    return (int)number;
+}
+
+static void add_define(Binding *binding, const Node *name, const Node *value) {
+    if (binding->define_count == MAX_DEFINES)
+        node_fail(name, "a kernel may have at most %d defines", MAX_DEFINES);
+    const char *text = text_equal(value->text, "") ? "1" : node_text(value, name->text);
+    char tuned[WORD_SIZE];
+    if (tuning_value(binding->tuning, name->text, tuned))
+        text = keep_forever(text_copy(tuned));
+    const int truth = find_word("false true", text);
+    if (strchr(text, '\n'))
+        node_fail(value, "defines: %s must be on one line", name->text);
+    binding->defines[binding->define_count++] =
+        (Define){identifier(name, "defines"), truth < 0 ? text
+                                              : truth   ? "1"
+                                                        : "0"};
+}
+
+static const char *read_space(const Node *tune) {
+    char *space = NULL;
+    for (int i = 0; tune && i < tune->count; i++) {
+        const char *name = identifier(tune->keys[i], "tune");
+        if (node_item_count(tune->items[i]) == 0)
+            node_fail(tune->keys[i], "tune: %s has no values", name);
+        text_append(&space, " ", "%s=", name);
+        for (int j = 0; j < node_item_count(tune->items[i]); j++) {
+            const Node *value = node_item(tune->items[i], j);
+            const char *text = node_text(value, "tune");
+            if (strpbrk(text, " \t\n,") || strlen(text) >= WORD_SIZE || strlen(name) >= WORD_SIZE)
+                node_fail(value,
+                          "tune: names and values may hold up to %d bytes, with no blank or comma",
+                          WORD_SIZE - 1);
+            text_append(&space, j ? "," : "", "%s", text);
+        }
+    }
+    return space ? keep_forever(space) : NULL;
+}
+
+// A define that only `tune` names starts at its first value.
+static void read_defines(Manifest *manifest) {
+    const Node *defines = node_get(manifest->document, "defines");
+    const Node *tune = node_get(manifest->document, "tune");
+    if (defines)
+        node_expect_map(defines, "defines");
+    if (tune)
+        node_expect_map(tune, "tune");
+    for (int i = 0; defines && i < defines->count; i++)
+        add_define(&manifest->binding, defines->keys[i], defines->items[i]);
+    manifest->binding.row.tune = read_space(tune);
+    for (int i = 0; tune && i < tune->count; i++)
+        if (!node_get(defines, tune->keys[i]->text))
+            add_define(&manifest->binding, tune->keys[i], node_item(tune->items[i], 0));
+}
+
+static void read_tile(Manifest *manifest) {
+    Binding *binding = &manifest->binding;
+    const Node *tile = node_get(manifest->document, "tile");
+    if (node_item_count(tile) > ASSAY_MAX_AXES)
+        node_fail(tile, "tile has at most %d sizes", ASSAY_MAX_AXES);
+    for (int i = 0; i < node_item_count(tile); i++) {
+        const Scope scope = {manifest->op, .defines = binding->defines,
+                             .define_count = binding->define_count};
+        Number size;
+        free(expression_evaluate(manifest_expression(manifest, node_item(tile, i), "tile"), &scope,
+                                 &size));
+        if (!size.known || size.is_real || size.value < 1 || size.value > 65536)
+            node_fail(node_item(tile, i), "tile: each size must be a constant from 1 to 65536");
+        binding->row.tile[i] = (int)size.value;
+    }
+}
+
+static void read_init(Manifest *manifest) {
+    const Node *init = node_get(manifest->document, "init");
+    const AssayOperator *op = manifest->op;
+    char *text = NULL;
+    if (init)
+        node_expect_map(init, "init");
+    for (int i = 0; init && i < init->count; i++) {
+        const int output = operator_find_tensor(op, init->keys[i]->text);
+        const char *start = node_text(init->items[i], "init");
+        const int input = operator_find_tensor(op, start);
+        if (output < 0 || op->tensors[output].role != ASSAY_OUTPUT)
+            node_fail(init->keys[i], "init: %s has no output named '%s'", op->name,
+                      init->keys[i]->text);
+        if (input >= 0 && op->tensors[input].role == ASSAY_INPUT)
+            text_append(&text, " ", "%s=%s", op->tensors[output].name, op->tensors[input].name);
+        else
+            text_append(&text, " ", "%s=%.9g", op->tensors[output].name,
+                        node_number(init->items[i], "init: what is not an input's name"));
+    }
+    manifest->binding.row.init = text ? keep_forever(text) : NULL;
+}
+
+static void read_limits(Manifest *manifest) {
+    Binding *binding = &manifest->binding;
+    const Node *node;
+    if ((node = node_get(manifest->document, "requires")))
+        binding->row.supports = manifest_expression(manifest, node, "requires");
+    manifest->supports_origin = manifest_origin(manifest, "requires");
+    if ((node = node_get(manifest->document, "overread")))
+        binding->row.overread = whole_number(node, "overread", 0, 65536);
+    if ((node = node_get(manifest->document, "overwrite")))
+        binding->row.overwrite = whole_number(node, "overwrite", 0, 65536);
+    if ((node = node_get(manifest->document, "align")) &&
+        __builtin_popcount(binding->row.align = whole_number(node, "align", 1, 4096)) != 1)
+        node_fail(node, "align must be a power of two, not %s", node->text);
+    if (!(node = node_get(manifest->document, "tolerance")))
+        return;
+    node_expect_map(node, "tolerance");
+    node_check_keys(node, "abs rel");
+    if (node_get(node, "abs"))
+        binding->tolerance_abs = node_number(node_get(node, "abs"), "tolerance: abs");
+    if (node_get(node, "rel"))
+        binding->tolerance_rel = node_number(node_get(node, "rel"), "tolerance: rel");
+    if (binding->tolerance_abs < 0 || binding->tolerance_rel < 0)
+        node_fail(node, "a tolerance cannot be negative");
+}
+
+static void read_error_model(Manifest *manifest) {
+    const Node *node = node_get(manifest->document, "error_model");
+    const char *models = manifest->op->error_models;
+    if (!node)
+        return;
+    manifest->binding.row.error_model = node_text(node, "error_model");
+    if (!models)
+        node_fail(node, "error_model: %s has none but its usual one", manifest->op->name);
+    if (find_word(models, node->text) < 0)
+        node_fail(node, "error_model: %s has no '%s'%s", manifest->op->name, node->text,
+                  suggest_word(models, node->text));
+}
+
+static void read_sizes(const Manifest *manifest, const Node *node, const char *key,
+                       const char *sizes[3]) {
+    if (node_item_count(node) > 3) {
+        // Reports an expression that YAML cut in two, which is the likelier fault.
+        for (int i = 0; i < node_item_count(node); i++)
+            manifest_expression(manifest, node_item(node, i), key);
+        node_fail(node, "%s has at most 3 sizes", key);
+    }
+    for (int i = 0; i < node_item_count(node); i++)
+        sizes[i] = manifest_expression(manifest, node_item(node, i), key);
+}
+
+static void choose_host(Manifest *manifest, const char *architecture) {
+    for (; manifest->host < hosts.count; manifest->host++) {
+        const Host *host = &hosts.all[manifest->host];
+        if (!host->is_baseline && (!architecture || text_equal(architecture, host->architecture)))
+            return;
+    }
+    manifest->host = 0;
+    manifest->absence = hosts.neon_absence
+                            ? hosts.neon_absence
+                            : keep_forever(text_format("no worker runs on %s", architecture));
+}
+
+static void read_names(Manifest *manifest, bool is_baseline) {
+    Binding *binding = &manifest->binding;
+    const Node *document = manifest->document;
+    const Node *backend = demand(manifest, "backend");
+    const int kind = find_word(BACKEND_NAMES, node_text(backend, "backend"));
+    if (kind < 0)
+        node_fail(backend, "unknown backend '%s'%s", backend->text,
+                  suggest_word(BACKEND_NAMES, backend->text));
+    for (int i = 0; i < document->count; i++)
+        if (find_word(BACKENDS[kind].keys, document->keys[i]->text) < 0)
+            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s",
+                      BACKENDS[kind].name, document->keys[i]->text, BACKENDS[kind].keys);
+    choose_host(manifest, BACKENDS[kind].architecture);
+    const char *op = node_text(demand(manifest, "operator"), "operator");
+    manifest->op = &catalogue_demand(op, manifest_origin(manifest, "operator"))->op;
+    const Node *variant = demand(manifest, "variant");
+    manifest->variant = node_text(variant, "variant");
+    if (!is_name_part(manifest->variant, 48) || strchr(manifest->variant, ' ') ||
+        strcasecmp(manifest->variant, REFERENCE_VARIANT) == 0)
+        node_fail(variant,
+                  "variant may hold up to 48 bytes, with no '/', '@', blank or control character, "
+                  "and cannot be '%s'",
+                  REFERENCE_VARIANT);
+    binding->row = (AssayKernel){
+        manifest->op->name, BACKENDS[kind].name,
+        keep_forever(text_format(is_baseline ? "%s~baseline" : "%s", manifest->variant))};
+    manifest->origin = manifest_origin(manifest, "variant");
+}
+
+static Manifest *read_manifest(const Node *document, const char *folder, bool is_baseline,
+                               const char *tuning) {
+    node_expect_map(document, "a manifest");
+    node_check_keys(document, COMMON_KEYS " entry args flags global local buffers uniforms");
+    Manifest *manifest = keep_forever(allocate(1, sizeof *manifest));
+    Binding *binding = &manifest->binding;
+    manifest->document = document;
+    manifest->folder = folder;
+    binding->tuning = tuning;
+    read_names(manifest, is_baseline);
+    const bool is_gles = text_equal(binding->row.backend, "GLES");
+    demand(manifest, "source");
+    demand(manifest, is_gles ? "buffers" : "args");
+    binding->entry = is_gles ? "main" : identifier(demand(manifest, "entry"), "entry");
+    binding->entry_origin = manifest_origin(manifest, "entry");
+    read_defines(manifest);
+    read_tile(manifest);
+    read_init(manifest);
+    read_limits(manifest);
+    read_error_model(manifest);
+    manifest_read_arguments(manifest);
+    if (is_gles || text_equal(binding->row.backend, "CL")) {
+        read_sizes(manifest, demand(manifest, "global"), "global", binding->global);
+        read_sizes(manifest, node_get(document, "local"), "local", binding->local);
+        binding->global_origin = manifest_origin(manifest, "global");
+        binding->local_origin = manifest_origin(manifest, "local");
+    }
+    return manifest;
+}
+
+Manifest **manifests_read(const char *path, bool is_baseline, int *count) {
+    const Node *documents = yaml_read(path);
+    const char *folder = dirname(keep_forever(text_copy(path)));
+    Manifest **manifests = NULL;
+    for (int i = 0; i < documents->count; i++) {
+        for (int j = 0; j < node_item_count(documents->items[i]); j++) {
+            const Node *document = node_item(documents->items[i], j);
+            if (*count == MAX_IN_A_FILE)
+                node_fail(document, "a file may hold at most %d kernels", MAX_IN_A_FILE);
+            APPEND(manifests, *count, read_manifest(document, folder, is_baseline, NULL));
+        }
+    }
+    return manifests;
+}
+
+Manifest *manifest_retuned(const Manifest *manifest, const char *tuning) {
+    return read_manifest(manifest->document, manifest->folder, false, tuning);
+}
+
+void manifest_load(Manifest *manifest) {
+    if (manifest->absence)
+        return;
+    Binding *binding = &manifest->binding;
+    const Node *sources = node_get(manifest->document, "source");
+    const Node *flags = node_get(manifest->document, "flags");
+    char *object = binding->global[0] ? NULL : manifest_compile(manifest);
+    if (manifest->absence) {
+        free(object);
+        return;
+    }
+    if (!object) {
+        char *joined = text_copy("");
+        for (int i = 0; i < node_item_count(flags); i++)
+            text_append(&joined, " ", "%s", node_text(node_item(flags, i), "flags"));
+        binding->flags = keep_forever(joined);
+        binding->file_name =
+            manifest_path(manifest, node_item(sources, node_item_count(sources) - 1), "source");
+        binding->source = manifest_gather_source(manifest);
+    }
+    Wire *request = link_begin(&hosts.links[manifest->host], REQUEST_BIND);
+    wire_binding(request, binding);
+    if (object)
+        put_shared_object(request, object);
+    free(object);
+    if (binding->tuning)
+        host_extend_setup(manifest->host);
+    else
+        host_add_setup(manifest->host, NULL);
+}

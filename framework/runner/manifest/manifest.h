@@ -1,0 +1,49 @@
+// Manifests, which bind an unchanged function, OpenCL kernel or GLES shader to an operator.
+#ifndef ASSAY_RUNNER_MANIFEST_MANIFEST_H
+#define ASSAY_RUNNER_MANIFEST_MANIFEST_H
+
+#include "runner/workers/catalogue.h"
+#include "runner/files/yaml_tree.h"
+
+struct Manifest {
+    Binding binding;
+    const Node *document;
+    const AssayOperator *op;
+    const char *folder;
+    const char *variant; // as written; the binding's differs for a baseline
+    const char *origin, *supports_origin;
+    int host;
+    const char *absence;
+};
+
+// Reads and checks every kernel in the file. The array is to be freed; the manifests last.
+Manifest **manifests_read(const char *path, bool is_baseline, int *count);
+
+// The same kernel with other values for the defines that it tunes. It lasts.
+Manifest *manifest_retuned(const Manifest *manifest, const char *tuning);
+
+// Compiles or gathers the source, and hands the kernel to its host. A retuned one that does not
+// compile becomes absent; any other ends the program.
+void manifest_load(Manifest *manifest);
+
+// The rest is shared by the files that read manifests.
+
+// "file:line: key"
+const char *manifest_origin(const Manifest *manifest, const char *key);
+
+// Checks an expression, and returns its text.
+const char *manifest_expression(const Manifest *manifest, const Node *node, const char *key);
+
+// Reads `args`, or `buffers` and `uniforms`, and notes which parts of each layout they pass.
+void manifest_read_arguments(Manifest *manifest);
+
+// A path that the manifest gives, as seen from here. It lasts.
+const char *manifest_path(const Manifest *manifest, const Node *node, const char *key);
+
+// The sources of a CL or GLES kernel as one text, with the files that they include.
+const char *manifest_gather_source(const Manifest *manifest);
+
+// Returns the path of a shared object, to be freed, and may change the binding's entry.
+char *manifest_compile(Manifest *manifest);
+
+#endif

@@ -1,0 +1,160 @@
+// Reads what a manifest passes to its kernel.
+#include "runner/manifest/manifest.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BINDING = 255 };
+
+// For "name(inside)", where that bracket closes at the very end, returns the inside; or NULL.
+static char *split_call(const char *text, char name[WORD_SIZE]) {
+    const size_t length =
+        strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    const char *open = text + length + strspn(text + length, " ");
+    if (*open != '(' || length == 0 || length >= WORD_SIZE)
+        return NULL;
+    const char *close = open;
+    for (int depth = 1; depth > 0 && *++close;)
+        depth += (*close == '(') - (*close == ')');
+    if (*close != ')' || close[1])
+        return NULL;
+    *(char *)mempcpy(name, text, length) = '\0';
+    return text_trim(keep_forever(text_format("%.*s", (int)(close - open - 1), open + 1)));
+}
+
+static int find_cast(const char *name) {
+    for (int i = 0; CASTS[i].name; i++)
+        if (strcasecmp(CASTS[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+// A parameter or a define that is spelled exactly so comes before a tensor in another letter case.
+static int find_tensor(const Manifest *manifest, const char *name) {
+    const int param = operator_find_param(manifest->op, name);
+    bool is_number = param >= 0 && text_equal(manifest->op->params[param].name, name);
+    for (int i = 0; i < manifest->binding.define_count; i++)
+        is_number |= text_equal(manifest->binding.defines[i].name, name);
+    return is_number ? -1 : operator_find_tensor(manifest->op, name);
+}
+
+static void read_wrapped(const Manifest *manifest, const Node *node, const char *key,
+                         const char *name, BoundArg *arg) {
+    const bool is_local = strcasecmp(name, "local") == 0;
+    if (arg->cast < 0 && !text_equal(manifest->binding.row.backend, "CL"))
+        node_fail(node, "%s: only an OpenCL kernel takes %s()", key, name);
+    arg->tensor = is_local ? -1 : find_tensor(manifest, node->text);
+    if (arg->cast < 0 && !is_local && arg->tensor < 0)
+        node_fail(node, "%s: image() takes a tensor, not '%s'", key, node->text);
+    if (arg->tensor < 0) {
+        arg->passing = is_local ? PASS_LOCAL : PASS_NUMBERS;
+        arg->parts[0] = manifest_expression(manifest, node, key);
+        return;
+    }
+    arg->passing = arg->cast < 0 ? PASS_IMAGE : PASS_CONVERTED;
+    if (arg->cast >= 0 && (CASTS[arg->cast].tensor_type < 0 ||
+                           manifest->op->tensors[arg->tensor].role != ASSAY_INPUT))
+        node_fail(node,
+                  "%s: only an input can be converted, and only to a real type or a whole one of "
+                  "up to 32 bits",
+                  key);
+}
+
+static BoundArg read_argument(const Manifest *manifest, const Node *node, const char *key) {
+    BoundArg arg = {PASS_NUMBERS, .tensor = -1, .cast = -1,
+                    .origin = keep_forever(text_format("%s:%d: %s", node->file, node->line, key))};
+    if (node->kind == NODE_LIST) {
+        if (node->count < 1 || node->count > MAX_PARTS ||
+            find_word("CL GLES", manifest->binding.row.backend) < 0)
+            node_fail(node, "%s: a list makes a vector of up to %d numbers, for CL and GLES only",
+                      key, MAX_PARTS);
+        for (int i = 0; i < node->count; i++)
+            arg.parts[i] = manifest_expression(manifest, node->items[i], key);
+        return arg;
+    }
+    char name[WORD_SIZE];
+    Node inside = *node;
+    inside.text = split_call(node_text(node, key), name);
+    if (find_word("null ~", node->text) >= 0)
+        arg.passing = PASS_NULL;
+    else if ((arg.tensor = find_tensor(manifest, node->text)) >= 0)
+        arg.passing = PASS_TENSOR;
+    else if (inside.text &&
+             ((arg.cast = find_cast(name)) >= 0 || find_word("local image", name) >= 0))
+        read_wrapped(manifest, &inside, key, name, &arg);
+    else
+        arg.parts[0] = manifest_expression(manifest, node, key);
+    return arg;
+}
+
+static BoundArg *add_argument(Manifest *manifest, const Node *node, const char *key) {
+    Binding *binding = &manifest->binding;
+    if (binding->arg_count == ASSAY_MAX_ARGS)
+        node_fail(node, "%s: a kernel may take at most %d arguments", key, ASSAY_MAX_ARGS);
+    binding->args[binding->arg_count] = read_argument(manifest, node, key);
+    return &binding->args[binding->arg_count++];
+}
+
+static void read_shader_arguments(Manifest *manifest) {
+    const Node *buffers = node_get(manifest->document, "buffers");
+    const Node *uniforms = node_get(manifest->document, "uniforms");
+    node_expect_map(buffers, "buffers");
+    if (uniforms)
+        node_expect_map(uniforms, "uniforms");
+    for (int i = 0; i < buffers->count; i++) {
+        const double place = node_number(buffers->keys[i], "buffers: a binding");
+        BoundArg *arg = add_argument(manifest, buffers->items[i], "buffers");
+        if (place != floor(place) || place < 0 || place > MAX_BINDING ||
+            arg->passing == PASS_NUMBERS)
+            node_fail(buffers->keys[i], "buffers: each maps a binding from 0 to %d to a tensor",
+                      MAX_BINDING);
+        arg->binding = (int)place + 1;
+    }
+    for (int i = 0; uniforms && i < uniforms->count; i++) {
+        BoundArg *arg = add_argument(manifest, uniforms->items[i], "uniforms");
+        if (arg->passing != PASS_NUMBERS)
+            node_fail(uniforms->items[i], "uniforms: %s takes numbers; tensors go in 'buffers'",
+                      uniforms->keys[i]->text);
+        arg->uniform = uniforms->keys[i]->text;
+    }
+}
+
+static bool mentions(const char *text, const char *name) {
+    for (const char *at = text; at && (at = strcasestr(at, name)); at++)
+        if (at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))
+            return true;
+    return false;
+}
+
+static bool is_passed(const Binding *binding, const char *tensor, const char *part) {
+    char *name = text_format("%s.%s", tensor, part);
+    bool passed = false;
+    for (int i = 0; i < binding->arg_count; i++)
+        for (int j = 0; j < MAX_PARTS; j++)
+            passed |= mentions(binding->args[i].parts[j], name);
+    free(name);
+    return passed;
+}
+
+void manifest_read_arguments(Manifest *manifest) {
+    Binding *binding = &manifest->binding;
+    const Node *args = node_get(manifest->document, "args");
+    for (int i = 0; i < node_item_count(args); i++)
+        add_argument(manifest, node_item(args, i), "args");
+    if (!args)
+        read_shader_arguments(manifest);
+    binding->args_origin = manifest_origin(manifest, args ? "args" : "buffers");
+    binding->uniforms_origin = manifest_origin(manifest, "uniforms");
+
+    // In the order of the FIXED_ bits.
+    static const char *const PARTS[] = {"stride", "plane_stride", "batch_stride", "offset"};
+    for (int i = 0; i < operator_tensor_count(manifest->op); i++)
+        for (int part = 0; part < ASSAY_COUNT(PARTS); part++)
+            binding->fixed[i] |=
+                (unsigned)!is_passed(binding, manifest->op->tensors[i].name, PARTS[part]) << part;
+    for (int i = 0; i < binding->arg_count; i++)
+        if (binding->args[i].passing == PASS_CONVERTED || binding->args[i].passing == PASS_IMAGE)
+            binding->fixed[binding->args[i].tensor] = FIXED_DENSE | FIXED_OFFSET;
+}

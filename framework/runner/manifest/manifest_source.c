@@ -1,0 +1,96 @@
+// Joins a GPU kernel's sources and what they include, so that one text can travel to any worker.
+#include "runner/manifest/manifest.h"
+
+#include "core/files.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDES = 1000, MAX_DEPTH = 32 };
+
+typedef struct {
+    const Manifest *manifest;
+    FILE *text;
+    bool is_gles;
+    char *closed[MAX_INCLUDES]; // files that are being read, or that ask to be read only once
+    int closed_count, included;
+} Gathering;
+
+static void mark_line(const Gathering *gathering, int line, const char *path) {
+    // GLSL has no file names.
+    if (gathering->is_gles || strpbrk(path, "\"\\\n"))
+        fprintf(gathering->text, "#line %d\n", line);
+    else
+        fprintf(gathering->text, "#line %d \"%s\"\n", line, path);
+}
+
+// The file that a line includes, to be freed; or NULL, which leaves the line to the compiler.
+static char *find_included(const Gathering *gathering, const char *line, const char *includer) {
+    char name[512];
+    if (sscanf(line, " # include %*[\"<]%511[^\">]", name) != 1)
+        return NULL;
+    const Node *folders = node_get(gathering->manifest->document, "include");
+    char *own_folder = text_copy(includer);
+    char *path = *name == '/' ? text_copy(name) : text_format("%s/%s", dirname(own_folder), name);
+    free(own_folder);
+    for (int i = 0; access(path, R_OK) != 0; i++) {
+        free(path);
+        if (i == node_item_count(folders))
+            return NULL;
+        path = text_format(
+            "%s/%s", manifest_path(gathering->manifest, node_item(folders, i), "include"), name);
+    }
+    return path;
+}
+
+static void gather_file(Gathering *gathering, const Node *source, const char *path, int depth) {
+    char *contents = read_file(path, MAX_SOURCE_BYTES, NULL);
+    char *identity = contents ? realpath(path, NULL) : NULL;
+    if (!identity)
+        node_fail(source, "source: %s: %s", path, strerror(errno));
+    if (depth > MAX_DEPTH || ++gathering->included > MAX_INCLUDES)
+        node_fail(source, "source: it includes more than %d files, or more than %d deep",
+                  MAX_INCLUDES, MAX_DEPTH);
+    bool closed = false;
+    for (int i = 0; i < gathering->closed_count; i++)
+        closed |= text_equal(gathering->closed[i], identity);
+    const int place = gathering->closed_count++;
+    gathering->closed[place] = keep_forever(identity);
+    const bool once = strstr(contents, "#pragma once") != NULL;
+    // Nothing may come before a shader's #version.
+    if (!gathering->is_gles || gathering->included > 1)
+        mark_line(gathering, 1, path);
+    char *rest = closed ? NULL : contents + (strncmp(contents, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    for (int number = 1; rest; number++) {
+        char *line = strsep(&rest, "\n");
+        char *included = find_included(gathering, line, path);
+        if (included) {
+            gather_file(gathering, source, included, depth + 1);
+            mark_line(gathering, number + 1, path);
+        } else {
+            fprintf(gathering->text, "%.*s\n",
+                    strstr(line, "#pragma once") ? 0 : (int)strcspn(line, "\r"), line);
+        }
+        free(included);
+    }
+    if (!once)
+        gathering->closed[place] = NULL;
+    free(contents);
+}
+
+const char *manifest_gather_source(const Manifest *manifest) {
+    char *text = NULL;
+    size_t size = 0;
+    Gathering gathering = {manifest, open_memstream(&text, &size),
+                           text_equal(manifest->binding.row.backend, "GLES")};
+    const Node *sources = node_get(manifest->document, "source");
+    for (int i = 0; i < node_item_count(sources); i++)
+        gather_file(&gathering, node_item(sources, i),
+                    manifest_path(manifest, node_item(sources, i), "source"), 0);
+    fclose(gathering.text);
+    return keep_forever(text);
+}

@@ -1,0 +1,320 @@
+#include "runner/workers/catalogue.h"
+
+#include "core/base.h"
+#include "runner/files/json.h"
+#include "runner/manifest/manifest.h"
+#include "runner/cli/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char BACKEND_ORDER[] = "CPU NEON SVE AVX2 AVX512 CL GLES";
+
+Catalogue catalogue;
+static Wire *descriptions; // the catalogue's texts point into these
+static int description_count;
+static json_t *probes[MAX_HOSTS];
+
+Operator *catalogue_find(const char *name) {
+    for (int i = 0; i < catalogue.operator_count; i++)
+        if (strcasecmp(catalogue.operators[i]->op.name, name) == 0)
+            return catalogue.operators[i];
+    return NULL;
+}
+
+Operator *catalogue_demand(const char *name, const char *origin) {
+    Operator *op = catalogue_find(name);
+    char *names = NULL;
+    for (int i = 0; i < catalogue.operator_count && !op; i++)
+        text_append(&names, " ", "%s", catalogue.operators[i]->op.name);
+    if (!op)
+        die("%s: unknown operator '%s'%s", origin, name, suggest_word(names, name));
+    return op;
+}
+
+// Of several rows with this one's name, the one with its `supports`, or else the first.
+static Entry *find_entry(const Operator *op, const AssayKernel *row) {
+    Entry *found = NULL;
+    for (int i = 0; i < op->kernel_count; i++) {
+        const AssayKernel *known = &op->kernels[i]->row;
+        if (text_equal(known->backend, row->backend) && text_equal(known->variant, row->variant) &&
+            (!found || text_equal(known->supports, row->supports)))
+            found = op->kernels[i];
+    }
+    return found;
+}
+
+static Entry *new_entry(const AssayKernel *row, int host, const char *absence) {
+    Entry *entry = allocate(1, sizeof *entry);
+    entry->row = *row;
+    entry->name = text_format("%s/%s/%s", row->backend, row->op, row->variant);
+    entry->host = host;
+    entry->absence = absence;
+    entry->is_reference = text_equal(row->variant, REFERENCE_VARIANT);
+    return entry;
+}
+
+static void add_kernel(Operator *op, Entry *entry) {
+    if (op->kernel_count == MAX_KERNELS)
+        die("%s has more than %d kernels", op->op.name, MAX_KERNELS);
+    APPEND(op->kernels, op->kernel_count, entry);
+}
+
+static bool same_params(const AssayOperator *a, const AssayOperator *b) {
+    bool same = true;
+    for (int i = 0; i < ASSAY_MAX_PARAMS; i++)
+        same &= text_equal(a->params[i].name, b->params[i].name) &&
+                (a->params[i].kind != ASSAY_ENUM ||
+                 text_equal(a->params[i].choices, b->params[i].choices));
+    return same;
+}
+
+// Returns the names of the operators that this host holds in the catalogue's form, to be freed.
+static char *read_operators(Wire *reply, int host) {
+    char *held = NULL;
+    for (int left = wire_get_int(reply); left > 0; left--) {
+        Operator described = {.host = host};
+        wire_operator(reply, &described.op);
+        for (int i = 0; i < operator_param_count(&described.op); i++)
+            value_preset(&described.op.params[i], &described.presets[i]);
+        const Operator *known = catalogue_find(described.op.name);
+        if (!known && !hosts.all[host].is_baseline)
+            APPEND(catalogue.operators, catalogue.operator_count,
+                   duplicate(&described, sizeof described));
+        if (known ? same_params(&known->op, &described.op) : !hosts.all[host].is_baseline)
+            text_append(&held, " ", "%s", described.op.name);
+    }
+    return held;
+}
+
+static void note_departed(const AssayKernel *row) {
+    char *name = text_format("%s/%s/%s\n", row->backend, row->op, row->variant);
+    if (!catalogue.departed || !strstr(catalogue.departed, name))
+        text_append(&catalogue.departed, "", "%s", name);
+    free(name);
+}
+
+// Of a baseline's rows with one name, that with the same `supports` comes before any other.
+static void pair_with_older(Entry *entry, const AssayKernel *row, int host, const char *absence) {
+    if (entry->is_reference || hosts.all[entry->host].emulated != hosts.all[host].emulated)
+        return;
+    if (!entry->older) {
+        entry->older = new_entry(row, host, absence);
+    } else if (entry->older->host == host && text_equal(entry->row.supports, row->supports)) {
+        entry->older->row = *row;
+        entry->older->absence = absence;
+    }
+}
+
+// The first worker to hold a kernel runs it.
+static void read_kernels(Wire *reply, int host, const char *held) {
+    const bool is_baseline = hosts.all[host].is_baseline;
+    for (int left = wire_get_int(reply); left > 0; left--) {
+        AssayKernel row = {0};
+        wire_kernel(reply, &row);
+        const char *absence = wire_get_text(reply);
+        const bool is_outside = wire_get_int(reply);
+        if (is_baseline && !text_equal(row.variant, REFERENCE_VARIANT) &&
+            !(find_word(held, row.op) >= 0 && find_entry(catalogue_find(row.op), &row)))
+            note_departed(&row);
+        if (find_word(held, row.op) < 0 && (is_baseline || catalogue_find(row.op)))
+            continue;
+        Operator *op = catalogue_demand(row.op, "a plug-in's kernel");
+        if (strcmp(op->op.name, row.op) != 0)
+            die("a plug-in's kernel names the operator %s; spell it %s", row.op, op->op.name);
+        Entry *known = find_entry(op, &row);
+        if (!is_baseline && (!known || known->host == host)) {
+            add_kernel(op, new_entry(&row, host, absence));
+            op->kernels[op->kernel_count - 1]->is_outside = is_outside;
+        } else if (known && is_baseline) {
+            pair_with_older(known, &row, host, absence);
+        }
+    }
+}
+
+static void read_datasets(Wire *reply, int host) {
+    for (EmbeddedFile file; (file.name = wire_get_text(reply));) {
+        file.text = wire_get_text(reply);
+        bool wanted = !hosts.all[host].is_baseline;
+        for (int i = 0; i < catalogue.dataset_count; i++)
+            wanted &= !text_equal(catalogue.datasets[i].text, file.text);
+        if (wanted)
+            APPEND(catalogue.datasets, catalogue.dataset_count, file);
+    }
+}
+
+static void describe_host(int host) {
+    Link *link = &hosts.links[host];
+    link_begin(link, REQUEST_DESCRIBE);
+    Wire *reply = link_demand(link);
+    json_decref(read_facts(reply));
+    char *held = read_operators(reply, host);
+    read_kernels(reply, host, held);
+    read_datasets(reply, host);
+    free(held);
+    APPEND(descriptions, description_count, *reply);
+    *reply = (Wire){0};
+}
+
+// So that a missing emulator shows as skipped rows.
+static void add_absent_neon(void) {
+    for (int i = 0; i < catalogue.operator_count; i++) {
+        Operator *op = catalogue.operators[i];
+        const AssayKernel row = {op->op.name, "NEON", "default"};
+        if (find_entry(op, &(AssayKernel){op->op.name, "AVX2", "default"}))
+            add_kernel(op, new_entry(&row, 0, hosts.neon_absence));
+    }
+}
+
+static Entry *add_manifest_kernel(const Manifest *manifest) {
+    Entry *entry = new_entry(&manifest->binding.row, manifest->host, manifest->absence);
+    entry->manifest = manifest;
+    entry->is_outside = true;
+    entry->binding = &manifest->binding;
+    entry->supports_origin = manifest->supports_origin;
+    return entry;
+}
+
+static void add_manifests(const char *path, bool is_baseline) {
+    int count = 0;
+    Manifest **manifests = manifests_read(path, is_baseline, &count);
+    for (int i = 0; i < count; i++) {
+        Manifest *manifest = manifests[i];
+        Operator *op = catalogue_demand(manifest->binding.row.op, path);
+        AssayKernel row = manifest->binding.row;
+        row.variant = manifest->variant;
+        Entry *known = find_entry(op, &row);
+        if (known && !is_baseline)
+            die("%s: the kernel %s exists already; choose another variant", manifest->origin,
+                known->name);
+        if (is_baseline && !(known && known->binding)) {
+            note_departed(&row);
+            continue;
+        }
+        manifest_load(manifest);
+        op->has_manifest = true;
+        if (is_baseline)
+            known->older = add_manifest_kernel(manifest);
+        else
+            add_kernel(op, add_manifest_kernel(manifest));
+    }
+    free(manifests);
+}
+
+static int compare_operators(const void *a, const void *b) {
+    return strcasecmp((*(Operator *const *)a)->op.name, (*(Operator *const *)b)->op.name);
+}
+
+static int entry_rank(const Entry *entry) {
+    const int place = find_word(BACKEND_ORDER, entry->row.backend);
+    return entry->is_reference
+               ? -1
+               : 2 * (place < 0 ? WORD_SIZE : place) + !text_equal(entry->row.variant, "default");
+}
+
+static int compare_entries(const void *a, const void *b) {
+    const Entry *first = *(Entry *const *)a;
+    const Entry *second = *(Entry *const *)b;
+    const int by_rank = entry_rank(first) - entry_rank(second);
+    const int by_name = by_rank ? by_rank : strcmp(first->name, second->name);
+    return by_name ? by_name : strcmp(first->row.supports, second->row.supports);
+}
+
+void catalogue_open(void) {
+    hosts_open();
+    for (int i = 0; i < hosts.count; i++)
+        describe_host(i);
+    if (hosts.neon_absence)
+        add_absent_neon();
+    for (int i = 0; i < settings.manifests.count; i++)
+        add_manifests(settings.manifests.items[i], false);
+    if (settings.baseline_manifest)
+        add_manifests(settings.baseline_manifest, true);
+    for (int i = 0; i < hosts.count; i++)
+        if (!link_start(&hosts.links[i]))
+            die("the worker %s does not start: %s", hosts.all[i].command, hosts.links[i].fault);
+    qsort(catalogue.operators, (size_t)catalogue.operator_count, sizeof(Operator *),
+          compare_operators);
+    for (int i = 0; i < catalogue.operator_count; i++)
+        qsort(catalogue.operators[i]->kernels, (size_t)catalogue.operators[i]->kernel_count,
+              sizeof(Entry *), compare_entries);
+}
+
+const json_t *catalogue_probe(int host, const char *backend) {
+    if (!probes[host])
+        probes[host] = json_object();
+    json_t *probe = json_object_get(probes[host], backend);
+    if (probe)
+        return probe;
+    probe = json_object();
+    json_object_set_new(probes[host], backend, probe);
+    Link *link = &hosts.links[host];
+    wire_put_text(link_begin(link, REQUEST_PROBE), backend);
+    // A driver that crashes as it opens costs its own backend, not the run.
+    const bool answered = link_ask(link, 120) == STATUS_PASSED;
+    const char *absence = answered ? wire_get_text(&link->reply) : link->fault;
+    if (absence)
+        json_object_set_new(probe, "absence", json_text(absence));
+    if (answered)
+        json_object_set_new(probe, "device", read_facts(&link->reply));
+    for (const char *name; answered && (name = wire_get_text(&link->reply));)
+        json_add_lines(probe, "all", name);
+    return probe;
+}
+
+const char *entry_absence(const Entry *entry) {
+    if (entry->absence)
+        return entry->absence;
+    return json_string_value(
+        json_object_get(catalogue_probe(entry->host, entry->row.backend), "absence"));
+}
+
+const json_t *catalogue_device(const Entry *entry) {
+    return json_object_get(json_object_get(probes[entry->host], entry->row.backend), "device");
+}
+
+char *entry_try_support(const Entry *entry, const Operator *op, const Value *values,
+                        const Plan *plan, Number *holds) {
+    *holds = (Number){1, .known = true};
+    const Binding *binding = entry->binding;
+    const Scope scope = {&op->op, values, plan->tensors, binding ? binding->defines : NULL,
+                         binding ? binding->define_count : 0};
+    return entry->row.supports ? expression_evaluate(entry->row.supports, &scope, holds) : NULL;
+}
+
+Number entry_support(const Entry *entry, const Operator *op, const Value *values,
+                     const Plan *plan) {
+    Number holds;
+    const char *error = entry_try_support(entry, op, values, plan, &holds);
+    if (error)
+        die("%s: %s in '%s'", entry->binding ? entry->supports_origin : entry->name, error,
+            entry->row.supports);
+    return holds;
+}
+
+bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan) {
+    return entry_support(entry, op, values, plan).value != 0;
+}
+
+static json_t *describe_machine(int host) {
+    json_t *machine = json_deep_copy(hosts.all[host].facts);
+    json_t *devices = json_object();
+    const char *backend;
+    json_t *probe;
+    json_object_foreach(probes[host], backend, probe) {
+        json_t *device = json_object_get(probe, "device");
+        if (json_object_size(device) > 0)
+            json_object_set(devices, backend, device);
+    }
+    json_object_set_new(machine, "devices", devices);
+    return machine;
+}
+
+json_t *catalogue_machine(void) {
+    json_t *machine = describe_machine(0);
+    json_t *others = json_array();
+    for (int i = 1; i < hosts.count; i++)
+        json_array_append_new(others, describe_machine(i));
+    json_object_set_new(machine, "other_workers", others);
+    return machine;
+}

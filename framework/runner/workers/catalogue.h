@@ -1,0 +1,98 @@
+// The operators, kernels and datasets that the workers hold.
+#ifndef ASSAY_RUNNER_WORKERS_CATALOGUE_H
+#define ASSAY_RUNNER_WORKERS_CATALOGUE_H
+
+#include "core/binding.h"
+#include "runner/workers/hosts.h"
+
+#include <stdatomic.h>
+
+enum { MAX_KERNELS = 256, MAX_CAUSES = 3 }; // of one operator; and reported in full for one kernel
+
+typedef struct Manifest Manifest;
+
+typedef struct {
+    char *errors, *rerun;
+} Objection;
+
+typedef struct Entry {
+    AssayKernel row;
+    char *name; // Backend/Operator/variant
+    int host;
+    const char *absence;    // why it cannot run here; see entry_absence()
+    const Binding *binding; // if it comes from a manifest
+    const char *supports_origin;
+    bool is_reference;
+    bool is_outside;     // from a manifest or a plug-in
+    struct Entry *older; // the same kernel in the baseline worker or manifest
+
+    const Manifest *manifest; // or NULL
+    const char *tuning;       // NULL but in another entry's `tuned`
+    struct Entry **tuned;
+    int tuned_count;
+
+    // How it has fared so far.
+    atomic_int timeouts_in_a_row, crashes_in_a_row;
+    _Atomic uint64_t causes[MAX_CAUSES];
+    atomic_bool has_run;
+    atomic_bool keeps_state;        // a failure of it has depended on an earlier case
+    _Atomic(Objection *) objection; // Oclgrind's
+    _Atomic(char *) oclgrind_note;  // why it could not run the kernel
+    const char *untried;            // what its `supports` kept out of the generated cases
+} Entry;
+
+typedef struct {
+    AssayOperator op;
+    Value presets[ASSAY_MAX_PARAMS];
+    int host;
+    Entry **kernels; // the reference first, then by backend
+    int kernel_count;
+    bool has_manifest;
+    bool is_left_out; // the filters are known to pass none of its cases
+} Operator;
+
+typedef struct {
+    const char *name, *text;
+} EmbeddedFile;
+
+typedef struct {
+    Operator **operators; // by name
+    EmbeddedFile *datasets;
+    int operator_count, dataset_count;
+    char *departed; // the kernels that only the baseline has, a line each
+} Catalogue;
+
+extern Catalogue catalogue;
+
+// Starts the workers, loads plug-ins and manifests, and asks what they hold.
+void catalogue_open(void);
+
+// In any letter case. Returns NULL for an unknown name.
+Operator *catalogue_find(const char *name);
+
+// The same, but an unknown name ends the program with a message that starts with `origin`.
+Operator *catalogue_demand(const char *name, const char *origin);
+
+// Why the kernel cannot run here, or NULL. The first call for a GPU backend opens its device.
+const char *entry_absence(const Entry *entry);
+
+// The value of the kernel's `supports`, and whether that holds.
+Number entry_support(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);
+bool entry_admits(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);
+
+// The same, but a fault in the expression gives a message, to be freed, and does not end the
+// program.
+char *entry_try_support(const Entry *entry, const Operator *op, const Value *values,
+                        const Plan *plan, Number *holds);
+
+// A backend's chosen "device", its "absence", and "all" its devices; for host memory, only an
+// absence.
+const json_t *catalogue_probe(int host, const char *backend);
+
+// The facts of the device that entry_absence() opened for the kernel; empty for host memory.
+const json_t *catalogue_device(const Entry *entry);
+
+// What results record of the workers, and of the devices that have been opened.
+json_t *catalogue_machine(void);
+
+#endif

@@ -1,0 +1,277 @@
+#include "runner/workers/hosts.h"
+
+#include "config.h"
+#include "core/base.h"
+#include "core/files.h"
+#include "runner/files/json.h"
+#include "runner/workers/process.h"
+#include "runner/cli/settings.h"
+
+#include <dirent.h>
+#include <elf.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_PLUGIN_BYTES = 1 << 30 };
+enum { LEAST_VECTOR_BITS = 128, MOST_VECTOR_BITS = 2048, USUAL_VECTOR_LENGTHS = 128 | 256 | 512 };
+static const char CROSS_LIBC[] = "/usr/aarch64-linux-gnu";
+
+Hosts hosts;
+
+json_t *read_facts(Wire *reply) {
+    json_t *facts = json_object();
+    for (const char *key; (key = wire_get_text(reply));) {
+        const char *value = wire_get_text(reply);
+        json_object_set_new(facts, key, json_text(value ? value : ""));
+    }
+    return facts;
+}
+
+// Takes the commands. Returns why the worker will not start, to be freed; or NULL.
+static char *add_host(char *command, char *debug_command, bool is_baseline) {
+    if (hosts.count == MAX_MAIN_HOSTS)
+        die("a run can have at most %d workers", MAX_MAIN_HOSTS);
+    Host *host = &hosts.all[hosts.count];
+    Link *link = &hosts.links[hosts.count];
+    *host = (Host){command, debug_command, .is_baseline = is_baseline};
+    *link = (Link){host};
+    if (!link_start(link)) {
+        char *fault = text_format("the worker %s does not start: %s", command, link->fault);
+        link_close(link);
+        free(command);
+        free(debug_command);
+        return fault;
+    }
+    link_begin(link, REQUEST_DESCRIBE);
+    host->facts = read_facts(link_demand(link));
+    json_object_set_new(host->facts, "worker", json_text(command));
+    host->architecture = json_text_at(host->facts, "architecture");
+    host->emulated = text_equal(json_text_at(host->facts, "emulated"), "yes");
+    host->vector_bits = (int)strtol(json_text_at(host->facts, "vector_bits"), NULL, 10);
+    hosts.total = ++hosts.count;
+    return NULL;
+}
+
+// A path with blanks in it names a program, though the shell would split it.
+static void add_native(const char *command, bool is_baseline) {
+    const bool is_program = access(command, X_OK) == 0;
+    char *path =
+        is_program && !strchr(command, '/') ? text_format("./%s", command) : text_copy(command);
+    char *quoted = is_program ? shell_quote(path) : text_copy(path);
+    char *debug = is_program ? text_format("gdb -q -ex run --args %s --debugged", quoted) : NULL;
+    free(path);
+    const char *fault = add_host(quoted, debug, is_baseline);
+    if (fault)
+        die("%s", fault);
+}
+
+// With 0 `vector_bits`, SVE has QEMU's usual length.
+static char *qemu_command(const char *options, int vector_bits, const char *worker) {
+    // The cross loader must get its own libc. With the one from an arm64 package, threads hang.
+    char *command = text_format("%s -L %s -E LD_LIBRARY_PATH=%s/lib\"${LD_LIBRARY_PATH:+:"
+                                "$LD_LIBRARY_PATH}\"%s",
+                                QEMU_PROGRAM, CROSS_LIBC, CROSS_LIBC, options);
+    if (vector_bits > 0)
+        text_append(&command, " ", "-cpu \"${QEMU_CPU:-max}\",sve-default-vector-length=%d",
+                    vector_bits / 8);
+    char *counter = beside_program("assay-qemu-counter.so");
+    if (settings.is_benchmark && !*options) {
+        // QEMU's option syntax doubles a comma, so the path goes through a descriptor.
+        text_append(&command, " ", "-plugin /proc/self/fd/9 9<");
+        command_add(&command, counter);
+    }
+    free(counter);
+    command_add(&command, worker);
+    return command;
+}
+
+// Returns why there is none, to be freed; or NULL.
+static char *add_emulated(const char *native_worker, int vector_bits, bool is_baseline) {
+    char *worker = text_format("%s-aarch64", native_worker);
+    char *output = NULL;
+    char *absence = NULL;
+    if (access(worker, X_OK) != 0)
+        absence = text_copy("assay-worker-aarch64 is not built; it needs aarch64-linux-gnu-gcc");
+    else if (!command_run("command -v " QEMU_PROGRAM, &output))
+        absence = text_copy(QEMU_PROGRAM " is not installed");
+    if (!absence) {
+        char *stub = qemu_command(" -g \"$d/stub\"", vector_bits, worker);
+        char *debug =
+            text_format("d=$(mktemp -d); (trap '' INT; exec %s --debugged) & exec 3<&- 4>&-; "
+                        "until [ -S \"$d/stub\" ] || ! kill -0 $!; do sleep 0.1; done; "
+                        "gdb-multiarch -q -iex 'set sysroot /' -iex 'set solib-search-path %s/lib' "
+                        "-ex \"target remote $d/stub\" -ex continue",
+                        stub, CROSS_LIBC);
+        command_add(&debug, worker);
+        text_append(&debug, "; ", "kill -9 $! 2>/dev/null; rm -r \"$d\"");
+        free(stub);
+        absence = add_host(qemu_command("", vector_bits, worker), debug, is_baseline);
+    }
+    free(output);
+    free(worker);
+    return absence;
+}
+
+static void keep_step(int host, const char *subject) {
+    Link *link = &hosts.links[host];
+    SetupStep step = {link->request, subject ? text_copy(subject) : NULL};
+    link->request = (Wire){0};
+    APPEND(hosts.all[host].setup, hosts.all[host].setup_count, step);
+}
+
+void host_add_setup(int host, const char *subject) {
+    keep_step(host, subject);
+    link_stop(&hosts.links[host]);
+}
+
+void host_extend_setup(int host) {
+    link_demand(&hosts.links[host]);
+    keep_step(host, NULL);
+    for (int i = hosts.count; i < hosts.total; i++)
+        if (hosts.all[i].original == &hosts.all[host])
+            link_stop(&hosts.links[i]);
+}
+
+void put_shared_object(Wire *request, const char *path) {
+    size_t size = 0;
+    char *contents = read_file(path, MAX_PLUGIN_BYTES, &size);
+    char *full_path = realpath(path, NULL);
+    if (!contents || !full_path)
+        die("%s: %s", path, strerror(errno));
+    wire_put_text(request, full_path);
+    wire_block(request, &(const void *){contents}, &size);
+    free(full_path);
+    free(contents);
+}
+
+static const char *architecture_of(const char *path) {
+    Elf64_Ehdr header = {0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        die("%s: %s", path, strerror(errno));
+    const bool whole = fread(&header, sizeof header, 1, file) == 1;
+    fclose(file);
+    if (!whole || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_type != ET_DYN)
+        die("%s is not a shared object", path);
+    return header.e_machine == EM_X86_64    ? "x86_64"
+           : header.e_machine == EM_AARCH64 ? "aarch64"
+                                            : "another architecture";
+}
+
+// Returns whether a worker can take it.
+static bool add_plugin(const char *path) {
+    const char *architecture = architecture_of(path);
+    bool taken = false;
+    for (int i = 0; i < hosts.count; i++) {
+        if (!text_equal(hosts.all[i].architecture, architecture))
+            continue;
+        put_shared_object(link_begin(&hosts.links[i], REQUEST_LOAD_PLUGIN), path);
+        host_add_setup(i, path);
+        taken = true;
+    }
+    if (!taken)
+        warn_user("%s is built for %s, and this run has no such worker", path, architecture);
+    return taken;
+}
+
+static int is_shared_object(const struct dirent *entry) {
+    return text_ends_with(entry->d_name, ".so");
+}
+
+static void add_plugins(const char *path) {
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_shared_object, alphasort);
+    bool taken = count < 0 && add_plugin(path);
+    for (int i = 0; i < count; i++) {
+        char *file = text_format("%s/%s", path, entries[i]->d_name);
+        taken |= add_plugin(file);
+        free(file);
+        free(entries[i]);
+    }
+    free(entries);
+    if (!taken)
+        die("--plugin=%s gives no plug-in that can be loaded", path);
+}
+
+// Returns the set of lengths, each being a bit.
+static int read_vector_bits(void) {
+    Span *spans = NULL;
+    const int count = options_parse_spans("vector-bits", settings.vector_bits, &spans);
+    int lengths = 0;
+    for (int i = 0; i < count; i++) {
+        const long bits = spans[i].first;
+        if (bits != spans[i].last || bits < LEAST_VECTOR_BITS || bits > MOST_VECTOR_BITS ||
+            (bits & (bits - 1)))
+            die("--vector-bits takes powers of two from %d to %d, as in 128,256, not '%s'",
+                LEAST_VECTOR_BITS, MOST_VECTOR_BITS, settings.vector_bits);
+        lengths |= (int)bits;
+    }
+    free(spans);
+    return lengths;
+}
+
+static Host *add_second_opinion(const Host *original, char *command) {
+    Host *host = &hosts.all[hosts.total];
+    *host = (Host){.command = command,
+                   .facts = original->facts,
+                   .architecture = original->architecture,
+                   .emulated = original->emulated,
+                   .original = original};
+    hosts.links[hosts.total++] = (Link){host};
+    return host;
+}
+
+static void add_other_lengths(const Host *emulated, const char *native_worker, int lengths) {
+    char *worker = text_format("%s-aarch64", native_worker);
+    for (int bits = MOST_VECTOR_BITS; bits >= LEAST_VECTOR_BITS && emulated->vector_bits; bits /= 2)
+        if (lengths & bits && bits != emulated->vector_bits)
+            add_second_opinion(emulated, qemu_command("", bits, worker))->vector_bits = bits;
+    free(worker);
+}
+
+static void add_oclgrind(const Host *native) {
+    char *output = NULL;
+    if (command_run("command -v oclgrind", &output))
+        add_second_opinion(native, text_format("oclgrind --data-races %s", native->command))
+            ->is_oclgrind = true;
+    free(output);
+}
+
+void hosts_open(void) {
+    for (int i = 0; i < settings.workers.count; i++)
+        add_native(settings.workers.items[i], false);
+    const bool emulate = hosts.count == 0 && text_equal(BUILD_ARCHITECTURE, "x86_64");
+    if (settings.vector_bits && !emulate)
+        die("--vector-bits sets what QEMU emulates, so it needs an x86 host and no --worker");
+    const int asked = settings.vector_bits ? read_vector_bits() : 0;
+    const int longest = asked ? 1 << (31 - __builtin_clz((unsigned)asked)) : 0;
+    char *own_worker = beside_program("assay-worker");
+    if (hosts.count == 0)
+        add_native(own_worker, false);
+    if (emulate)
+        hosts.neon_absence = add_emulated(own_worker, longest, false);
+    if (settings.baseline_worker)
+        add_native(settings.baseline_worker, true);
+    // Without an emulated worker of its own, the baseline's NEON kernels just go unpaired.
+    if (settings.baseline_worker && emulate)
+        free(add_emulated(settings.baseline_worker, longest, true));
+    // One who sets QEMU_CPU has chosen a machine.
+    const int usual = settings.is_benchmark || getenv("QEMU_CPU") ? 0 : USUAL_VECTOR_LENGTHS;
+    if (emulate && !hosts.neon_absence)
+        add_other_lengths(&hosts.all[1], own_worker, asked ? asked : usual);
+    if (settings.workers.count == 0 && settings.manifests.count + settings.plugins.count > 0)
+        add_oclgrind(&hosts.all[0]);
+    free(own_worker);
+    for (int i = 0; i < settings.plugins.count; i++)
+        add_plugins(settings.plugins.items[i]);
+}
+
+bool hosts_close(void) {
+    bool clean = true;
+    for (int i = 0; i < hosts.total; i++)
+        clean &= link_close(&hosts.links[i]);
+    return clean;
+}

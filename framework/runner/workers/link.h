@@ -1,0 +1,65 @@
+// A running worker. It is started when first asked, and again after a crash or a time-out.
+#ifndef ASSAY_RUNNER_WORKERS_LINK_H
+#define ASSAY_RUNNER_WORKERS_LINK_H
+
+#include "core/protocol.h"
+
+#include <jansson.h>
+#include <sys/types.h>
+
+typedef struct {
+    Wire request;
+    char *subject; // what to blame if it is refused; NULL if the refusal says so itself
+} SetupStep;
+
+// How to start one kind of worker.
+typedef struct Host {
+    char *command;
+    char *debug_command; // NULL if it cannot be debugged
+    SetupStep *setup;    // sent after each start
+    int setup_count;
+    json_t *facts;
+    const char *architecture;
+    bool emulated, is_baseline;
+    int vector_bits; // of SVE, or 0
+
+    // For a host that gives a second opinion on another's kernels, and so takes that one's setup.
+    const struct Host *original;
+    bool is_oclgrind;
+} Host;
+
+typedef struct {
+    const Host *host;
+    bool debugged;
+    pid_t pid; // 0 when it is not running
+    int to_worker, from_worker;
+    Wire request, reply;
+    char *fault;     // why the last request got no reply, a line for each thing known
+    uint64_t holds;  // for the caller to note which case the worker has; 0 after it stops
+    uint64_t starts; // how often it has been started
+} Link;
+
+// Empties the link's request for a new one.
+Wire *link_begin(Link *link, int type);
+
+// Sends the request. Returns STATUS_PASSED with the link's reply ready to be read, or else
+// STATUS_CRASHED or STATUS_TIMEOUT with its fault set. A refusal ends the program, and so does a
+// worker that will not start again.
+Status link_ask(Link *link, double timeout);
+
+// The same for a request that runs no kernel, so that any fault ends the program.
+Wire *link_demand(Link *link);
+
+// Starts the worker now. Returns false, with the fault set, if it will not start.
+bool link_start(Link *link);
+
+// Lets the worker end. Returns false if it ended badly, as it does when a sanitizer finds a leak.
+bool link_stop(Link *link);
+
+// The same, and frees what the link holds.
+bool link_close(Link *link);
+
+// Ends every worker at once, from any thread.
+void links_kill(void);
+
+#endif

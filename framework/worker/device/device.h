@@ -1,0 +1,114 @@
+// What the OpenCL and GLES runtimes have in common. Every fault goes to problem_report().
+#ifndef ASSAY_WORKER_DEVICE_DEVICE_H
+#define ASSAY_WORKER_DEVICE_DEVICE_H
+
+#include "core/protocol.h"
+
+#include <assay/gpu.h>
+
+typedef struct {
+    const char *prelude; // NULL for a user's source, which stands alone
+    const char *source, *file_name, *entry;
+    const char *defines; // "#define" lines
+    const char *flags;   // for the OpenCL compiler
+    const AssayArg *args;
+    int arg_count;
+    int global[3], local[3]; // a local size of 0 is left to the driver, or to the shader
+
+    // Where the user's manifest gives these, for messages.
+    const char *entry_origin, *args_origin, *uniforms_origin;
+} Launch;
+
+// The status of a launch whose source or arguments are wrong whatever the case.
+static inline Status launch_fault(const Launch *launch) {
+    return launch->prelude ? STATUS_FAILED : STATUS_BAD_INPUT;
+}
+
+// When one launch ran, by the device's clock.
+typedef struct {
+    const char *name;
+    int64_t start, end;
+} Stamp;
+
+enum { MAX_STAMPS = 64, COPY_UNIT = 16 };
+
+typedef struct {
+    void *(*create_buffer)(size_t size);
+    void (*free_buffer)(void *buffer);
+    void (*write)(void *buffer, size_t offset, const void *bytes, size_t size);
+    void (*read)(void *buffer, size_t offset, void *bytes, size_t size);
+
+    // Queues a copy of the first `size` bytes, a multiple of COPY_UNIT. A timer sees it as it does
+    // a launch.
+    void (*copy)(void *dst, void *src, size_t size, bool stamped);
+
+    // `bind` builds the source if it is new, and returns NULL on a fault.
+    void *(*bind)(const Launch *launch);
+    void (*unbind)(void *bound);
+    void (*enqueue)(void *bound, bool stamped);
+    void (*finish)(void);
+
+    // `stop_timer` waits for the work and returns the number of stamps, 0 if it has no timer.
+    void (*start_timer)(void);
+    int (*stop_timer)(Stamp stamps[MAX_STAMPS]);
+
+    // Copies a launch's tensors to the images that stand for them, or back. It may be NULL.
+    void (*copy_images)(const void *bound, bool back);
+
+    // Whether the driver has ended an outside kernel's loops early since the last call. It may be
+    // NULL.
+    bool (*loops_were_cut)(void);
+} DeviceCalls;
+
+typedef struct {
+    const char *backend;
+    char name[256], vendor[128], driver[256];
+    AssayGpuInfo info;
+    size_t max_buffer;
+    bool checks_bounds; // it reports any access outside a buffer
+    bool is_emulated;   // so its times mean nothing
+    int64_t build_ns;   // spent compiling so far
+    const DeviceCalls *calls;
+} Device;
+
+// Devices of one backend, in the order that --device counts them.
+typedef struct {
+    char name[256];
+    bool is_software;
+    void *handle;
+} DeviceOffer;
+
+enum { MAX_OFFERS = 32 };
+
+// `list` returns how many there are. `load` and `open` return NULL, or why they could not.
+typedef struct {
+    char *(*load)(void);
+    int (*list)(DeviceOffer offers[MAX_OFFERS]);
+    const char *(*open)(const DeviceOffer *offer, Device *device);
+} Runtime;
+
+extern const Runtime OPENCL_RUNTIME, GLES_RUNTIME;
+
+// An index or part of a name; NULL prefers a GPU.
+void device_choose(const char *text);
+
+// Opens the backend's device on first use. Returns NULL for a backend in host memory, and also,
+// with `absence` set, for one that has no device here.
+Device *device_get(const char *backend, const char **absence);
+
+void device_probe(const char *backend, Wire *reply);
+
+// The int4 that goes with an ASSAY_ARG_TENSOR.
+void tensor_layout_vector(const AssayTensor *tensor, int32_t vector[4]);
+
+// Programs already built, by a hash of all that went into them. Building takes a driver so long
+// that failures are remembered too.
+typedef struct {
+    void *handle;
+    char *log; // the compiler's messages, when there is no handle
+} Program;
+
+typedef Program ProgramBuilder(const Launch *launch);
+void *device_program(Device *device, const Launch *launch, ProgramBuilder *build);
+
+#endif

@@ -1,0 +1,76 @@
+// The functions of EGL and GLES that the runtime calls: gl.Finish is glFinish.
+#ifndef ASSAY_WORKER_DEVICE_GLES_GLES_FUNCTIONS_H
+#define ASSAY_WORKER_DEVICE_GLES_GLES_FUNCTIONS_H
+
+#include "worker/device/library.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES3/gl31.h>
+
+#include <GLES2/gl2ext.h> // after gl31.h, whose types it uses
+
+#define EGL_FUNCTIONS(EACH)       \
+    EACH(egl, BindAPI)            \
+    EACH(egl, ChooseConfig)       \
+    EACH(egl, CreateContext)      \
+    EACH(egl, DestroyContext)     \
+    EACH(egl, GetCurrentDisplay)  \
+    EACH(egl, GetPlatformDisplay) \
+    EACH(egl, GetProcAddress)     \
+    EACH(egl, Initialize)         \
+    EACH(egl, MakeCurrent)
+
+#define GL_FUNCTIONS(EACH)           \
+    EACH(gl, BeginQuery)             \
+    EACH(gl, BindBuffer)             \
+    EACH(gl, BindBufferBase)         \
+    EACH(gl, BindBufferRange)        \
+    EACH(gl, BufferData)             \
+    EACH(gl, BufferSubData)          \
+    EACH(gl, CopyBufferSubData)      \
+    EACH(gl, CreateShaderProgramv)   \
+    EACH(gl, DeleteBuffers)          \
+    EACH(gl, DeleteProgram)          \
+    EACH(gl, DispatchCompute)        \
+    EACH(gl, EndQuery)               \
+    EACH(gl, Finish)                 \
+    EACH(gl, GenBuffers)             \
+    EACH(gl, GenQueries)             \
+    EACH(gl, GetError)               \
+    EACH(gl, GetInteger64v)          \
+    EACH(gl, GetIntegeri_v)          \
+    EACH(gl, GetIntegerv)            \
+    EACH(gl, GetProgramInfoLog)      \
+    EACH(gl, GetProgramInterfaceiv)  \
+    EACH(gl, GetProgramResourceName) \
+    EACH(gl, GetProgramResourceiv)   \
+    EACH(gl, GetProgramiv)           \
+    EACH(gl, GetString)              \
+    EACH(gl, MapBufferRange)         \
+    EACH(gl, MemoryBarrier)          \
+    EACH(gl, Uniform1fv)             \
+    EACH(gl, Uniform1iv)             \
+    EACH(gl, Uniform1uiv)            \
+    EACH(gl, Uniform2fv)             \
+    EACH(gl, Uniform2iv)             \
+    EACH(gl, Uniform2uiv)            \
+    EACH(gl, Uniform3fv)             \
+    EACH(gl, Uniform3iv)             \
+    EACH(gl, Uniform3uiv)            \
+    EACH(gl, Uniform4fv)             \
+    EACH(gl, Uniform4iv)             \
+    EACH(gl, Uniform4uiv)            \
+    EACH(gl, UnmapBuffer)            \
+    EACH(gl, UseProgram)
+
+typedef struct {
+    EGL_FUNCTIONS(LIBRARY_POINTER)
+} EglFunctions;
+
+typedef struct {
+    GL_FUNCTIONS(LIBRARY_POINTER)
+} GlFunctions;
+
+#endif

@@ -1,0 +1,166 @@
+// The public launch plans, on top of a Device.
+#include <assay/gpu.h>
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "worker/call.h"
+#include "worker/problem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The least that GLES 3.1 guarantees.
+enum { ROW_GROUP = 128, MAX_GROUPS = 65535 };
+
+AssayGpuInfo assay_gpu_info(const AssayCall *call) {
+    const Device *device = call_of(call)->device;
+    return device ? device->info : (AssayGpuInfo){.vendor = ""};
+}
+
+static int count_args(const AssayLaunch *launch) {
+    int count = 0;
+    while (count < ASSAY_MAX_ARGS && launch->args[count].kind != ASSAY_ARG_END)
+        count++;
+    return count;
+}
+
+enum { FILE_NAME_SIZE = 2 * WORD_SIZE };
+
+static const char *find_source(const AssayCall *call, const char *stem, char name[FILE_NAME_SIZE]) {
+    snprintf(name, FILE_NAME_SIZE, "%s.%s", stem, assay_gpu_info(call).is_gles ? "comp" : "cl");
+    const char *text = registry_file(name);
+    if (!text)
+        problem_report(STATUS_FAILED, "no file named %s is embedded", name);
+    return text ? text : "";
+}
+
+static char *whole_prelude(const AssayCall *call, const char *uses) {
+    char name[FILE_NAME_SIZE];
+    char *prelude = text_copy(find_source(call, "prelude", name));
+    for (char stem[WORD_SIZE]; next_word(&uses, stem);)
+        text_append(&prelude, "\n", "%s", find_source(call, stem, name));
+    return prelude;
+}
+
+static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
+    char file_name[FILE_NAME_SIZE];
+    char *prelude = whole_prelude(call, plan->uses);
+    Launch launch = {.prelude = prelude,
+                     .source = find_source(call, plan->source, file_name),
+                     .file_name = file_name,
+                     .entry = plan->entry,
+                     .args = plan->args,
+                     .arg_count = count_args(plan),
+                     .entry_origin = "the launch plan",
+                     .args_origin = "the launch plan",
+                     .uniforms_origin = "the launch plan"};
+    for (int i = 0; i < 3; i++) {
+        launch.local[i] = assay_max(plan->local[i], 1);
+        launch.global[i] = assay_round_up(assay_max(plan->global[i], 1), launch.local[i]);
+    }
+    char *defines =
+        text_format("#define ENTRY_%s 1\n#define SPAN %d\n#define LOCAL_X %d\n"
+                    "#define LOCAL_Y %d\n#define LOCAL_Z %d\n",
+                    plan->entry, span, launch.local[0], launch.local[1], launch.local[2]);
+    for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)
+        text_append(&defines, "", "#define %s %d\n", plan->defines[i].name, plan->defines[i].value);
+    // Built programs are told apart by their source and their defines.
+    if (plan->uses)
+        text_append(&defines, "", "// uses %s\n", plan->uses);
+    launch.defines = defines;
+    call_add_launch(call_of(call), &launch);
+    free(prelude);
+    free(defines);
+}
+
+void assay_gpu_launch(AssayCall *call, const AssayLaunch *launch) {
+    record_launch(call, launch, 1);
+}
+
+void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShape shape, int span) {
+    AssayLaunch plan = *launch;
+    plan.args[assay_min(count_args(launch), ASSAY_MAX_ARGS - 1)] = assay_arg_shape(shape);
+    const int rows = assay_rows(shape);
+    const bool takes_large = assay_gpu_info(call).max_group >= 2 * ROW_GROUP;
+    const int group = assay_tuned(call, "Group", takes_large ? 2 * ROW_GROUP : ROW_GROUP);
+    // Only two local sizes, since each costs a build.
+    const int across = launch->local[0] > 0 ? launch->local[0] : 32;
+    plan.local[0] = rows == 1 ? group : assay_clamp(assay_tuned(call, "Across", across), 1, group);
+    plan.local[1] = group / plan.local[0];
+    plan.global[0] = assay_ceil_div(shape.width, span);
+    plan.global[2] = assay_ceil_div(rows, MAX_GROUPS * plan.local[1]);
+    plan.global[1] = assay_ceil_div(rows, plan.global[2]);
+    record_launch(call, &plan, span);
+}
+
+void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span) {
+    AssayShape shape = launch->args[0].tensor->shape;
+    if (assay_is_dense(launch->args[0].tensor) && assay_is_dense(launch->args[1].tensor) &&
+        assay_elements(shape) / (size_t)span < (size_t)MAX_GROUPS * ROW_GROUP)
+        shape = (AssayShape){(int)assay_elements(shape), 1, 1, 1};
+    assay_gpu_launch_rows(call, launch, shape, span);
+}
+
+void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call)) {
+    Call *self = call_of(call);
+    APPEND(self->steps, self->step_count, ((Step){.on_host = step}));
+    self->has_host_steps = true;
+}
+
+static const AssayTensor *allocate_tensor(AssayCall *call, AssayType type, AssayShape shape,
+                                       const void *dense_data) {
+    static const AssayTensor NO_ROOM = {.shape = {1, 1, 1, 1}};
+    AssayTensor tensor = assay_tensor(type, shape);
+    const int size = assay_types[type].size;
+    // Rows start on a word, as GLES needs.
+    tensor.stride = assay_round_up(shape.width, assay_max(4 / size, 1));
+    tensor.plane_stride = tensor.stride * shape.height;
+    tensor.batch_stride = tensor.plane_stride * shape.channels;
+    const size_t bytes = (size_t)tensor.batch_stride * (size_t)shape.batches * (size_t)size;
+    Device *device = call_of(call)->device;
+    Allocation *allocation = call_allocate(call_of(call), device, bytes, !dense_data);
+    if (!allocation)
+        return &NO_ROOM;
+    tensor.data = allocation->data;
+    tensor.buffer = allocation->buffer->handle;
+    if (dense_data) {
+        AssayTensor source = assay_tensor(type, shape);
+        source.data = (void *)dense_data;
+        memset(tensor.data, 0, bytes);
+        tensor_copy(&tensor, &source);
+        device->calls->write(tensor.buffer, 0, tensor.data, bytes);
+    }
+    allocation->tensor = duplicate(&tensor, sizeof tensor);
+    return allocation->tensor;
+}
+
+const AssayTensor *assay_gpu_scratch(AssayCall *call, AssayType type, AssayShape shape) {
+    return allocate_tensor(call, type, shape, NULL);
+}
+
+const AssayTensor *assay_gpu_keep(AssayCall *call, AssayType type, AssayShape shape,
+                                  const void *dense_data) {
+    return allocate_tensor(call, type, shape, dense_data);
+}
+
+void assay_gpu_transfer(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src) {
+    const DeviceCalls *device = call_of(call)->device->calls;
+    const AssayTensor *remote = dst->buffer ? dst : src;
+    const size_t offset = (size_t)remote->offset * (size_t)assay_types[remote->type].size;
+    if (assay_is_dense(dst) && assay_is_dense(src)) {
+        if (remote == dst)
+            device->write(dst->buffer, offset, src->data, assay_bytes(src));
+        else
+            device->read(src->buffer, offset, dst->data, assay_bytes(src));
+        return;
+    }
+    // Each transfer waits for the device, so the rows travel together, with what lies between them.
+    AssayTensor staged = *remote;
+    staged.data = allocate(tensor_span(remote), 1);
+    device->read(remote->buffer, offset, staged.data, tensor_span(remote));
+    tensor_copy(remote == dst ? &staged : dst, remote == dst ? src : &staged);
+    if (remote == dst)
+        device->write(dst->buffer, offset, staged.data, tensor_span(remote));
+    free(staged.data);
+}

@@ -1,0 +1,42 @@
+// What the CPU and GPU kernels of ArithmeticAddition work out beforehand.
+#ifndef ASSAY_KERNELS_COMMON_ADDITION_PLAN_H
+#define ASSAY_KERNELS_COMMON_ADDITION_PLAN_H
+
+#include "kernels/common/joined_rows.h"
+#include "kernels/common/levels.h"
+#include "reference/arithmetic_addition.h"
+
+typedef struct {
+    AssayTensor dst, a, b; // with rows joined; an input of width 1 is repeated along them
+
+    // For a quantised type, the result's level is a * a_factor + b * b_factor + offset, rounded
+    // and kept from `low` to `high`.
+    float a_factor, b_factor, offset;
+    int low, high;
+} AdditionPlan;
+
+static inline AssayTensor view_repeating(const AssayTensor *input) {
+    AssayTensor view = *input;
+    view.stride *= view.shape.height > 1;
+    view.plane_stride *= view.shape.channels > 1;
+    view.batch_stride *= view.shape.batches > 1;
+    return view;
+}
+
+static inline AdditionPlan addition_plan(const ArithmeticAddition *op) {
+    AssayTensor views[] = {op->dst, view_repeating(&op->a), view_repeating(&op->b)};
+    join_rows(views, ASSAY_COUNT(views), 4);
+    AdditionPlan plan = {views[0], views[1], views[2]};
+    if (!is_quantised(op->type))
+        return plan;
+    plan.a_factor = op->a.scale / op->dst.scale;
+    plan.b_factor = op->b.scale / op->dst.scale;
+    plan.offset = (float)(zero_level(&op->dst) - zero_level(&op->a) * (double)plan.a_factor -
+                          zero_level(&op->b) * (double)plan.b_factor);
+    const Ramp ramp = fused_ramp(op->activation);
+    plan.low = quantise_limit(&op->dst, ramp.low) + unsigned_flip(op->type);
+    plan.high = quantise_limit(&op->dst, ramp.high) + unsigned_flip(op->type);
+    return plan;
+}
+
+#endif

@@ -1,0 +1,111 @@
+// The floating-point kernels of ConvolutionLayer and DirectConvolutionLayer, and the choice among
+// them.
+#include "kernels/gpu/convolution/convolution_plan.h"
+
+// With fewer outputs in a group, most of a tile is empty.
+enum { FEW_OUTPUTS = 16 };
+
+// With fewer channels or tiles, moving the transforms costs more than their products save.
+enum { WINOGRAD_CHANNELS = 64, WINOGRAD_TILES = CONVOLUTION_TILE / 2 };
+
+static void plan_gemm(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    convolution_tiled(call, &job, false);
+}
+
+static void plan_pointwise(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    convolution_tiled(call, &job, true);
+}
+
+static void launch_direct(AssayCall *call, const Correlation *job) {
+    const int groups_met = group_outputs(job) % QUAD == 0 ? 1 : assay_min(job->groups, QUAD);
+    const double steps =
+        (double)window_taps(&job->window) * assay_ceil_div(group_inputs(job), QUAD);
+    if (!convolution_loops_fit(call, groups_met * steps))
+        return;
+    const AssayTensor *weights = convolution_weights(call, job, group_outputs(job));
+    if (!weights)
+        return;
+    AssayLaunch launch =
+        convolution_launch(call, job, NULL, "convolution_layer", "convolution_direct");
+    convolution_add_arg(&launch, assay_arg_tensor(weights));
+    convolution_launch_grid(call, &launch, convolution_blocks(job));
+}
+
+static void plan_direct(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    launch_direct(call, &job);
+}
+
+static void launch_winograd(AssayCall *call, const Correlation *job, Correlation products) {
+    const AssayTensor *before = convolution_scratch(call, &products.src);
+    const AssayTensor *after = before ? convolution_scratch(call, &products.dst) : NULL;
+    if (!after)
+        return;
+    const AssayPair tiles = winograd_tiles(&WINOGRAD_4X4, job);
+    const AssayShape src = assay_logical_shape(&job->src);
+    AssayLaunch input =
+        convolution_launch(call, job, before, "convolution_winograd", "winograd_input");
+    convolution_launch_grid(call, &input,
+                            (AssayShape){tiles.width, tiles.height, src.channels, src.batches});
+    products.src = *before;
+    products.dst = *after;
+    if (assay_min(group_inputs(&products), group_outputs(&products)) < QUAD)
+        launch_direct(call, &products); // a tile would be all but empty
+    else
+        convolution_tiled(call, &products, true);
+    AssayLaunch output =
+        convolution_launch(call, job, after, "convolution_winograd", "winograd_output");
+    AssayShape blocks = convolution_blocks(job);
+    blocks.height = tiles.height;
+    convolution_launch_grid(call, &output, blocks);
+}
+
+static void plan_winograd(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    const Correlation products = winograd_products(call, &WINOGRAD_4X4, &job);
+    if (products.weights.data)
+        launch_winograd(call, &job, products);
+    free(products.weights.data);
+}
+
+// Chooses among those that only sum products.
+static void plan_plain(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    if (group_outputs(&job) < FEW_OUTPUTS) {
+        assay_note(call, "chose direct");
+        plan_direct(call);
+    } else {
+        assay_note(call, "chose %s", is_pointwise(&job.window) ? "pointwise" : "gemm");
+        convolution_tiled(call, &job, is_pointwise(&job.window));
+    }
+}
+
+static void plan_default(AssayCall *call) {
+    const Correlation job = layer_correlation(call->args);
+    const AssayPair tiles = winograd_tiles(&WINOGRAD_4X4, &job);
+    if (!winograd_serves(&job.window) ||
+        assay_min(group_inputs(&job), group_outputs(&job)) < WINOGRAD_CHANNELS ||
+        tiles.width * tiles.height * job.src.shape.batches < WINOGRAD_TILES) {
+        plan_plain(call);
+        return;
+    }
+    assay_note(call, "chose %s", WINOGRAD_4X4.name);
+    assay_set_error_model(call, WINOGRAD_4X4.name);
+    plan_winograd(call);
+}
+
+#define TILES .tile = {CONVOLUTION_TILE, CONVOLUTION_TILE, CONVOLUTION_STEP}
+#define BLOCKS .tile = {QUAD, QUAD, QUAD}
+
+ASSAY_KERNELS({"ConvolutionLayer", "GPU", "default", plan_default,
+               .supports = REAL_LAYERS UNLESS_DEPTHWISE, TILES},
+              {"ConvolutionLayer", "GPU", "gemm", plan_gemm, .supports = REAL_LAYERS, TILES},
+              {"ConvolutionLayer", "GPU", "direct", plan_direct, .supports = REAL_LAYERS, BLOCKS},
+              {"ConvolutionLayer", "GPU", "pointwise", plan_pointwise, .supports = POINTWISE_LAYERS,
+               TILES},
+              {"ConvolutionLayer", "GPU", "winograd_4x4", plan_winograd,
+               .supports = WINOGRAD_LAYERS, TILES, .error_model = "winograd_4x4"},
+              {"DirectConvolutionLayer", "GPU", "default", plan_plain,
+               .supports = REAL_LAYERS UNLESS_DEPTHWISE, TILES})

@@ -1,0 +1,21 @@
+// kernels/simd/detectors/fast_corners.c explains how the strength is found.
+#include "reference/fast_corners.h"
+
+#include "kernels/gpu/list.h"
+#include "kernels/gpu/tiles.h"
+
+static void plan(AssayCall *call) {
+    const FastCorners *op = call->args;
+    const AssayLaunch launch = {.source = "fast_corners",
+                                .entry = "fast_corners",
+                                .uses = "list tiles corners",
+                                .args = {GPU_LIST_ARGS(&op->corners, &op->count),
+                                         assay_arg_tensor(&op->src), assay_arg_shape(op->shape),
+                                         assay_arg_int(op->threshold),
+                                         assay_arg_int(op->suppress)}};
+    gpu_list_clear(call, &op->count);
+    gpu_tiles_launch(call, launch, op->shape);
+}
+
+ASSAY_KERNELS({"FastCorners", "GPU", "default", .prepare = plan,
+               .tile = {INNER_WIDTH, INNER_HEIGHT}})

@@ -1,0 +1,60 @@
+#include "kernels/gpu/detectors/hog.h"
+
+// A histogram for each of these work-items fits in the least local memory that GLES guarantees.
+enum { GROUP_CELLS = 8, CELL_SHARERS = 8 };
+
+enum { GROUP_BLOCK_ROWS = 2 };
+
+const AssayTensor *gpu_hog_cells(AssayCall *call, const Hog *hog, const AssayTensor *image,
+                                 Border border) {
+    const AssayPair count = hog_cells(hog, image->shape);
+    const AssayTensor *cells =
+        assay_gpu_scratch(call, ASSAY_F32, (AssayShape){count.width, hog->bins, count.height, 1});
+    const AssayLaunch launch = {
+        .source = "hog",
+        .entry = "fill_cells",
+        .uses = "angles",
+        .defines = {{"MAX_BINS", HOG_MAX_BINS}},
+        .args = {assay_arg_tensor(cells), assay_arg_tensor(image), assay_arg_shape(image->shape),
+                 assay_arg_int(border.mode == BORDER_CONSTANT ? border.value : -1),
+                 assay_arg_int4(hog->cell.width, hog->cell.height, hog->bins,
+                                hog->angles == PHASE_SIGNED)},
+        .global = {count.width, count.height * CELL_SHARERS},
+        .local = {GROUP_CELLS, CELL_SHARERS}};
+    assay_gpu_launch(call, &launch);
+    return cells;
+}
+
+// Of each of a block's features, from its first. They are padded to whole quads with zeros.
+static const AssayTensor *feature_places(AssayCall *call, const Hog *hog,
+                                         const AssayTensor *cells) {
+    int32_t places[HOG_MAX_FEATURES] = {0};
+    for (int i = 0; i < hog_features(hog); i++) {
+        const int cell = i / hog->bins;
+        places[i] = (int32_t)assay_index(
+            cells, (AssayPoint){cell % hog->block.width, i % hog->bins, cell / hog->block.width});
+    }
+    const AssayShape shape = {assay_round_up(hog_features(hog), HOG_QUAD), 1, 1, 1};
+    return assay_gpu_keep(call, ASSAY_S32, shape, places);
+}
+
+void gpu_hog_normalise(AssayCall *call, const Hog *hog, const AssayTensor *dst,
+                       FeatureLayout layout, const AssayTensor *cells) {
+    const AssayPair blocks = hog_places((AssayPair){cells->shape.width, cells->shape.channels},
+                                        hog->block, hog->block_step);
+    const AssayLaunch launch = {
+        .source = "hog_descriptor",
+        .entry = "normalise",
+        .defines = {{"L1", HOG_L1}, {"L2HYS", HOG_L2HYS}},
+        .args = {assay_arg_tensor(dst), assay_arg_tensor(cells),
+                 assay_arg_tensor(feature_places(call, hog, cells)),
+                 assay_arg_int4(blocks.width, blocks.height, hog->block_step.width,
+                                hog->block_step.height),
+                 assay_arg_int4(layout.block_pitch, layout.quad_pitch, layout.count,
+                                hog_features(hog)),
+                 assay_arg_int((int)hog->norm), assay_arg_float((float)hog_features(hog) / 10),
+                 assay_arg_float(hog->clip)},
+        .global = {blocks.width, blocks.height},
+        .local = {HOG_GROUP_WIDTH, GROUP_BLOCK_ROWS}};
+    assay_gpu_launch(call, &launch);
+}

@@ -1,0 +1,59 @@
+// One launch for each level, from the coarsest. A point has a group, with a work-item for each
+// column of its window, so that a row of the window is one coalesced read.
+#include "reference/optical_flow.h"
+
+#include "kernels/gpu/image/pyramid.h"
+
+enum { GROUP = FLOW_MAX_WINDOW + 1, MAX_GROUPS = 65535 };
+
+typedef struct {
+    const AssayTensor *before, *after;
+} Frames;
+
+static const AssayTensor *halved(AssayCall *call, const AssayTensor *src) {
+    const AssayTensor *next = gpu_pyramid_scratch(call, src);
+    gpu_pyramid_halve(call, next, NULL, src, (Border){BORDER_REPLICATE});
+    return next;
+}
+
+static void track(AssayCall *call, Frames frames, int level, const AssayTensor *motions) {
+    const OpticalFlow *op = call->args;
+    const int rows = assay_ceil_div(op->count, MAX_GROUPS);
+    const AssayLaunch launch = {
+        .source = "optical_flow",
+        .entry = "track",
+        .uses = "wide",
+        .defines = {{"TICK_BITS", FLOW_TICK_BITS},
+                    {"SAMPLE_BITS", FLOW_SAMPLE_BITS},
+                    {"LEAST_TEXTURE", FLOW_LEAST_TEXTURE}},
+        .args = {assay_arg_tensor(frames.before), assay_arg_tensor(frames.after),
+                 assay_arg_tensor(&op->points), assay_arg_tensor(motions),
+                 assay_arg_tensor(&op->dst), assay_arg_tensor(&op->tracked),
+                 assay_arg_shape(op->shape), assay_arg_shape(frames.before->shape),
+                 assay_arg_int(op->count), assay_arg_int(level), assay_arg_int(op->levels),
+                 assay_arg_int(op->window), assay_arg_int(op->iterations),
+                 assay_arg_int(flow_small_step(op))},
+        .global = {GROUP * assay_ceil_div(op->count, rows), rows},
+        .local = {GROUP}};
+    assay_gpu_launch(call, &launch);
+}
+
+// Tracks the coarser levels, and then this one.
+static void track_down_to(AssayCall *call, Frames frames, int level, const AssayTensor *motions) {
+    const OpticalFlow *op = call->args;
+    if (level + 1 < op->levels) {
+        const Frames coarser = {halved(call, frames.before), halved(call, frames.after)};
+        track_down_to(call, coarser, level + 1, motions);
+    }
+    track(call, frames, level, motions);
+}
+
+static void plan(AssayCall *call) {
+    const OpticalFlow *op = call->args;
+    // A level reads one plane and writes the other.
+    const AssayTensor *motions =
+        assay_gpu_scratch(call, ASSAY_S32, (AssayShape){2, op->count, 2, 1});
+    track_down_to(call, (Frames){&op->before, &op->after}, 0, motions);
+}
+
+ASSAY_KERNELS({"OpticalFlow", "GPU", "default", .prepare = plan, .tile = {PYRAMID_SPAN}})

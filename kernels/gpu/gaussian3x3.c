@@ -1,8 +1,0 @@
-#include "kernels/gpu/filter.h"
-
-static void plan(AssayCall *call) {
-    gpu_filter_image(call, "gaussian", 1, (AssayDefine){0});
-}
-
-ASSAY_KERNELS({"Gaussian3x3", "GPU", "default", .prepare = plan,
-               .tile = {FILTER_TILE_WIDTH, FILTER_STRIP}})

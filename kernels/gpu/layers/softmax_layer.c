@@ -1,0 +1,32 @@
+// Each member of a line's team keeps its first HELD quads in registers, so a line that the team can
+// hold is read once. The rest goes through an online sum, and is read again.
+#include "reference/softmax_layer.h"
+
+#include "kernels/gpu/teams.h"
+#include "kernels/common/softmax_lines.h"
+
+enum { HELD = MEMBER_QUADS };
+
+static void plan(AssayCall *call) {
+    const SoftmaxLayer *op = call->args;
+    const Lines lines = lines_along(&op->dst, &op->src, op->axis);
+    const Teams teams = plan_teams(call, lines);
+    const AssayLaunch launch = {
+        .source = "softmax_layer",
+        .entry = "softmax_lines",
+        .uses = "teams",
+        .defines = {{"U8", op->type == ASSAY_QASYMM8},
+                    {"F16", op->type == ASSAY_F16},
+                    {"ROWS", lines.are_rows},
+                    {"HELD", HELD},
+                    {"TOTAL", op->type == ASSAY_QASYMM8 ? SOFTMAX_LEVELS : 1}},
+        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
+                 assay_arg_shape(lines.starts), assay_arg_int(lines.length),
+                 assay_arg_int(teams.dst_pitch), assay_arg_int(teams.src_pitch),
+                 assay_arg_int(teams.size), assay_arg_float(softmax_rate(op))}};
+    if (gpu_allows_rounds(call, 2.0 * teams.rounds))
+        gpu_launch_groups(call, &launch, teams.groups);
+}
+
+ASSAY_KERNELS({"SoftmaxLayer", "GPU", "default", .prepare = plan, .tile = {QUAD * HELD, HELD},
+               .block = {QUAD * HELD * LINE_GROUP, HELD *LINE_GROUP / SIDE_BY_SIDE}})

@@ -1,0 +1,36 @@
+// A group turns a square tile through local memory, so that both its reads and its writes run along
+// rows. Each work-item moves whole words, whatever the type.
+#include "kernels/gpu/moves/rearrange.h"
+
+// The least that GLES 3.1 guarantees.
+enum { GROUP = 128, MAX_GROUPS = 65535 };
+
+// Tiles of words are smaller, to fit in the 16 KiB of local memory that every device has.
+enum { TILE = 64, TILE_OF_WORDS = 32 };
+
+void gpu_transpose(AssayCall *call, const Transpose *op) {
+    const int size = assay_types[op->type].size;
+    const int side = size == 4 ? TILE_OF_WORDS : TILE;
+    const int words = side * size / 4;
+    const int across = assay_ceil_div(op->shape.width, side);
+    const int down = assay_ceil_div(op->shape.height, side);
+    // Groups are numbered through all tiles, since any one dimension may exceed the grid's.
+    const int groups = across * down * assay_planes(op->shape);
+    const int grid_height = assay_ceil_div(groups, MAX_GROUPS);
+    const AssayLaunch launch = {
+        .source = "transpose",
+        .entry = "transpose_tiles",
+        .defines = {{"SIZE", size}, {"TILE", side}},
+        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
+                 assay_arg_shape(op->shape)},
+        .global = {assay_ceil_div(groups, grid_height) * words, grid_height * (GROUP / words)},
+        .local = {words, GROUP / words}};
+    assay_gpu_launch(call, &launch);
+}
+
+static void plan(AssayCall *call) {
+    gpu_transpose(call, call->args);
+}
+
+ASSAY_KERNELS({"Transpose", "GPU", "default", .prepare = plan,
+               .tile = {TILE_OF_WORDS, TILE_OF_WORDS}, .block = {TILE, TILE}})

@@ -1,0 +1,13 @@
+// Neither convolution needs a lowering buffer, since tiles read each window in the padded image.
+#include "kernels/common/correlation.h"
+#include "kernels/simd/gemm/lowp_product.h"
+
+static void prepare(AssayCall *call) {
+    PER_ISA(lowp_product_prepare)(call, call->args, true);
+}
+
+#define ROW                                                                                       \
+    "default", prepare, PER_ISA(lowp_product_run), .supports = QUANTISED_LAYERS UNLESS_DEPTHWISE, \
+                                                   .tile = {LOWP_COLUMNS, LOWP_ROWS, QUAD}
+
+ASSAY_KERNELS({"ConvolutionLayer", BACKEND, ROW}, {"DirectConvolutionLayer", BACKEND, ROW})

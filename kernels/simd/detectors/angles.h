@@ -1,0 +1,32 @@
+// The angles of gradients, on the vector layer.
+#ifndef ASSAY_KERNELS_SIMD_DETECTORS_ANGLES_H
+#define ASSAY_KERNELS_SIMD_DETECTORS_ANGLES_H
+
+#include "kernels/simd/integer.h"
+#include "reference/phase.h"
+
+// atan(t) in turns, for t from -1 to 1. This is the best odd polynomial that is exact at 1, and
+// before rounding it is within 1.8e-6 radians.
+static inline vf32 arctangent(vf32 t) {
+    const vf32 square = t * t;
+    vf32 sum = f32_fma(f32_splat(-0.00181874889F), square, f32_splat(0.00826388411F));
+    sum = f32_fma(sum, square, f32_splat(-0.018427277F));
+    sum = f32_fma(sum, square, f32_splat(0.0307636485F));
+    sum = f32_fma(sum, square, f32_splat(-0.0529325753F));
+    return f32_fma(sum, square, f32_splat(0.159151062F)) * t;
+}
+
+// The angle of (dx, dy), which are whole, in turns: up to 1, or up to 1/2 if unsigned. Measuring
+// from the diagonal needs no choice of octant, and a trace added to dx gives (0, 0) the angle 0.
+SPECIALISED vf32 gradient_turns(PhaseAngles angles, vf32 dx, vf32 dy) {
+    const vf32 across = (vf32)((vs32)dx & INT32_MAX) + 0x1p-30F;
+    const vf32 down = (vf32)((vs32)dy & INT32_MAX);
+    const vf32 to_y_axis = 0.125F + arctangent((across - down) / (across + down));
+    const vs32 mirror = ((vs32)dx ^ (vs32)dy) & INT32_MIN;
+    const vf32 turns = 0.25F - (vf32)((vs32)to_y_axis ^ mirror);
+    if (angles == PHASE_UNSIGNED)
+        return turns;
+    return turns + (vf32)(((vs32)dy >> 31) & (vs32)f32_splat(0.5F));
+}
+
+#endif

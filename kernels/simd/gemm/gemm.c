@@ -1,0 +1,71 @@
+// The family of GEMM kernels, and the choice among them.
+#include "kernels/simd/gemm/gemm_blocked.h"
+#include "kernels/simd/gemm/gemv.h"
+
+// Elements of b that stay in the L1 cache, whatever the order in which they are read.
+enum { SMALL_B = 8192 };
+
+static void prepare_interleaved(AssayCall *call) {
+    PER_ISA(gemm_blocked_prepare)(call, PACK_BOTH);
+}
+
+static void prepare_hybrid(AssayCall *call) {
+    PER_ISA(gemm_blocked_prepare)(call, PACK_B);
+}
+
+static void prepare_native(AssayCall *call) {
+    PER_ISA(gemm_blocked_prepare)(call, PACK_NEITHER);
+}
+
+typedef struct {
+    const char *name;
+    void (*prepare)(AssayCall *call);
+    void (*run)(const AssayCall *call);
+} Variant;
+
+static Variant choose(const Gemm *op) {
+    const bool small_b = (int64_t)op->n * op->k <= SMALL_B;
+    if (op->m == 1 && op->constant_b)
+        return (Variant){"gemv_pretransposed", PER_ISA(gemv_pretransposed_prepare),
+                         PER_ISA(gemv_pretransposed)};
+    if (op->m == 1 && small_b)
+        return (Variant){"gemv_batched", NULL, PER_ISA(gemv_batched)};
+    if (op->m == 1)
+        return (Variant){"gemv_native_transposed", NULL, PER_ISA(gemv_native_transposed)};
+    if (op->type == ASSAY_F16)
+        return (Variant){"interleaved", prepare_interleaved, PER_ISA(gemm_blocked_run)};
+    // Packing b pays only if several rows of tiles use it.
+    if (!op->constant_b && (small_b || op->m < 2 * TILE_ROWS))
+        return (Variant){"native", prepare_native, PER_ISA(gemm_blocked_run)};
+    return (Variant){"hybrid", prepare_hybrid, PER_ISA(gemm_blocked_run)};
+}
+
+static void prepare_default(AssayCall *call) {
+    const Variant variant = choose(call->args);
+    assay_note(call, "chose %s", variant.name);
+    if (variant.prepare)
+        variant.prepare(call);
+}
+
+static void run_default(const AssayCall *call) {
+    choose(call->args).run(call);
+}
+
+#define BLOCKED_SIZES                                  \
+    .tile = {TILE_COLUMNS, TILE_ROWS, F32_LANES},      \
+    .block = {BLOCK_COLUMNS, BLOCK_ROWS, BLOCK_DEPTH}, \
+    .tune = "Depth=64,128,256,384,512,1024,2048 Columns=64,128,256,512,1024"
+
+ASSAY_KERNELS(
+    {"GEMM", BACKEND, "default", prepare_default, run_default, BLOCKED_SIZES},
+    {"GEMM", BACKEND, "interleaved", prepare_interleaved, PER_ISA(gemm_blocked_run), BLOCKED_SIZES},
+    {"GEMM", BACKEND, "hybrid", prepare_hybrid, PER_ISA(gemm_blocked_run),
+     .supports = "DataType == F32", BLOCKED_SIZES},
+    {"GEMM", BACKEND, "native", prepare_native, PER_ISA(gemm_blocked_run),
+     .supports = "DataType == F32", BLOCKED_SIZES},
+    {"GEMM", BACKEND, "gemv_batched", .run = PER_ISA(gemv_batched), .supports = "M == 1",
+     .tile = {STRIP_COLUMNS}},
+    {"GEMM", BACKEND, "gemv_native_transposed", .run = PER_ISA(gemv_native_transposed),
+     .supports = "M == 1", .tile = {STRIP_COLUMNS, 1, SWEEP_ROWS}, .block = {SWEEP_COLUMNS}},
+    {"GEMM", BACKEND, "gemv_pretransposed", PER_ISA(gemv_pretransposed_prepare),
+     PER_ISA(gemv_pretransposed), .supports = "M == 1 and ConstantB", .tile = {STRIP_COLUMNS}})

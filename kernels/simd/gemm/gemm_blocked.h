@@ -1,0 +1,21 @@
+// A matrix product in cache blocks, on the call's threads.
+#ifndef ASSAY_KERNELS_SIMD_GEMM_GEMM_BLOCKED_H
+#define ASSAY_KERNELS_SIMD_GEMM_GEMM_BLOCKED_H
+
+#include "kernels/simd/gemm/gemm_patch.h"
+
+enum {
+    BLOCK_ROWS = 200 * TILE_ROWS,                  // whose unfinished sums are held at once
+    BLOCK_DEPTH = VECTOR_BYTES == 64 ? 1024 : 512, // CPUs with AVX-512 have larger L2 caches
+    BLOCK_COLUMNS = 1024,                          // at that depth; a shallower block is wider
+    BAND_ROWS = 64,                                // likewise; a band of a stays in the L2 cache
+};
+
+// What is packed. The rest is read where it lies, and must be F32.
+typedef enum { PACK_BOTH, PACK_B, PACK_NEITHER } Packing;
+
+// A kernel's `prepare` and `run`. They own the call's state.
+void PER_ISA(gemm_blocked_prepare)(AssayCall *call, Packing packing);
+void PER_ISA(gemm_blocked_run)(const AssayCall *call);
+
+#endif

@@ -1,0 +1,22 @@
+// How GEMM's matrices get into tiles and out of them.
+#ifndef ASSAY_KERNELS_SIMD_GEMM_GEMM_PATCH_H
+#define ASSAY_KERNELS_SIMD_GEMM_GEMM_PATCH_H
+
+#include "kernels/simd/gemm/gemm_tile.h"
+#include "reference/gemm.h"
+
+// A rectangle of a matrix, from column at.x and row at.y of batch at.n.
+typedef struct {
+    AssayPoint at;
+    int columns, rows;
+} Patch;
+
+// These write a patch as F32, and fill the last vector of each packed row with zeros.
+void PER_ISA(gemm_pack_a)(const Gemm *op, Patch patch, Panel packed);
+void PER_ISA(gemm_pack_b)(const Gemm *op, Patch patch, Panel packed);
+void PER_ISA(gemm_pack_columns)(const Gemm *op, Patch patch, Panel packed); // of b, for dots
+
+// Makes a patch of the output from its sums.
+void PER_ISA(gemm_finish)(const Gemm *op, Patch patch, Panel sums);
+
+#endif

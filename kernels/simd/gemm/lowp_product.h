@@ -1,0 +1,14 @@
+// A quantised convolution as a product of matrices, with a row of a for each place of the window
+// and a column of b for each output. kernels/common/convolution_views.h makes other operators into one.
+#ifndef ASSAY_KERNELS_SIMD_GEMM_LOWP_PRODUCT_H
+#define ASSAY_KERNELS_SIMD_GEMM_LOWP_PRODUCT_H
+
+#include "kernels/simd/gemm/lowp_tile.h"
+#include "reference/convolution_layer.h"
+
+// A kernel's `prepare` and `run`. They own the call's state. With `may_dot`, it uses the
+// dot-product instruction if the CPU has it.
+void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, bool may_dot);
+void PER_ISA(lowp_product_run)(const AssayCall *call);
+
+#endif

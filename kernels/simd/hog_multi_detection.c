@@ -1,3 +1,0 @@
-#include "kernels/simd/hog_detector.h"
-
-ASSAY_KERNELS({"HOGMultiDetection", BACKEND, "default", HOG_DETECTOR_KERNEL})

@@ -1,0 +1,184 @@
+#include "reference/convolution.h"
+
+#include "kernels/common/reciprocal.h"
+#include "kernels/simd/image/filter.h"
+
+// Weights are taken in pairs, so each list ends with a zero.
+enum { MAX_TAPS = CONVOLUTION_MAX_SIZE * CONVOLUTION_MAX_SIZE + 1, QUARTERS = 4 };
+
+// How a sum becomes a pixel.
+typedef struct {
+    AssayType type;
+    Reciprocal reciprocal;
+    bool is_power_of_two;
+} Output;
+
+typedef struct {
+    AssayPair kernel;
+    Output output;
+    int16_t weights[MAX_TAPS]; // the whole mask, or a separable one's column
+    int16_t row[CONVOLUTION_MAX_SIZE];
+} Plan;
+
+// The sums of U8_LANES pixels, as the halves of their halves.
+typedef struct {
+    vs32 quarters[QUARTERS];
+} Sums;
+
+// Rounds toward 0. A negative quotient that is clamped to 0 may as well be 1 too low.
+SPECIALISED Sums divide(Sums sums, Output output, bool keeps_negatives) {
+    const int shift = output.reciprocal.shift;
+    for (int k = 0; k < QUARTERS; k++) {
+        const vs32 sum = sums.quarters[k];
+        const vs32 sign = keeps_negatives ? sum >> 31 : (vs32){0};
+        sums.quarters[k] =
+            output.is_power_of_two
+                ? (sum + (sign & ((1 << shift) - 1))) >> shift
+                : (s32_mul_fraction(sum, output.reciprocal.factor) >> (shift - 1)) - sign;
+    }
+    return sums;
+}
+
+SPECIALISED void store_as(AssayType type, void *dst, ptrdiff_t x, Sums sums, Output output) {
+    const Sums quotients = divide(sums, output, type != ASSAY_U8);
+    const vs16 low = s16_from_s32(quotients.quarters[0], quotients.quarters[1]);
+    const vs16 high = s16_from_s32(quotients.quarters[2], quotients.quarters[3]);
+    if (type == ASSAY_U8)
+        u8_store((uint8_t *)dst + x, u8_from_s16(low, high));
+    else
+        s16_store_halves((int16_t *)dst + x, low, high);
+}
+
+SPECIALISED void store_pixels(void *dst, ptrdiff_t x, Sums sums, Output output) {
+    if (output.type == ASSAY_U8)
+        store_as(ASSAY_U8, dst, x, sums, output);
+    else
+        store_as(ASSAY_S16, dst, x, sums, output);
+}
+
+SPECIALISED Sums add_pair(Sums sums, vu8 a, vu8 b, const int16_t *weights) {
+    for (int k = 0; k < QUARTERS; k++)
+        sums.quarters[k] = s32_add_weighted(sums.quarters[k], s16_from_u8(a, k / 2),
+                                            s16_from_u8(b, k / 2), weights, k % 2);
+    return sums;
+}
+
+// The sum of weights[t] * taps[t][x], for an odd count of taps.
+SPECIALISED Sums sum_taps(const uint8_t *const *taps, const int16_t *weights, int count,
+                          ptrdiff_t x) {
+    Sums sums = add_pair((Sums){0}, u8_load(taps[count - 1] + x), u8_splat(0), weights + count - 1);
+#pragma GCC unroll 12
+    for (int t = 0; t < count - 1; t += 2)
+        sums = add_pair(sums, u8_load(taps[t] + x), u8_load(taps[t + 1] + x), weights + t);
+    return sums;
+}
+
+SPECIALISED void convolve(FilterRow row, AssayPair kernel) {
+    const Plan plan = *(const Plan *)row.args; // a copy, which the stores cannot alias
+    const uint8_t *taps[MAX_TAPS] = {0};
+    for (int j = 0; j < kernel.height; j++)
+        for (int i = 0; i < kernel.width; i++)
+            taps[j * kernel.width + i] = row.src[j] + i - kernel.width / 2;
+    for (ptrdiff_t x = 0; x < row.count; x += U8_LANES)
+        store_pixels(row.dst[0], x, sum_taps(taps, plan.weights, kernel.width * kernel.height, x),
+                     plan.output);
+}
+
+// The weights of small masks stay in registers.
+static void convolve_3x3(const FilterRow *row) {
+    convolve(*row, (AssayPair){3, 3});
+}
+
+static void convolve_5x5(const FilterRow *row) {
+    convolve(*row, (AssayPair){5, 5});
+}
+
+static void convolve_any(const FilterRow *row) {
+    convolve(*row, ((const Plan *)row->args)->kernel);
+}
+
+// A perfect shuffle of the segments of all four vectors.
+static inline Sums interleave_segments(Sums sums) {
+    Sums shuffled;
+    for (int k = 0; k < QUARTERS; k++)
+        shuffled.quarters[k] = (vs32)segments_interleave((vu8)sums.quarters[k / 2],
+                                                         (vu8)sums.quarters[k / 2 + 2], k % 2);
+    return shuffled;
+}
+
+// Stores the sums in the order of their pixels.
+static inline void store_sums(int32_t *to, Sums sums) {
+    const Sums ordered = interleave_segments(interleave_segments(sums));
+    for (ptrdiff_t k = 0; k < QUARTERS; k++)
+        s32_store(to + k * S32_LANES, ordered.quarters[k]);
+}
+
+SPECIALISED Sums sum_across(const int32_t *columns, const int16_t *weights, int width) {
+    Sums sums = {0};
+#pragma GCC unroll 9
+    for (int i = 0; i < width; i++)
+        for (ptrdiff_t k = 0; k < QUARTERS; k++)
+            sums.quarters[k] += s32_load(columns + k * S32_LANES + i - width / 2) * weights[i];
+    // Back into quarters: 2^n segments return to their places after n shuffles, and have had two.
+    for (int segments = 1; segments < VECTOR_BYTES / SEGMENT_BYTES; segments *= 2)
+        sums = interleave_segments(sums);
+    return sums;
+}
+
+// Goes down the columns first, and a vector beyond the row each way.
+SPECIALISED void convolve_in_two(FilterRow row, AssayPair kernel) {
+    const Plan plan = *(const Plan *)row.args;
+    _Alignas(VECTOR_BYTES) int32_t columns[U8_LANES + FILTER_STRIP + U8_LANES];
+    for (ptrdiff_t x = -U8_LANES; x <= row.count; x += U8_LANES)
+        store_sums(columns + U8_LANES + x, sum_taps(row.src, plan.weights, kernel.height, x));
+    for (ptrdiff_t x = 0; x < row.count; x += U8_LANES)
+        store_pixels(row.dst[0], x, sum_across(columns + U8_LANES + x, plan.row, kernel.width),
+                     plan.output);
+}
+
+static bool is_square(AssayPair kernel, int side) {
+    return kernel.width == side && kernel.height == side;
+}
+
+static void convolve_separably(const FilterRow *row) {
+    const AssayPair kernel = ((const Plan *)row->args)->kernel;
+    if (is_square(kernel, 5))
+        convolve_in_two(*row, (AssayPair){5, 5});
+    else if (is_square(kernel, 7))
+        convolve_in_two(*row, (AssayPair){7, 7});
+    else if (is_square(kernel, 9))
+        convolve_in_two(*row, (AssayPair){9, 9});
+    else
+        convolve_in_two(*row, kernel);
+}
+
+static void pack(int16_t *to, const AssayTensor *weights) {
+    for (int j = 0; j < weights->shape.height; j++)
+        memcpy(to + j * weights->shape.width, assay_row(weights, j), assay_row_bytes(weights));
+}
+
+static void prepare(AssayCall *call) {
+    const Convolution *op = call->args;
+    Plan *plan = call->state = assay_keep(call, sizeof *plan);
+    const Reciprocal reciprocal = reciprocal_of(op->divisor);
+    *plan = (Plan){op->kernel, {op->type, reciprocal, op->divisor == 1 << reciprocal.shift}};
+    pack(plan->weights, op->separable ? &op->column : &op->mask);
+    if (op->separable)
+        pack(plan->row, &op->row);
+}
+
+static void run(const AssayCall *call) {
+    const Convolution *op = call->args;
+    const Filter filter = {&op->src,
+                           {&op->dst},
+                           op->kernel,
+                           op->border,
+                           op->separable              ? convolve_separably
+                           : is_square(op->kernel, 3) ? convolve_3x3
+                           : is_square(op->kernel, 5) ? convolve_5x5
+                                                      : convolve_any};
+    const AssayCall planned = {call->state, call->threads};
+    PER_ISA(filter_run)(&planned, &filter);
+}
+
+ASSAY_KERNELS({"Convolution", BACKEND, "default", .prepare = prepare, .run = run, FILTER_SIZES})

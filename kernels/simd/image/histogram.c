@@ -1,0 +1,108 @@
+// No instruction set here scatters increments faster than scalar code does. What slows that code is
+// a run of equal pixels, each waiting for the one before, so neighbours count in separate tables.
+// A large image halves its increments, with a counter for each pair of levels.
+#include "kernels/simd/image/histogram.h"
+
+// The padding keeps a level's counters from lying 4 KiB apart, where their addresses would alias.
+typedef uint32_t Table[HISTOGRAM_LEVELS + 16];
+
+typedef struct {
+    LevelCounts counts;
+    uint8_t pairs[HISTOGRAM_LEVELS * HISTOGRAM_LEVELS]; // each carries into `counts`
+} Share;
+
+// The pixels that repay clearing and summing the pairs. The gain depends on the caches, and is
+// known only for AVX-512.
+enum { PIXELS_FOR_PAIRS = VECTOR_BYTES == 64 ? 1 << 18 : INT32_MAX };
+
+static void count_row(Table tables[COUNT_TILE], const uint8_t *pixels, int count) {
+    for (; count >= COUNT_TILE; count -= COUNT_TILE, pixels += COUNT_TILE) {
+        uint16_t pairs[COUNT_TILE / 2];
+        memcpy(pairs, pixels, sizeof pairs);
+        for (ptrdiff_t i = 0; i < COUNT_TILE / 2; i++) {
+            tables[2 * i][pairs[i] & 0xFF]++;
+            tables[2 * i + 1][pairs[i] >> 8]++;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        tables[i][pixels[i]]++;
+}
+
+static void add_counts(LevelCounts *total, const uint32_t *counts) {
+    for (int level = 0; level < HISTOGRAM_LEVELS; level++)
+        total->at[level] += counts[level];
+}
+
+static void count_singly(const AssayTensor *image, AssayRange rows, Share *share) {
+    Table tables[COUNT_TILE] = {{0}};
+    for (int y = rows.first; y < rows.end; y++)
+        count_row(tables, assay_row(image, y), image->shape.width);
+    for (int i = 0; i < COUNT_TILE; i++)
+        add_counts(&share->counts, tables[i]);
+}
+
+static void count_row_pairs(Share *share, const uint8_t *pixels, ptrdiff_t count) {
+#pragma GCC unroll 8
+    for (ptrdiff_t x = 0; x < count / 2; x++) {
+        uint16_t pair;
+        memcpy(&pair, pixels + 2 * x, sizeof pair);
+        if (__builtin_expect(++share->pairs[pair] == 0, false)) {
+            share->counts.at[pair & 0xFF] += UINT8_MAX + 1;
+            share->counts.at[pair >> 8] += UINT8_MAX + 1;
+        }
+    }
+    share->counts.at[pixels[count - 1]] += count % 2;
+}
+
+// A row or a column of the pairs sums to less than 2^16.
+static void count_in_pairs(const AssayTensor *image, AssayRange rows, Share *share) {
+    memset(share->pairs, 0, sizeof share->pairs);
+    for (int y = rows.first; y < rows.end; y++)
+        count_row_pairs(share, assay_row(image, y), image->shape.width);
+    uint16_t columns[HISTOGRAM_LEVELS] = {0};
+    for (int high = 0; high < HISTOGRAM_LEVELS; high++) {
+        uint16_t row = 0;
+        for (int low = 0; low < HISTOGRAM_LEVELS; low++) {
+            row += share->pairs[high * HISTOGRAM_LEVELS + low];
+            columns[low] += share->pairs[high * HISTOGRAM_LEVELS + low];
+        }
+        share->counts.at[high] += row;
+    }
+    for (int low = 0; low < HISTOGRAM_LEVELS; low++)
+        share->counts.at[low] += columns[low];
+}
+
+static void count_rows(const AssayCall *call, AssayRange rows) {
+    const AssayTensor *image = call->args;
+    Share *share = (Share *)call->state + rows.thread;
+    if ((rows.end - rows.first) * image->shape.width >= PIXELS_FOR_PAIRS)
+        count_in_pairs(image, rows, share);
+    else
+        count_singly(image, rows, share);
+}
+
+void PER_ISA(count_levels_prepare)(AssayCall *call) {
+    call->state = assay_scratch(call, (size_t)call->threads * sizeof(Share));
+}
+
+LevelCounts PER_ISA(count_levels)(const AssayCall *call, const AssayTensor *image) {
+    Share *shares = call->state;
+    for (int i = 0; i < call->threads; i++)
+        shares[i].counts = (LevelCounts){0};
+    assay_parallel(&(AssayCall){image, call->threads, shares}, assay_rows(image->shape),
+                   count_rows);
+    for (int i = 1; i < call->threads; i++)
+        add_counts(&shares->counts, shares[i].counts.at);
+    return shares->counts;
+}
+
+static void run(const AssayCall *call) {
+    const Histogram *op = call->args;
+    const LevelCounts counts = PER_ISA(count_levels)(call, &op->src);
+    uint32_t *bins = memset(op->dst.data, 0, assay_row_bytes(&op->dst));
+    for (int i = 0; i < assay_min(op->range, HISTOGRAM_LEVELS - op->offset); i++)
+        bins[i * op->bins / op->range] += counts.at[op->offset + i];
+}
+
+ASSAY_KERNELS({"Histogram", BACKEND, "default", .prepare = PER_ISA(count_levels_prepare),
+               .run = run, .tile = {COUNT_TILE}})

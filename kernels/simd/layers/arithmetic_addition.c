@@ -1,0 +1,175 @@
+// ArithmeticAddition, and ElementwiseLayer, which broadcasts alike.
+#include "kernels/common/addition_plan.h"
+#include "kernels/simd/interleave.h"
+#include "kernels/simd/levels.h"
+#include "kernels/simd/ramp.h"
+#include "kernels/simd/stretches.h"
+#include "reference/elementwise_layer.h"
+
+// A stretch of an input. One that is repeated is a vector of its element, and its mask is 0.
+typedef struct {
+    const char *data;
+    ptrdiff_t mask; // of an index
+} Operand;
+
+typedef struct {
+    char *dst;
+    Operand a, b;
+    VectorRamp ramp;
+    vf32 a_factor, b_factor, offset;
+    vu8 low, high, flip;
+} Stretch;
+
+SPECIALISED Operand find_operand(AssayType type, const AssayTensor *input, AssayPoint at,
+                                 vu8 *repeated) {
+    if (input->shape.width > 1)
+        return (Operand){number_address(type, input, at), -1};
+    at.x = 0;
+    const void *element = number_address(type, input, at);
+    if (type == ASSAY_F32)
+        *repeated = (vu8)f32_splat(*(const float *)element);
+    else if (type == ASSAY_U8)
+        *repeated = u8_splat(*(const uint8_t *)element);
+    else
+        *repeated = (vu8)s16_splat(*(const int16_t *)element);
+    return (Operand){(const char *)repeated, 0};
+}
+
+typedef enum { PLAIN, WITH_RAMP, WRAPPING, SATURATING, QUANTISED, PRODUCT, MAXIMUM } Method;
+
+SPECIALISED void add_reals(AssayType type, Method method, const Stretch *s, ptrdiff_t x,
+                           int count) {
+    const vf32 a = reals_load(type, s->a.data, x & s->a.mask, count);
+    const vf32 b = reals_load(type, s->b.data, x & s->b.mask, count);
+    vf32 result = method == PRODUCT ? a * b : a + b;
+    if (method == MAXIMUM)
+        result = f32_max(a, b);
+    else if (method == WITH_RAMP)
+        result = f32_ramp(&s->ramp, result);
+    reals_store(type, s->dst, x, count, result);
+}
+
+static inline vu8 add_levels(const Stretch *s, vu8 a, vu8 b) {
+    vf32 sums[QUARTERS];
+    for (int i = 0; i < QUARTERS; i++)
+        sums[i] =
+            f32_fma(f32_from_s32(s32_quarter(a ^ s->flip, i)), s->a_factor,
+                    f32_fma(f32_from_s32(s32_quarter(b ^ s->flip, i)), s->b_factor, s->offset));
+    return u8_min(u8_max(u8_from_quarters(sums), s->low), s->high) ^ s->flip;
+}
+
+// Here `x` and `count` are in bytes.
+SPECIALISED void add_integers(AssayType type, Method method, const Stretch *s, ptrdiff_t x,
+                              int count) {
+    const vu8 a = bytes_load(s->a.data + (x & s->a.mask), count);
+    const vu8 b = bytes_load(s->b.data + (x & s->b.mask), count);
+    vu8 sum;
+    if (method == QUANTISED)
+        sum = add_levels(s, a, b);
+    else if (type == ASSAY_U8)
+        sum = method == WRAPPING ? a + b : u8_add_saturated(a, b);
+    else if (method == WRAPPING)
+        sum = (vu8)((vu16)a + (vu16)b);
+    else
+        sum = (vu8)s16_add_saturated((vs16)a, (vs16)b);
+    bytes_store(s->dst + x, count, sum);
+}
+
+SPECIALISED void add_vector(AssayType type, Method method, const Stretch *s, ptrdiff_t x,
+                            int count) {
+    if (type == ASSAY_F32 || type == ASSAY_F16)
+        add_reals(type, method, s, x, count);
+    else
+        add_integers(type, method, s, x * number_size(type), count * (int)number_size(type));
+}
+
+SPECIALISED void add_range(AssayType type, Method method, const AssayCall *call, AssayRange range) {
+    const ArithmeticAddition *op = call->args;
+    const AdditionPlan *plan = call->state;
+    const AssayShape shape = plan->dst.shape;
+    const int lanes = type == ASSAY_F16 ? F32_LANES : VECTOR_BYTES / (int)number_size(type);
+    Stretch s = {.ramp = vector_ramp(op->activation),
+                 .a_factor = f32_splat(plan->a_factor),
+                 .b_factor = f32_splat(plan->b_factor),
+                 .offset = f32_splat(plan->offset),
+                 .low = u8_splat((uint8_t)plan->low),
+                 .high = u8_splat((uint8_t)plan->high),
+                 .flip = u8_splat(unsigned_flip(op->type))};
+    AssayPoint at = stretch_start(shape, LONG_STRETCH, range.first);
+    for (int item = range.first; item < range.end; item++) {
+        vu8 repeated[2];
+        s.dst = number_address(type, &plan->dst, at);
+        s.a = find_operand(type, &plan->a, at, &repeated[0]);
+        s.b = find_operand(type, &plan->b, at, &repeated[1]);
+        const int count = assay_min(shape.width - at.x, LONG_STRETCH);
+        const ptrdiff_t whole = count - count % lanes;
+#pragma GCC unroll 4
+        for (ptrdiff_t x = 0; x < whole; x += lanes)
+            add_vector(type, method, &s, x, lanes);
+        if (whole < count)
+            add_vector(type, method, &s, whole, count % lanes);
+        at = next_stretch(shape, LONG_STRETCH, at);
+    }
+}
+
+SPECIALISED void add_range_of_reals(AssayType type, const AssayCall *call, AssayRange range) {
+    const ArithmeticAddition *op = call->args;
+    if (op->activation.function == FUSED_NONE)
+        add_range(type, PLAIN, call, range);
+    else
+        add_range(type, WITH_RAMP, call, range);
+}
+
+SPECIALISED void add_range_of_integers(AssayType type, const AssayCall *call, AssayRange range) {
+    const ArithmeticAddition *op = call->args;
+    if (op->policy == ADDITION_WRAP)
+        add_range(type, WRAPPING, call, range);
+    else
+        add_range(type, SATURATING, call, range);
+}
+
+static void addition_task(const AssayCall *call, AssayRange range) {
+    const ArithmeticAddition *op = call->args;
+    if (op->type == ASSAY_F32)
+        add_range_of_reals(ASSAY_F32, call, range);
+    else if (op->type == ASSAY_F16)
+        add_range_of_reals(ASSAY_F16, call, range);
+    else if (op->type == ASSAY_U8)
+        add_range_of_integers(ASSAY_U8, call, range);
+    else if (op->type == ASSAY_S16)
+        add_range_of_integers(ASSAY_S16, call, range);
+    else
+        add_range(ASSAY_U8, QUANTISED, call, range);
+}
+
+static void elementwise_task(const AssayCall *call, AssayRange range) {
+    const ElementwiseLayer *op = call->args;
+    const bool multiplies = op->operation == ELEMENTWISE_PRODUCT;
+    if (op->operands.type == ASSAY_F32 && multiplies)
+        add_range(ASSAY_F32, PRODUCT, call, range);
+    else if (op->operands.type == ASSAY_F32)
+        add_range(ASSAY_F32, MAXIMUM, call, range);
+    else if (multiplies)
+        add_range(ASSAY_F16, PRODUCT, call, range);
+    else
+        add_range(ASSAY_F16, MAXIMUM, call, range);
+}
+
+static void share(const AssayCall *call, AssayTask *task) {
+    AdditionPlan plan = addition_plan(call->args);
+    assay_parallel(&(AssayCall){call->args, call->threads, &plan},
+                   count_stretches(plan.dst.shape, LONG_STRETCH), task);
+}
+
+static void run_addition(const AssayCall *call) {
+    share(call, addition_task);
+}
+
+static void run_elementwise(const AssayCall *call) {
+    share(call, elementwise_task);
+}
+
+ASSAY_KERNELS({"ArithmeticAddition", BACKEND, "default", .run = run_addition, .tile = {U8_LANES},
+               .block = {LONG_STRETCH}},
+              {"ElementwiseLayer", BACKEND, "default", .run = run_elementwise, .tile = {F32_LANES},
+               .block = {LONG_STRETCH}})

@@ -1,0 +1,163 @@
+// Three passes over each line: its maximum, the terms and their sum, and the division. The terms
+// wait in scratch, so each element costs one exp, and the tensors may be the same one.
+#include "reference/softmax_layer.h"
+
+#include "kernels/simd/math.h"
+#include "kernels/simd/stretches.h"
+#include "kernels/common/softmax_lines.h"
+
+enum { UNROLL = 4, TILE = UNROLL * F32_LANES };
+
+typedef struct {
+    Lines lines;
+    float rate;
+    vf32 *terms;
+    ptrdiff_t terms_per_thread;
+} Plan;
+
+// What the shares of a line add up to, as stored.
+SPECIALISED float total(AssayType type) {
+    return type == ASSAY_U8 ? SOFTMAX_LEVELS : 1;
+}
+
+// The end of a row, made up to a whole vector with numbers whose terms are 0.
+SPECIALISED vf32 load_tail(AssayType type, const void *src, int length) {
+    static const float LANES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const int count = length % F32_LANES;
+    const vs32 is_missing = f32_load(LANES) >= (float)count;
+    return numbers_load(type, src, length - count, count) +
+           (vf32)(is_missing & (vs32)f32_splat(-INFINITY));
+}
+
+SPECIALISED float row_maximum(AssayType type, const void *src, ptrdiff_t vectors, vf32 tail) {
+    vf32 largest[UNROLL] = {tail, tail, tail, tail};
+    ptrdiff_t done = 0;
+    for (; done + UNROLL <= vectors; done += UNROLL)
+        for (int i = 0; i < UNROLL; i++)
+            largest[i] =
+                f32_max(largest[i], numbers_load(type, src, (done + i) * F32_LANES, F32_LANES));
+    for (; done < vectors; done++)
+        largest[0] = f32_max(largest[0], numbers_load(type, src, done * F32_LANES, F32_LANES));
+    return f32_max_lanes(f32_max(f32_max(largest[0], largest[1]), f32_max(largest[2], largest[3])));
+}
+
+// The pass of exps leaves memory idle, so it fetches this row's output and the next row's input.
+SPECIALISED void softmax_row(AssayType type, const Plan *plan, vf32 *terms, char *dst,
+                             const char *src, const char *next_src) {
+    const Lines *lines = &plan->lines;
+    const ptrdiff_t vectors = lines->length / F32_LANES;
+    const int left = lines->length % F32_LANES;
+    const float rate = plan->rate;
+    const vf32 tail = load_tail(type, src, lines->length);
+    const float largest = row_maximum(type, src, vectors, tail);
+    const vf32 tail_terms = left ? f32_exp2((tail - largest) * rate) : f32_splat(0);
+    vf32 sums = tail_terms;
+#pragma GCC unroll 2
+    for (ptrdiff_t i = 0; i < vectors; i++) {
+        __builtin_prefetch(next_src + i * F32_LANES * number_size(type));
+        __builtin_prefetch(dst + i * F32_LANES * number_size(type));
+        terms[i] = f32_exp2((numbers_load(type, src, i * F32_LANES, F32_LANES) - largest) * rate);
+        sums += terms[i];
+    }
+    const float factor = total(type) / f32_sum_lanes(sums);
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < vectors; i++)
+        numbers_store(type, dst, i * F32_LANES, F32_LANES, terms[i] * factor);
+    if (left)
+        numbers_store(type, dst, vectors * F32_LANES, left, tail_terms * factor);
+}
+
+// A line to each lane of `vectors` vectors that lie side by side, each with `count` lanes in use.
+SPECIALISED void softmax_columns(AssayType type, Lines lines, float rate, vf32 *terms, char *dst,
+                                 const char *src, ptrdiff_t vectors, int count) {
+    vf32 largest[UNROLL];
+    vf32 sums[UNROLL];
+    for (ptrdiff_t i = 0; i < vectors; i++) {
+        largest[i] = f32_splat(-INFINITY);
+        sums[i] = f32_splat(0);
+    }
+    for (ptrdiff_t k = 0; k < lines.length; k++)
+        for (ptrdiff_t i = 0; i < vectors; i++) {
+            const vf32 x = numbers_load(type, src, k * lines.src_step + i * F32_LANES, count);
+            terms[k * vectors + i] = x;
+            largest[i] = f32_max(largest[i], x);
+        }
+    for (ptrdiff_t k = 0; k < lines.length; k++)
+        for (ptrdiff_t i = 0; i < vectors; i++) {
+            vf32 *term = &terms[k * vectors + i];
+            __builtin_prefetch(
+                src + (k * lines.src_step + (vectors + i) * F32_LANES) * number_size(type), 0, 2);
+            __builtin_prefetch(dst + (k * lines.dst_step + i * F32_LANES) * number_size(type), 0,
+                               2);
+            *term = f32_exp2((*term - largest[i]) * rate);
+            sums[i] += *term;
+        }
+    vf32 factors[UNROLL];
+    for (ptrdiff_t i = 0; i < vectors; i++)
+        factors[i] = total(type) / sums[i];
+    for (ptrdiff_t k = 0; k < lines.length; k++)
+        for (ptrdiff_t i = 0; i < vectors; i++)
+            numbers_store(type, dst, k * lines.dst_step + i * F32_LANES, count,
+                          terms[k * vectors + i] * factors[i]);
+}
+
+// Up to TILE lines side by side.
+SPECIALISED void softmax_tile(AssayType type, const Plan *plan, vf32 *terms, char *dst,
+                              const char *src, int count) {
+    if (count >= TILE) {
+        softmax_columns(type, plan->lines, plan->rate, terms, dst, src, UNROLL, F32_LANES);
+        return;
+    }
+    for (int x = 0; x < count; x += F32_LANES)
+        softmax_columns(type, plan->lines, plan->rate, terms, dst + x * number_size(type),
+                        src + x * number_size(type), 1, count - x);
+}
+
+SPECIALISED void softmax_range(AssayType type, const AssayCall *call, AssayRange range) {
+    const SoftmaxLayer *op = call->args;
+    const Plan *plan = call->state;
+    const Lines *lines = &plan->lines;
+    vf32 *terms = plan->terms + range.thread * plan->terms_per_thread;
+    AssayPoint at = stretch_start(lines->starts, TILE, range.first);
+    for (int item = range.first; item < range.end; item++) {
+        const AssayPoint next = next_stretch(lines->starts, TILE, at);
+        char *dst = assay_address(&op->dst, at);
+        const char *src = assay_address(&op->src, at);
+        if (lines->are_rows)
+            softmax_row(type, plan, terms, dst, src, assay_address(&op->src, next));
+        else
+            softmax_tile(type, plan, terms, dst, src, lines->starts.width - at.x);
+        at = next;
+    }
+}
+
+static void task(const AssayCall *call, AssayRange range) {
+    const SoftmaxLayer *op = call->args;
+    if (op->type == ASSAY_F32)
+        softmax_range(ASSAY_F32, call, range);
+    else if (op->type == ASSAY_F16)
+        softmax_range(ASSAY_F16, call, range);
+    else
+        softmax_range(ASSAY_U8, call, range);
+}
+
+static void prepare(AssayCall *call) {
+    const SoftmaxLayer *op = call->args;
+    Plan *plan = call->state = assay_keep(call, sizeof *plan);
+    const Lines lines = plan->lines = lines_along(&op->dst, &op->src, op->axis);
+    plan->rate = softmax_rate(op);
+    if (lines.are_rows)
+        plan->terms_per_thread = assay_round_up(lines.length, TILE) / F32_LANES;
+    else
+        plan->terms_per_thread = (ptrdiff_t)lines.length * (lines.starts.width < TILE ? 1 : UNROLL);
+    plan->terms =
+        assay_scratch(call, (size_t)(plan->terms_per_thread * call->threads) * sizeof(vf32));
+}
+
+static void run(const AssayCall *call) {
+    const Plan *plan = call->state;
+    assay_parallel(call, count_stretches(plan->lines.starts, TILE), task);
+}
+
+ASSAY_KERNELS({"SoftmaxLayer", BACKEND, "default", .prepare = prepare, .run = run,
+               .tile = {TILE, 1}})

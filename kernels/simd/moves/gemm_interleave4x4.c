@@ -1,0 +1,71 @@
+#include "reference/gemm_interleave4x4.h"
+
+#include "kernels/simd/moves/rearrange.h"
+
+// Zips two vectors into two, across their segments.
+SPECIALISED void zip(int size, vu8 a, vu8 b, vu8 zipped[2]) {
+    const vu8 low = segments_zip(size, a, b, 0);
+    const vu8 high = segments_zip(size, a, b, 1);
+    zipped[0] = segments_interleave(low, high, 0);
+    zipped[1] = segments_interleave(low, high, 1);
+}
+
+SPECIALISED void interleave_vectors(int size, uint8_t *to, const vu8 rows[INTERLEAVED_ROWS]) {
+    vu8 even[2];
+    vu8 odd[2];
+    zip(size, rows[0], rows[2], even);
+    zip(size, rows[1], rows[3], odd);
+    for (ptrdiff_t half = 0; half < 2; half++) {
+        vu8 all[2];
+        zip(size, even[half], odd[half], all);
+        u8_store(to + 2 * half * VECTOR_BYTES, all[0]);
+        u8_store(to + (2 * half + 1) * VECTOR_BYTES, all[1]);
+    }
+}
+
+// Of `count` rows, each of so many bytes. A short row goes through buffers that hold a whole
+// vector.
+SPECIALISED void interleave_rows(int size, uint8_t *to, const uint8_t *from, ptrdiff_t pitch,
+                                 int count, size_t bytes) {
+    vu8 rows[INTERLEAVED_ROWS] = {0};
+    if (bytes < VECTOR_BYTES) {
+        uint8_t whole[INTERLEAVED_ROWS * VECTOR_BYTES];
+        for (int i = 0; i < count; i++)
+            copy_few_bytes((uint8_t *)&rows[i], from + i * pitch, bytes);
+        interleave_vectors(size, whole, rows);
+        copy_bytes(to, whole, bytes * INTERLEAVED_ROWS);
+        return;
+    }
+    for (size_t next = 0; next < bytes; next += VECTOR_BYTES) {
+        const size_t at = next + VECTOR_BYTES <= bytes ? next : bytes - VECTOR_BYTES;
+        for (int i = 0; i < INTERLEAVED_ROWS; i++)
+            rows[i] = i < count ? u8_load(from + i * pitch + at) : u8_splat(0);
+        interleave_vectors(size, to + at * INTERLEAVED_ROWS, rows);
+    }
+}
+
+static void write_rows(const AssayCall *call, AssayRange rows) {
+    const GemmInterleave4x4 *op = call->args;
+    const int size = assay_types[op->type].size;
+    const size_t bytes = assay_row_bytes(&op->src);
+    for (int row = rows.first; row < rows.end; row++) {
+        AssayPoint at = assay_row_start(op->dst.shape, row);
+        uint8_t *to = assay_address(&op->dst, at);
+        at.y *= INTERLEAVED_ROWS;
+        const uint8_t *from = assay_address(&op->src, at);
+        const int count = assay_min(op->shape.height - at.y, INTERLEAVED_ROWS);
+        if (size == 1)
+            interleave_rows(1, to, from, op->src.stride, count, bytes);
+        else if (size == 2)
+            interleave_rows(2, to, from, op->src.stride * 2, count, bytes);
+        else
+            interleave_rows(4, to, from, op->src.stride * 4, count, bytes);
+    }
+}
+
+static void run(const AssayCall *call) {
+    const GemmInterleave4x4 *op = call->args;
+    assay_parallel(call, assay_rows(op->dst.shape), write_rows);
+}
+
+ASSAY_KERNELS({"GEMMInterleave4x4", BACKEND, "default", .run = run, .tile = {VECTOR_BYTES}})

@@ -1,0 +1,194 @@
+#include "validation/worker/test_case.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+#include "validation/worker/marks.h"
+#include "validation/worker/trials.h"
+#include "worker/long_work.h"
+#include "worker/crash.h"
+#include "worker/registry.h"
+#include "worker/serve.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// With --sample, a reference that would take longer is computed for a sample.
+static const double MAIN_SECONDS = 2, STRESS_SECONDS = 0.25;
+
+// The share of the machine's memory that a worker's sets may take, beyond those that it must keep.
+static const double KEPT_SHARE = 1.0 / 16;
+
+static TestCase current;
+
+TestCase *test_case_current(void) {
+    if (!current.instance.op)
+        die("the runner has selected no case");
+    return &current;
+}
+
+static bool holds_non_finite(const AssayTensor *tensor) {
+    for (size_t i = 0; i < assay_elements(tensor->shape); i++)
+        if (!isfinite(assay_load(tensor->type, tensor->data, (ptrdiff_t)i)))
+            return true;
+    return false;
+}
+
+int test_case_retouches(const TestCase *test_case, int index, AssayPoint places[RETOUCHES]) {
+    const Instance *instance = &test_case->instance;
+    const AssayTensor *tensor = &instance->plan.tensors[index];
+    if (!instance_has(instance, index, ASSAY_INPUT) || tensor->constant || tensor->unread ||
+        instance->op->tensors[index].domain.always_drawn)
+        return 0;
+    AssayRandom random = {hash_bytes(test_case->seed, &index, sizeof index)};
+    for (int i = 0; i < RETOUCHES; i++)
+        places[i] = inner_point(tensor, &random);
+    return RETOUCHES;
+}
+
+// The elements trade places, so that even the user's data stays what it was in kind.
+static void retouch(const TestCase *test_case, int index, const AssayTensor *tensor) {
+    AssayPoint places[RETOUCHES];
+    const int count = test_case_retouches(test_case, index, places);
+    for (int i = 0; i + 1 < count; i++) {
+        const double moved = assay_get(tensor, places[i]);
+        assay_set(tensor, places[i], assay_get(tensor, places[i + 1]));
+        assay_set(tensor, places[i + 1], moved);
+    }
+}
+
+static void make_input(const TestCase *test_case, DataSet *set, const void *args, int index, Fill asked) {
+    const AssayOperator *op = test_case->instance.op;
+    const AssayTensor *tensor = args_tensor(op, args, index);
+    const Fill fill = fill_for_input(&test_case->instance, index, asked);
+    if (tensor->unread) {
+        tensor_fill_bytes(tensor, 0xFF);
+    } else if (fill == FILL_RANDOM && test_case->given[index].data) {
+        tensor_copy(tensor, &test_case->given[index]);
+        set->kind = ASSAY_DATA_ARBITRARY;
+        set->has_non_finite |= holds_non_finite(tensor);
+    } else {
+        fill_input(&test_case->instance, index, tensor, fill, test_case->seed);
+        if (op->draw && fill_is_ordinary(fill))
+            op->draw(args, tensor, &(AssayRandom){hash_bytes(test_case->seed, &fill, sizeof fill)});
+    }
+    serve_pulse();
+}
+
+DataSet *test_case_make_inputs(const TestCase *test_case, Fill fill) {
+    const Instance *instance = &test_case->instance;
+    DataSet *set = data_set_create(instance, fill_data_kind(fill));
+    if (test_case->may_sample)
+        set->sample_after = fill < FILL_HIGHEST ? MAIN_SECONDS : STRESS_SECONDS;
+    set->seed = test_case->seed + fill;
+    void *args = instance_args(instance, set->tensors);
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (instance_has(instance, i, ASSAY_INPUT))
+            make_input(test_case, set, args, i, fill);
+    AssayRandom random = {test_case->seed};
+    for (int i = 0; i < instance->tensor_count && fill == FILL_TIES; i++)
+        if (instance_has(instance, i, ASSAY_INPUT) && !set->tensors[i].unread)
+            instance->op->ties(args, args_tensor(instance->op, args, i), &random);
+    for (int i = 0; i < instance->tensor_count && fill == FILL_RETOUCHED; i++)
+        retouch(test_case, i, &set->tensors[i]);
+    free(args);
+    return set;
+}
+
+static void discard_set(TestCase *test_case, int fill) {
+    data_set_free(test_case->sets[fill]);
+    test_case->sets[fill] = NULL;
+}
+
+// Every kernel asks for the sets in the same order, so keeping the first ones saves the most.
+static void make_room_for_set(TestCase *test_case, Fill in_use) {
+    static double most;
+    if (most == 0)
+        most = KEPT_SHARE * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double kept = 0;
+    for (Fill fill = FILL_RETOUCHED + 1; fill < FILL_COUNT; fill++) {
+        kept += (double)data_set_bytes(test_case->sets[fill]);
+        if (kept > most && fill != in_use)
+            discard_set(test_case, fill);
+    }
+}
+
+DataSet *test_case_inputs(TestCase *test_case, Fill fill) {
+    static Fill last_returned;
+    if (!test_case->sets[fill]) {
+        make_room_for_set(test_case, last_returned);
+        const char *context = crash_set_context("in the fixture, not in the kernel");
+        test_case->sets[fill] = test_case_make_inputs(test_case, fill);
+        crash_set_context(context);
+    }
+    if (fill > FILL_RETOUCHED)
+        last_returned = fill;
+    return test_case->sets[fill];
+}
+
+DataSet *test_case_data(TestCase *test_case, Fill fill) {
+    DataSet *set = test_case_inputs(test_case, fill);
+    answers_compute(&test_case->instance, set, 0);
+    return set;
+}
+
+char *handle_select(Wire *request, Wire *reply) {
+    (void)reply;
+    for (int i = 0; i < FILL_COUNT; i++)
+        discard_set(&current, i);
+    for (int i = 0; i < ASSAY_MAX_TENSORS; i++) {
+        free(current.given[i].data);
+        current.given[i].data = NULL;
+    }
+    const AssayOperator *op = registry_operator(wire_get_text(request));
+    if (!op)
+        return text_copy("it does not hold that operator");
+    Value values[ASSAY_MAX_PARAMS];
+    wire_values(request, op, values);
+    if (!instance_define(&current.instance, op, values))
+        return text_copy(current.instance.plan.refusal);
+    long_work_begin_case(op->name);
+    WIRE(request, current.seed);
+    current.may_sample = wire_get_int(request);
+    current.seed =
+        hash_bytes(current.seed, values, (size_t)operator_param_count(op) * sizeof *values);
+    for (int index; (index = wire_get_int(request)) >= 0 && index < ASSAY_MAX_TENSORS;)
+        wire_tensor(request, &current.given[index]);
+    return NULL;
+}
+
+static bool is_needed(const TestCase *test_case, Fill fill, Export export) {
+    if (export.for_timing && (fill == FILL_RANDOM || fill == FILL_RETOUCHED))
+        return true;
+    return fill_applies(&test_case->instance, fill) && trials_use(fill, export.depth);
+}
+
+char *handle_export(Wire *request, Wire *reply) {
+    Export export;
+    WIRE(request, export);
+    TestCase *test_case = test_case_current();
+    Fill fill = export.first_set;
+    while (fill < FILL_COUNT && !is_needed(test_case, fill, export))
+        fill++;
+    wire_put_int(reply, fill < FILL_COUNT ? (int)fill : NO_MORE_SETS);
+    if (fill == FILL_COUNT)
+        return NULL;
+    DataSet *set = test_case_inputs(test_case, fill);
+    for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+        if (export.models >> model & 1)
+            answers_compute(&test_case->instance, set, model);
+    wire_data_set(reply, &test_case->instance, set);
+    return NULL;
+}
+
+char *handle_import(Wire *request, Wire *reply) {
+    (void)reply;
+    const int fill = wire_get_int(request);
+    wire_expect(request, fill >= 0 && fill < FILL_COUNT);
+    TestCase *test_case = test_case_current();
+    discard_set(test_case, fill);
+    test_case->sets[fill] = allocate(1, sizeof(DataSet));
+    wire_data_set(request, &test_case->instance, test_case->sets[fill]);
+    return NULL;
+}
