@@ -1,41 +1,24 @@
 project('assay', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.62',
         default_options: ['c_std=c11', 'warning_level=3', 'optimization=2', 'debug=true'])
 
-# A module is a name that recurs across the tree. Whichever of these files it has are built:
-# reference/NAME.c, validation/fixtures/NAME.c, datasets/NAME.yaml, kernels/*/NAME.*
+# The operators. Each has validation/fixtures/NAME.c, and its other files take the same name.
+# Sources need no list: every file in the folders of `rooms` is built.
 modules = [
   'activation_layer',
-  'angles',
   'arithmetic_addition',
   'batch_normalization_layer',
-  'bilinear',
   'bitwise_not',
-  'byte_map',
   'canny_edge',
-  'channel_affine',
   'col2im',
   'color_convert',
   'convert_fully_connected_weights',
   'convolution',
-  'convolution_direct',
-  'convolution_gemm',
   'convolution_layer',
-  'convolution_plan',
-  'convolution_pointwise',
-  'convolution_strip',
-  'convolution_tiled',
-  'convolution_winograd',
   'copy',
-  'corners',
   'deconvolution_layer',
   'depth_concatenate_layer',
   'depth_convert_layer',
-  'depthwise',
-  'depthwise_3x3',
-  'depthwise_bytes',
   'depthwise_convolution_layer',
-  'depthwise_planes',
-  'depthwise_reals',
   'depthwise_separable_convolution_layer',
   'dequantization_layer',
   'derivative',
@@ -45,88 +28,49 @@ modules = [
   'equalize_histogram',
   'erode',
   'fast_corners',
-  'filter',
   'flatten_layer',
   'floor',
-  'flow_window',
   'fully_connected_layer',
-  'gather',
-  'gaussian',
   'gaussian3x3',
   'gaussian5x5',
   'gaussian_pyramid',
   'gemm',
-  'gemm_blocked',
   'gemm_interleave4x4',
   'gemm_lowp',
-  'gemm_patch',
-  'gemm_tile',
-  'gemv',
-  'gradients',
   'harris_corners',
   'histogram',
   'hog',
   'hog_descriptor',
   'hog_detector',
   'hog_multi_detection',
-  'hysteresis',
   'im2col',
   'integral_image',
   'l2_normalize_layer',
   'laplacian_pyramid',
   'laplacian_reconstruct',
-  'layer',
-  'list',
   'locally_connected_layer',
-  'lowp_input',
-  'lowp_product',
-  'lowp_tile',
   'magnitude',
-  'matrix_products',
   'mean_std_dev',
   'median3x3',
   'min_max_location',
-  'morphology',
-  'neighbourhood',
   'normalization_layer',
-  'normalization_strips',
   'normalize_planar_yuv_layer',
   'optical_flow',
-  'packets',
   'phase',
-  'pieces',
-  'pool',
-  'pool_teams',
   'pooling_layer',
-  'pooling_planes',
-  'products',
-  'pyramid',
-  'quantised_convolution',
   'quantization_layer',
-  'rearrange',
   'remap',
   'reshape_layer',
   'roi_pooling_layer',
   'scale',
-  'scale_bytes',
   'scharr',
   'sobel',
-  'sobel_quad',
-  'sobel_rows',
   'softmax_layer',
   'split_layer',
-  'statistics',
-  'strips',
-  'teams',
-  'thinning',
   'threshold',
-  'tiles',
   'transpose',
-  'warp',
   'warp_affine',
   'weighted_layer',
-  'wide',
-  'winograd_magnitudes',
 ]
 
 fs = import('fs')
@@ -144,36 +88,66 @@ add_project_arguments(
 
 includes = include_directories('.', 'framework', 'framework/include')
 system = [cc.find_library('m'), dependency('threads'), cc.find_library('dl')]
-opencl = dependency('OpenCL', required: get_option('opencl'))
-egl = dependency('egl', required: get_option('gles'))
-glesv2 = dependency('glesv2', required: get_option('gles'))
 
 qemu = find_program('qemu-aarch64', 'qemu-aarch64-static', required: false)
 cross_cc = find_program('aarch64-linux-gnu-gcc',
                         required: get_option('neon_emulation').require(architecture == 'x86_64'))
+
+subdir('tools/meson')
+
+# A source belongs to the deepest of these folders that it lies in, and to no other.
+rooms = ['benchmark/network', 'benchmark/runner', 'benchmark/simd', 'benchmark/worker',
+         'framework/core', 'framework/results', 'framework/runner', 'framework/worker',
+         'framework/worker/arch', 'kernels/common', 'kernels/gpu', 'kernels/simd', 'reference',
+         'tests/fuzz', 'tests/unit', 'tools/assay', 'tools/model', 'validation/fixtures',
+         'validation/runner', 'validation/worker', 'benchmark/requests.c', 'validation/requests.c']
+embedded_suffixes = ['.yaml']
+foreach backend : backends
+  rooms += 'kernels' / backend['folder']
+  if backend['api'] != ''
+    rooms += 'framework/worker/device' / backend['api'].to_lower()
+    embedded_suffixes += backend['suffix']
+  endif
+endforeach
+
+sources = {}
+foreach room : rooms
+  sources += {room: []}
+endforeach
+embedded_files = []
+foreach path : run_command(find_sources, meson.project_build_root(), '.c', '.S', embedded_suffixes,
+                           check: true).stdout().strip().split('\n')
+  home = ''
+  foreach room : rooms
+    home = (path + '/').startswith(room + '/') and room.startswith(home) ? room : home
+  endforeach
+  if not (path.endswith('.c') or path.endswith('.S'))
+    embedded_files += files(path)
+  elif home == ''
+    error(path + ' lies in no folder that is built; see `rooms` in meson.build')
+  else
+    sources += {home: sources[home] + files(path)}
+  endif
+endforeach
+
+# Stops a build that would miss a new file.
+sources_check = custom_target('sources', output: 'sources.checked', capture: true,
+                              command: [find_sources, meson.project_build_root()],
+                              build_always_stale: true)
+
+foreach fixture : sources['validation/fixtures']
+  assert(fs.stem(fixture) in modules, fs.stem(fixture) + ' has a fixture, and is not in `modules`')
+endforeach
 
 subdir('framework')
 subdir('kernels')
 subdir('validation')
 subdir('benchmark')
 
-operator_sources = []
-foreach module : modules
-  foreach path : ['reference/@0@.c', 'validation/fixtures/@0@.c']
-    operator_sources += fs.exists(path.format(module)) ? files(path.format(module)) : []
-  endforeach
-  dataset = 'datasets/@0@.yaml'.format(module)
-  embedded_files += fs.exists(dataset) ? files(dataset) : []
-endforeach
-networks = ['alexnet', 'bert_base', 'decode_7b', 'googlenet', 'lenet5', 'mobilenet_v1',
-            'mobilenet_v2', 'resnet50', 'squeezenet', 'vgg16', 'yolov2']
-foreach network : networks
-  embedded_files += files('datasets/networks' / network + '.yaml')
-endforeach
-embed = find_program('tools/meson/embed')
-embedded = custom_target('embedded', input: [embedded_files, 'datasets/shapes.yaml'],
-                         output: 'embedded.c', command: [embed, '@OUTPUT@', '@INPUT@'])
-operators = static_library('operators', operator_sources, embedded, include_directories: includes)
+embedded = custom_target('embedded', input: embedded_files, output: 'embedded.c',
+                         command: [embed, '@OUTPUT@', '@INPUT@'], depends: sources_check)
+operators = static_library('operators', sources['reference'], sources['validation/fixtures'],
+                           embedded, include_directories: includes)
 
 worker_libraries = [core, framework_worker, validation_worker, benchmark_worker, operators,
                     kernel_libraries]
@@ -193,12 +167,16 @@ if get_option('worker_only')
 endif
 
 if cross_cc.found()
-  custom_target('assay-worker-aarch64',
-                output: ['assay-worker-aarch64', 'assay-worker-android'],
-                command: [find_program('tools/meson/build-aarch64'), meson.project_source_root(),
-                          '@PRIVATE_DIR@', '@OUTDIR@', '-Dwerror=@0@'.format(get_option('werror'))],
-                build_always_stale: true, install: true, install_dir: get_option('bindir'))
-  shared_module('assay-qemu-counter', 'benchmark/qemu_counter.c', name_prefix: '',
+  cross_build = [find_program('tools/meson/build-aarch64'), meson.project_source_root(),
+                 meson.current_build_dir() / 'aarch64', '-Dwerror=@0@'.format(get_option('werror'))]
+  cross_worker = custom_target('aarch64-worker', output: 'assay-worker-aarch64',
+                               command: [cross_build, 'assay-worker', '@OUTPUT@'],
+                               build_always_stale: true,
+                               install: true, install_dir: get_option('bindir'))
+  custom_target('android-worker', output: 'assay-worker-android',
+                command: [cross_build, 'assay-worker-android', '@OUTPUT@'], depends: cross_worker,
+                build_always_stale: true, build_by_default: get_option('tests').enabled())
+  shared_module('assay-qemu-counter', 'tools/qemu_counter.c', name_prefix: '',
                 include_directories: includes, override_options: 'b_sanitize=none',
                 install: true, install_dir: get_option('bindir'))
 endif
@@ -214,24 +192,11 @@ runner_libraries = [model_readers, benchmark_runner, validation_runner, framewor
 programs = {
   'assay-benchmark': files('tools/benchmark.c'),
   'assay-validation': files('tools/validation.c'),
-  'assay': files(
-    'tools/assay/main.c',
-    'tools/assay/compare.c',
-    'tools/assay/device_query.c',
-    'tools/assay/devices.c',
-    'tools/assay/import.c',
-    'tools/assay/merge.c',
-    'tools/assay/model_options.c',
-    'tools/assay/new.c',
-    'tools/assay/operators.c',
-    'tools/assay/report.c',
-    'tools/assay/run.c',
-    'tools/assay/time.c',
-  ) + [templates],
+  'assay': sources['tools/assay'] + [templates],
 }
 built_programs = []
-foreach name, sources : programs
-  built_programs += executable(name, sources, include_directories: includes,
+foreach name, program_sources : programs
+  built_programs += executable(name, program_sources, include_directories: includes,
                                link_with: runner_libraries, dependencies: runner_dependencies,
                                install: true)
   meson.override_find_program(name, built_programs[-1])

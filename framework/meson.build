@@ -1,7 +1,4 @@
-have_gles = egl.found() and glesv2.found()
 config = configuration_data()
-config.set10('HAVE_OPENCL', opencl.found())
-config.set10('HAVE_GLES', have_gles)
 config.set_quoted('ASSAY_VERSION', meson.project_version())
 config.set_quoted('BUILD_ARCHITECTURE', architecture)
 config.set_quoted('BUILD_COMPILER', cc.get_id() + ' ' + cc.version())
@@ -13,49 +10,37 @@ qemu_version = qemu.found() ? run_command(qemu, '--version', check: true).stdout
 config.set('QEMU_PLUGIN_VERSION', qemu_version.version_compare('>= 9') ? 2 : 1)
 configure_file(output: 'config.h', configuration: config)
 
-core = static_library('core', include_directories: includes, sources: files(
-  'core/base.c', 'core/binding.c', 'core/bounds.c', 'core/expression.c',
-  'core/expression_names.c', 'core/files.c', 'core/image_formats.c', 'core/params.c',
-  'core/protocol.c', 'core/scene.c', 'core/tensor.c', 'core/ties.c', 'core/tuning.c',
-  'core/wire.c',
-))
+core = static_library('core', sources['framework/core'], include_directories: includes)
 
-# The worker loads these libraries as it runs.
-gpu_headers = []
-foreach library : [opencl, egl, glesv2]
-  gpu_headers += library.partial_dependency(compile_args: true, includes: true)
+worker_sources = sources['framework/worker']
+foreach source : sources['framework/worker/arch']
+  worker_sources += fs.name(source).startswith(architecture) ? source : []
 endforeach
-framework_worker = static_library('framework_worker', include_directories: includes,
-  dependencies: gpu_headers, sources: [
-  files(
-    'worker/bind.c', 'worker/buffer.c', 'worker/call.c', 'worker/chores.c', 'worker/cpu.c',
-    'worker/crash.c', 'worker/device.c', 'worker/emulation.c', 'worker/gpu.c',
-    'worker/instance.c', 'worker/kernel_threads.c',
-    'worker/library.c', 'worker/loader.c', 'worker/problem.c', 'worker/reference.c',
-    'worker/registers.c', 'worker/registry.c', 'worker/serve.c',
-    'worker/threads.c', 'worker/registers_@0@.S'.format(architecture),
-    'worker/machine_state_@0@.c'.format(architecture),
-  ),
-  opencl.found() ? files('worker/oclgrind.c', 'worker/opencl.c') : [],
-  have_gles ? files('worker/gles.c', 'worker/paste.c') : [],
-])
+
+# A device's runtime is built if its headers are there. The worker loads its library as it runs.
+device_headers = []
+foreach backend : backends
+  api = backend['api'].to_lower()
+  is_found = api != ''
+  foreach package : backend['packages'].split()
+    library = dependency(package, required: get_option(api))
+    is_found = is_found and library.found()
+    device_headers += library.partial_dependency(compile_args: true, includes: true)
+  endforeach
+  if is_found
+    assert(sources['framework/worker/device' / api].length() > 0, api + ' has no runtime')
+    worker_sources += sources['framework/worker/device' / api]
+  endif
+endforeach
+framework_worker = static_library('framework_worker', worker_sources,
+                                  include_directories: includes, dependencies: device_headers)
 
 if get_option('worker_only')
   subdir_done()
 endif
 
-subdir('runner/report')
+subdir('results/page')
 runner_dependencies = [system, dependency('yaml-0.1'), dependency('jansson'), dependency('libpng')]
-framework_runner = static_library('framework_runner', include_directories: includes,
-  dependencies: runner_dependencies, sources: [report_page] + files(
-  'runner/backtrace.c', 'runner/case.c', 'runner/case_text.c', 'runner/catalogue.c',
-  'runner/csv.c', 'runner/dataset.c', 'runner/formats.c', 'runner/generator.c', 'runner/hosts.c',
-  'runner/html.c', 'runner/image.c', 'runner/input_fit.c', 'runner/inputs.c',
-  'runner/interruption.c', 'runner/journal.c', 'runner/json.c', 'runner/json_file.c',
-  'runner/lanes.c',
-  'runner/link.c', 'runner/manifest.c', 'runner/manifest_args.c', 'runner/manifest_compile.c',
-  'runner/manifest_source.c', 'runner/npy.c', 'runner/options.c', 'runner/output_file.c',
-  'runner/pretty.c', 'runner/process.c', 'runner/report.c', 'runner/run.c', 'runner/selection.c',
-  'runner/settings.c', 'runner/suites.c', 'runner/tensor_file.c', 'runner/tunings.c',
-  'runner/yaml_tree.c',
-))
+framework_runner = static_library('framework_runner', sources['framework/runner'],
+                                  sources['framework/results'], report_page,
+                                  include_directories: includes, dependencies: runner_dependencies)

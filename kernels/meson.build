@@ -1,37 +1,39 @@
-# Each instruction set: its name, its folder of hand-written kernels, and its compiler flags.
-avx2_flags = ['-mavx2', '-mfma', '-mf16c']
-avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
-instruction_sets = {
-  'x86_64': [
-    ['avx2', 'x86', avx2_flags],
-    ['avx512', 'x86', avx512_flags],
-  ],
-  'aarch64': [['neon', 'neon', []]],
-}[architecture]
-
-# SVE's layer has no integers, so it serves only these modules, at each of three lengths.
-sve_modules = ['floor', 'gemm', 'gemm_blocked', 'gemm_patch', 'gemm_tile', 'gemv']
-foreach bits : architecture == 'aarch64' ? ['128', '256', '512'] : []
-  instruction_sets += [['sve' + bits, 'sve', ['-march=armv8.2-a+sve', '-msve-vector-bits=' + bits]]]
-endforeach
-
-kernel_libraries = []
-foreach set : instruction_sets + [['gpu', '', []]]
-  sources = []
-  foreach module : set[1] == 'sve' ? sve_modules : modules
-    foreach folder : set[0] == 'gpu' ? ['cpu', 'gpu'] : ['simd', set[1]]
-      sources += fs.exists(folder / module + '.c') ? files(folder / module + '.c') : []
+# The instruction sets to build. One whose vectors vary in length is built once for each length.
+instruction_sets = []
+foreach backend : backends
+  is_wanted = backend['architecture'] == architecture
+  if get_option('host_only') and not meson.is_cross_build() and instruction_sets.length() > 0
+    foreach feature : is_wanted ? backend['features'].split() : []
+      is_there = run_command('grep', '-qw', feature, '/proc/cpuinfo', check: false).returncode() == 0
+      is_wanted = is_wanted and is_there
     endforeach
+  endif
+  foreach bits : is_wanted ? backend['vector_bits'].split(' ') : []
+    instruction_sets += backend + {
+      'name': backend['name'].to_lower() + bits,
+      'flags': backend['flags'].split() + (bits == '' ? [] : ['-msve-vector-bits=' + bits]),
+    }
   endforeach
-  # A debug build keeps its level, so that it can be stepped through.
-  level = get_option('optimization') == '2' ? ['optimization=3'] : []
-  kernel_libraries += static_library('kernels_' + set[0], sources, c_args: set[2] + ['-Wdouble-promotion'],
-                                     include_directories: includes, override_options: level)
 endforeach
 
-embedded_files = []
-foreach module : modules + ['prelude']
-  foreach path : ['cl/@0@.cl'.format(module), 'gles/@0@.comp'.format(module)]
-    embedded_files += fs.exists(path) ? files(path) : []
+# Tracking variables through unrolled loops takes a third of the build, so the usual one records only
+# lines. Any other level is kept, so that a debug build can be stepped through.
+is_usual = get_option('optimization') == '2'
+kernel_options = is_usual ? ['optimization=3'] : []
+kernel_flags = ['-Wdouble-promotion'] + (is_usual and get_option('debug') ? ['-g1'] : [])
+# Kernels assert their preconditions only in the builds that the sanitizers test, which nobody times.
+kernel_flags += get_option('b_sanitize') == 'none' and is_usual ? ['-DNDEBUG'] : []
+
+kernel_libraries = [static_library('kernels_portable', sources['kernels/common'],
+                                   sources['kernels/cpu'], sources['kernels/gpu'],
+                                   c_args: kernel_flags, include_directories: includes,
+                                   override_options: kernel_options)]
+foreach set : instruction_sets
+  set_sources = sources['kernels' / set['folder']]
+  foreach source : sources['kernels/simd']
+    set_sources += set['only'] == '' or fs.stem(source) in set['only'].split() ? source : []
   endforeach
+  kernel_libraries += static_library('kernels_' + set['name'], set_sources,
+                                     c_args: set['flags'] + kernel_flags,
+                                     include_directories: includes, override_options: kernel_options)
 endforeach

@@ -226,7 +226,7 @@ def scripts(interpreter):
 def tidy_arguments():
     """Those for each source: as it is built, or with plain flags if Meson does not build it."""
     commands = {}
-    for folder in (BUILD, BUILD / "assay-worker-aarch64.p/build", *PEER_BUILDS):
+    for folder in (BUILD, BUILD / "aarch64/build", *PEER_BUILDS):
         database = folder / "compile_commands.json"
         for entry in json.loads(database.read_text()) if database.exists() else []:
             commands.setdefault((folder / entry["file"]).resolve(), ["-p", folder])

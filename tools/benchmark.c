@@ -7,8 +7,9 @@
 #include "benchmark/runner/timing.h"
 #include "benchmark/runner/tuner.h"
 #include "benchmark/runner/turns.h"
-#include "runner/files/json.h"
 #include "runner/cli/run.h"
+#include "runner/cli/startup.h"
+#include "runner/files/json.h"
 #include "validation/runner/coverage.h"
 #include "validation/runner/findings.h"
 
@@ -100,5 +101,6 @@ int main(int argc, char **argv) {
     catalogue_open();
     pin_workers(cpus);
     suites = suites_load("benchmark");
-    return run_cases(&(RunSpec){offer_suites, .run_case = run_case, .begin = begin, .finish = finish});
+    return run_cases(
+        &(RunSpec){offer_suites, .run_case = run_case, .begin = begin, .finish = finish});
 }

@@ -1,7 +1,8 @@
 // assay-validation: runs the validation suites.
 #include "benchmark/runner/tuner.h"
-#include "runner/files/json.h"
 #include "runner/cli/run.h"
+#include "runner/cli/startup.h"
+#include "runner/files/json.h"
 #include "validation/runner/coverage.h"
 #include "validation/runner/edges.h"
 #include "validation/runner/findings.h"
@@ -123,9 +124,9 @@ int main(int argc, char **argv) {
     catalogue_open();
     suites = suites_load("validation");
     return run_cases(&(RunSpec){.source = fuzzing ? offer_draws : offer_suites,
-                          .is_endless = fuzzing,
-                          .judges_suites = self_check,
-                          .run_case = self_check ? self_check_case : validate_case,
-                          .begin = start_clock,
-                          .finish = self_check ? self_check_finish : finish});
+                                .is_endless = fuzzing,
+                                .judges_suites = self_check,
+                                .run_case = self_check ? self_check_case : validate_case,
+                                .begin = start_clock,
+                                .finish = self_check ? self_check_finish : finish});
 }

@@ -1,6 +1,6 @@
 // assay-worker: runs kernels for the other programs.
-#include "benchmark/network/handlers.h"
 #include "benchmark/worker/handlers.h"
+#include "benchmark/worker/network_handlers.h"
 #include "config.h"
 #include "core/base.h"
 #include "validation/worker/handlers.h"

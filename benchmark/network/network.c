@@ -1,8 +1,9 @@
 #include "benchmark/network/network.h"
 
 #include "benchmark/network/cases.h"
-#include "runner/files/json.h"
+#include "core/backend.h"
 #include "runner/cases/tunings.h"
+#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 
 #include <stdlib.h>
@@ -33,13 +34,14 @@ static Entry *find_kernel(const Layer *layer, const Case *test, const char *back
 }
 
 static const char *fastest_cpu_backend(const Layer *layer, const Case *test) {
-    static const char *const FASTEST_FIRST[] = {"AVX512", "AVX2", "NEON"};
-    for (int i = 0; i < ASSAY_COUNT(FASTEST_FIRST); i++) {
-        const Entry *kernel = find_kernel(layer, test, FASTEST_FIRST[i], "default");
+    for (const Backend *widest = BACKENDS_END - 1; widest > BACKENDS; widest--) {
+        const Entry *kernel =
+            backend_is_full_set(widest) ? find_kernel(layer, test, widest->name, "default") : NULL;
         if (kernel && !entry_absence(kernel))
             return kernel->row.backend;
     }
-    die("this CPU has none of AVX512, AVX2 and NEON; choose a backend with --backend");
+    die("this CPU has none of %s; choose a backend with --backend",
+        backend_names(backend_is_full_set, ", "));
 }
 
 static void begin_row(Graph *graph, const Layer *layer, Case *test, Entry *kernel) {
@@ -62,8 +64,9 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
     for (int i = 0; i < graph->layer_count; i++) {
         Case *test = &network.cases[i];
         Entry *kernel = variant ? find_kernel(&graph->layers[i], test, backend, variant) : NULL;
-        if (!kernel && find_word("CL GLES", backend) < 0 && !text_equal(variant, REFERENCE_VARIANT))
-            kernel = find_kernel(&graph->layers[i], test, "CPU", variant);
+        if (!kernel && !backend_is_device(backend_named(backend)) &&
+            !text_equal(variant, REFERENCE_VARIANT))
+            kernel = find_kernel(&graph->layers[i], test, PORTABLE_BACKEND, variant);
         has_variant |= kernel != NULL;
         kernel = kernel ? kernel : find_kernel(&graph->layers[i], test, backend, "default");
         if (!kernel)
@@ -75,7 +78,7 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
         if (network.link && network.link != &hosts.links[kernel->host])
             die("%s is in another worker than the layers before it", kernel->name);
         network.link = &hosts.links[kernel->host];
-        if (!network.backend || !text_equal(kernel->row.backend, "CPU"))
+        if (!network.backend || !text_equal(kernel->row.backend, PORTABLE_BACKEND))
             network.backend = kernel->row.backend;
         begin_row(graph, &graph->layers[i], test, kernel);
     }

@@ -134,7 +134,7 @@ void instruments_record(const TimedKernel *member, const Sample *sample) {
         add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
             (double)sample->instructions / calls);
     }
-    if (member->by_device_timer && text_equal(member->kernel->row.backend, "CL"))
+    if (member->by_device_timer && entry_uses_opencl(member->kernel))
         record_launches(measurements, sample);
     else if (member->by_device_timer && sample->device_time > 0)
         add(measurements, GLES_TIMER, "GLESTimer/Dispatches", "",
@@ -147,7 +147,7 @@ void instruments_finish(const TimedKernel *member, json_t *result) {
     if (armed->instructions >= 0)
         add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
             (double)armed->instructions);
-    if (text_equal(member->kernel->row.backend, "CL")) {
+    if (entry_uses_opencl(member->kernel)) {
         add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Memory in use", "bytes",
             (double)armed->buffer_bytes);
         add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Buffers in use", "buffers",

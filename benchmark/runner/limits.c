@@ -2,6 +2,7 @@
 
 #include "benchmark/requests.h"
 #include "benchmark/runner/turns.h"
+#include "core/backend.h"
 #include "core/base.h"
 #include "results/formats.h"
 #include "runner/files/json.h"
@@ -75,7 +76,7 @@ static json_t *load_or_measure(Link *link, const Case *test, const char *backend
 
 static void learn(Link *link, const Case *test, const Entry *kernel, bool on_device,
                   const char *name) {
-    const char *backend = on_device ? kernel->row.backend : "CPU";
+    const char *backend = on_device ? kernel->row.backend : PORTABLE_BACKEND;
     char *path = cache_file(kernel->host, backend, on_device ? catalogue_device(kernel) : NULL);
     turn_go_alone();
     if (!known)
@@ -100,15 +101,14 @@ static double bandwidth_for(const json_t *limits, double bytes) {
 
 // A dot-product instruction takes four pairs of quantised bytes where F32 takes one pair.
 static int products_per_job(const Case *test) {
-    const AssayType type = test->plan.tensors[0].type;
-    return type == ASSAY_QASYMM8 || type == ASSAY_QASYMM8_SIGNED ? 4 : 1;
+    return assay_types[test->plan.tensors[0].type].is_quantised ? 4 : 1;
 }
 
 void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
     const Entry *kernel = row->kernel;
-    const bool on_device = find_word("CL GLES", kernel->row.backend) >= 0;
-    const char *backend = on_device ? kernel->row.backend : "CPU";
-    if (!on_device && find_word("CPU NEON SVE AVX2 AVX512", kernel->row.backend) < 0)
+    const bool on_device = backend_is_device(backend_named(kernel->row.backend));
+    const char *backend = on_device ? kernel->row.backend : PORTABLE_BACKEND;
+    if (backend_named(kernel->row.backend)->kind == BACKEND_FOREIGN)
         return; // a peer's own device
     char *name = kernel->host ? text_format("%s of worker %d", backend, kernel->host + 1)
                               : text_copy(backend);

@@ -2,7 +2,17 @@
 #ifndef ASSAY_BENCHMARK_AUDIT_H
 #define ASSAY_BENCHMARK_AUDIT_H
 
-#include "benchmark/worker/sample.h"
+#include "validation/worker/test_case.h"
+#include "validation/worker/testbed.h"
+
+// A kernel that is being timed. Its samples take turns between two sets of data that differ in a
+// few elements.
+typedef struct {
+    Testbed *testbed;
+    bool is_checked; // the reference is not
+    int64_t samples;
+    uint64_t right_hashes[2]; // of outputs that have passed, for each of the two sets
+} Slot;
 
 // FILL_RANDOM or FILL_RETOUCHED, with the answers that the slot needs.
 DataSet *audit_data(TestCase *test_case, const Slot *slot, Fill fill);

@@ -3,6 +3,7 @@
 #include "benchmark/requests.h"
 #include "core/base.h"
 #include "core/files.h"
+#include "worker/arch/arch.h"
 
 #include <math.h>
 #include <sched.h>
@@ -90,22 +91,14 @@ void core_leave(void) {
 
 // A chain of additions runs at one to a cycle on every core, and works where cpufreq is hidden.
 static double measure_mhz(void) {
-#if defined(__x86_64__)
-#define ADD "add %1, %0\n"
-#else
-#define ADD "add %0, %0, %1\n"
-#endif
-    enum { ADDS = 32 };
     int64_t fastest = INT64_MAX;
     for (int try = 0; try < CHAIN_TRIES; try++) {
         const int64_t start = clock_ns();
-        int64_t sum = 0;
-        for (int round = 0; round < CHAIN_ROUNDS; round++)
-            __asm__ volatile(".rept 32\n" ADD ".endr" : "+r"(sum) : "r"(start));
+        arch_add_in_a_chain(CHAIN_ROUNDS);
         const int64_t elapsed = clock_ns() - start;
         fastest = elapsed < fastest ? elapsed : fastest;
     }
-    return 1e3 * ADDS * CHAIN_ROUNDS / fmax((double)fastest, 1);
+    return 1e3 * ADDITIONS_IN_A_ROUND * CHAIN_ROUNDS / fmax((double)fastest, 1);
 }
 
 char *handle_core(Wire *request, Wire *reply) {

@@ -1,8 +1,10 @@
 #include "benchmark/worker/evict.h"
 
+#include "benchmark/worker/clocks.h"
 #include "benchmark/worker/roofline.h"
-#include "benchmark/worker/sample.h"
+#include "core/backend.h"
 #include "core/base.h"
+#include "worker/arch/arch.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -14,19 +16,6 @@ enum {
     GPU_SWEEP = 256 << 20,
     SOFTWARE_SWEEP = 64 << 20
 };
-
-// This reaches the caches of every core, which a sweep on one does not.
-static void flush_lines(const char *start, const char *end) {
-#if defined(__x86_64__)
-    for (const char *line = start; line < end; line += LINE)
-        __asm__ volatile("clflushopt %0" : : "m"(*line));
-    __asm__ volatile("mfence" : : : "memory");
-#else
-    for (const char *line = start; line < end; line += LINE)
-        __asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
-    __asm__ volatile("dsb sy" : : : "memory");
-#endif
-}
 
 // This reaches what another library holds, whose addresses are not known.
 static void sweep_host(void) {
@@ -45,21 +34,18 @@ static void sweep_host(void) {
 
 static void evict_host(const Testbed *testbed) {
     sweep_host();
-#if defined(__x86_64__)
-    if (!assay_cpu_has("clflushopt"))
-        return;
-#endif
     for (int i = 0; i < testbed->instance->tensor_count; i++)
-        flush_lines(testbed->placements[i].window, testbed->placements[i].window_end);
+        arch_flush_from_caches(testbed->placements[i].window, testbed->placements[i].window_end);
     for (int i = 0; i < testbed->call->allocation_count; i++)
-        flush_lines(testbed->call->allocations[i].data,
-                    testbed->call->allocations[i].data + testbed->call->allocations[i].size);
+        arch_flush_from_caches(testbed->call->allocations[i].data,
+                               testbed->call->allocations[i].data +
+                                   testbed->call->allocations[i].size);
 }
 
 // Reading leaves clean lines behind, so the kernel does not pay for writing the sweep's back.
 static void evict_device(Device *device) {
-    static Call *sweeps[2];
-    Call **sweep = &sweeps[device->info.is_gles];
+    static Call *sweeps[MAX_BACKENDS];
+    Call **sweep = &sweeps[backend_rank(device->backend)];
     if (!*sweep)
         *sweep =
             stream_call(device, STREAM_READ, device->info.is_software ? SOFTWARE_SWEEP : GPU_SWEEP);

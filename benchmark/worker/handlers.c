@@ -8,8 +8,10 @@
 #include "validation/worker/check.h"
 #include "validation/worker/sampling.h"
 #include "worker/crash.h"
+#include "worker/device/devices.h"
 #include "worker/emulation.h"
 #include "worker/problem.h"
+#include "worker/registry.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -39,7 +41,8 @@ static void put_verdict(Wire *reply, Verdict *verdict) {
 static void put_problem(Wire *reply) {
     const StrayAccess stray_access = buffers_take_stray_access();
     if (stray_access.buffer)
-        problem_report(STATUS_FAILED, "goes outside %s while it is timed", stray_access.buffer->name);
+        problem_report(STATUS_FAILED, "goes outside %s while it is timed",
+                       stray_access.buffer->name);
     Verdict verdict = {0};
     verdict.status = problem_take(&verdict.errors);
     put_verdict(reply, &verdict);
@@ -49,7 +52,8 @@ static Armed describe_armed(TestCase *test_case, Slot *slot) {
     const Testbed *testbed = slot->testbed;
     const Call *call = testbed->call;
     Armed armed = {.instructions = -1,
-                   .is_emulated = emulation_active() || (testbed->device && testbed->device->is_emulated),
+                   .is_emulated =
+                       emulation_active() || (testbed->device && testbed->device->is_emulated),
                    .on_device = testbed->device != NULL,
                    .has_host_steps = call->has_host_steps,
                    .consumes_data = testbed_consumes_data(testbed),
@@ -58,14 +62,18 @@ static Armed describe_armed(TestCase *test_case, Slot *slot) {
     if (armed.is_emulated && !testbed->device)
         armed.instructions = count_slot(test_case, slot);
     if (!slot->is_checked)
-        armed.is_too_slow = reference_seconds(testbed->instance, test_case_inputs(test_case, FILL_RANDOM)) >
-                            MOST_REFERENCE_SECONDS;
+        armed.is_too_slow =
+            reference_seconds(testbed->instance, test_case_inputs(test_case, FILL_RANDOM)) >
+            MOST_REFERENCE_SECONDS;
     for (int i = 0; i < testbed->instance->tensor_count; i++) {
         armed.buffer_count += testbed->tensors[i].buffer != NULL;
-        armed.buffer_bytes += testbed->tensors[i].buffer ? (int64_t)assay_bytes(&testbed->tensors[i]) : 0;
+        armed.buffer_bytes +=
+            testbed->tensors[i].buffer ? (int64_t)assay_bytes(&testbed->tensors[i]) : 0;
     }
-    for (const Allocation *allocation = call->allocations; allocation < call->allocations + call->allocation_count; allocation++) {
-        armed.keeps_memory |= !allocation->is_scratch && !testbed->device && !testbed->kernel->binding;
+    for (const Allocation *allocation = call->allocations;
+         allocation < call->allocations + call->allocation_count; allocation++) {
+        armed.keeps_memory |=
+            !allocation->is_scratch && !testbed->device && !testbed->kernel->binding;
         armed.buffer_count += allocation->buffer->handle != NULL;
         armed.buffer_bytes += allocation->buffer->handle ? (int64_t)allocation->size : 0;
     }
@@ -125,7 +133,8 @@ static char *handle_recheck(Wire *request, Wire *reply) {
     Verdict verdict = {0};
     Testbed *testbed = armed_slot(wire_get_int(request))->testbed;
     const Trial trial = {.fill = FILL_SECOND, .context = "with new data, after timing"};
-    check_trial(test_case_current(), testbed, &trial, testbed->setting.threads, POISON_LARGE, &verdict);
+    check_trial(test_case_current(), testbed, &trial, testbed->setting.threads, POISON_LARGE,
+                &verdict);
     free(notes_take());
     put_verdict(reply, &verdict);
     return NULL;

@@ -1,5 +1,7 @@
 #include "benchmark/worker/restoring.h"
 
+#include "benchmark/worker/clocks.h"
+#include "benchmark/worker/measure.h"
 #include "core/base.h"
 #include "worker/problem.h"
 
@@ -64,13 +66,14 @@ static Originals save_originals(const Testbed *testbed) {
     Originals saved = {0};
     for (int i = 0; i < testbed->instance->tensor_count; i++) {
         const Placement *placement = &testbed->placements[i];
-        Buffer *original = testbed_consumes_tensor(testbed, i)
-                               ? buffer_acquire(testbed->device, window_bytes(placement), 0, "a copy")
-                               : NULL;
+        Buffer *original =
+            testbed_consumes_tensor(testbed, i)
+                ? buffer_acquire(testbed->device, window_bytes(placement), 0, "a copy")
+                : NULL;
         if (!original)
             continue;
         testbed->device->calls->copy(original->handle, placement->buffer->handle,
-                                 window_bytes(placement), false);
+                                     window_bytes(placement), false);
         saved.placements[saved.count] = placement;
         saved.originals[saved.count++] = original;
     }
@@ -119,7 +122,8 @@ static void measure_less_copies(const Testbed *testbed, const DataSet *set, cons
         buffer_release(saved.originals[i]);
 }
 
-void measure_restoring(const Testbed *testbed, const DataSet *set, const Order *order, Sample *sample) {
+void measure_restoring(const Testbed *testbed, const DataSet *set, const Order *order,
+                       Sample *sample) {
     const Call *call = testbed->call;
     if (testbed->device && !order->cold && !call->has_copies && !call->has_host_steps)
         measure_less_copies(testbed, set, order, sample);

@@ -20,6 +20,6 @@ typedef struct {
     void (*stream)(Stream stream, char *memory, size_t bytes, int64_t rounds);
 } PeakLoops;
 
-extern const PeakLoops PEAK_LOOPS_avx512, PEAK_LOOPS_avx2, PEAK_LOOPS_neon;
+void roofline_register_loops(const char *backend, const PeakLoops *loops);
 
 #endif

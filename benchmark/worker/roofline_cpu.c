@@ -1,8 +1,9 @@
 #include "benchmark/worker/roofline.h"
 
+#include "core/backend.h"
 #include "core/base.h"
+#include "worker/notices.h"
 #include "worker/problem.h"
-#include "worker/serve.h"
 #include "worker/threads.h"
 
 #include <math.h>
@@ -26,14 +27,17 @@ typedef struct {
     double flops;
 } Work;
 
+static const PeakLoops *loops_by_rank[MAX_BACKENDS];
+
+void roofline_register_loops(const char *backend, const PeakLoops *loops) {
+    loops_by_rank[backend_rank(backend)] = loops;
+}
+
 static const PeakLoops *best_loops(void) {
-#if defined(__x86_64__)
-    if (assay_cpu_has("avx512f avx512dq avx512bw avx512vl"))
-        return &PEAK_LOOPS_avx512;
-    return assay_cpu_has("avx2 fma f16c") ? &PEAK_LOOPS_avx2 : NULL;
-#else
-    return &PEAK_LOOPS_neon;
-#endif
+    for (int rank = MAX_BACKENDS - 1; rank >= 0; rank--)
+        if (loops_by_rank[rank] && assay_cpu_has(BACKENDS[rank].features))
+            return loops_by_rank[rank];
+    return NULL;
 }
 
 static void multiply_task(const AssayCall *call, AssayRange range) {
@@ -50,7 +54,7 @@ static void stream_task(const AssayCall *call, AssayRange range) {
 }
 
 static double time_task(const AssayCall *call, AssayTask *task) {
-    serve_pulse();
+    notice_alive();
     const int64_t start = clock_ns();
     assay_parallel(call, call->threads, task);
     return (double)(clock_ns() - start);
@@ -74,7 +78,7 @@ Roofline roofline_of_cpu(int threads) {
     Roofline roofline = {0};
     Work work = {best_loops()};
     if (!work.loops)
-        problem_report(STATUS_SKIPPED, "this CPU lacks AVX2");
+        problem_report(STATUS_SKIPPED, "this CPU has none of the instruction sets that are built");
     Buffer *buffer =
         work.loops ? buffer_acquire(NULL, LARGEST_SET, 0, "the roofline's memory") : NULL;
     if (!buffer)

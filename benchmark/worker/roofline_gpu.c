@@ -1,9 +1,9 @@
 #include "benchmark/worker/roofline.h"
 
-#include "benchmark/worker/sample.h"
+#include "benchmark/worker/clocks.h"
 #include "core/base.h"
+#include "worker/notices.h"
 #include "worker/problem.h"
-#include "worker/serve.h"
 
 #include <math.h>
 
@@ -66,7 +66,7 @@ static double best_time(Call *call) {
             count *= 2;
         else
             tries++;
-        serve_pulse();
+        notice_alive();
     }
     call_free(call);
     return best;

@@ -1,53 +1,13 @@
 #include "benchmark/worker/sample.h"
 
-#include "benchmark/worker/audit.h"
+#include "benchmark/worker/clocks.h"
 #include "benchmark/worker/cores.h"
-#include "benchmark/worker/counters.h"
-#include "benchmark/worker/evict.h"
+#include "benchmark/worker/measure.h"
 #include "benchmark/worker/restoring.h"
 #include "core/base.h"
-#include "worker/emulation.h"
 #include "worker/kernel_threads.h"
 #include "worker/problem.h"
 #include "worker/threads.h"
-
-#include <stdio.h>
-
-void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
-    if (count == 0)
-        return;
-    sample->device_time = stamps[count - 1].end - stamps[0].start;
-    sample->step_count = assay_min(assay_min(count, call->step_count), MAX_STEPS);
-    for (int i = 0; i < sample->step_count; i++) {
-        const Stamp *stamp = &stamps[count - sample->step_count + i];
-        snprintf(sample->steps[i].name, sizeof sample->steps[i].name, "%s", stamp->name);
-        sample->steps[i].start = stamp->start;
-        sample->steps[i].end = stamp->end;
-    }
-}
-
-void time_calls(const Call *call, int64_t count, Sample *sample) {
-    const DeviceCalls *device = call->device ? call->device->calls : NULL;
-    Stamp stamps[MAX_STAMPS];
-    if (device)
-        device->finish();
-    sample->start = clock_ns();
-    if (device)
-        device->start_timer();
-    call_repeat(call, count);
-    const int stamp_count = device ? device->stop_timer(stamps) : 0;
-    sample->host_time = clock_ns() - sample->start;
-    note_stamps(call, stamps, stamp_count, sample);
-}
-
-int64_t count_instructions(const Call *call) {
-    const int64_t first = emulation_count();
-    call_repeat(call, 0);
-    const int64_t second = emulation_count();
-    call_repeat(call, 1);
-    // The first span holds all that the second does, but for the kernel.
-    return first < 0 ? -1 : emulation_count() - second - (second - first);
-}
 
 int64_t count_slot(TestCase *test_case, Slot *slot) {
     const DataSet *set = audit_data(test_case, slot, FILL_RANDOM);
@@ -57,18 +17,6 @@ int64_t count_slot(TestCase *test_case, Slot *slot) {
     const int64_t count = count_instructions(slot->testbed->call);
     audit_outputs(test_case, slot, FILL_RANDOM);
     return count;
-}
-
-void measure(const Testbed *testbed, const Order *order, int64_t count, Sample *sample) {
-    if (order->cold)
-        evict_caches(testbed);
-    threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
-    if (order->with_counters)
-        counters_start();
-    time_calls(testbed->call, count, sample);
-    if (order->with_counters)
-        counters_stop(&sample->cycles, &sample->instructions);
-    threads_time_dispatches(NULL);
 }
 
 // The inputs change after the warm-up, so that no timed batch starts on data that the kernel has

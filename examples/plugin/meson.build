@@ -2,7 +2,7 @@
 project('fir', 'c', meson_version: '>= 0.62',
         default_options: ['c_std=c11', 'warning_level=3', 'optimization=3', 'debug=true'])
 
-# As in Assay's own tree, whichever of these files a module has are built:
+# Whichever of these files a module has are built:
 # reference/NAME.c, validation/fixtures/NAME.c, datasets/NAME.yaml, kernels/*/NAME.*
 modules = [
   'fir',
@@ -42,7 +42,7 @@ portable = sources['portable'] + [
 ]
 
 architecture = host_machine.cpu_family()
-instruction_sets = architecture == 'x86_64' ? ['avx2', 'avx512'] : ['neon']
+instruction_sets = assay.get_variable(architecture + '_sets').split()
 kernels = []
 foreach set : sources[architecture].length() > 0 ? instruction_sets : []
   kernels += static_library(set, sources[architecture], dependencies: assay,

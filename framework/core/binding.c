@@ -1,5 +1,7 @@
 #include "core/binding.h"
 
+#include "core/base.h"
+
 const Cast CASTS[] = {
     {"int", ASSAY_SIGNED, 4, ASSAY_S32},
     {"float", ASSAY_FLOATING, 4, ASSAY_F32},
@@ -31,6 +33,28 @@ static void wire_texts(Wire *wire, const char **texts, int count) {
         wire_text(wire, &texts[i]);
 }
 
+static void wire_step(Wire *wire, BoundStep *step) {
+    WIRE(wire, step->arg_count);
+    wire_expect(wire, step->arg_count <= ASSAY_MAX_ARGS);
+    for (int i = 0; i < step->arg_count; i++) {
+        BoundArg *arg = &step->args[i];
+        WIRE(wire, arg->passing);
+        WIRE(wire, arg->tensor);
+        WIRE(wire, arg->cast);
+        WIRE(wire, arg->binding);
+        wire_texts(wire, arg->parts, MAX_PARTS);
+        wire_text(wire, &arg->uniform);
+        wire_text(wire, &arg->origin);
+    }
+    const char **const texts[] = {&step->entry,         &step->entry_origin,
+                                  &step->args_origin,   &step->uniforms_origin,
+                                  &step->global_origin, &step->local_origin};
+    for (int i = 0; i < ASSAY_COUNT(texts); i++)
+        wire_text(wire, texts[i]);
+    wire_texts(wire, step->global, 3);
+    wire_texts(wire, step->local, 3);
+}
+
 void wire_binding(Wire *wire, Binding *binding) {
     wire_kernel(wire, &binding->row);
     wire_text(wire, &binding->tuning);
@@ -43,25 +67,13 @@ void wire_binding(Wire *wire, Binding *binding) {
         wire_text(wire, &binding->defines[i].name);
         wire_text(wire, &binding->defines[i].text);
     }
-    WIRE(wire, binding->arg_count);
-    wire_expect(wire, binding->arg_count <= ASSAY_MAX_ARGS);
-    for (int i = 0; i < binding->arg_count; i++) {
-        BoundArg *arg = &binding->args[i];
-        WIRE(wire, arg->passing);
-        WIRE(wire, arg->tensor);
-        WIRE(wire, arg->cast);
-        WIRE(wire, arg->binding);
-        wire_texts(wire, arg->parts, MAX_PARTS);
-        wire_text(wire, &arg->uniform);
-        wire_text(wire, &arg->origin);
-    }
-    const char **const texts[] = {
-        &binding->entry,         &binding->entry_origin, &binding->args_origin,
-        &binding->source,        &binding->file_name,    &binding->flags,
-        &binding->global_origin, &binding->local_origin, &binding->uniforms_origin,
-    };
-    for (int i = 0; i < ASSAY_COUNT(texts); i++)
-        wire_text(wire, texts[i]);
-    wire_texts(wire, binding->global, 3);
-    wire_texts(wire, binding->local, 3);
+    wire_text(wire, &binding->source);
+    wire_text(wire, &binding->file_name);
+    wire_text(wire, &binding->flags);
+    WIRE(wire, binding->step_count);
+    wire_expect(wire, binding->step_count >= 1 && binding->step_count <= MAX_BOUND_STEPS);
+    if (wire->reading)
+        binding->steps = allocate((size_t)binding->step_count, sizeof *binding->steps);
+    for (int i = 0; i < binding->step_count; i++)
+        wire_step(wire, &binding->steps[i]);
 }

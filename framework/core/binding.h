@@ -8,7 +8,7 @@
 
 #include <assay/gpu.h>
 
-enum { MAX_DEFINES = 64, MAX_PARTS = 4 };
+enum { MAX_DEFINES = 64, MAX_PARTS = 4, MAX_BOUND_STEPS = 64 };
 
 typedef enum {
     PASS_TENSOR,
@@ -40,21 +40,28 @@ typedef struct {
     const char *origin; // "file:line: key", for messages
 } BoundArg;
 
+// One call of a function, or one launch on a device.
+typedef struct {
+    const char *entry;
+    BoundArg args[ASSAY_MAX_ARGS];
+    int arg_count;
+    const char *global[3], *local[3]; // of a launch
+
+    // Where the manifest gives these, for messages.
+    const char *entry_origin, *args_origin, *uniforms_origin, *global_origin, *local_origin;
+} BoundStep;
+
 typedef struct {
     AssayKernel row;
     unsigned fixed[ASSAY_MAX_TENSORS];
     double tolerance_abs, tolerance_rel;
-    const char *entry, *entry_origin;
     Define defines[MAX_DEFINES];
-    BoundArg args[ASSAY_MAX_ARGS];
-    int define_count, arg_count;
+    BoundStep *steps; // a run takes them in order
+    int define_count, step_count;
     const char *tuning; // which the defines already follow; or NULL
-    const char *args_origin, *uniforms_origin;
 
-    // For CL and GLES.
+    // For a device. A CPU's code travels as a shared object, after the binding.
     const char *source, *file_name, *flags;
-    const char *global[3], *local[3];
-    const char *global_origin, *local_origin;
 } Binding;
 
 // The parts of a tensor's layout that a kernel is not told, and that must therefore be the plain
@@ -62,6 +69,7 @@ typedef struct {
 enum { FIXED_STRIDE = 1, FIXED_PLANE_STRIDE = 2, FIXED_BATCH_STRIDE = 4, FIXED_OFFSET = 8 };
 enum { FIXED_DENSE = FIXED_STRIDE | FIXED_PLANE_STRIDE | FIXED_BATCH_STRIDE };
 
+// Reading allocates the steps, which the caller frees.
 void wire_binding(Wire *wire, Binding *binding);
 
 #endif

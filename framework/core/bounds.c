@@ -17,17 +17,16 @@ double assay_sum_bound(AssayData data, double terms, double magnitude) {
 
 // Half the distance between neighbouring values of the type, near `magnitude`.
 static double rounding_error(AssayType type, double magnitude) {
-    if (!assay_types[type].is_float)
-        return 0.5;
+    const AssayTypeInfo *info = &assay_types[type];
+    if (!info->is_float)
+        return info->unit;
     // Without its fraction, a double is the power of two at or below it.
     uint64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
     bits &= 0x7FFULL << 52;
     double power;
     memcpy(&power, &bits, sizeof power);
-    const double least_normal = type == ASSAY_F16 ? 0x1p-14 : FLT_MIN;
-    return (power > least_normal ? power : least_normal) *
-           (type == ASSAY_F16 ? 0x1p-11 : ASSAY_UNIT);
+    return (power > info->least_normal ? power : info->least_normal) * info->unit;
 }
 
 float bound_with_rounding(AssayType type, double value, double bound) {

@@ -7,7 +7,7 @@
 
 #include <assay/kernel.h>
 
-enum { PROTOCOL_VERSION = 6 };
+enum { PROTOCOL_VERSION = 7 };
 
 enum {
     // A request gets one reply, and any number of notices before it.

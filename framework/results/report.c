@@ -1,12 +1,13 @@
 #include "results/report.h"
 
 #include "config.h"
+#include "core/backend.h"
 #include "core/base.h"
 #include "results/formats.h"
 #include "results/journal.h"
+#include "results/pretty.h"
 #include "runner/files/json.h"
 #include "runner/files/output_file.h"
-#include "results/pretty.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -251,9 +252,9 @@ void report_suite(const Operator *op, const char *check, const char *suite, cons
                   json_t *result) {
     json_object_update_new(
         result, json_pack("{s:s, s:s, s:o, s:s, s:o, s:[], s:[], s:{}}", "status",
-                          STATUS_NAMES[errors ? STATUS_FAILED : STATUS_PASSED], "backend", "CPU",
-                          "operator", json_text(op->op.name), "variant", check, "suite",
-                          json_text(suite), "expected_errors", "infos", "measurements"));
+                          STATUS_NAMES[errors ? STATUS_FAILED : STATUS_PASSED], "backend",
+                          PORTABLE_BACKEND, "operator", json_text(op->op.name), "variant", check,
+                          "suite", json_text(suite), "expected_errors", "infos", "measurements"));
     json_add_lines(result, "errors", errors);
     char *name = text_format("CPU/%s/%s/%s", op->op.name, check, suite);
     count_result(result);

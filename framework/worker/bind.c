@@ -7,6 +7,7 @@
 #include "worker/loader.h"
 #include "worker/problem.h"
 #include "worker/registers.h"
+#include "worker/registry.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -14,10 +15,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A call's state is an array of these, with one for each step.
 typedef struct {
     RegisterCall frame;
     AssayTensor copies[ASSAY_MAX_ARGS]; // for the arguments that are converted
-} State;
+} StepState;
 
 static Number evaluate(const Call *call, const char *text, const char *origin) {
     const Binding *binding = call->kernel->binding;
@@ -67,19 +69,21 @@ static AssayArg evaluate_numbers(const Call *call, const BoundArg *bound) {
 
 static void refresh_copies(const AssayCall *base) {
     const Call *call = call_of(base);
-    const State *state = base->state;
-    for (int i = 0; i < call->kernel->binding->arg_count; i++) {
-        const AssayTensor *copy = &state->copies[i];
-        if (copy->data)
-            tensor_copy(copy, &call->tensors[call->kernel->binding->args[i].tensor]);
-        if (copy->buffer)
-            call->device->calls->write(copy->buffer, 0, copy->data, assay_bytes(copy));
+    const Binding *binding = call->kernel->binding;
+    const StepState *state = base->state;
+    for (const BoundStep *step = binding->steps; step < binding->steps + binding->step_count;
+         step++, state++) {
+        for (int i = 0; i < step->arg_count; i++) {
+            const AssayTensor *copy = &state->copies[i];
+            if (copy->data)
+                tensor_copy(copy, &call->tensors[step->args[i].tensor]);
+            if (copy->buffer)
+                call->device->calls->write(copy->buffer, 0, copy->data, assay_bytes(copy));
+        }
     }
 }
 
-static const AssayTensor *make_copy(Call *call, int index) {
-    const BoundArg *bound = &call->kernel->binding->args[index];
-    AssayTensor *copy = &((State *)call->base.state)->copies[index];
+static const AssayTensor *make_copy(Call *call, const BoundArg *bound, AssayTensor *copy) {
     *copy =
         assay_tensor((AssayType)CASTS[bound->cast].tensor_type, call->tensors[bound->tensor].shape);
     const Allocation *allocation = call_allocate(call, call->device, assay_bytes(copy), false);
@@ -92,8 +96,7 @@ static const AssayTensor *make_copy(Call *call, int index) {
     return copy;
 }
 
-static AssayArg evaluate_arg(Call *call, int index) {
-    const BoundArg *bound = &call->kernel->binding->args[index];
+static AssayArg evaluate_arg(Call *call, const BoundArg *bound, AssayTensor *copy) {
     AssayArg arg = {.kind = ASSAY_ARG_BUFFER, .binding = bound->binding};
     if (bound->passing == PASS_NUMBERS)
         return evaluate_numbers(call, bound);
@@ -104,8 +107,8 @@ static AssayArg evaluate_arg(Call *call, int index) {
         return arg;
     if (bound->passing == PASS_IMAGE)
         arg.kind = ASSAY_ARG_IMAGE;
-    arg.tensor =
-        bound->passing == PASS_CONVERTED ? make_copy(call, index) : &call->tensors[bound->tensor];
+    arg.tensor = bound->passing == PASS_CONVERTED ? make_copy(call, bound, copy)
+                                                  : &call->tensors[bound->tensor];
     return arg;
 }
 
@@ -120,7 +123,7 @@ static void add_to_frame(RegisterCall *frame, const AssayArg *arg) {
     register_call_add(frame, bits, is_real, arg->kind == ASSAY_ARG_NUMBERS && arg->size < 8);
 }
 
-static void record_launch(Call *call, const AssayArg *args) {
+static void record_launch(Call *call, const BoundStep *step, const AssayArg *args) {
     const Binding *binding = call->kernel->binding;
     char *defines = text_copy("");
     for (int i = 0; i < binding->define_count; i++)
@@ -128,53 +131,64 @@ static void record_launch(Call *call, const AssayArg *args) {
                     binding->defines[i].text);
     Launch launch = {.source = binding->source,
                      .file_name = binding->file_name,
-                     .entry = binding->entry,
-                     .entry_origin = binding->entry_origin,
+                     .entry = step->entry,
+                     .entry_origin = step->entry_origin,
                      .defines = defines,
                      .flags = binding->flags,
                      .args = args,
-                     .arg_count = binding->arg_count,
-                     .args_origin = binding->args_origin,
-                     .uniforms_origin = binding->uniforms_origin};
+                     .arg_count = step->arg_count,
+                     .args_origin = step->args_origin,
+                     .uniforms_origin = step->uniforms_origin};
     for (int i = 0; i < 3; i++) {
-        launch.global[i] = evaluate_size(call, binding->global[i], binding->global_origin);
-        if (binding->local[0])
-            launch.local[i] = evaluate_size(call, binding->local[i], binding->local_origin);
+        launch.global[i] = evaluate_size(call, step->global[i], step->global_origin);
+        if (step->local[0])
+            launch.local[i] = evaluate_size(call, step->local[i], step->local_origin);
     }
     call_add_launch(call, &launch);
     free(defines);
 }
 
-static void prepare_bound(AssayCall *base) {
-    Call *call = call_of(base);
-    const Binding *binding = call->kernel->binding;
-    State *state = base->state = assay_keep(base, sizeof *state);
-    register_call_begin(&state->frame, call->kernel->entry);
+static void prepare_step(Call *call, int index, StepState *state) {
+    const BoundStep *step = &call->kernel->binding->steps[index];
+    register_call_begin(&state->frame, call->kernel->entries[index]);
     AssayArg args[ASSAY_MAX_ARGS];
-    for (int i = 0; i < binding->arg_count; i++) {
-        args[i] = evaluate_arg(call, i);
+    for (int i = 0; i < step->arg_count; i++) {
+        args[i] = evaluate_arg(call, &step->args[i], &state->copies[i]);
         add_to_frame(&state->frame, &args[i]);
     }
     if (call->device)
-        record_launch(call, args);
+        record_launch(call, step, args);
+}
+
+static void prepare_bound(AssayCall *base) {
+    Call *call = call_of(base);
+    const Binding *binding = call->kernel->binding;
+    StepState *states = base->state =
+        assay_keep(base, (size_t)binding->step_count * sizeof *states);
+    for (int i = 0; i < binding->step_count; i++)
+        prepare_step(call, i, &states[i]);
     if (binding->tolerance_abs > 0 || binding->tolerance_rel > 0)
         assay_note(base, "checked with the manifest's looser tolerance (abs %g, rel %g)",
                    binding->tolerance_abs, binding->tolerance_rel);
 }
 
 static void run_bound(const AssayCall *call) {
-    register_call_run(&((const State *)call->state)->frame);
+    const StepState *states = call->state;
+    for (int i = 0, count = call_of(call)->kernel->binding->step_count; i < count; i++)
+        register_call_run(&states[i].frame);
 }
 
-static char *load_entry(Wire *request, Kernel *kernel, void **opened) {
-    char *refusal = NULL;
-    void *library = *opened = loader_open(request, &refusal);
-    void *symbol = library ? dlsym(library, kernel->binding->entry) : NULL;
-    memcpy(&kernel->entry, &symbol, sizeof symbol);
-    if (!library || symbol)
-        return refusal;
-    return text_format("%s: the source has no global function named %s",
-                       kernel->binding->entry_origin, kernel->binding->entry);
+// Returns a refusal, to be freed; or NULL.
+static char *find_entries(void *library, const Kernel *kernel) {
+    for (int i = 0; i < kernel->binding->step_count; i++) {
+        const BoundStep *step = &kernel->binding->steps[i];
+        void *symbol = dlsym(library, step->entry);
+        if (!symbol)
+            return text_format("%s: the source has no global function named %s", step->entry_origin,
+                               step->entry);
+        memcpy(&kernel->entries[i], &symbol, sizeof symbol);
+    }
+    return NULL;
 }
 
 char *handle_bind(Wire *request, Wire *reply) {
@@ -190,9 +204,12 @@ char *handle_bind(Wire *request, Wire *reply) {
     memcpy(kernel.fixed, binding->fixed, sizeof kernel.fixed);
     // Loading runs constructors, which may use instructions that this CPU lacks.
     char *unable = cpu_why_unable(&kernel.row);
-    void *library = NULL;
-    char *refusal = binding->source || unable ? NULL : load_entry(&kept, &kernel, &library);
+    char *refusal = NULL;
+    void *library = binding->source || unable ? NULL : loader_open(&kept, &refusal);
     free(unable);
+    kernel.entries = allocate((size_t)binding->step_count, sizeof *kernel.entries);
+    if (library)
+        refusal = find_entries(library, &kernel);
     const int place = registry_kernel_count();
     registry_add_kernel(&kernel);
     if (library)

@@ -126,7 +126,8 @@ Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scrat
         memset(data - ALLOCATION_ALIGNMENT, ALLOCATION_CANARY, ALLOCATION_ALIGNMENT);
     else if (tail > 0)
         device->calls->write(buffer->handle, size, data + size, tail);
-    APPEND(call->allocations, call->allocation_count, ((Allocation){buffer, data, size, is_scratch, NULL}));
+    APPEND(call->allocations, call->allocation_count,
+           ((Allocation){buffer, data, size, is_scratch, NULL}));
     return &call->allocations[call->allocation_count - 1];
 }
 
@@ -151,7 +152,8 @@ void call_poison_scratch(const Call *call, int byte) {
         if (allocation->is_scratch)
             memset(allocation->data, byte, allocation->size);
         if (allocation->is_scratch && allocation->buffer->handle)
-            call->device->calls->write(allocation->buffer->handle, 0, allocation->data, allocation->size);
+            call->device->calls->write(allocation->buffer->handle, 0, allocation->data,
+                                       allocation->size);
     }
 }
 
@@ -170,7 +172,8 @@ void call_check_allocations(const Call *call) {
         if (device && tail > 0)
             device->calls->read(allocation->buffer->handle, allocation->size, end, tail);
         if (!device && !canary_lives(allocation->data - ALLOCATION_ALIGNMENT, allocation->data))
-            problem_report(STATUS_FAILED, "writes before the start of %s", allocation->buffer->name);
+            problem_report(STATUS_FAILED, "writes before the start of %s",
+                           allocation->buffer->name);
         if (!canary_lives(end, end + tail))
             problem_report(STATUS_FAILED, "writes past the end of %s", allocation->buffer->name);
     }
@@ -255,7 +258,7 @@ void call_run_checked(const Call *call, Rubbish rubbish) {
 
 void call_add_launch(Call *call, const Launch *launch) {
     if (!call->device)
-        problem_report(STATUS_FAILED, "only a CL or GLES kernel can launch");
+        problem_report(STATUS_FAILED, "only a kernel for a device can launch");
     for (int i = 0; i < launch->arg_count; i++)
         call->has_copies |= launch->args[i].kind == ASSAY_ARG_IMAGE;
     void *bound = call->device && !problem_pending() ? call->device->calls->bind(launch) : NULL;

@@ -4,8 +4,8 @@
 
 #include "worker/buffer.h"
 #include "worker/instance.h"
+#include "worker/kernel.h"
 #include "worker/registers.h"
-#include "worker/registry.h"
 
 // Memory that the kernel asked for.
 typedef struct {

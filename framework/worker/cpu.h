@@ -14,7 +14,4 @@ char *cpu_features(void);
 // How many cores this process may use.
 int cpu_count(void);
 
-// The length of SVE's vectors. Without SVE it is 128, so that such kernels are listed as skipped.
-int cpu_sve_bits(void);
-
 #endif

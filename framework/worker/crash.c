@@ -1,8 +1,9 @@
 #include "worker/crash.h"
 
 #include "core/base.h"
+#include "worker/arch/arch.h"
 #include "worker/buffer.h"
-#include "worker/serve.h"
+#include "worker/notices.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -21,16 +22,6 @@ const char *crash_set_context(const char *text) {
     const char *before = context;
     context = text;
     return before;
-}
-
-static void *faulting_instruction(const ucontext_t *state) {
-    void *address;
-#if defined(__x86_64__)
-    memcpy(&address, &state->uc_mcontext.gregs[REG_RIP], sizeof address);
-#else
-    memcpy(&address, &state->uc_mcontext.pc, sizeof address);
-#endif
-    return address;
 }
 
 // The runner finds the symbols, since the heap here may be broken.
@@ -64,7 +55,7 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
 
     void *frames[MAX_FRAMES];
     const int count = backtrace(frames, MAX_FRAMES);
-    void *const fault = faulting_instruction(state);
+    void *const fault = arch_program_counter(state);
     put_frame(&notice, fault);
     bool past_handler = false;
     for (int i = 0; i < count; i++) {
@@ -74,7 +65,7 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
         past_handler |= frames[i] == fault;
     }
     wire_put_text(&notice, NULL);
-    serve_notify(&notice);
+    notice_send(&notice);
     _exit(128 + signal_number);
 }
 // NOLINTEND(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
@@ -104,7 +95,7 @@ void __sanitizer_report_error_summary(const char *summary) {
     wire_put_text(&notice, context);
     wire_put_text(&notice, NULL);
     wire_put_text(&notice, NULL);
-    serve_notify(&notice);
+    notice_send(&notice);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif

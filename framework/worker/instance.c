@@ -38,6 +38,12 @@ static bool refuse_large_shape(Plan *plan, const AssayOperator *op, const Value 
     return false;
 }
 
+static void *args_with_params(const AssayOperator *op, const Value *values) {
+    void *args = op->initial_args ? duplicate(op->initial_args, op->size) : allocate(1, op->size);
+    params_store(op, values, args);
+    return args;
+}
+
 bool instance_define(Instance *instance, const AssayOperator *op, const Value *values) {
     instance->op = op;
     instance->tensor_count = operator_tensor_count(op);
@@ -46,8 +52,7 @@ bool instance_define(Instance *instance, const AssayOperator *op, const Value *v
     plan->flops = plan->bytes = 0;
     if (refuse_large_shape(plan, op, values))
         return false;
-    void *args = allocate(1, op->size);
-    params_store(op, values, args);
+    void *args = args_with_params(op, values);
     const char *refusal = op->define(args);
     snprintf(plan->refusal, sizeof plan->refusal, "%s", refusal ? refusal : "");
     for (int i = 0; i < instance->tensor_count && !refusal; i++) {
@@ -61,8 +66,7 @@ bool instance_define(Instance *instance, const AssayOperator *op, const Value *v
 
 void *instance_args(const Instance *instance, const AssayTensor *tensors) {
     const AssayOperator *op = instance->op;
-    void *args = allocate(1, op->size);
-    params_store(op, instance->values, args);
+    void *args = args_with_params(op, instance->values);
     op->define(args);
     for (int i = 0; i < instance->tensor_count; i++)
         *args_tensor(op, args, i) = tensors[i];

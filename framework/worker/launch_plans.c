@@ -5,6 +5,7 @@
 #include "core/tensor.h"
 #include "worker/call.h"
 #include "worker/problem.h"
+#include "worker/registry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,7 +110,7 @@ void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call)) {
 }
 
 static const AssayTensor *allocate_tensor(AssayCall *call, AssayType type, AssayShape shape,
-                                       const void *dense_data) {
+                                          const void *dense_data) {
     static const AssayTensor NO_ROOM = {.shape = {1, 1, 1, 1}};
     AssayTensor tensor = assay_tensor(type, shape);
     const int size = assay_types[type].size;

@@ -2,7 +2,7 @@
 
 #include "core/base.h"
 #include "worker/cpu.h"
-#include "worker/serve.h"
+#include "worker/notices.h"
 #include "worker/threads.h"
 
 #include <math.h>
@@ -34,7 +34,8 @@ void long_work_begin_case(const char *op) {
 
 static void *take_batches(void *argument) {
     LongWork *long_work = argument;
-    for (int64_t first; (first = atomic_fetch_add(&long_work->taken, long_work->batch)) < long_work->count;) {
+    for (int64_t first;
+         (first = atomic_fetch_add(&long_work->taken, long_work->batch)) < long_work->count;) {
         for (int64_t i = first; i < first + long_work->batch && i < long_work->count; i++)
             long_work->piece(long_work->context, i);
         long_work->done += long_work->batch;
@@ -49,7 +50,7 @@ static void show_progress(const LongWork *long_work) {
                     fmin(100.0 * (double)long_work->done / (double)long_work->count, 100));
     Wire notice = {.type = NOTICE_PROGRESS};
     wire_put_text(&notice, line);
-    serve_notify(&notice);
+    notice_send(&notice);
     wire_free(&notice);
     free(line);
     next_line = seconds_waited + LINE_SECONDS;
@@ -79,7 +80,7 @@ static void run_on_threads(LongWork *long_work, int count) {
         done = long_work->done;
         if (seconds_waited - last_advance > HUNG_SECONDS)
             continue;
-        serve_pulse();
+        notice_alive();
         if (seconds_waited > next_line)
             show_progress(long_work);
     }
@@ -96,7 +97,8 @@ void long_work_share(int64_t count, Piece *piece, const void *context) {
         return;
     const int threads = assay_min(cpu_count(), MAX_THREADS);
     run_on_threads(
-        &(LongWork){.count = count, .piece = piece, .context = context, .taken = done, .done = done},
+        &(LongWork){
+            .count = count, .piece = piece, .context = context, .taken = done, .done = done},
         count - done < threads ? (int)(count - done) : threads);
 }
 

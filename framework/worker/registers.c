@@ -1,7 +1,6 @@
 #include "worker/registers.h"
 
 #include "core/base.h"
-#include "worker/arch/arch.h"
 #include "worker/problem.h"
 
 #include <malloc.h>

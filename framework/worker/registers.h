@@ -3,23 +3,7 @@
 #ifndef ASSAY_WORKER_REGISTERS_H
 #define ASSAY_WORKER_REGISTERS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-enum { MAX_STACK_ARGUMENTS = 32 };
-
-typedef struct {
-    // The assembly knows the layout of these.
-    void (*function)(void);
-    uint64_t wholes[8], reals[8];
-    uint64_t stack_count, stack[MAX_STACK_ARGUMENTS];
-    uint64_t rubbish;
-    int whole_count, real_count;
-    int vectors; // which set of vector registers gets the rubbish, from 1; or 0 for none
-
-    // A bit for each argument of 32 bits or fewer.
-    uint32_t narrow_wholes, narrow_reals, narrow_stack;
-} RegisterCall;
+#include "worker/arch/arch.h"
 
 void register_call_begin(RegisterCall *call, void (*function)(void));
 
@@ -38,9 +22,5 @@ typedef struct {
 
 // The same, but this call and any within it meet the rubbish, and all other state is checked too.
 void register_call_check(const RegisterCall *call, Rubbish rubbish);
-
-// The rounding and flush-to-zero modes.
-uint64_t float_control(void);
-void set_float_control(uint64_t control);
 
 #endif

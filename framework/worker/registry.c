@@ -1,6 +1,8 @@
 #include "worker/registry.h"
 
+#include "core/backend.h"
 #include "core/base.h"
+#include "worker/arch/arch.h"
 #include "worker/cpu.h"
 #include "worker/reference.h"
 
@@ -114,25 +116,33 @@ void registry_set_library(int first, void *library) {
 static void add_row(const AssayKernel *row, const char *backend) {
     Kernel kernel = {.row = *row};
     kernel.row.backend = backend;
-    if (!row->tune && find_word("CL GLES", backend) >= 0)
+    if (!row->tune && backend_is_device(backend_named(backend)))
         kernel.row.tune = ROW_GROUP_SPACE;
     for (int i = 0; i < ASSAY_MAX_TENSORS; i++)
         kernel.fixed[i] = row->dense ? FIXED_DENSE : 0;
     registry_add_kernel(&kernel);
 }
 
-void assay_register_kernels(int abi_version, const AssayKernel *rows, int count) {
-    for (int i = 0; i < count && abi_matches(abi_version); i++) {
-        const char *backend = rows[i].backend;
-        if (text_equal(backend, "GPU")) {
-            add_row(&rows[i], "CL");
-            add_row(&rows[i], "GLES");
-        } else if (find_word("SVE128 SVE256 SVE512", backend) < 0) {
-            add_row(&rows[i], backend);
-        } else if (strtol(backend + strlen("SVE"), NULL, 10) == cpu_sve_bits()) {
-            add_row(&rows[i], "SVE");
-        }
+// A row may name all devices at once, or one length of an instruction set's vectors.
+static void add_rows_for(const AssayKernel *row) {
+    bool is_shorthand = false;
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END && row->backend; backend++) {
+        const size_t length = strlen(backend->name);
+        const char *bits =
+            strncmp(row->backend, backend->name, length) == 0 ? row->backend + length : "";
+        const bool names_length = find_word(backend->vector_bits, bits) >= 0;
+        const bool names_device = backend_is_device(backend) && text_equal(row->backend, "GPU");
+        if (names_device || (names_length && strtol(bits, NULL, 10) == arch_scalable_vector_bits()))
+            add_row(row, backend->name);
+        is_shorthand |= names_device || names_length;
     }
+    if (!is_shorthand)
+        add_row(row, row->backend);
+}
+
+void assay_register_kernels(int abi_version, const AssayKernel *rows, int count) {
+    for (int i = 0; i < count && abi_matches(abi_version); i++)
+        add_rows_for(&rows[i]);
 }
 
 static bool lists_are_whole(const AssayOperator *op) {
@@ -163,7 +173,7 @@ void assay_register_operator(int abi_version, const AssayOperator *op) {
     } else {
         APPEND(operators, operator_count, op);
         add_row(&(AssayKernel){op->name, .variant = REFERENCE_VARIANT, .run = reference_kernel},
-                "CPU");
+                PORTABLE_BACKEND);
     }
 }
 

@@ -2,21 +2,7 @@
 #ifndef ASSAY_WORKER_REGISTRY_H
 #define ASSAY_WORKER_REGISTRY_H
 
-#include "core/binding.h"
-
-typedef struct {
-    AssayKernel row;
-    unsigned fixed[ASSAY_MAX_TENSORS];
-    const char *tuning; // or NULL
-    bool is_outside;    // from a manifest or a plug-in
-
-    // omp_set_num_threads(), if the kernel's library is linked with OpenMP.
-    void (*set_openmp_threads)(int count);
-
-    // For a kernel from a manifest.
-    const Binding *binding;
-    void (*entry)(void);
-} Kernel;
+#include "worker/kernel.h"
 
 void registry_add_kernel(const Kernel *kernel);
 

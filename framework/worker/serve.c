@@ -2,13 +2,15 @@
 
 #include "config.h"
 #include "core/base.h"
+#include "worker/arch/arch.h"
 #include "worker/bind.h"
 #include "worker/cpu.h"
 #include "worker/crash.h"
-#include "worker/device/device.h"
+#include "worker/device/devices.h"
 #include "worker/emulation.h"
 #include "worker/instance.h"
 #include "worker/loader.h"
+#include "worker/notices.h"
 #include "worker/registry.h"
 
 #include <poll.h>
@@ -17,23 +19,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { PULSE_NS = 20000000, GRACE_SECONDS = 5 };
+enum { GRACE_SECONDS = 5 };
 
-static int request_fd, reply_fd = -1;
-static int64_t last_sign_of_life;
-
-void serve_notify(const Wire *notice) {
-    if (reply_fd >= 0)
-        wire_send(notice, reply_fd, 0);
-}
-
-void serve_pulse(void) {
-    const int64_t now = clock_ns();
-    if (now - last_sign_of_life > PULSE_NS) {
-        last_sign_of_life = now;
-        serve_notify(&(Wire){.type = NOTICE_ALIVE});
-    }
-}
+static int request_fd;
 
 static char *handle_hello(Wire *request, Wire *reply) {
     const int version = wire_get_int(request);
@@ -58,7 +46,7 @@ static char *handle_describe(Wire *request, Wire *reply) {
     wire_put_fact(reply, "cpu", "%s", name);
     wire_put_fact(reply, "features", "%s", features);
     if (assay_cpu_has("sve"))
-        wire_put_fact(reply, "vector_bits", "%d", cpu_sve_bits());
+        wire_put_fact(reply, "vector_bits", "%d", arch_scalable_vector_bits());
     wire_put_fact(reply, "cores", "%d", cpu_count());
     wire_put_fact(reply, "emulated", "%s", emulated ? "yes" : "no");
     wire_put_fact(reply, "compiler", "%s", BUILD_COMPILER);
@@ -118,7 +106,6 @@ static void *watch_runner(void *unused) {
 
 void serve(int input, int output, const Handler *const *lists) {
     request_fd = input;
-    reply_fd = output;
     crash_handlers_install();
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, watch_runner, NULL) == 0)
@@ -126,7 +113,7 @@ void serve(int input, int output, const Handler *const *lists) {
     Wire request = {0};
     Wire reply = {0};
     while (wire_receive(&request, input, 0) == WIRE_DONE) {
-        last_sign_of_life = clock_ns();
+        notices_begin_request(output);
         const Handler *handler = find_handler(OWN_HANDLERS, request.type);
         for (int i = 0; !handler && lists[i]; i++)
             handler = find_handler(lists[i], request.type);

@@ -13,9 +13,4 @@ typedef struct {
 // Serves until the input ends. `lists` ends with NULL.
 void serve(int input, int output, const Handler *const *lists);
 
-// Tells the runner, now and then, that a long request is still making progress.
-void serve_pulse(void);
-
-void serve_notify(const Wire *notice);
-
 #endif

@@ -15,8 +15,8 @@ typedef struct {
     _Alignas(64) sem_t start;
     sem_t done;
     pthread_t thread;
-    const AssayCall *call;
-    AssayTask *task;
+    const void *context;
+    AssayContextTask *task;
     AssayRange range;
 } Helper;
 
@@ -41,7 +41,7 @@ static void *help(void *argument) {
     inside_task = true;
     for (;;) {
         await(&helper->start);
-        helper->task(helper->call, helper->range);
+        helper->task(helper->context, helper->range);
         sem_post(&helper->done);
     }
     return NULL;
@@ -75,26 +75,28 @@ static void keep_helpers_apart(void) {
         pthread_setaffinity_np(helpers[i].thread, sizeof others, &others);
 }
 
-static void dispatch(const AssayCall *call, int count, AssayTask *task) {
+static void dispatch(const AssayCall *call, int count, AssayContextTask *task,
+                     const void *context) {
     const int threads = assay_clamp(count, 1, call->threads);
     if (threads > 1)
         start_helpers(threads);
     if (threads > 1 && spinning && has_spare_cores)
         keep_helpers_apart();
     for (int i = 1; i < threads; i++) {
-        helpers[i].call = call;
+        helpers[i].context = context;
         helpers[i].task = task;
         helpers[i].range = assay_share(count, i, threads);
         sem_post(&helpers[i].start);
     }
     inside_task = true;
-    task(call, threads > 1 ? assay_share(count, 0, threads) : (AssayRange){0, count, 0});
+    task(context, threads > 1 ? assay_share(count, 0, threads) : (AssayRange){0, count, 0});
     inside_task = false;
     for (int i = 1; i < threads; i++)
         await(&helpers[i].done);
 }
 
-void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
+void assay_parallel_with(const AssayCall *call, int count, AssayContextTask *task,
+                         const void *context) {
     if (inside_task) {
         assay_fail(call, "calls assay_parallel() from inside one of its tasks");
         return;
@@ -102,9 +104,23 @@ void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
     dispatch_count++;
     const int64_t start = dispatch_time ? clock_ns() : 0;
     if (count > 0)
-        dispatch(call, count, task);
+        dispatch(call, count, task, context);
     if (dispatch_time)
         *dispatch_time += clock_ns() - start;
+}
+
+typedef struct {
+    const AssayCall *call;
+    AssayTask *task;
+} CallTask;
+
+static void run_call_task(const void *context, AssayRange range) {
+    const CallTask *bound = context;
+    bound->task(bound->call, range);
+}
+
+void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
+    assay_parallel_with(call, count, run_call_task, &(CallTask){call, task});
 }
 
 void threads_spin(bool on) {
@@ -124,6 +140,7 @@ void threads_time_dispatches(int64_t *sum) {
 }
 
 typedef struct {
+    const void *args;
     const AssayTensor *dst, *src;
     AssaySpan *span;
 } Mapping;
@@ -131,26 +148,27 @@ typedef struct {
 // Threads take whole pieces of a dense tensor, so that no two write to one cache line.
 enum { PIECE = 1024 };
 
-static void map_pieces(const AssayCall *call, AssayRange pieces) {
-    const Mapping *mapping = call->state;
+static void map_pieces(const void *context, AssayRange pieces) {
+    const Mapping *mapping = context;
     const AssayPoint at = {.x = pieces.first * PIECE};
     const int end = assay_min(pieces.end * PIECE, (int)assay_elements(mapping->dst->shape));
-    mapping->span(call->args, assay_address(mapping->dst, at), assay_address(mapping->src, at),
+    mapping->span(mapping->args, assay_address(mapping->dst, at), assay_address(mapping->src, at),
                   end - at.x);
 }
 
-static void map_rows(const AssayCall *call, AssayRange rows) {
-    const Mapping *mapping = call->state;
+static void map_rows(const void *context, AssayRange rows) {
+    const Mapping *mapping = context;
     for (int row = rows.first; row < rows.end; row++)
-        mapping->span(call->args, assay_row(mapping->dst, row), assay_row(mapping->src, row),
+        mapping->span(mapping->args, assay_row(mapping->dst, row), assay_row(mapping->src, row),
                       mapping->dst->shape.width);
 }
 
 void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
                AssaySpan *span) {
-    const AssayCall mapped = {call->args, call->threads, &(Mapping){dst, src, span}};
+    const Mapping mapping = {call->args, dst, src, span};
     if (assay_is_dense(dst) && assay_is_dense(src))
-        assay_parallel(&mapped, assay_ceil_div((int)assay_elements(dst->shape), PIECE), map_pieces);
+        assay_parallel_with(call, assay_ceil_div((int)assay_elements(dst->shape), PIECE),
+                            map_pieces, &mapping);
     else
-        assay_parallel(&mapped, assay_rows(dst->shape), map_rows);
+        assay_parallel_with(call, assay_rows(dst->shape), map_rows, &mapping);
 }

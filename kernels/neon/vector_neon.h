@@ -8,6 +8,7 @@
 #define VECTOR_IS_NEON
 #define VECTOR_BYTES 16
 #define VECTOR_REGISTERS 32
+#define VECTOR_CONSTRAINT "w" // a vector register, in inline assembly
 #define PER_ISA(name) name##_neon
 
 typedef float32x4_t vf32;

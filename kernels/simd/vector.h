@@ -19,8 +19,10 @@
 #include "kernels/x86/vector_avx2.h"
 #elif defined(__ARM_FEATURE_SVE_BITS) && __ARM_FEATURE_SVE_BITS > 0
 #include "kernels/sve/vector_sve.h"
-#else
+#elif defined(__ARM_NEON)
 #include "kernels/neon/vector_neon.h"
+#else
+#error "the compiler's flags select no instruction set that the vector layer has"
 #endif
 
 enum { F32_LANES = VECTOR_BYTES / 4, CACHE_LINE = 64, LINE_FLOATS = CACHE_LINE / 4 };

@@ -5,8 +5,10 @@
 #include <immintrin.h>
 
 #define BACKEND "AVX2"
+#define VECTOR_IS_AVX2
 #define VECTOR_BYTES 32
 #define VECTOR_REGISTERS 16
+#define VECTOR_CONSTRAINT "v" // a vector register, in inline assembly
 #define PER_ISA(name) name##_avx2
 
 typedef __m256 vf32;

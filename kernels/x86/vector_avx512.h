@@ -5,8 +5,10 @@
 #include <immintrin.h>
 
 #define BACKEND "AVX512"
+#define VECTOR_IS_AVX512
 #define VECTOR_BYTES 64
 #define VECTOR_REGISTERS 32
+#define VECTOR_CONSTRAINT "v" // a vector register, in inline assembly
 #define PER_ISA(name) name##_avx512
 
 typedef __m512 vf32;

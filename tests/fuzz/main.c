@@ -2,8 +2,8 @@
 //
 // The worker describes the operators. The targets write files in the current folder.
 #include "core/base.h"
-#include "runner/workers/catalogue.h"
 #include "runner/cli/settings.h"
+#include "runner/cli/startup.h"
 #include "tests/fuzz/targets.h"
 
 #include <setjmp.h>

@@ -1,10 +1,11 @@
 // assay compare
 #include "benchmark/runner/gate.h"
+#include "core/backend.h"
 #include "core/base.h"
+#include "results/pretty.h"
+#include "runner/cli/options.h"
 #include "runner/files/json.h"
 #include "runner/files/json_file.h"
-#include "runner/cli/options.h"
-#include "results/pretty.h"
 #include "tools/assay/commands.h"
 
 static const char USAGE[] =
@@ -29,11 +30,12 @@ static void note_differences(json_t *newer, const json_t *older) {
     for (const char *keys = "cpu compiler optimization sanitizer"; next_word(&keys, key);)
         note_difference(newer, key, json_object_get(machines[0], key),
                         json_object_get(machines[1], key));
-    for (const char *keys = "CL GLES"; next_word(&keys, key);)
-        note_difference(
-            newer, key,
-            json_object_get(json_object_get(json_object_get(machines[0], "devices"), key), "name"),
-            json_object_get(json_object_get(json_object_get(machines[1], "devices"), key), "name"));
+    const json_t *devices[] = {json_object_get(machines[0], "devices"),
+                               json_object_get(machines[1], "devices")};
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        note_difference(newer, backend->name,
+                        json_object_get(json_object_get(devices[0], backend->name), "name"),
+                        json_object_get(json_object_get(devices[1], backend->name), "name"));
 }
 
 // A network's whole pass is compared as one more case.

@@ -1,8 +1,10 @@
 // assay device_query
+#include "core/backend.h"
 #include "core/base.h"
-#include "runner/workers/catalogue.h"
-#include "runner/files/json.h"
 #include "runner/cli/settings.h"
+#include "runner/cli/startup.h"
+#include "runner/files/json.h"
+#include "runner/files/yaml_tree.h"
 #include "tools/assay/commands.h"
 
 #include <stdlib.h>
@@ -20,7 +22,7 @@ int command_device_query(int argc, char **argv) {
         die("unexpected argument '%s'", others.items[0]);
     catalogue_open();
     bool is_listed = false;
-    const char *backends = "CL GLES";
+    const char *backends = keep_forever(backend_names(backend_is_device, " "));
     for (char backend[WORD_SIZE]; next_word(&backends, backend);) {
         const json_t *all = json_object_get(catalogue_probe(0, backend), "all");
         printf("%s devices: %zu\n", backend, json_array_size(all));

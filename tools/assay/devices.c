@@ -1,9 +1,9 @@
 // assay devices
 #include "core/base.h"
-#include "runner/workers/catalogue.h"
 #include "results/formats.h"
-#include "runner/files/json.h"
 #include "runner/cli/settings.h"
+#include "runner/cli/startup.h"
+#include "runner/files/json.h"
 #include "tools/assay/commands.h"
 
 #include <stdlib.h>

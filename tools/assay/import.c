@@ -1,5 +1,6 @@
 // assay import
 #include "benchmark/network/cases.h"
+#include "runner/cli/startup.h"
 #include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/model_options.h"

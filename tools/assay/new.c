@@ -1,8 +1,9 @@
 // assay new
+#include "core/backend.h"
 #include "core/base.h"
 #include "core/files.h"
-#include "runner/workers/catalogue.h"
 #include "runner/cli/options.h"
+#include "runner/cli/startup.h"
 #include "runner/files/output_file.h"
 #include "runner/files/yaml_tree.h"
 #include "tools/assay/commands.h"
@@ -16,10 +17,6 @@
 
 // With a longer name, the reference's prototypes would need wrapping.
 enum { MAX_NAME = 38, MAX_BUILD_FILE_BYTES = 1 << 20 };
-
-static const char BACKENDS[] = "CPU NEON AVX2 AVX512 CL GLES";
-enum { CPU = 1, NEON = 2, AVX2 = 4, AVX512 = 8, CL = 16, GLES = 32 };
-enum { X86 = AVX2 | AVX512, GPU = CL | GLES };
 
 // Names that the templates, the headers or the build use for something else.
 static const char RESERVED[] = "args assay border prelude shapes vector vector_function";
@@ -38,8 +35,8 @@ typedef struct {
 
 typedef struct {
     Names names;
-    unsigned backends;
-    const char *root; // with a slash at its end, or empty
+    bool has_backend[MAX_BACKENDS]; // by rank
+    const char *root;               // with a slash at its end, or empty
     NewFile *files;
     int file_count;
 } Scaffold;
@@ -74,16 +71,58 @@ static Names spell(const char *name) {
     return names;
 }
 
-static unsigned read_backends(const char *list) {
-    unsigned backends = 0;
+static bool has_template(const Backend *backend) {
+    return backend->kind != BACKEND_FOREIGN && !backend->only;
+}
+
+static bool is_usual(const Backend *backend) {
+    return has_template(backend) && backend->kind != BACKEND_PORTABLE;
+}
+
+static void read_backends(Scaffold *scaffold, const char *list) {
     char *rest = keep_forever(text_copy(list));
     for (char *word; (word = strsep(&rest, ","));) {
-        const int place = find_word(BACKENDS, text_trim(word));
-        if (place < 0)
-            die("--backends: there is no template for '%s'%s", word, suggest_word(BACKENDS, word));
-        backends |= 1U << place;
+        if (!has_template(backend_named(text_trim(word))))
+            die("--backends: there is no template for '%s'%s", word,
+                suggest_word(backend_names(has_template, " "), word));
+        scaffold->has_backend[backend_rank(text_trim(word))] = true;
     }
-    return backends;
+}
+
+static bool is_chosen(const Scaffold *scaffold, const Backend *backend) {
+    return scaffold->has_backend[backend - BACKENDS];
+}
+
+// The folder under kernels/ that serves all the chosen backends of a kind: their own, if they have
+// one and the same, and otherwise `shared`. It is NULL if none is chosen.
+static const char *folder_for(const Scaffold *scaffold, BackendKind kind, const char *shared) {
+    const char *folder = NULL;
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        if (backend->kind == kind && is_chosen(scaffold, backend))
+            folder = !folder || text_equal(folder, backend->folder) ? backend->folder : shared;
+    return folder;
+}
+
+// A folder's sources are built for all of its instruction sets, so leaving one out takes a
+// condition.
+static const char *vector_condition(const Scaffold *scaffold) {
+    const char *folder = folder_for(scaffold, BACKEND_VECTOR, "simd");
+    char *condition = NULL;
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        if (backend_is_full_set(backend) && !is_chosen(scaffold, backend) &&
+            (text_equal(folder, "simd") || text_equal(folder, backend->folder)))
+            text_append(&condition, " && ", "!defined(VECTOR_IS_%s)", backend->name);
+    return condition ? keep_forever(text_format("\n#if %s\n", (char *)keep_forever(condition)))
+                     : "";
+}
+
+// What a row says for the chosen devices: the name of the only one, or else that for all.
+static const char *device_name(const Scaffold *scaffold) {
+    const char *name = NULL;
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        if (backend_is_device(backend) && is_chosen(scaffold, backend))
+            name = name ? "GPU" : backend->name;
+    return name ? name : "";
 }
 
 // Takes the text, and returns another.
@@ -98,20 +137,13 @@ static char *replace(char *text, const char *mark, const char *value) {
 
 static const char *fill(const Scaffold *scaffold, const char *template) {
     const Names *names = &scaffold->names;
-    const unsigned gpu = scaffold->backends & GPU;
-    // One source is built for both x86 sets, so leaving one out takes a condition.
-    const unsigned x86 = scaffold->backends & X86;
-    const char *condition = x86 == AVX2     ? "\n#if !defined(__AVX512F__)\n"
-                            : x86 == AVX512 ? "\n#if defined(__AVX512F__) || !defined(__AVX2__)\n"
-                                            : "";
+    const char *condition = vector_condition(scaffold);
     const char *const marks[][2] = {
         {"@Operator@", names->op},
         {"@module@", names->module},
         {"@MODULE@", names->macro},
         {"@Type@", names->type},
-        {"@gpu@", gpu == GPU  ? "GPU"
-                  : gpu == CL ? "CL"
-                              : "GLES"},
+        {"@gpu@", device_name(scaffold)},
         {"@if@", condition},
         {"@endif@", *condition ? "\n#endif\n" : ""},
     };
@@ -136,24 +168,24 @@ static void plan_file(Scaffold *scaffold, const char *template, const char *path
 }
 
 static void plan_module(Scaffold *scaffold) {
-    const unsigned backends = scaffold->backends;
     plan_file(scaffold, "reference.h.in", "reference/@module@.h");
     plan_file(scaffold, "reference.c.in", "reference/@module@.c");
     plan_file(scaffold, "fixture.c.in", "validation/fixtures/@module@.c");
     plan_file(scaffold, "dataset.yaml.in", "datasets/@module@.yaml");
-    if (backends & CPU)
+    if (is_chosen(scaffold, backend_named(PORTABLE_BACKEND)))
         plan_file(scaffold, "cpu.c.in", "kernels/cpu/@module@.c");
-    if (backends & (NEON | X86))
+    const char *vector_folder = folder_for(scaffold, BACKEND_VECTOR, "simd");
+    if (vector_folder)
         plan_file(scaffold, "simd.c.in",
-                  !(backends & NEON) ? "kernels/x86/@module@.c"
-                  : backends & X86   ? "kernels/simd/@module@.c"
-                                     : "kernels/neon/@module@.c");
-    if (backends & GPU)
+                  keep_forever(text_format("kernels/%s/@module@.c", vector_folder)));
+    if (*device_name(scaffold))
         plan_file(scaffold, "gpu.c.in", "kernels/gpu/@module@.c");
-    if (backends & CL)
-        plan_file(scaffold, "cl.cl.in", "kernels/cl/@module@.cl");
-    if (backends & GLES)
-        plan_file(scaffold, "gles.comp.in", "kernels/gles/@module@.comp");
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        if (backend_is_device(backend) && is_chosen(scaffold, backend))
+            plan_file(scaffold,
+                      keep_forever(text_format("%s%s.in", backend->folder, backend->suffix)),
+                      keep_forever(
+                          text_format("kernels/%s/@module@%s", backend->folder, backend->suffix)));
 }
 
 // Looks upwards for the build file that lists the modules. Sets the root, and returns the file with
@@ -198,11 +230,13 @@ static void refuse_known_operator(const char *name) {
 }
 
 int command_new(int argc, char **argv) {
-    const char *backends = "NEON,AVX2,AVX512,CL,GLES";
+    const char *backends = keep_forever(backend_names(is_usual, ","));
+    const char *choices = keep_forever(
+        text_format("of %s; default all but %s",
+                    (char *)keep_forever(backend_names(has_template, ",")), PORTABLE_BACKEND));
     const char *plugin = NULL;
     const Option options[] = {
-        {"backends", "LIST", "of CPU,NEON,AVX2,AVX512,CL,GLES; default all but CPU",
-         .text = &backends},
+        {"backends", "LIST", choices, .text = &backends},
         {"plugin", "DIR", "write a Meson project of its own there", .text = &plugin},
         {0}};
     const TextList words =
@@ -214,7 +248,8 @@ int command_new(int argc, char **argv) {
         die("give one name, as in: assay new LeakyClamp");
     if (plugin && !*plugin)
         die("--plugin needs a folder");
-    Scaffold scaffold = {spell(words.items[0]), read_backends(backends)};
+    Scaffold scaffold = {.names = spell(words.items[0])};
+    read_backends(&scaffold, backends);
     refuse_known_operator(scaffold.names.op);
     const NewFile listing = plugin ? (NewFile){0} : plan_listing(&scaffold);
     if (plugin) {

@@ -1,7 +1,9 @@
 // assay run
+#include "core/backend.h"
 #include "core/tensor.h"
-#include "runner/files/output_file.h"
 #include "runner/cases/suites.h"
+#include "runner/cli/startup.h"
+#include "runner/files/output_file.h"
 #include "runner/files/tensor_file.h"
 #include "tools/assay/commands.h"
 #include "validation/runner/checker.h"
@@ -15,7 +17,8 @@ static const char USAGE[] = "Usage: assay run 'OPERATOR@Key=Value:...' TENSOR=FI
 
 static const Entry *choose_kernel(const Case *test, const char *backend, const char *variant) {
     if (!variant)
-        variant = !backend || strcasecmp(backend, "CPU") == 0 ? REFERENCE_VARIANT : "default";
+        variant =
+            !backend || strcasecmp(backend, PORTABLE_BACKEND) == 0 ? REFERENCE_VARIANT : "default";
     char *names = NULL;
     char *conditions = NULL;
     const Entry *unfit = NULL;

@@ -3,10 +3,12 @@
 #include "benchmark/network/network.h"
 #include "benchmark/runner/limits.h"
 #include "benchmark/runner/pinning.h"
-#include "runner/files/json.h"
-#include "runner/files/output_file.h"
+#include "core/backend.h"
 #include "results/report.h"
 #include "runner/cases/tunings.h"
+#include "runner/cli/startup.h"
+#include "runner/files/json.h"
+#include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/model_options.h"
 #include "tools/model/weights.h"
@@ -59,10 +61,12 @@ static void read_flags(int argc, char **argv) {
         die("--kernel needs --variant, to say which of its kernels the layers should run");
     if (gpu && (gpu[strspn(gpu, "0123456789")] || settings.device))
         die("--gpu takes one device's number, as 'assay device_query' lists them, and no --device");
-    if (gpu && backend && find_word("CL GLES", backend) < 0)
-        die("--gpu is for CL and GLES, not for %s", backend);
+    if (gpu && backend && !backend_is_device(backend_named(backend)))
+        die("--gpu is for %s, not for %s", backend_names(backend_is_device, " and "), backend);
     settings.device = gpu ? gpu : settings.device;
-    backend = backend || !settings.device ? backend : "CL";
+    for (const Backend *first = BACKENDS; first < BACKENDS_END && settings.device && !backend;
+         first++)
+        backend = backend_is_device(first) ? first->name : NULL;
     settings.seed = seed ? parse_seed(seed) : settings.seed;
     settings.program = beside_program("assay-validation"); // for a failure's rerun command
     settings.is_benchmark = true;

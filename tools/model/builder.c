@@ -2,7 +2,6 @@
 
 #include "core/tensor.h"
 #include "runner/files/json.h"
-#include "tools/model/moves.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -159,15 +158,6 @@ Dims builder_follow_batch(const Builder *builder, const Blob *src, Dims dims) {
         dims.sizes[0] == builder->model_batch)
         dims.sizes[0] = builder->batch;
     return dims;
-}
-
-void builder_output(Builder *builder, const char *name, Blob *blob) {
-    builder_enter(builder, builder->request->path, name);
-    if (blob->constant)
-        builder_refuse(builder, "this output does not depend on the input");
-    Blob *plain = move_to_layout(builder, blob, ASSAY_NCHW);
-    Blob *named = move_view(builder, plain, plain->dims, ASSAY_NCHW);
-    APPEND(builder->graph->outputs, builder->graph->output_count, named);
 }
 
 int builder_axis(const Builder *builder, int64_t axis, int rank, int count) {

@@ -2,7 +2,7 @@
 #ifndef ASSAY_MODEL_BUILDER_H
 #define ASSAY_MODEL_BUILDER_H
 
-#include "tools/model/model.h"
+#include "tools/model/request.h"
 
 #include <jansson.h>
 
@@ -49,7 +49,6 @@ Blob *builder_filled(Builder *builder, Dims dims, double value);
 
 // The request's batch and data decide the first size, and any that is UNKNOWN_SIZE.
 Blob *builder_input(Builder *builder, const char *name, Dims dims);
-void builder_output(Builder *builder, const char *name, Blob *blob);
 
 // For a new shape that spells out the model's own batch, where another is being run.
 Dims builder_follow_batch(const Builder *builder, const Blob *src, Dims dims);

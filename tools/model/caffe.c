@@ -1,6 +1,8 @@
 // The net as a whole: its inputs, which layers its state includes, and how they join.
 #include "tools/model/caffe.h"
 
+#include "tools/model/moves.h"
+
 #include <stdlib.h>
 
 enum { MOST_MODEL_LAYERS = 10 * MAX_LAYERS };
@@ -184,7 +186,7 @@ void caffe_read(Builder *builder, const char *bytes, size_t size) {
         read_layer(&net, net.layers[i]);
     for (void *top = json_object_iter(net.unread); top;
          top = json_object_iter_next(net.unread, top))
-        builder_output(builder, json_object_iter_key(top),
+        move_to_output(builder, json_object_iter_key(top),
                        builder_find(builder, json_object_iter_key(top)));
     json_decref(net.unread);
 }

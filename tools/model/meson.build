@@ -7,9 +7,5 @@ foreach format : ['caffe', 'onnx']
 endforeach
 
 protobuf = dependency('libprotobuf-c')
-model_readers = static_library('model_readers', include_directories: includes,
-  dependencies: [runner_dependencies, protobuf], sources: model_messages + files(
-  'builder.c', 'caffe.c', 'caffe_layers.c', 'element_layers.c', 'fuse.c', 'model.c', 'moves.c',
-  'onnx.c', 'onnx_layers.c', 'onnx_moves.c', 'onnx_values.c', 'prototxt.c', 'prototxt_fields.c',
-  'weights.c', 'window_layers.c',
-))
+model_readers = static_library('model_readers', sources['tools/model'], model_messages,
+  include_directories: includes, dependencies: [runner_dependencies, protobuf])

@@ -186,3 +186,12 @@ void move_split(Builder *builder, Blob *src, int axis, const int64_t *sizes, int
     for (int i = 0; i < count; corner.sizes[axis] += parts[i++]->dims.sizes[axis])
         copy_window(builder, src, parts[i], false, corner);
 }
+
+void move_to_output(Builder *builder, const char *name, Blob *blob) {
+    builder_enter(builder, builder->request->path, name);
+    if (blob->constant)
+        builder_refuse(builder, "this output does not depend on the input");
+    Blob *plain = move_to_layout(builder, blob, ASSAY_NCHW);
+    Blob *named = move_view(builder, plain, plain->dims, ASSAY_NCHW);
+    APPEND(builder->graph->outputs, builder->graph->output_count, named);
+}

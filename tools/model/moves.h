@@ -26,4 +26,7 @@ Blob *move_concatenate(Builder *builder, Blob **parts, int count, int axis);
 void move_split(Builder *builder, Blob *src, int axis, const int64_t *sizes, int count,
                 Blob **parts);
 
+// Makes the blob one of the graph's outputs, in the plain layout.
+void move_to_output(Builder *builder, const char *name, Blob *blob);
+
 #endif

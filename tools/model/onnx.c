@@ -2,6 +2,7 @@
 #include "tools/model/onnx.h"
 
 #include "runner/files/json.h"
+#include "tools/model/moves.h"
 #include "tools/model/weights.h"
 
 enum { MOST_NODES = 10 * MAX_LAYERS };
@@ -199,7 +200,7 @@ void onnx_read(Builder *builder, const char *bytes, size_t size) {
         const char *name = model.proto->outputs[i]->name;
         if (!builder_find(builder, name))
             die("%s: nothing makes its output '%s'", path, builder_plain_text(builder, name));
-        builder_output(builder, name, builder_find(builder, name));
+        move_to_output(builder, name, builder_find(builder, name));
     }
     json_decref(model.initializers);
     json_decref(model.uses);

@@ -8,20 +8,28 @@ shared_headers = run_command('sh', '-c', 'cd "$0" && ls reference/*.h kernels/*/
 foreach header : shared_headers
   install_data(meson.project_source_root() / header, install_dir: header_root / fs.parent(header))
 endforeach
-install_data('../embed', rename: 'assay-embed', install_dir: get_option('bindir'),
+install_data('../meson/embed', rename: 'assay-embed', install_dir: get_option('bindir'),
              install_mode: 'rwxr-xr-x')
 
-package_facts = {
-  'version': meson.project_version(),
-  'avx2_flags': ' '.join(avx2_flags),
-  'avx512_flags': ' '.join(avx512_flags),
-}
+# Each architecture's instruction sets, as in x86_64_sets, and each set's flags, as in avx2_flags.
+package_facts = {'version': meson.project_version()}
+foreach backend : backends
+  if backend['architecture'] != '' and backend['only'] == ''
+    set = backend['name'].to_lower()
+    sets = backend['architecture'] + '_sets'
+    package_facts += {sets: (package_facts.get(sets, '') + ' ' + set).strip()}
+    package_facts += backend['flags'] == '' ? {} : {set + '_flags': backend['flags']}
+  endif
+endforeach
+variables = []
+foreach name, value : package_facts
+  variables += name + '=' + value
+endforeach
 # pkg-config garbles an accent in Cflags, and Meson then fails. So one package has only the variables.
 package_flags = {'assay': '-I${api_includedir} -I${tree_includedir}', 'assay-paths': ''}
-root = meson.project_source_root()
 uninstalled_packages = {}
 foreach name, cflags : package_flags
-  facts = package_facts + {'name': name, 'cflags': cflags}
+  facts = package_facts + {'name': name, 'cflags': cflags, 'variables': '\n'.join(variables)}
   configure_file(input: 'assay.pc.in', output: name + '.pc',
                  install_dir: get_option('datadir') / 'pkgconfig', configuration: facts + {
     'prefix': '${pcfiledir}/../..',

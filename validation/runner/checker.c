@@ -1,5 +1,6 @@
 #include "validation/runner/checker.h"
 
+#include "core/backend.h"
 #include "core/base.h"
 #include "runner/files/json.h"
 #include "validation/runner/lending.h"
@@ -135,7 +136,7 @@ static Verdict check_on(Link *links, int host, const Case *test, const Entry *ke
 }
 
 static bool is_scalable(const Entry *kernel) {
-    return text_equal(kernel->row.backend, "SVE");
+    return backend_named(kernel->row.backend)->vector_bits != NULL;
 }
 
 bool checker_uses_host(const Entry *kernel, int host) {

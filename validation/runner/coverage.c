@@ -138,7 +138,8 @@ static Coverage build(const Selection *selection, const Operator *op, const Suit
     Cases starts = {0};
     for (int i = 0; i < op->kernel_count; i++) {
         const Entry *kernel = op->kernels[i];
-        if (!is_first_of_its_kind(selection, op, i))
+        // Beside a manifest, the bundled kernels would take minutes over cases of their own.
+        if (!is_first_of_its_kind(selection, op, i) || (op->has_manifest && !kernel->is_outside))
             continue;
         if (!starts.items)
             starts = gather(op, suites, MODE_PRECOMMIT);

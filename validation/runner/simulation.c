@@ -13,7 +13,7 @@ static const double USUAL_COST = 4e5, MOST_COST = 1e7;
 static Link *find_oclgrind(Link *links, const Entry *kernel) {
     for (int host = hosts.count; host < hosts.total; host++)
         if (hosts.all[host].is_oclgrind && hosts.all[host].original == &hosts.all[kernel->host] &&
-            kernel->is_outside && text_equal(kernel->row.backend, "CL"))
+            kernel->is_outside && entry_uses_opencl(kernel))
             return &links[host];
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "validation/worker/check.h"
 
 #include "core/base.h"
+#include "validation/worker/checked_run.h"
 #include "validation/worker/diagnose.h"
 #include "worker/crash.h"
 #include "worker/kernel_threads.h"
@@ -54,8 +55,8 @@ static bool trial_applies(const Trial *trial, const Subject *subject, const Devi
            fill_applies(subject->instance, trial->fill);
 }
 
-bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int threads, Poison poison,
-                 Verdict *verdict) {
+bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int threads,
+                 Poison poison, Verdict *verdict) {
     // A case past a device's limit is skipped before its data is made.
     verdict->status = problem_take(&verdict->errors);
     if (verdict->status != STATUS_PASSED)
@@ -104,7 +105,8 @@ static Testbed *testbed_for(const Trial *trial, const Subject *subject, Testbed 
     // Constant inputs change with most fills, and then the kernel must be prepared again.
     const bool keeps_constants = trial->fill == FILL_RETOUCHED || trial->fill == FILL_SECOND;
     if (setting.layout.kind == testbed->setting.layout.kind &&
-        setting.threads == testbed->setting.threads && setting.in_place == testbed->setting.in_place &&
+        setting.threads == testbed->setting.threads &&
+        setting.in_place == testbed->setting.in_place &&
         (!testbed->call || keeps_constants || !has_constants(subject->instance))) {
         testbed->setting = setting;
         return testbed;
@@ -127,7 +129,8 @@ Verdict check_kernel(TestCase *test_case, const Kernel *kernel, int threads, Dep
         const bool is_chancy = trial->setting.interrupts || trial->setting.lingers;
         int tries = is_chancy && depth == DEPTH_INSISTENT ? INSISTENT_TRIES : 1;
         const int64_t end = clock_ns() + INSISTENT_NS;
-        while (check_trial(test_case, testbed, trial, threads, odd ? POISON_LARGE : POISON_NAN, &verdict) &&
+        while (check_trial(test_case, testbed, trial, threads, odd ? POISON_LARGE : POISON_NAN,
+                           &verdict) &&
                --tries > 0 && clock_ns() < end) {
         }
     }

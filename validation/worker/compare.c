@@ -22,11 +22,6 @@ static void note_wrong(Walk *walk, const WrongElement *wrong) {
         walk->visit(walk->context, wrong);
 }
 
-double tolerance_loosen(Tolerance tolerance, double expected, double bound) {
-    const double loosened = tolerance.abs + tolerance.rel * fabs(expected);
-    return loosened > bound && isfinite(expected) ? loosened : bound;
-}
-
 static bool is_allowed_by_nan_rule(const Walk *walk, double expected, double actual) {
     const AssayNanRule rule = walk->set->nan_rule;
     if (isnan(actual))

@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/checked_run.h"
 #include "validation/worker/experiments.h"
 #include "validation/worker/list_compare.h"
 #include "validation/worker/reach.h"
@@ -204,9 +205,11 @@ static void diagnose_elements(const Failure *failure, Verdict *verdict) {
 }
 
 static void diagnose_list(const Failure *failure, Verdict *verdict) {
-    const AssayOperand *operand = &failure->testbed->instance->op->tensors[failure->outcome->tensor];
-    const ListFaults faults = list_compare(&failure->set->lists[failure->outcome->tensor],
-                                           failure->testbed->tensors, testbed_tolerance(failure->testbed));
+    const AssayOperand *operand =
+        &failure->testbed->instance->op->tensors[failure->outcome->tensor];
+    const ListFaults faults =
+        list_compare(&failure->set->lists[failure->outcome->tensor], failure->testbed->tensors,
+                     testbed_tolerance(failure->testbed));
     char *cause = find_general_cause(failure, verdict);
     if (!cause)
         cause = describe_reliance(failure, operand->counter);
@@ -223,7 +226,7 @@ static bool diagnose_as_plain(const Failure *failure, Verdict *verdict) {
     Failure plain = *failure;
     plain.trial = &(Trial){.fill = failure->trial->fill};
     plain.testbed = testbed_create(failure->testbed->kernel, failure->testbed->instance,
-                           (Setting){.threads = failure->threads});
+                                   (Setting){.threads = failure->threads});
     const char *context = crash_set_context(trial_context(plain.trial));
     const Outcome outcome = testbed_try(plain.testbed, plain.set, plain.poisons);
     plain.outcome = &outcome;
@@ -242,8 +245,9 @@ void diagnose(const Failure *given, Verdict *verdict) {
         hashed.hash = testbed_hash_outputs(given->testbed);
     const Outcome *outcome = failure->outcome;
     if (outcome->message) {
-        char *measured =
-            outcome->stray_access.buffer && !outcome->stray_access.wrote ? reach_by_faults(failure) : NULL;
+        char *measured = outcome->stray_access.buffer && !outcome->stray_access.wrote
+                             ? reach_by_faults(failure)
+                             : NULL;
         verdict->errors = measured ? measured : text_copy(outcome->message);
         verdict->is_erratic = outcome->is_late;
     } else if (failure->trial->cause && diagnose_as_plain(failure, verdict)) {

@@ -2,18 +2,7 @@
 #ifndef ASSAY_VALIDATION_DIAGNOSE_H
 #define ASSAY_VALIDATION_DIAGNOSE_H
 
-#include "validation/worker/check.h"
-
-typedef struct {
-    TestCase *test_case;
-    Testbed *testbed; // as the failed run left it
-    const Trial *trial;
-    int threads; // in a plain run
-    DataSet *set;
-    Poisons poisons;
-    const Outcome *outcome;
-    uint64_t hash; // of the outputs that failed; diagnose() sets it
-} Failure;
+#include "validation/worker/failure.h"
 
 // Sets the verdict's errors, the cause first, and its map.
 void diagnose(const Failure *given, Verdict *verdict);

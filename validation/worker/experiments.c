@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/checked_run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,8 @@ bool passes_with_layout(const Failure *failure, Layout layout) {
 }
 
 bool passes_with_fill(const Failure *failure, Fill fill) {
-    return passes_once(twin_testbed(failure), test_case_inputs(failure->test_case, fill), failure->poisons);
+    return passes_once(twin_testbed(failure), test_case_inputs(failure->test_case, fill),
+                       failure->poisons);
 }
 
 // Ordinary data that is not the failure's own.
@@ -134,7 +136,8 @@ int find_ignored_param(const Failure *failure) {
         Instance other;
         if (value_preset(&op->params[i], &values[i]) &&
             !value_equal(&values[i], &instance->values[i]) && instance_define(&other, op, values) &&
-            outputs_suit(failure->testbed, failure->set, &other) && other_data_suits(failure, &other))
+            outputs_suit(failure->testbed, failure->set, &other) &&
+            other_data_suits(failure, &other))
             return i;
     }
     return -1;

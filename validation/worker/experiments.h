@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_EXPERIMENTS_H
 #define ASSAY_VALIDATION_EXPERIMENTS_H
 
-#include "validation/worker/diagnose.h"
+#include "validation/worker/failure.h"
 #include "validation/worker/survey.h"
 
 // On the failure's own testbed.

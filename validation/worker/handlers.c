@@ -3,9 +3,11 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/check.h"
+#include "validation/worker/checked_run.h"
 #include "validation/worker/list_compare.h"
 #include "validation/worker/self_check.h"
 #include "worker/problem.h"
+#include "worker/registry.h"
 
 #include <stdlib.h>
 
@@ -68,7 +70,8 @@ static char *handle_apply(Wire *request, Wire *reply) {
     const Instance *instance = &test_case->instance;
     const Kernel *kernel = registry_read_kernel(request, instance->op);
     DataSet *set = test_case_make_inputs(test_case, FILL_RANDOM);
-    Testbed *testbed = testbed_create(kernel, instance, (Setting){.threads = wire_get_int(request)});
+    Testbed *testbed =
+        testbed_create(kernel, instance, (Setting){.threads = wire_get_int(request)});
     testbed_load(testbed, set, (Poisons){0});
     const Outcome outcome = testbed_run(testbed, set);
     Verdict verdict = {outcome.status, outcome.message, notes_take()};

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_LIST_COMPARE_H
 #define ASSAY_VALIDATION_LIST_COMPARE_H
 
-#include "validation/worker/compare.h"
+#include "validation/worker/comparison.h"
 
 typedef enum { ENTRY_MISSING, ENTRY_EXTRA, ENTRY_REPEATED, ENTRY_OFF, ENTRY_FAULTS } EntryFault;
 

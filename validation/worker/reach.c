@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/checked_run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,11 +22,13 @@ static char *describe_reach(const Failure *failure, int index, const char *verb,
 static const char *stray_access_with(const Failure *failure, Layout layout, bool *wrote) {
     Setting setting = failure->testbed->setting;
     setting.layout = layout;
-    Testbed *testbed = testbed_create(failure->testbed->kernel, failure->testbed->instance, setting);
+    Testbed *testbed =
+        testbed_create(failure->testbed->kernel, failure->testbed->instance, setting);
     testbed_load(testbed, failure->set, failure->poisons);
     const Outcome outcome = testbed_run(testbed, failure->set);
     const StrayAccess stray_access = outcome.stray_access;
-    const bool left = stray_access.buffer && stray_access.past_end == (layout.kind == LAYOUT_AT_END);
+    const bool left =
+        stray_access.buffer && stray_access.past_end == (layout.kind == LAYOUT_AT_END);
     const char *name = left ? stray_access.buffer->name : NULL;
     *wrote = left ? stray_access.wrote : *wrote;
     free(outcome.message);
@@ -86,7 +89,8 @@ static Margin find_margin(const Placement *placement, bool past_end) {
 static uint64_t result_with_poison(const Failure *failure, const Margin *margin, size_t spared) {
     Testbed *testbed = failure->testbed;
     const Poisons usual = failure->poisons;
-    testbed_load(testbed, failure->set, (Poisons){usual.output, usual.scratch, POISON_ZERO, usual.machine});
+    testbed_load(testbed, failure->set,
+                 (Poisons){usual.output, usual.scratch, POISON_ZERO, usual.machine});
     memset(margin->start + (margin->past_end ? spared : 0),
            poison_byte(usual.padding, margin->placement->tensor.type), margin->size - spared);
     placement_upload(margin->placement);

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_REACH_H
 #define ASSAY_VALIDATION_REACH_H
 
-#include "validation/worker/diagnose.h"
+#include "validation/worker/failure.h"
 
 // Both return a text to be freed, or NULL if they find nothing.
 

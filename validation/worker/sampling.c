@@ -2,7 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
-#include "worker/serve.h"
+#include "worker/notices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ double reference_seconds(const Instance *instance, const DataSet *set) {
             for (size_t index = first; index < first + PILOT; index++)
                 instance->op->element(args, i, shape_point(shape, index));
             fastest = fmin(fastest, clock_seconds() - start);
-            serve_pulse();
+            notice_alive();
         }
         seconds += fastest / PILOT * (double)count;
     }

@@ -2,7 +2,7 @@
 #ifndef ASSAY_VALIDATION_SAMPLING_H
 #define ASSAY_VALIDATION_SAMPLING_H
 
-#include "validation/worker/answers.h"
+#include "validation/worker/data_set.h"
 
 // How long one thread would take over all outputs, element by element. It is 0 for a small case,
 // and for an operator that has no `element`.

@@ -4,10 +4,10 @@
 #include "core/tensor.h"
 #include "validation/worker/marks.h"
 #include "validation/worker/trials.h"
-#include "worker/long_work.h"
 #include "worker/crash.h"
+#include "worker/long_work.h"
+#include "worker/notices.h"
 #include "worker/registry.h"
-#include "worker/serve.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -58,7 +58,8 @@ static void retouch(const TestCase *test_case, int index, const AssayTensor *ten
     }
 }
 
-static void make_input(const TestCase *test_case, DataSet *set, const void *args, int index, Fill asked) {
+static void make_input(const TestCase *test_case, DataSet *set, const void *args, int index,
+                       Fill asked) {
     const AssayOperator *op = test_case->instance.op;
     const AssayTensor *tensor = args_tensor(op, args, index);
     const Fill fill = fill_for_input(&test_case->instance, index, asked);
@@ -73,7 +74,7 @@ static void make_input(const TestCase *test_case, DataSet *set, const void *args
         if (op->draw && fill_is_ordinary(fill))
             op->draw(args, tensor, &(AssayRandom){hash_bytes(test_case->seed, &fill, sizeof fill)});
     }
-    serve_pulse();
+    notice_alive();
 }
 
 DataSet *test_case_make_inputs(const TestCase *test_case, Fill fill) {

@@ -2,13 +2,10 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
-#include "validation/worker/late_writes.h"
 #include "validation/worker/list_compare.h"
 #include "validation/worker/marks.h"
-#include "worker/crash.h"
-#include "worker/kernel_threads.h"
+#include "worker/device/devices.h"
 #include "worker/problem.h"
-#include "worker/serve.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -80,7 +77,8 @@ Testbed *testbed_create(const Kernel *kernel, const Instance *instance, Setting 
         const int input = instance_has(instance, i, ASSAY_OUTPUT) ? testbed->partner[i] : -1;
         if (input >= 0) {
             const size_t form = offsetof(AssayTensor, data);
-            memcpy(&testbed->tensors[i].data, &testbed->tensors[input].data, sizeof(AssayTensor) - form);
+            memcpy(&testbed->tensors[i].data, &testbed->tensors[input].data,
+                   sizeof(AssayTensor) - form);
             testbed->partner[input] = i;
         }
     }
@@ -160,7 +158,8 @@ void testbed_spoil_outputs(const Testbed *testbed, const DataSet *set, uint64_t 
     AssayRandom random = {seed};
     for (int i = 0; i < testbed->instance->tensor_count; i++) {
         // A list is spoiled through its counter.
-        if (!instance_has(testbed->instance, i, ASSAY_OUTPUT) || instance_has_list(testbed->instance, i))
+        if (!instance_has(testbed->instance, i, ASSAY_OUTPUT) ||
+            instance_has_list(testbed->instance, i))
             continue;
         const AssayTensor *right = &set->tensors[i];
         for (size_t spoiled = 0; spoiled < SPOILED && 2 * spoiled < assay_elements(right->shape);
@@ -176,7 +175,8 @@ void testbed_spoil_outputs(const Testbed *testbed, const DataSet *set, uint64_t 
 void testbed_download_outputs(const Testbed *testbed) {
     for (int i = 0; i < testbed->instance->tensor_count; i++)
         if (instance_has(testbed->instance, i, ASSAY_OUTPUT))
-            placement_download(&testbed->placements[testbed->partner[i] >= 0 ? testbed->partner[i] : i]);
+            placement_download(
+                &testbed->placements[testbed->partner[i] >= 0 ? testbed->partner[i] : i]);
 }
 
 void testbed_prepare(Testbed *testbed) {
@@ -185,7 +185,8 @@ void testbed_prepare(Testbed *testbed) {
     const int64_t built_before = testbed->device ? testbed->device->build_ns : 0;
     const int64_t start = clock_ns();
     testbed->call =
-        call_prepare(testbed->kernel, testbed->device, testbed->instance, testbed->tensors, testbed->setting.threads,
+        call_prepare(testbed->kernel, testbed->device, testbed->instance, testbed->tensors,
+                     testbed->setting.threads,
                      testbed->setting.layout.shared ? SCRATCH_FOR_LIKE : SCRATCH_PRIVATE);
     testbed->phases.build = testbed->device ? testbed->device->build_ns - built_before : 0;
     testbed->phases.prepare = clock_ns() - start - testbed->phases.build;
@@ -219,8 +220,7 @@ void testbed_load(Testbed *testbed, const DataSet *set, Poisons poisons) {
         call_poison_scratch(testbed->call, poison_byte(poisons.scratch, ASSAY_F32));
 }
 
-static void check_unchanged(const AssayTensor *actual, const AssayTensor *original,
-                            const char *name) {
+void check_unchanged(const AssayTensor *actual, const AssayTensor *original, const char *name) {
     const size_t size = (size_t)assay_types[actual->type].size;
     if (assay_is_dense(actual) && memcmp(actual->data, original->data, assay_bytes(actual)) == 0)
         return;
@@ -242,65 +242,9 @@ void testbed_check_inputs(const Testbed *testbed, const DataSet *set) {
         if (!instance_has(testbed->instance, i, ASSAY_INPUT) || testbed->partner[i] >= 0)
             continue;
         placement_download(&testbed->placements[i]);
-        check_unchanged(&testbed->tensors[i], &set->tensors[i], testbed->instance->op->tensors[i].name);
+        check_unchanged(&testbed->tensors[i], &set->tensors[i],
+                        testbed->instance->op->tensors[i].name);
     }
-}
-
-static void check_memory(Testbed *testbed, const DataSet *set) {
-    call_check_allocations(testbed->call);
-    for (int i = 0; i < testbed->instance->tensor_count && !problem_pending(); i++) {
-        const Placement *placement = &testbed->placements[i];
-        const char *name = testbed->instance->op->tensors[i].name;
-        if (!placement->buffer)
-            continue;
-        const int64_t start = clock_ns();
-        placement_download(placement);
-        if (instance_has(testbed->instance, i, ASSAY_OUTPUT))
-            testbed->phases.download += clock_ns() - start;
-        char *damage = placement_damage(placement, name);
-        if (damage)
-            problem_report(STATUS_FAILED, "%s", damage);
-        free(damage);
-        if (instance_has(testbed->instance, i, ASSAY_INPUT) && testbed->partner[i] < 0)
-            check_unchanged(&placement->tensor, &set->tensors[i], name);
-    }
-}
-
-static void call_once(Testbed *testbed) {
-    const Rubbish rubbish = {poison_byte(testbed->machine_poison, ASSAY_F32),
-                             testbed->setting.soils_upper_halves, testbed->setting.soils_wide_vectors};
-    if (testbed->setting.interrupts)
-        kernel_threads_interrupt(true);
-    const int64_t start = clock_ns();
-    call_run_checked(testbed->call, rubbish);
-    testbed->phases.first_call = clock_ns() - start;
-}
-
-Outcome testbed_run(Testbed *testbed, const DataSet *set) {
-    Outcome outcome = {.tensor = -1};
-    if (problem_pending()) {
-        outcome.status = problem_take(&outcome.message);
-        return outcome;
-    }
-    serve_pulse();
-    kernel_code_begin();
-    call_once(testbed);
-    const Glance glance = glance_at_outputs(testbed);
-    kernel_threads_interrupt(false);
-    if (!testbed->device)
-        kernel_code_end();
-    serve_pulse();
-    outcome.stray_access = buffers_take_stray_access();
-    const StrayAccess *stray_access = &outcome.stray_access;
-    if (!problem_pending())
-        check_memory(testbed, set);
-    if (stray_access->buffer)
-        problem_report(STATUS_FAILED, "%s %s of %s", stray_access->wrote ? "writes" : "reads",
-                       stray_access->past_end ? "past the end" : "before the start",
-                       stray_access->buffer->name);
-    outcome.is_late = !problem_pending() && report_change_since(testbed, &glance);
-    outcome.status = problem_take(&outcome.message);
-    return outcome;
 }
 
 // Four chains that do not wait for one another keep up with the cache, which hash_bytes() does not.
@@ -364,36 +308,5 @@ Outcome testbed_compare(const Testbed *testbed, const DataSet *set) {
             outcome.tensor = i;
         }
     }
-    return outcome;
-}
-
-static Outcome run_and_compare(Testbed *testbed, const DataSet *set) {
-    Outcome outcome = testbed_run(testbed, set);
-    if (outcome.status != STATUS_PASSED)
-        return outcome;
-    outcome = testbed_compare(testbed, set);
-    outcome.is_late = outcome.status == STATUS_FAILED
-                          ? report_if_finished_late(testbed, set)
-                          : testbed->setting.lingers && report_if_touched(testbed);
-    if (outcome.is_late)
-        outcome.status = problem_take(&outcome.message);
-    return outcome;
-}
-
-Outcome testbed_try(Testbed *testbed, DataSet *set, Poisons poisons) {
-    testbed_load(testbed, set, poisons);
-    // Only now is the kernel's error model known, and that it will run at all.
-    if (!problem_pending())
-        answers_compute(testbed->instance, set, testbed_tolerance(testbed).model);
-    Outcome outcome = run_and_compare(testbed, set);
-    if (outcome.status != STATUS_PASSED || !testbed->setting.repeats)
-        return outcome;
-    crash_set_context(REPEAT_CONTEXT);
-    if (testbed_consumes_data(testbed))
-        testbed_restore_data(testbed, set);
-    else
-        testbed_spoil_outputs(testbed, set, set->seed);
-    outcome = run_and_compare(testbed, set);
-    outcome.on_repeat = true;
     return outcome;
 }

@@ -76,17 +76,12 @@ void testbed_spoil_outputs(const Testbed *testbed, const DataSet *set, uint64_t 
 
 void testbed_download_outputs(const Testbed *testbed);
 
-// Reports a problem if an input has changed.
+// Both report a problem if an input has changed.
+void check_unchanged(const AssayTensor *actual, const AssayTensor *original, const char *name);
 void testbed_check_inputs(const Testbed *testbed, const DataSet *set);
-
-// Runs the kernel once, and checks everything but the outputs' values.
-Outcome testbed_run(Testbed *testbed, const DataSet *set);
 
 // Compares the outputs as they are in host memory.
 Outcome testbed_compare(const Testbed *testbed, const DataSet *set);
-
-// Loads, runs and compares. It computes the set's answers if they are still missing.
-Outcome testbed_try(Testbed *testbed, DataSet *set, Poisons poisons);
 
 // Tells whether two runs gave the same outputs.
 uint64_t testbed_hash_outputs(const Testbed *testbed);

@@ -104,6 +104,11 @@ typedef void AssayTask(const AssayCall *call, AssayRange range);
 // Shares `count` items evenly among the call's threads, and waits for them all.
 void assay_parallel(const AssayCall *call, int count, AssayTask *task);
 
+// The same for a task that needs more than the call: it gets `context` in the call's place.
+typedef void AssayContextTask(const void *context, AssayRange range);
+void assay_parallel_with(const AssayCall *call, int count, AssayContextTask *task,
+                         const void *context);
+
 // Applies `span` to matching stretches of `count` elements in two tensors of one shape, on the
 // call's threads. Dense tensors are one long stretch, whatever their width.
 typedef void AssaySpan(const void *args, void *dst, const void *src, int count);

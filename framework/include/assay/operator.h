@@ -157,6 +157,10 @@ typedef struct {
 
     // Several threads may call `element` and `bound` at once. Those of bundled operators all may.
     bool thread_safe;
+
+    // What `args` holds before its parameters are set, if not zeros. An operator that is made at
+    // run time keeps its own description there, so one set of functions can serve many operators.
+    const void *initial_args;
 } AssayOperator;
 
 // The error of an F32 sum of `terms` products, in any order and with or without fused
@@ -166,6 +170,7 @@ double assay_sum_bound(AssayData data, double terms, double magnitude);
 // Ties for an operator that rounds its input: halves, whole numbers, and their nearest neighbours.
 void assay_ties_at_halves(const void *args, const AssayTensor *input, AssayRandom *random);
 
+// The operator must last as long as the program.
 void assay_register_operator(int abi_version, const AssayOperator *op);
 
 // Registers the file's AssayOperator.

@@ -62,11 +62,23 @@ typedef struct {
     ptrdiff_t offset; // from the start of `buffer` to the first element
 } AssayTensor;
 
-typedef struct {
+typedef struct AssayTypeInfo {
     const char *name;
-    int size;
+    int size; // of one block, in bytes
     bool is_float;
     double lowest, highest;
+    int block; // how many elements are stored together
+    bool is_quantised;
+
+    // Rounding to the type moves x by at most `unit` times the greater of |x| and `least_normal`,
+    // if it is a floating-point one, and otherwise by `unit`.
+    double unit, least_normal;
+
+    const char *numpy_name; // its name in .npy files, less the byte order
+
+    double (*round)(const struct AssayTypeInfo *type, double value);
+    double (*load)(const void *data, ptrdiff_t index);
+    void (*store)(void *data, ptrdiff_t index, double rounded);
 } AssayTypeInfo;
 
 extern const AssayTypeInfo assay_types[ASSAY_TYPE_COUNT];
@@ -126,7 +138,10 @@ static inline size_t assay_elements(AssayShape shape) {
 }
 
 static inline size_t assay_row_bytes(const AssayTensor *tensor) {
-    return (size_t)tensor->shape.width * (size_t)assay_types[tensor->type].size;
+    const AssayTypeInfo *type = &assay_types[tensor->type];
+    const int width = tensor->shape.width;
+    return (size_t)(type->block == 1 ? width : assay_ceil_div(width, type->block)) *
+           (size_t)type->size;
 }
 
 static inline size_t assay_bytes(const AssayTensor *tensor) {
@@ -167,27 +182,12 @@ static inline void *assay_plane(const AssayTensor *tensor, int plane) {
 
 // The stored number, of any type. A quantised one is not scaled.
 static inline double assay_load(AssayType type, const void *data, ptrdiff_t index) {
-    switch (type) {
-    case ASSAY_F32:
+    // References spend their time here, so the two commonest types are spared a call.
+    if (type == ASSAY_F32)
         return (double)((const float *)data)[index];
-    case ASSAY_F16:
-        return (double)assay_half_to_float(((const uint16_t *)data)[index]);
-    case ASSAY_U8:
-    case ASSAY_QASYMM8:
+    if (type == ASSAY_U8)
         return ((const uint8_t *)data)[index];
-    case ASSAY_QASYMM8_SIGNED:
-        return ((const int8_t *)data)[index];
-    case ASSAY_S16:
-        return ((const int16_t *)data)[index];
-    case ASSAY_U16:
-        return ((const uint16_t *)data)[index];
-    case ASSAY_S32:
-        return ((const int32_t *)data)[index];
-    case ASSAY_U32:
-        return ((const uint32_t *)data)[index];
-    default:
-        return ((const double *)data)[index];
-    }
+    return assay_types[type].load(data, index);
 }
 
 // Stores assay_round_to(type, value).

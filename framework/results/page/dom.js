@@ -2,7 +2,7 @@
 
 const MOST_OPTIONS = 200;
 const MOST_LINES = 200;
-const BACKENDS = ["CPU", "NEON", "SVE", "AVX2", "AVX512", "CL", "GLES"];
+const HUES = 8; // as many as page.css has
 
 // Children may be nested lists. Those that are null, undefined or false are left out.
 function fill(node, ...children) {
@@ -40,7 +40,7 @@ const heading = (title, ...controls) =>
 
 // Peers' own backends share the last hue.
 function hueOf(backend) {
-  return `hue${BACKENDS.includes(backend) ? BACKENDS.indexOf(backend) : BACKENDS.length}`;
+  return `hue${BACKENDS.includes(backend) ? BACKENDS.indexOf(backend) % HUES : HUES - 1}`;
 }
 
 const swatch = (backend) => span(`swatch ${hueOf(backend)}`);

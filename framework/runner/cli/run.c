@@ -1,10 +1,11 @@
 #include "runner/cli/run.h"
 
-#include "runner/cli/interruption.h"
+#include "core/backend.h"
 #include "results/journal.h"
-#include "runner/files/json.h"
-#include "runner/cli/jobs.h"
 #include "runner/cases/tunings.h"
+#include "runner/cli/interruption.h"
+#include "runner/cli/jobs.h"
+#include "runner/files/json.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -69,7 +70,7 @@ static noreturn void refuse_empty_selection(long unfiltered) {
 // Why the backend has no kernel that can run, or NULL.
 static const char *backend_absence(const char *backend) {
     const char *absence = "no worker has a kernel for it";
-    char *known = text_copy("CPU NEON SVE AVX2 AVX512 CL GLES");
+    char *known = backend_names(NULL, " ");
     for (int i = 0; i < catalogue.operator_count; i++) {
         for (int j = 0; j < catalogue.operators[i]->kernel_count && absence; j++) {
             const Entry *kernel = catalogue.operators[i]->kernels[j];

@@ -46,7 +46,7 @@ const Option WORKER_OPTIONS[] = {
      .list = &settings.manifests},
     {"plugin", "FILE.so|DIR", "load a plug-in, or a folder of them; may repeat",
      .list = &settings.plugins},
-    {"device", "TEXT", "a CL or GLES device, by index or part of its name",
+    {"device", "TEXT", "a GPU backend's device, by index or part of its name",
      .text = &settings.device},
     {"worker", "COMMAND", "run kernels with this command; may repeat", .list = &settings.workers},
     {"threads", "N", "CPU threads per kernel (default 1)", .whole = &settings.threads, .min = 1,

@@ -10,8 +10,8 @@
 
 enum { VERSION_AT = 6, LENGTH_AT = 8, MAX_DIMENSIONS = 64, HEADER_ALIGNMENT = 64 };
 
-// In the order of AssayType; then those that are converted as they are read.
-static const char CODES[] = "u1 i2 u2 i4 u4 f2 f4 u1 i1 f8 i8 u8 b1";
+// A header's code is an AssayType, or else one of these, which are converted as they are read.
+static const char CONVERTED_CODES[] = "i8 u8 b1";
 enum { CODE_I8 = ASSAY_TYPE_COUNT, CODE_U8, CODE_BOOL };
 
 typedef struct {
@@ -45,13 +45,22 @@ static void read_dimensions(const char *path, const char *text, Header *header) 
     }
 }
 
+// Returns -1 for a type that cannot be read.
+static int find_code(const char *name) {
+    for (int type = 0; type < ASSAY_TYPE_COUNT; type++)
+        if (text_equal(assay_types[type].numpy_name, name))
+            return type;
+    const int place = find_word(CONVERTED_CODES, name);
+    return place < 0 ? -1 : CODE_I8 + place;
+}
+
 static Header read_header(const char *path, const char *text) {
     const char *type = find_value(path, text, "descr");
     Header header = {.swapped = *type == '>',
                      .fortran = *find_value(path, text, "fortran_order") == 'T'};
     type += strspn(type, "<>|=");
     char *code = text_format("%.*s", (int)strcspn(type, "'\""), type);
-    header.code = find_word(CODES, code);
+    header.code = find_code(code);
     if (header.code < 0 || *code < 'a')
         die("%s holds the NumPy type '%.20s'; Assay reads whole and real numbers", path, code);
     header.size = code[1] - '0';
@@ -120,8 +129,8 @@ void npy_write_array(FILE *file, AssayType type, const int64_t *sizes, int rank,
         text_append(&dimensions, "", "%s%" PRId64 "%s", i ? ", " : "", sizes[i],
                     rank == 1 ? "," : "");
     const int size = assay_types[type].size;
-    char *header = text_format("{'descr': '%c%.2s', 'fortran_order': False, 'shape': (%s), }",
-                               size == 1 ? '|' : '<', &CODES[3 * (size_t)type], dimensions);
+    char *header = text_format("{'descr': '%c%s', 'fortran_order': False, 'shape': (%s), }",
+                               size == 1 ? '|' : '<', assay_types[type].numpy_name, dimensions);
     const int prefix = LENGTH_AT + 2;
     const int length = assay_round_up(prefix + (int)strlen(header) + 1, HEADER_ALIGNMENT) - prefix;
     fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length & 0xFF, length >> 8, length - 1, header);

@@ -14,18 +14,13 @@ enum { MAX_IN_A_FILE = 4096 };
     "operator variant backend source defines requires init overread align tile include tune " \
     "tolerance error_model overwrite"
 
-static const struct {
-    const char *name, *architecture, *keys;
-} BACKENDS[] = {
-    {"CPU", NULL, COMMON_KEYS " entry args flags"},
-    {"NEON", "aarch64", COMMON_KEYS " entry args flags"},
-    {"SVE", "aarch64", COMMON_KEYS " entry args flags"},
-    {"AVX2", "x86_64", COMMON_KEYS " entry args flags"},
-    {"AVX512", "x86_64", COMMON_KEYS " entry args flags"},
-    {"CL", NULL, COMMON_KEYS " entry args flags global local"},
-    {"GLES", NULL, COMMON_KEYS " buffers uniforms global"},
+// The keys that a manifest may have, by the language of its kernel.
+static const char *const KEYS[] = {
+    [LANGUAGE_C] = COMMON_KEYS " entry args flags",
+    [LANGUAGE_OPENCL_C] = COMMON_KEYS " entry args flags global local",
+    [LANGUAGE_GLSL] = COMMON_KEYS " buffers uniforms global",
 };
-static const char BACKEND_NAMES[] = "CPU NEON SVE AVX2 AVX512 CL GLES";
+_Static_assert(ASSAY_COUNT(KEYS) == LANGUAGE_COUNT, "each language needs its keys");
 
 const char *manifest_origin(const Manifest *manifest, const char *key) {
     const Node *place = manifest->document;
@@ -237,16 +232,16 @@ static void choose_host(Manifest *manifest, const char *architecture) {
 static void read_names(Manifest *manifest, bool is_baseline) {
     Binding *binding = &manifest->binding;
     const Node *document = manifest->document;
-    const Node *backend = demand(manifest, "backend");
-    const int kind = find_word(BACKEND_NAMES, node_text(backend, "backend"));
-    if (kind < 0)
-        node_fail(backend, "unknown backend '%s'%s", backend->text,
-                  suggest_word(BACKEND_NAMES, backend->text));
+    const Node *named = demand(manifest, "backend");
+    const Backend *backend = manifest->backend = backend_named(node_text(named, "backend"));
+    if (backend->kind == BACKEND_FOREIGN)
+        node_fail(named, "unknown backend '%s'%s", named->text,
+                  suggest_word(backend_names(NULL, " "), named->text));
     for (int i = 0; i < document->count; i++)
-        if (find_word(BACKENDS[kind].keys, document->keys[i]->text) < 0)
-            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s",
-                      BACKENDS[kind].name, document->keys[i]->text, BACKENDS[kind].keys);
-    choose_host(manifest, BACKENDS[kind].architecture);
+        if (find_word(KEYS[backend->language], document->keys[i]->text) < 0)
+            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s", backend->name,
+                      document->keys[i]->text, KEYS[backend->language]);
+    choose_host(manifest, backend->architecture);
     const char *op = node_text(demand(manifest, "operator"), "operator");
     manifest->op = &catalogue_demand(op, manifest_origin(manifest, "operator"))->op;
     const Node *variant = demand(manifest, "variant");
@@ -258,7 +253,7 @@ static void read_names(Manifest *manifest, bool is_baseline) {
                   "and cannot be '%s'",
                   REFERENCE_VARIANT);
     binding->row = (AssayKernel){
-        manifest->op->name, BACKENDS[kind].name,
+        manifest->op->name, backend->name,
         keep_forever(text_format(is_baseline ? "%s~baseline" : "%s", manifest->variant))};
     manifest->origin = manifest_origin(manifest, "variant");
 }
@@ -272,23 +267,25 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
     manifest->document = document;
     manifest->folder = folder;
     binding->tuning = tuning;
+    binding->steps = &manifest->step;
+    binding->step_count = 1;
     read_names(manifest, is_baseline);
-    const bool is_gles = text_equal(binding->row.backend, "GLES");
+    const bool is_shader = manifest->backend->language == LANGUAGE_GLSL;
     demand(manifest, "source");
-    demand(manifest, is_gles ? "buffers" : "args");
-    binding->entry = is_gles ? "main" : identifier(demand(manifest, "entry"), "entry");
-    binding->entry_origin = manifest_origin(manifest, "entry");
+    demand(manifest, is_shader ? "buffers" : "args");
+    manifest->step.entry = is_shader ? "main" : identifier(demand(manifest, "entry"), "entry");
+    manifest->step.entry_origin = manifest_origin(manifest, "entry");
     read_defines(manifest);
     read_tile(manifest);
     read_init(manifest);
     read_limits(manifest);
     read_error_model(manifest);
     manifest_read_arguments(manifest);
-    if (is_gles || text_equal(binding->row.backend, "CL")) {
-        read_sizes(manifest, demand(manifest, "global"), "global", binding->global);
-        read_sizes(manifest, node_get(document, "local"), "local", binding->local);
-        binding->global_origin = manifest_origin(manifest, "global");
-        binding->local_origin = manifest_origin(manifest, "local");
+    if (backend_is_device(manifest->backend)) {
+        read_sizes(manifest, demand(manifest, "global"), "global", manifest->step.global);
+        read_sizes(manifest, node_get(document, "local"), "local", manifest->step.local);
+        manifest->step.global_origin = manifest_origin(manifest, "global");
+        manifest->step.local_origin = manifest_origin(manifest, "local");
     }
     return manifest;
 }
@@ -318,7 +315,7 @@ void manifest_load(Manifest *manifest) {
     Binding *binding = &manifest->binding;
     const Node *sources = node_get(manifest->document, "source");
     const Node *flags = node_get(manifest->document, "flags");
-    char *object = binding->global[0] ? NULL : manifest_compile(manifest);
+    char *object = backend_is_device(manifest->backend) ? NULL : manifest_compile(manifest);
     if (manifest->absence) {
         free(object);
         return;

@@ -2,11 +2,14 @@
 #ifndef ASSAY_RUNNER_MANIFEST_MANIFEST_H
 #define ASSAY_RUNNER_MANIFEST_MANIFEST_H
 
-#include "runner/workers/catalogue.h"
+#include "core/backend.h"
 #include "runner/files/yaml_tree.h"
+#include "runner/workers/catalogue.h"
 
 struct Manifest {
     Binding binding;
+    BoundStep step; // the binding's only one
+    const Backend *backend;
     const Node *document;
     const AssayOperator *op;
     const char *folder;

@@ -43,7 +43,7 @@ static int find_tensor(const Manifest *manifest, const char *name) {
 static void read_wrapped(const Manifest *manifest, const Node *node, const char *key,
                          const char *name, BoundArg *arg) {
     const bool is_local = strcasecmp(name, "local") == 0;
-    if (arg->cast < 0 && !text_equal(manifest->binding.row.backend, "CL"))
+    if (arg->cast < 0 && manifest->backend->language != LANGUAGE_OPENCL_C)
         node_fail(node, "%s: only an OpenCL kernel takes %s()", key, name);
     arg->tensor = is_local ? -1 : find_tensor(manifest, node->text);
     if (arg->cast < 0 && !is_local && arg->tensor < 0)
@@ -66,10 +66,9 @@ static BoundArg read_argument(const Manifest *manifest, const Node *node, const 
     BoundArg arg = {PASS_NUMBERS, .tensor = -1, .cast = -1,
                     .origin = keep_forever(text_format("%s:%d: %s", node->file, node->line, key))};
     if (node->kind == NODE_LIST) {
-        if (node->count < 1 || node->count > MAX_PARTS ||
-            find_word("CL GLES", manifest->binding.row.backend) < 0)
-            node_fail(node, "%s: a list makes a vector of up to %d numbers, for CL and GLES only",
-                      key, MAX_PARTS);
+        if (node->count < 1 || node->count > MAX_PARTS || !backend_is_device(manifest->backend))
+            node_fail(node, "%s: a list makes a vector of up to %d numbers, for %s only", key,
+                      MAX_PARTS, backend_names(backend_is_device, " and "));
         for (int i = 0; i < node->count; i++)
             arg.parts[i] = manifest_expression(manifest, node->items[i], key);
         return arg;
@@ -90,11 +89,10 @@ static BoundArg read_argument(const Manifest *manifest, const Node *node, const 
 }
 
 static BoundArg *add_argument(Manifest *manifest, const Node *node, const char *key) {
-    Binding *binding = &manifest->binding;
-    if (binding->arg_count == ASSAY_MAX_ARGS)
+    if (manifest->step.arg_count == ASSAY_MAX_ARGS)
         node_fail(node, "%s: a kernel may take at most %d arguments", key, ASSAY_MAX_ARGS);
-    binding->args[binding->arg_count] = read_argument(manifest, node, key);
-    return &binding->args[binding->arg_count++];
+    manifest->step.args[manifest->step.arg_count] = read_argument(manifest, node, key);
+    return &manifest->step.args[manifest->step.arg_count++];
 }
 
 static void read_shader_arguments(Manifest *manifest) {
@@ -128,12 +126,12 @@ static bool mentions(const char *text, const char *name) {
     return false;
 }
 
-static bool is_passed(const Binding *binding, const char *tensor, const char *part) {
+static bool is_passed(const Manifest *manifest, const char *tensor, const char *part) {
     char *name = text_format("%s.%s", tensor, part);
     bool passed = false;
-    for (int i = 0; i < binding->arg_count; i++)
+    for (int i = 0; i < manifest->step.arg_count; i++)
         for (int j = 0; j < MAX_PARTS; j++)
-            passed |= mentions(binding->args[i].parts[j], name);
+            passed |= mentions(manifest->step.args[i].parts[j], name);
     free(name);
     return passed;
 }
@@ -145,16 +143,17 @@ void manifest_read_arguments(Manifest *manifest) {
         add_argument(manifest, node_item(args, i), "args");
     if (!args)
         read_shader_arguments(manifest);
-    binding->args_origin = manifest_origin(manifest, args ? "args" : "buffers");
-    binding->uniforms_origin = manifest_origin(manifest, "uniforms");
+    manifest->step.args_origin = manifest_origin(manifest, args ? "args" : "buffers");
+    manifest->step.uniforms_origin = manifest_origin(manifest, "uniforms");
 
     // In the order of the FIXED_ bits.
     static const char *const PARTS[] = {"stride", "plane_stride", "batch_stride", "offset"};
     for (int i = 0; i < operator_tensor_count(manifest->op); i++)
         for (int part = 0; part < ASSAY_COUNT(PARTS); part++)
             binding->fixed[i] |=
-                (unsigned)!is_passed(binding, manifest->op->tensors[i].name, PARTS[part]) << part;
-    for (int i = 0; i < binding->arg_count; i++)
-        if (binding->args[i].passing == PASS_CONVERTED || binding->args[i].passing == PASS_IMAGE)
-            binding->fixed[binding->args[i].tensor] = FIXED_DENSE | FIXED_OFFSET;
+                (unsigned)!is_passed(manifest, manifest->op->tensors[i].name, PARTS[part]) << part;
+    for (int i = 0; i < manifest->step.arg_count; i++)
+        if (manifest->step.args[i].passing == PASS_CONVERTED ||
+            manifest->step.args[i].passing == PASS_IMAGE)
+            binding->fixed[manifest->step.args[i].tensor] = FIXED_DENSE | FIXED_OFFSET;
 }

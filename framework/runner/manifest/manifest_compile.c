@@ -18,12 +18,6 @@
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
-static const char *const BACKEND_FLAGS[][2] = {
-    {"AVX2", "-mavx2 -mfma -mf16c"},
-    {"AVX512", "-mavx2 -mfma -mf16c -mavx512f -mavx512dq -mavx512bw -mavx512vl"},
-    {"SVE", "-march=armv8.2-a+sve"},
-};
-
 static void add_user_flags(char **command, const Manifest *manifest) {
     const Binding *binding = &manifest->binding;
     for (int i = 0; i < binding->define_count; i++)
@@ -56,9 +50,8 @@ static char *compiler_command(const Manifest *manifest) {
         text_append(&command, " && ", foreign ? "%s-linux-gnu-gcc" : "cc", architecture);
     // With DWARF 5, addr2line takes the lines of an included source for those of its includer.
     text_append(&command, " ", "-O2 -g -gdwarf-4 -fPIC");
-    for (int i = 0; i < ASSAY_COUNT(BACKEND_FLAGS); i++)
-        if (text_equal(BACKEND_FLAGS[i][0], manifest->binding.row.backend))
-            text_append(&command, " ", "%s", BACKEND_FLAGS[i][1]);
+    if (manifest->backend->flags)
+        text_append(&command, " ", "%s", manifest->backend->flags);
     return command;
 }
 
@@ -73,9 +66,9 @@ static char *run_compiler(Manifest *manifest, const char *arguments) {
         manifest->absence =
             keep_forever(text_format("it does not compile with %s", manifest->binding.tuning));
     } else if (!compiled) {
-        const bool blames_args = strstr(output, manifest->binding.args_origin) != NULL;
+        const bool blames_args = strstr(output, manifest->step.args_origin) != NULL;
         die("%s: %s\n%s",
-            blames_args ? manifest->binding.args_origin : manifest_origin(manifest, "source"),
+            blames_args ? manifest->step.args_origin : manifest_origin(manifest, "source"),
             blames_args ? "these do not match the function's parameters:" : "it does not compile:",
             text_trim(output));
     }
@@ -111,21 +104,20 @@ static const char *parameter_type(const Manifest *manifest, const BoundArg *arg)
 // A function that calls the entry from inside its source. So the compiler checks the arguments
 // against the prototype and converts them, and a static function can be reached.
 static char *write_adapter(const Manifest *manifest) {
-    const Binding *binding = &manifest->binding;
     char *parameters = NULL;
     char *arguments = NULL;
-    for (int i = 0; i < binding->arg_count; i++) {
-        text_append(&parameters, ", ", "%s assay_%d", parameter_type(manifest, &binding->args[i]),
-                    i + 1);
+    for (int i = 0; i < manifest->step.arg_count; i++) {
+        text_append(&parameters, ", ", "%s assay_%d",
+                    parameter_type(manifest, &manifest->step.args[i]), i + 1);
         text_append(&arguments, ", ", "assay_%d", i + 1);
     }
-    char *place = text_copy(binding->args_origin);
+    char *place = text_copy(manifest->step.args_origin);
     for (char *at = place; (at = strpbrk(at, "\"\\\n"));)
         *at = '?';
     char *text = text_format("#pragma GCC diagnostic error \"-Wint-conversion\"\n"
                              "__attribute__((visibility(\"default\"))) void " ADAPTER "(%s);\n"
                              "#line 1 \"%s\"\nvoid " ADAPTER "(%s) { %s(%s); }\n",
-                             parameters, place, parameters, binding->entry, arguments);
+                             parameters, place, parameters, manifest->step.entry, arguments);
     free(place);
     free(arguments);
     free(parameters);
@@ -174,7 +166,7 @@ static bool examine_source(Manifest *manifest, const Node *source, uint64_t *key
     command_add(&arguments, full_path);
     char *expanded = run_compiler(manifest, arguments);
     *key = hash_text(*key, expanded);
-    const bool has_entry = declares(expanded, manifest->binding.entry);
+    const bool has_entry = declares(expanded, manifest->step.entry);
     free(expanded);
     free(arguments);
     return has_entry;
@@ -237,7 +229,7 @@ char *manifest_compile(Manifest *manifest) {
     if (access(object, R_OK) != 0)
         build(manifest, entry_source, adapter, object);
     if (entry_source)
-        manifest->binding.entry = ADAPTER;
+        manifest->step.entry = ADAPTER;
     free(adapter);
     return object;
 }

@@ -15,14 +15,14 @@ enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDES = 1000, MAX_DEPTH = 32 };
 typedef struct {
     const Manifest *manifest;
     FILE *text;
-    bool is_gles;
+    bool is_glsl;
     char *closed[MAX_INCLUDES]; // files that are being read, or that ask to be read only once
     int closed_count, included;
 } Gathering;
 
 static void mark_line(const Gathering *gathering, int line, const char *path) {
     // GLSL has no file names.
-    if (gathering->is_gles || strpbrk(path, "\"\\\n"))
+    if (gathering->is_glsl || strpbrk(path, "\"\\\n"))
         fprintf(gathering->text, "#line %d\n", line);
     else
         fprintf(gathering->text, "#line %d \"%s\"\n", line, path);
@@ -62,7 +62,7 @@ static void gather_file(Gathering *gathering, const Node *source, const char *pa
     gathering->closed[place] = keep_forever(identity);
     const bool once = strstr(contents, "#pragma once") != NULL;
     // Nothing may come before a shader's #version.
-    if (!gathering->is_gles || gathering->included > 1)
+    if (!gathering->is_glsl || gathering->included > 1)
         mark_line(gathering, 1, path);
     char *rest = closed ? NULL : contents + (strncmp(contents, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     for (int number = 1; rest; number++) {
@@ -86,7 +86,7 @@ const char *manifest_gather_source(const Manifest *manifest) {
     char *text = NULL;
     size_t size = 0;
     Gathering gathering = {manifest, open_memstream(&text, &size),
-                           text_equal(manifest->binding.row.backend, "GLES")};
+                           manifest->backend->language == LANGUAGE_GLSL};
     const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++)
         gather_file(&gathering, node_item(sources, i),

@@ -1,14 +1,11 @@
 #include "runner/workers/catalogue.h"
 
+#include "core/backend.h"
 #include "core/base.h"
 #include "runner/files/json.h"
-#include "runner/manifest/manifest.h"
-#include "runner/cli/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char BACKEND_ORDER[] = "CPU NEON SVE AVX2 AVX512 CL GLES";
 
 Catalogue catalogue;
 static Wire *descriptions; // the catalogue's texts point into these
@@ -32,8 +29,7 @@ Operator *catalogue_demand(const char *name, const char *origin) {
     return op;
 }
 
-// Of several rows with this one's name, the one with its `supports`, or else the first.
-static Entry *find_entry(const Operator *op, const AssayKernel *row) {
+Entry *operator_find_kernel(const Operator *op, const AssayKernel *row) {
     Entry *found = NULL;
     for (int i = 0; i < op->kernel_count; i++) {
         const AssayKernel *known = &op->kernels[i]->row;
@@ -44,7 +40,7 @@ static Entry *find_entry(const Operator *op, const AssayKernel *row) {
     return found;
 }
 
-static Entry *new_entry(const AssayKernel *row, int host, const char *absence) {
+Entry *entry_create(const AssayKernel *row, int host, const char *absence) {
     Entry *entry = allocate(1, sizeof *entry);
     entry->row = *row;
     entry->name = text_format("%s/%s/%s", row->backend, row->op, row->variant);
@@ -54,7 +50,7 @@ static Entry *new_entry(const AssayKernel *row, int host, const char *absence) {
     return entry;
 }
 
-static void add_kernel(Operator *op, Entry *entry) {
+void operator_add_kernel(Operator *op, Entry *entry) {
     if (op->kernel_count == MAX_KERNELS)
         die("%s has more than %d kernels", op->op.name, MAX_KERNELS);
     APPEND(op->kernels, op->kernel_count, entry);
@@ -87,7 +83,7 @@ static char *read_operators(Wire *reply, int host) {
     return held;
 }
 
-static void note_departed(const AssayKernel *row) {
+void catalogue_note_departed(const AssayKernel *row) {
     char *name = text_format("%s/%s/%s\n", row->backend, row->op, row->variant);
     if (!catalogue.departed || !strstr(catalogue.departed, name))
         text_append(&catalogue.departed, "", "%s", name);
@@ -99,7 +95,7 @@ static void pair_with_older(Entry *entry, const AssayKernel *row, int host, cons
     if (entry->is_reference || hosts.all[entry->host].emulated != hosts.all[host].emulated)
         return;
     if (!entry->older) {
-        entry->older = new_entry(row, host, absence);
+        entry->older = entry_create(row, host, absence);
     } else if (entry->older->host == host && text_equal(entry->row.supports, row->supports)) {
         entry->older->row = *row;
         entry->older->absence = absence;
@@ -115,16 +111,16 @@ static void read_kernels(Wire *reply, int host, const char *held) {
         const char *absence = wire_get_text(reply);
         const bool is_outside = wire_get_int(reply);
         if (is_baseline && !text_equal(row.variant, REFERENCE_VARIANT) &&
-            !(find_word(held, row.op) >= 0 && find_entry(catalogue_find(row.op), &row)))
-            note_departed(&row);
+            !(find_word(held, row.op) >= 0 && operator_find_kernel(catalogue_find(row.op), &row)))
+            catalogue_note_departed(&row);
         if (find_word(held, row.op) < 0 && (is_baseline || catalogue_find(row.op)))
             continue;
         Operator *op = catalogue_demand(row.op, "a plug-in's kernel");
         if (strcmp(op->op.name, row.op) != 0)
             die("a plug-in's kernel names the operator %s; spell it %s", row.op, op->op.name);
-        Entry *known = find_entry(op, &row);
+        Entry *known = operator_find_kernel(op, &row);
         if (!is_baseline && (!known || known->host == host)) {
-            add_kernel(op, new_entry(&row, host, absence));
+            operator_add_kernel(op, entry_create(&row, host, absence));
             op->kernels[op->kernel_count - 1]->is_outside = is_outside;
         } else if (known && is_baseline) {
             pair_with_older(known, &row, host, absence);
@@ -156,49 +152,44 @@ static void describe_host(int host) {
     *reply = (Wire){0};
 }
 
-// So that a missing emulator shows as skipped rows.
-static void add_absent_neon(void) {
-    for (int i = 0; i < catalogue.operator_count; i++) {
+static bool has_default_vector_kernel(const Operator *op) {
+    for (int i = 0; i < op->kernel_count; i++) {
+        const AssayKernel *row = &op->kernels[i]->row;
+        if (backend_is_full_set(backend_named(row->backend)) && text_equal(row->variant, "default"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_held(const Backend *backend) {
+    for (int i = 0; i < catalogue.operator_count; i++)
+        for (int j = 0; j < catalogue.operators[i]->kernel_count; j++)
+            if (text_equal(catalogue.operators[i]->kernels[j]->row.backend, backend->name) &&
+                !catalogue.operators[i]->kernels[j]->is_outside)
+                return true;
+    return false;
+}
+
+// Why no worker holds the instruction set's kernels, if a user would expect them; or NULL.
+static const char *why_not_held(const Backend *backend) {
+    if (!text_equal(backend->architecture, hosts.all[0].architecture))
+        return hosts.neon_absence;
+    const char *lacking =
+        json_string_value(json_object_get(catalogue_probe(0, backend->name), "absence"));
+    return lacking ? lacking
+                   : "the worker was built for another CPU; build it with -Dhost_only=false";
+}
+
+// So that an instruction set which is not built, or has no emulator, shows as skipped rows.
+static void add_absent_kernels(const Backend *backend) {
+    const char *absence =
+        backend_is_full_set(backend) && !is_held(backend) ? why_not_held(backend) : NULL;
+    for (int i = 0; i < catalogue.operator_count && absence; i++) {
         Operator *op = catalogue.operators[i];
-        const AssayKernel row = {op->op.name, "NEON", "default"};
-        if (find_entry(op, &(AssayKernel){op->op.name, "AVX2", "default"}))
-            add_kernel(op, new_entry(&row, 0, hosts.neon_absence));
+        const AssayKernel row = {op->op.name, backend->name, "default"};
+        if (has_default_vector_kernel(op) && !operator_find_kernel(op, &row))
+            operator_add_kernel(op, entry_create(&row, 0, absence));
     }
-}
-
-static Entry *add_manifest_kernel(const Manifest *manifest) {
-    Entry *entry = new_entry(&manifest->binding.row, manifest->host, manifest->absence);
-    entry->manifest = manifest;
-    entry->is_outside = true;
-    entry->binding = &manifest->binding;
-    entry->supports_origin = manifest->supports_origin;
-    return entry;
-}
-
-static void add_manifests(const char *path, bool is_baseline) {
-    int count = 0;
-    Manifest **manifests = manifests_read(path, is_baseline, &count);
-    for (int i = 0; i < count; i++) {
-        Manifest *manifest = manifests[i];
-        Operator *op = catalogue_demand(manifest->binding.row.op, path);
-        AssayKernel row = manifest->binding.row;
-        row.variant = manifest->variant;
-        Entry *known = find_entry(op, &row);
-        if (known && !is_baseline)
-            die("%s: the kernel %s exists already; choose another variant", manifest->origin,
-                known->name);
-        if (is_baseline && !(known && known->binding)) {
-            note_departed(&row);
-            continue;
-        }
-        manifest_load(manifest);
-        op->has_manifest = true;
-        if (is_baseline)
-            known->older = add_manifest_kernel(manifest);
-        else
-            add_kernel(op, add_manifest_kernel(manifest));
-    }
-    free(manifests);
 }
 
 static int compare_operators(const void *a, const void *b) {
@@ -206,10 +197,9 @@ static int compare_operators(const void *a, const void *b) {
 }
 
 static int entry_rank(const Entry *entry) {
-    const int place = find_word(BACKEND_ORDER, entry->row.backend);
-    return entry->is_reference
-               ? -1
-               : 2 * (place < 0 ? WORD_SIZE : place) + !text_equal(entry->row.variant, "default");
+    const int rank =
+        2 * backend_rank(entry->row.backend) + !text_equal(entry->row.variant, "default");
+    return entry->is_reference ? -1 : rank;
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -220,19 +210,14 @@ static int compare_entries(const void *a, const void *b) {
     return by_name ? by_name : strcmp(first->row.supports, second->row.supports);
 }
 
-void catalogue_open(void) {
-    hosts_open();
+void catalogue_read_workers(void) {
     for (int i = 0; i < hosts.count; i++)
         describe_host(i);
-    if (hosts.neon_absence)
-        add_absent_neon();
-    for (int i = 0; i < settings.manifests.count; i++)
-        add_manifests(settings.manifests.items[i], false);
-    if (settings.baseline_manifest)
-        add_manifests(settings.baseline_manifest, true);
-    for (int i = 0; i < hosts.count; i++)
-        if (!link_start(&hosts.links[i]))
-            die("the worker %s does not start: %s", hosts.all[i].command, hosts.links[i].fault);
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        add_absent_kernels(backend);
+}
+
+void catalogue_sort(void) {
     qsort(catalogue.operators, (size_t)catalogue.operator_count, sizeof(Operator *),
           compare_operators);
     for (int i = 0; i < catalogue.operator_count; i++)
@@ -267,6 +252,10 @@ const char *entry_absence(const Entry *entry) {
         return entry->absence;
     return json_string_value(
         json_object_get(catalogue_probe(entry->host, entry->row.backend), "absence"));
+}
+
+bool entry_uses_opencl(const Entry *entry) {
+    return backend_named(entry->row.backend)->language == LANGUAGE_OPENCL_C;
 }
 
 const json_t *catalogue_device(const Entry *entry) {

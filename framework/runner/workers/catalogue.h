@@ -64,8 +64,16 @@ typedef struct {
 
 extern Catalogue catalogue;
 
-// Starts the workers, loads plug-ins and manifests, and asks what they hold.
-void catalogue_open(void);
+// For catalogue_open(): asks the workers what they hold, and at the end puts all in order.
+void catalogue_read_workers(void);
+void catalogue_sort(void);
+
+Entry *entry_create(const AssayKernel *row, int host, const char *absence);
+void operator_add_kernel(Operator *op, Entry *entry);
+void catalogue_note_departed(const AssayKernel *row);
+
+// Of several rows with this one's name, the one with its `supports`, or else the first; or NULL.
+Entry *operator_find_kernel(const Operator *op, const AssayKernel *row);
 
 // In any letter case. Returns NULL for an unknown name.
 Operator *catalogue_find(const char *name);
@@ -75,6 +83,8 @@ Operator *catalogue_demand(const char *name, const char *origin);
 
 // Why the kernel cannot run here, or NULL. The first call for a GPU backend opens its device.
 const char *entry_absence(const Entry *entry);
+
+bool entry_uses_opencl(const Entry *entry);
 
 // The value of the kernel's `supports`, and whether that holds.
 Number entry_support(const Entry *entry, const Operator *op, const Value *values, const Plan *plan);

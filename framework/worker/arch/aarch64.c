@@ -1,14 +1,62 @@
 #include "worker/arch/arch.h"
 
-#include <stddef.h>
+#include <assay/tensor.h>
 
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 
+enum { CACHE_LINE = 64, LEAST_SVE_BITS = 128 };
 enum { SET_NEON = 1, SET_SVE };
 
 const int WHOLE_REGISTERS = 8;
 const char SAVED_REGISTERS[] =
     "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 d8 d9 d10 d11 d12 d13 d14 d15";
+
+typedef struct {
+    const char *name;
+    unsigned long capability;
+} Feature;
+
+static const Feature FEATURES[] = {
+    {"neon", HWCAP_ASIMD},
+    {"dotprod", HWCAP_ASIMDDP},
+    {"fp16", HWCAP_ASIMDHP},
+    {"sve", HWCAP_SVE},
+};
+
+const char *arch_feature_name(int index) {
+    return index < ASSAY_COUNT(FEATURES) ? FEATURES[index].name : NULL;
+}
+
+bool arch_has_feature(int index) {
+    return getauxval(AT_HWCAP) & FEATURES[index].capability;
+}
+
+int arch_scalable_vector_bits(void) {
+    const int setting = prctl(PR_SVE_GET_VL);
+    return setting < 0 ? LEAST_SVE_BITS : 8 * (setting & PR_SVE_VL_LEN_MASK);
+}
+
+void *arch_program_counter(const ucontext_t *state) {
+    void *address;
+    memcpy(&address, &state->uc_mcontext.pc, sizeof address);
+    return address;
+}
+
+void arch_flush_from_caches(const char *start, const char *end) {
+    for (const char *line = start; line < end; line += CACHE_LINE)
+        __asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
+    __asm__ volatile("dsb sy" : : : "memory");
+}
+
+void arch_add_in_a_chain(int rounds) {
+    // Some cores fold the addition of a constant away, so this adds a register.
+    int64_t sum = 0;
+    for (int round = 0; round < rounds; round++)
+        __asm__ volatile(".rept %c2\nadd %0, %0, %1\n.endr"
+                         : "+r"(sum)
+                         : "r"((int64_t)rounds), "i"(ADDITIONS_IN_A_ROUND));
+}
 
 uint64_t float_control(void) {
     uint64_t control = 0;

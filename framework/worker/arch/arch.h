@@ -1,8 +1,42 @@
-// The part of worker/registers.h that each architecture has for itself.
+// What each architecture must provide, in ARCHITECTURE.c and ARCHITECTURE_call.S of this folder.
 #ifndef ASSAY_WORKER_ARCH_ARCH_H
 #define ASSAY_WORKER_ARCH_ARCH_H
 
-#include "worker/registers.h"
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+// The features that kernels may ask for, by number. The name is NULL past the last.
+const char *arch_feature_name(int index);
+bool arch_has_feature(int index);
+
+// The length of this CPU's scalable vectors, or the least that they can have if it has none.
+int arch_scalable_vector_bits(void);
+
+// Where a signal struck.
+void *arch_program_counter(const ucontext_t *state);
+
+// Drives these bytes out of the caches of every core, if the CPU can.
+void arch_flush_from_caches(const char *start, const char *end);
+
+// Runs so many rounds of additions, each of which waits a cycle for the one before.
+enum { ADDITIONS_IN_A_ROUND = 32 };
+void arch_add_in_a_chain(int rounds);
+
+enum { MAX_STACK_ARGUMENTS = 32 };
+
+typedef struct {
+    // The assembly knows the layout of these.
+    void (*function)(void);
+    uint64_t wholes[8], reals[8];
+    uint64_t stack_count, stack[MAX_STACK_ARGUMENTS];
+    uint64_t rubbish;
+    int whole_count, real_count;
+    int vectors; // which set of vector registers gets the rubbish, from 1; or 0 for none
+
+    // A bit for each argument of 32 bits or fewer.
+    uint32_t narrow_wholes, narrow_reals, narrow_stack;
+} RegisterCall;
 
 extern const int WHOLE_REGISTERS; // for arguments
 extern const char SAVED_REGISTERS[];
@@ -12,6 +46,10 @@ uint32_t call_with_sentinels(const RegisterCall *call);
 
 // The widest that this CPU has, as a RegisterCall's `vectors`.
 int vector_register_set(void);
+
+// The rounding and flush-to-zero modes.
+uint64_t float_control(void);
+void set_float_control(uint64_t control);
 
 // State beyond the registers and float_control(). The check puts back what was noted, and returns
 // the kernel's fault in words, or NULL.

@@ -1,4 +1,4 @@
-// What the OpenCL and GLES runtimes have in common. Every fault goes to problem_report().
+// What the worker needs of a device, whatever its API. Every fault goes to problem_report().
 #ifndef ASSAY_WORKER_DEVICE_DEVICE_H
 #define ASSAY_WORKER_DEVICE_DEVICE_H
 
@@ -71,44 +71,12 @@ typedef struct {
     const DeviceCalls *calls;
 } Device;
 
-// Devices of one backend, in the order that --device counts them.
-typedef struct {
-    char name[256];
-    bool is_software;
-    void *handle;
-} DeviceOffer;
-
-enum { MAX_OFFERS = 32 };
-
-// `list` returns how many there are. `load` and `open` return NULL, or why they could not.
-typedef struct {
-    char *(*load)(void);
-    int (*list)(DeviceOffer offers[MAX_OFFERS]);
-    const char *(*open)(const DeviceOffer *offer, Device *device);
-} Runtime;
-
-extern const Runtime OPENCL_RUNTIME, GLES_RUNTIME;
-
-// An index or part of a name; NULL prefers a GPU.
-void device_choose(const char *text);
-
-// Opens the backend's device on first use. Returns NULL for a backend in host memory, and also,
-// with `absence` set, for one that has no device here.
-Device *device_get(const char *backend, const char **absence);
-
-void device_probe(const char *backend, Wire *reply);
-
 // The int4 that goes with an ASSAY_ARG_TENSOR.
-void tensor_layout_vector(const AssayTensor *tensor, int32_t vector[4]);
-
-// Programs already built, by a hash of all that went into them. Building takes a driver so long
-// that failures are remembered too.
-typedef struct {
-    void *handle;
-    char *log; // the compiler's messages, when there is no handle
-} Program;
-
-typedef Program ProgramBuilder(const Launch *launch);
-void *device_program(Device *device, const Launch *launch, ProgramBuilder *build);
+static inline void tensor_layout_vector(const AssayTensor *tensor, int32_t vector[4]) {
+    vector[0] = (int32_t)tensor->offset;
+    vector[1] = (int32_t)tensor->stride;
+    vector[2] = (int32_t)tensor->plane_stride;
+    vector[3] = (int32_t)tensor->batch_stride;
+}
 
 #endif

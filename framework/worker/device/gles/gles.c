@@ -1,11 +1,12 @@
 // The OpenGL ES 3.1 runtime, on an EGL device with no window.
-#include "worker/device/device.h"
+#include "worker/device/devices.h"
 
 #include "core/base.h"
 #include "core/tensor.h"
 #include "worker/device/gles/gles_functions.h"
 #include "worker/device/gles/loop_probe.h"
 #include "worker/device/gles/paste.h"
+#include "worker/device/programs.h"
 #include "worker/problem.h"
 
 #include <stdio.h>
@@ -429,9 +430,8 @@ static int list_devices(DeviceOffer offers[MAX_OFFERS]) {
             continue;
         DeviceOffer *offer = &offers[count++];
         snprintf(offer->name, sizeof offer->name, "%s", gl.GetString(GL_RENDERER));
-        offer->is_software = strstr(offer->name, "llvmpipe") ||
-                                 strstr(offer->name, "softpipe") ||
-                                 strstr(offer->name, "SwiftShader");
+        offer->is_software = strstr(offer->name, "llvmpipe") || strstr(offer->name, "softpipe") ||
+                             strstr(offer->name, "SwiftShader");
         offer->handle = devices[i];
         egl.MakeCurrent(egl.GetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     }
@@ -476,4 +476,7 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     return NULL;
 }
 
-const Runtime GLES_RUNTIME = {load, list_devices, open_device};
+ASSAY_ON_LOAD(register_runtime) {
+    static const Runtime RUNTIME = {load, list_devices, open_device};
+    device_register("GLES", &RUNTIME);
+}

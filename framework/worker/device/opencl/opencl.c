@@ -1,10 +1,11 @@
 // The OpenCL runtime.
-#include "worker/device/device.h"
+#include "worker/device/devices.h"
 
 #include "core/base.h"
 #include "core/tensor.h"
 #include "worker/device/opencl/oclgrind.h"
 #include "worker/device/opencl/opencl_functions.h"
+#include "worker/device/programs.h"
 #include "worker/problem.h"
 
 #include <inttypes.h>
@@ -410,4 +411,7 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     return NULL;
 }
 
-const Runtime OPENCL_RUNTIME = {load, list_devices, open_device};
+ASSAY_ON_LOAD(register_runtime) {
+    static const Runtime RUNTIME = {load, list_devices, open_device};
+    device_register("OpenCL", &RUNTIME);
+}

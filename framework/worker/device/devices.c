@@ -1,42 +1,31 @@
-#include "worker/device/device.h"
+#include "worker/device/devices.h"
 
-#include "config.h"
+#include "core/backend.h"
 #include "core/base.h"
 #include "worker/cpu.h"
 #include "worker/crash.h"
-#include "worker/problem.h"
-#include "worker/serve.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const char *backend, *api;
+    const Backend *backend; // NULL until its device is first asked for
     const Runtime *runtime;
-    bool tried;
     char *absence;
     DeviceOffer offers[MAX_OFFERS];
     int offer_count;
     Device device;
 } Slot;
 
-#if HAVE_OPENCL
-#define OPENCL_IF_BUILT &OPENCL_RUNTIME
-#else
-#define OPENCL_IF_BUILT NULL
-#endif
-#if HAVE_GLES
-#define GLES_IF_BUILT &GLES_RUNTIME
-#else
-#define GLES_IF_BUILT NULL
-#endif
-
-static Slot slots[] = {
-    {.backend = "CL", .api = "OpenCL", .runtime = OPENCL_IF_BUILT},
-    {.backend = "GLES", .api = "GLES", .runtime = GLES_IF_BUILT},
-};
+static Slot slots[MAX_BACKENDS]; // by the backend's rank
 static char *choice;
+
+void device_register(const char *api, const Runtime *runtime) {
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        if (text_equal(backend->api, api))
+            slots[backend - BACKENDS].runtime = runtime;
+}
 
 void device_choose(const char *text) {
     free(choice);
@@ -54,7 +43,7 @@ static bool is_chosen(const Slot *slot, int index) {
 
 static char *open_device(Slot *slot) {
     if (!slot->runtime)
-        return text_format("this build has no %s", slot->api);
+        return text_format("this build has no %s", slot->backend->api);
     char *absence = slot->runtime->load();
     if (absence)
         return absence;
@@ -66,30 +55,28 @@ static char *open_device(Slot *slot) {
             best = offer;
     }
     if (!best && slot->offer_count > 0)
-        return text_format("no %s device matches --device=%s", slot->api, choice);
+        return text_format("no %s device matches --device=%s", slot->backend->api, choice);
     if (!best)
-        return text_format("no %s driver offers a device", slot->api);
+        return text_format("no %s driver offers a device", slot->backend->api);
     Device *device = &slot->device;
-    device->backend = slot->backend;
+    device->backend = slot->backend->name;
     device->info = (AssayGpuInfo){.is_software = best->is_software, .vendor = device->vendor};
     memcpy(device->name, best->name, sizeof device->name);
     const char *fault = slot->runtime->open(best, device);
     return fault ? text_format("%s: %s", best->name, fault) : NULL;
 }
 
-static Slot *find_slot(const char *backend) {
-    for (int i = 0; i < ASSAY_COUNT(slots); i++) {
-        Slot *slot = &slots[i];
-        if (!text_equal(slot->backend, backend))
-            continue;
-        if (!slot->tried) {
-            slot->tried = true;
-            slot->absence = open_device(slot);
-            crash_handlers_install(); // drivers built on LLVM install their own
-        }
-        return slot;
+static Slot *find_slot(const char *name) {
+    const Backend *backend = backend_named(name);
+    if (!backend_is_device(backend) || !text_equal(backend->name, name))
+        return NULL;
+    Slot *slot = &slots[backend - BACKENDS];
+    if (!slot->backend) {
+        slot->backend = backend;
+        slot->absence = open_device(slot);
+        crash_handlers_install(); // drivers built on LLVM install their own
     }
-    return NULL;
+    return slot;
 }
 
 Device *device_get(const char *backend, const char **absence) {
@@ -115,40 +102,4 @@ void device_probe(const char *backend, Wire *reply) {
     for (int i = 0; slot && i < slot->offer_count; i++)
         wire_put_text(reply, slot->offers[i].name);
     wire_put_text(reply, NULL);
-}
-
-void tensor_layout_vector(const AssayTensor *tensor, int32_t vector[4]) {
-    vector[0] = (int32_t)tensor->offset;
-    vector[1] = (int32_t)tensor->stride;
-    vector[2] = (int32_t)tensor->plane_stride;
-    vector[3] = (int32_t)tensor->batch_stride;
-}
-
-typedef struct {
-    uint64_t key;
-    Program program;
-} CachedProgram;
-
-void *device_program(Device *device, const Launch *launch, ProgramBuilder *build) {
-    static CachedProgram *cache;
-    static int cache_count;
-    // Sources live as long as the worker, so their addresses identify them.
-    const void *const identity[] = {device, launch->source};
-    uint64_t key = hash_text(hash_bytes(0, identity, sizeof identity), launch->defines);
-    key = hash_text(key, launch->flags ? launch->flags : "");
-    int index = 0;
-    while (index < cache_count && cache[index].key != key)
-        index++;
-    if (index == cache_count) {
-        const int64_t start = clock_ns();
-        APPEND(cache, cache_count, ((CachedProgram){key, build(launch)}));
-        device->build_ns += clock_ns() - start;
-        crash_handlers_install();
-        serve_pulse();
-    }
-    const Program *program = &cache[index].program;
-    if (!program->handle)
-        problem_report(launch_fault(launch), "%s does not compile:\n%s", launch->file_name,
-                       program->log);
-    return program->handle;
 }

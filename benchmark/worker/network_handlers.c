@@ -1,14 +1,17 @@
-#include "benchmark/network/handlers.h"
+#include "benchmark/worker/network_handlers.h"
 
-#include "benchmark/network/layer_check.h"
 #include "benchmark/network/requests.h"
-#include "benchmark/worker/sample.h"
+#include "benchmark/worker/clocks.h"
+#include "benchmark/worker/layer_check.h"
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/test_case.h"
 #include "worker/crash.h"
+#include "worker/device/devices.h"
 #include "worker/emulation.h"
+#include "worker/notices.h"
 #include "worker/problem.h"
+#include "worker/registry.h"
 #include "worker/threads.h"
 
 #include <stdlib.h>
@@ -110,7 +113,8 @@ static size_t place_tensor(Wire *request, AssayTensor *tensor) {
 }
 
 static void count_allocations(const Call *call, Footprint *footprint) {
-    for (const Allocation *allocation = call->allocations; allocation < call->allocations + call->allocation_count; allocation++) {
+    for (const Allocation *allocation = call->allocations;
+         allocation < call->allocations + call->allocation_count; allocation++) {
         const Buffer *buffer = allocation->buffer;
         if (!allocation->is_scratch)
             footprint->kept_bytes += (int64_t)allocation->size;
@@ -155,7 +159,7 @@ static char *handle_layer(Wire *request, Wire *reply) {
 static Lap time_layer(const Call *call) {
     Sample sample = {0};
     time_calls(call, 1, &sample);
-    serve_pulse();
+    notice_alive();
     const bool has_timer = sample_timer_agrees(&sample) && !call->has_host_steps;
     return (Lap){sample.host_time, has_timer ? sample.device_time : 0};
 }

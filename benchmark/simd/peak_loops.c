@@ -5,11 +5,8 @@
 // Enough independent chains to fill two pipes of four or five stages.
 enum { CHAINS = VECTOR_BYTES == 32 ? 12 : 24, UNROLL = 8, TILE = UNROLL * F32_LANES };
 
-#if defined(__x86_64__)
-#define KEEP(vector) __asm__ volatile("" : "+v"(vector))
-#else
-#define KEEP(vector) __asm__ volatile("" : "+w"(vector))
-#endif
+// Keeps the compiler from dropping or merging the work that made the vector.
+#define KEEP(vector) __asm__ volatile("" : "+" VECTOR_CONSTRAINT(vector))
 
 static double multiply(int64_t rounds) {
     vf32 factor = f32_splat(0);
@@ -51,4 +48,7 @@ static void run_stream(Stream stream, char *memory, size_t bytes, int64_t rounds
     }
 }
 
-const PeakLoops PER_ISA(PEAK_LOOPS) = {multiply, run_stream};
+ASSAY_ON_LOAD(register_peak_loops) {
+    static const PeakLoops LOOPS = {multiply, run_stream};
+    roofline_register_loops(BACKEND, &LOOPS);
+}

@@ -1,6 +1,6 @@
-#include "benchmark/network/layer_check.h"
+#include "benchmark/worker/layer_check.h"
 
-#include "benchmark/worker/sample.h"
+#include "benchmark/worker/clocks.h"
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/testbed.h"
@@ -116,7 +116,8 @@ static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict
     footprint->output_rms = sqrt(squares / count);
 }
 
-void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict, Footprint *footprint) {
+void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict,
+                 Footprint *footprint) {
     DataSet *set = copy_inputs(call);
     set->seed = test_case->seed;
     set->sample_after = test_case->may_sample ? REFERENCE_SECONDS : 0;

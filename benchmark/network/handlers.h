@@ -1,8 +1,0 @@
-#ifndef ASSAY_BENCHMARK_NETWORK_HANDLERS_H
-#define ASSAY_BENCHMARK_NETWORK_HANDLERS_H
-
-#include "worker/serve.h"
-
-extern const Handler NETWORK_HANDLERS[];
-
-#endif

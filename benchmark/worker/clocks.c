@@ -1,0 +1,42 @@
+#include "benchmark/worker/clocks.h"
+
+#include "core/base.h"
+#include "worker/emulation.h"
+
+#include <stdio.h>
+
+void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
+    if (count == 0)
+        return;
+    sample->device_time = stamps[count - 1].end - stamps[0].start;
+    sample->step_count = assay_min(assay_min(count, call->step_count), MAX_STEPS);
+    for (int i = 0; i < sample->step_count; i++) {
+        const Stamp *stamp = &stamps[count - sample->step_count + i];
+        snprintf(sample->steps[i].name, sizeof sample->steps[i].name, "%s", stamp->name);
+        sample->steps[i].start = stamp->start;
+        sample->steps[i].end = stamp->end;
+    }
+}
+
+void time_calls(const Call *call, int64_t count, Sample *sample) {
+    const DeviceCalls *device = call->device ? call->device->calls : NULL;
+    Stamp stamps[MAX_STAMPS];
+    if (device)
+        device->finish();
+    sample->start = clock_ns();
+    if (device)
+        device->start_timer();
+    call_repeat(call, count);
+    const int stamp_count = device ? device->stop_timer(stamps) : 0;
+    sample->host_time = clock_ns() - sample->start;
+    note_stamps(call, stamps, stamp_count, sample);
+}
+
+int64_t count_instructions(const Call *call) {
+    const int64_t first = emulation_count();
+    call_repeat(call, 0);
+    const int64_t second = emulation_count();
+    call_repeat(call, 1);
+    // The first span holds all that the second does, but for the kernel.
+    return first < 0 ? -1 : emulation_count() - second - (second - first);
+}

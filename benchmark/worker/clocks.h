@@ -1,0 +1,17 @@
+// Times or counts a prepared call.
+#ifndef ASSAY_BENCHMARK_WORKER_CLOCKS_H
+#define ASSAY_BENCHMARK_WORKER_CLOCKS_H
+
+#include "benchmark/requests.h"
+#include "worker/call.h"
+
+// Runs the call `count` times to the end, and fills in the sample's times and steps.
+void time_calls(const Call *call, int64_t count, Sample *sample);
+
+// Fills in the sample's device time and steps.
+void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample);
+
+// Runs the call once, under emulation. Returns -1 if nothing counts.
+int64_t count_instructions(const Call *call);
+
+#endif

@@ -1,0 +1,18 @@
+#include "benchmark/worker/measure.h"
+
+#include "benchmark/worker/clocks.h"
+#include "benchmark/worker/counters.h"
+#include "benchmark/worker/evict.h"
+#include "worker/threads.h"
+
+void measure(const Testbed *testbed, const Order *order, int64_t count, Sample *sample) {
+    if (order->cold)
+        evict_caches(testbed);
+    threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
+    if (order->with_counters)
+        counters_start();
+    time_calls(testbed->call, count, sample);
+    if (order->with_counters)
+        counters_stop(&sample->cycles, &sample->instructions);
+    threads_time_dispatches(NULL);
+}

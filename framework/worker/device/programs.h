@@ -1,0 +1,17 @@
+// Builds each program once for a device.
+#ifndef ASSAY_WORKER_DEVICE_PROGRAMS_H
+#define ASSAY_WORKER_DEVICE_PROGRAMS_H
+
+#include "worker/device/device.h"
+
+// Programs already built, by a hash of all that went into them. Building takes a driver so long
+// that failures are remembered too.
+typedef struct {
+    void *handle;
+    char *log; // the compiler's messages, when there is no handle
+} Program;
+
+typedef Program ProgramBuilder(const Launch *launch);
+void *device_program(Device *device, const Launch *launch, ProgramBuilder *build);
+
+#endif
