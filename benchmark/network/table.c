@@ -1,8 +1,8 @@
 #include "benchmark/network/logs.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "results/pretty.h"
+#include "runner/files/json.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 
 #include "benchmark/requests.h"
 #include "core/base.h"
-#include "runner/workers/hosts.h"
-#include "runner/files/json.h"
 #include "runner/cli/settings.h"
+#include "runner/files/json.h"
+#include "runner/workers/hosts.h"
 
 #include <sched.h>
 #include <stdlib.h>

@@ -81,8 +81,8 @@ void slots_arm(TimingGroup *group) {
 
 Sample slot_sample(TimingGroup *group, TimedKernel *member) {
     const Method *method = group->method;
-    Order order = {slot_of(group, member), group->core, member->batch,
-                   member->warm_up,          method->cold,  method->with_counters,
+    Order order = {slot_of(group, member), group->core,  member->batch,
+                   member->warm_up,        method->cold, method->with_counters,
                    method->with_scheduler};
     Link *link = link_of(group, member);
     WIRE(link_begin(link, REQUEST_SAMPLE), order);
@@ -115,8 +115,7 @@ void slots_renew(TimingGroup *group) {
         if (member->is_timed && settings.baseline_worker) {
             arm(group, member);
         } else if (member->is_timed && member->armed.keeps_memory) {
-            wire_put_int(link_begin(link_of(group, member), REQUEST_MOVE),
-                         slot_of(group, member));
+            wire_put_int(link_begin(link_of(group, member), REQUEST_MOVE), slot_of(group, member));
             ask(group, member);
         }
     }

@@ -3,8 +3,8 @@
 #include "benchmark/runner/instruments.h"
 #include "benchmark/runner/limits.h"
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "runner/cases/selection.h"
+#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/validate.h"
 
@@ -102,12 +102,11 @@ static void record_samples(const TimedKernel *member, json_t *result) {
     double *times = allocate((size_t)member->count, sizeof *times);
     for (int i = 0; i < member->count; i++)
         json_array_append_new(samples, json_real(times[i] = member->observations[i].time));
-    json_object_update_new(result,
-                           json_pack("{s:o, s:o, s:I, s:f, s:s}", "time_ns",
-                                     json_interval("median", timed_kernel_time(member)),
-                                     "samples_ns", samples, "batch", (json_int_t)member->batch,
-                                     "sampling_seconds", member->spent, "timer",
-                                     member->by_device_timer ? "device" : "host"));
+    json_object_update_new(
+        result, json_pack("{s:o, s:o, s:I, s:f, s:s}", "time_ns",
+                          json_interval("median", timed_kernel_time(member)), "samples_ns", samples,
+                          "batch", (json_int_t)member->batch, "sampling_seconds", member->spent,
+                          "timer", member->by_device_timer ? "device" : "host"));
     if (member->count < LEAST_SAMPLES)
         json_add_lines(result, "flags",
                        "few samples: too few for a 95% interval, so it spans them all");
@@ -123,8 +122,7 @@ static void record_conditions(const TimingGroup *group, const TimedKernel *membe
     if (member->armed.on_device &&
         text_equal(json_text_at(catalogue_device(kernel), "kind"), "software"))
         json_add_lines(result, "flags", "software GPU");
-    if (member->armed.on_device && !member->by_device_timer &&
-        !member->armed.has_host_steps)
+    if (member->armed.on_device && !member->by_device_timer && !member->armed.has_host_steps)
         json_add_lines(result, "flags",
                        "host clock: the device's timer is absent, or disagrees with the host's");
     if (member->armed.consumes_data)
@@ -136,9 +134,9 @@ static void record_conditions(const TimingGroup *group, const TimedKernel *membe
         record_core(group, result);
     json_t *phases = json_object_get(result, "phases_ns");
     if (phases && member->armed.on_device)
-        json_object_update_new(phases, json_pack("{s:I, s:I}", "upload",
-                                                 (json_int_t)member->phases.upload, "download",
-                                                 (json_int_t)member->phases.download));
+        json_object_update_new(phases,
+                               json_pack("{s:I, s:I}", "upload", (json_int_t)member->phases.upload,
+                                         "download", (json_int_t)member->phases.download));
 }
 
 static void record_rivalry(const TimingGroup *group, const TimedKernel *member, json_t *result) {
@@ -200,8 +198,7 @@ static void record(const TimingGroup *group, TimedKernel *member) {
 static void finish(TimingGroup *group) {
     // Recording a failure frees its verdict, which those compared with it still need to see.
     for (int failed = 0; failed < 2; failed++)
-        for (TimedKernel *each = group->members; each < group->members + group->count;
-             each++)
+        for (TimedKernel *each = group->members; each < group->members + group->count; each++)
             if (!each->is_older && (each->verdict.status != STATUS_PASSED) == failed)
                 record(group, each);
     timing_group_free(group);

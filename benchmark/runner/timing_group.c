@@ -96,8 +96,7 @@ static void calibrate(TimingGroup *group, TimedKernel *member) {
         const Sample sample = slot_sample(group, member);
         const double time = fmax((double)sample.host_time, 1);
         fastest = fmin(fastest, time / (double)member->batch);
-        member->by_device_timer |=
-            sample_timer_agrees(&sample) && !member->armed.has_host_steps;
+        member->by_device_timer |= sample_timer_agrees(&sample) && !member->armed.has_host_steps;
         if (time < target / 2 && !cold) {
             member->batch = (int64_t)ceil((double)member->batch * fmin(target / time, 16));
             member->by_device_timer = false;
@@ -130,10 +129,9 @@ static void observe(TimingGroup *group, TimedKernel *member, int round, int epoc
     if (!member->is_timed)
         return;
     // A device's timer gives nothing for a sample in which its clock changed.
-    const int64_t time = member->by_device_timer && sample.device_time > 0 ? sample.device_time
-                                                                              : sample.host_time;
-    const Observation observation = {fmax((double)time, 1) / (double)member->batch, round,
-                                     epoch};
+    const int64_t time =
+        member->by_device_timer && sample.device_time > 0 ? sample.device_time : sample.host_time;
+    const Observation observation = {fmax((double)time, 1) / (double)member->batch, round, epoch};
     APPEND(member->observations, member->count, observation);
     instruments_record(member, &sample);
 }
@@ -215,8 +213,7 @@ static void sample_all(TimingGroup *group) {
         epoch.first_round += epoch.rounds;
         TimedKernel *chosen[MAX_SLOTS];
         int count;
-        for (epoch.rounds = 0;
-             !group->broken && (count = choose_round(group, &epoch, chosen)) > 0;
+        for (epoch.rounds = 0; !group->broken && (count = choose_round(group, &epoch, chosen)) > 0;
              epoch.rounds++) {
             order_round(chosen, count, epoch.first_round + epoch.rounds, seed);
             for (int i = 0; i < count && !group->broken; i++)
@@ -256,8 +253,7 @@ void timing_group_loop(TimingGroup *group, double seconds) {
     if (member->is_timed)
         warn_user("looping %s for %g s", member->kernel->name, seconds);
     member->batch *= member->call_time < MOST_WARM_UP_NS ? 64 : 1;
-    for (const double end = clock_seconds() + seconds;
-         member->is_timed && clock_seconds() < end;)
+    for (const double end = clock_seconds() + seconds; member->is_timed && clock_seconds() < end;)
         slot_sample(group, member);
     slots_recheck(group);
     slots_disarm(group);

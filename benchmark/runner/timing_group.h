@@ -26,7 +26,7 @@ typedef struct TimedKernel TimedKernel;
 struct TimedKernel {
     const Row *row;
     const Entry *kernel; // the row's, or the older one that it is gated on
-    TimedKernel *rival;    // whose time its own is divided into; or NULL
+    TimedKernel *rival;  // whose time its own is divided into; or NULL
     bool is_older;
     Verdict verdict; // why it left the group, if it did
     bool is_timed;

@@ -4,8 +4,8 @@
 
 #include "benchmark/runner/timing_group.h"
 #include "core/tuning.h"
-#include "runner/files/json.h"
 #include "runner/cases/tunings.h"
+#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/edges.h"
 
@@ -71,7 +71,7 @@ static Candidate *next_to_try(const Search *search) {
 static Status race(const Search *search, const Entry *candidate, double seconds,
                    Interval *speedup) {
     TimingGroup group = {hosts.links, search->test, &(Method){.budget = seconds},
-                       allocate(2, sizeof(TimedKernel)), 2};
+                         allocate(2, sizeof(TimedKernel)), 2};
     TimedKernel *both = group.members;
     both[0] = (TimedKernel){search->row, search->row->kernel};
     both[1] = (TimedKernel){search->row, candidate, &both[0]};

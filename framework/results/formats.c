@@ -1,8 +1,8 @@
 #include "results/formats.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "results/report.h"
+#include "runner/files/json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-// kernels/gpu/detectors/canny_edge.c explains the trees. Groups share them, so every access is atomic.
+// kernels/gpu/detectors/canny_edge.c explains the trees. Groups share them, so every access is
+// atomic.
 #define FAINT 1
 #define EDGE 255
 #define EDGES (-1) // the root of the tree of edges

@@ -1,4 +1,5 @@
-// kernels/gpu/image/integral_image.c explains the method. Sums are unsigned, so that they may wrap round.
+// kernels/gpu/image/integral_image.c explains the method. Sums are unsigned, so that they may wrap
+// round.
 
 // The first `rows` of four rows, with their loads in flight together. The rest read as 0.
 void load_rows(int4 *four, global const uchar *top, int stride, int rows, int count) {

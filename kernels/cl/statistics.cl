@@ -1,5 +1,5 @@
-// Reductions over a whole tensor of F32 or U8, after pieces.cl. kernels/gpu/image/mean_std_dev.c explains
-// Totals.
+// Reductions over a whole tensor of F32 or U8, after pieces.cl. kernels/gpu/image/mean_std_dev.c
+// explains Totals.
 
 #if defined(F32) && F32
 typedef float4 Totals;

@@ -1,5 +1,5 @@
-// The angles of gradients, by the method of kernels/simd/detectors/angles.h. GLSL's own atan() has no stated
-// accuracy.
+// The angles of gradients, by the method of kernels/simd/detectors/angles.h. GLSL's own atan() has
+// no stated accuracy.
 
 // atan(t) in turns, for t from -1 to 1.
 vec4 arctangent(vec4 t) {

@@ -1,4 +1,5 @@
-// kernels/gpu/detectors/canny_edge.c explains the trees. Groups share them, so every access is atomic.
+// kernels/gpu/detectors/canny_edge.c explains the trees. Groups share them, so every access is
+// atomic.
 layout(std430, binding = 1) coherent buffer parents_block {
     int parents[];
 };

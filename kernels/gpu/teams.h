@@ -3,8 +3,8 @@
 #ifndef ASSAY_KERNELS_GPU_TEAMS_H
 #define ASSAY_KERNELS_GPU_TEAMS_H
 
-#include "kernels/gpu/groups.h"
 #include "kernels/common/tensor_lines.h"
+#include "kernels/gpu/groups.h"
 
 enum {
     MEMBER_QUADS = 4, // unless a team fills its group

@@ -5,9 +5,9 @@
 #include "core/base.h"
 #include "results/formats.h"
 #include "results/journal.h"
+#include "runner/cases/tunings.h"
 #include "runner/files/json_file.h"
 #include "runner/files/tensor_file.h"
-#include "runner/cases/tunings.h"
 #include "tests/fuzz/targets.h"
 #include "tools/assay/commands.h"
 

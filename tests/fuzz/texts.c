@@ -1,11 +1,11 @@
 // What users type: cases, datasets, manifests with their expressions and sources, and flags.
 #include "benchmark/runner/instruments.h"
 #include "core/tuning.h"
-#include "runner/manifest/manifest.h"
 #include "runner/cases/suites.h"
+#include "runner/manifest/manifest.h"
 #include "tests/fuzz/targets.h"
-#include "worker/instance.h"
 #include "worker/device/gles/paste.h"
+#include "worker/instance.h"
 #include "worker/registry.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // assay merge
 #include "core/base.h"
-#include "runner/cases/case.h"
 #include "results/formats.h"
+#include "runner/cases/case.h"
 #include "runner/files/json.h"
 #include "runner/files/json_file.h"
 #include "runner/files/output_file.h"

@@ -1,9 +1,9 @@
 // assay report
 #include "core/base.h"
 #include "results/formats.h"
+#include "runner/cli/options.h"
 #include "runner/files/json.h"
 #include "runner/files/json_file.h"
-#include "runner/cli/options.h"
 #include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 

@@ -1,8 +1,8 @@
 #include "validation/runner/findings.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "results/report.h"
+#include "runner/files/json.h"
 
 #include <pthread.h>
 #include <stdlib.h>

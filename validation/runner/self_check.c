@@ -1,8 +1,8 @@
 #include "validation/runner/self_check.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "results/report.h"
+#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 
 #include <pthread.h>

@@ -3,8 +3,8 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/sampling.h"
-#include "worker/long_work.h"
 #include "worker/crash.h"
+#include "worker/long_work.h"
 #include "worker/registry.h"
 
 #include <math.h>
@@ -85,8 +85,8 @@ static void answer_all(Job *job) {
     const size_t count = job->answer->count;
     job->piece = (size_t)assay_clamp((int)(count / LEAST_PIECES), 1, MOST_IN_A_PIECE);
     const bool is_shared = op->thread_safe || registry_is_bundled(op);
-    (is_shared ? long_work_share : long_work_watch)((int64_t)((count + job->piece - 1) / job->piece),
-                                            answer_piece, job);
+    (is_shared ? long_work_share : long_work_watch)(
+        (int64_t)((count + job->piece - 1) / job->piece), answer_piece, job);
 }
 
 // Pages that are never written cost nothing, and most image operators have no bounds to write.

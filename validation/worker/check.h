@@ -9,7 +9,7 @@ Verdict check_kernel(TestCase *test_case, const Kernel *kernel, int threads, Dep
 
 // Runs one trial on a testbed, and adds what it shows to the verdict. `threads` is the number in a
 // plain run. Returns whether it passed.
-bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int threads, Poison poison,
-                 Verdict *verdict);
+bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int threads,
+                 Poison poison, Verdict *verdict);
 
 #endif

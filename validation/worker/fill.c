@@ -298,6 +298,7 @@ void fill_input(const Instance *instance, int index, const AssayTensor *tensor, 
     // Small integers stay whole, even in a domain that has no zero.
     if (fill == FILL_SPARSE)
         filling.blank = ceil(filling.blank);
-    long_work_share(assay_ceil_div((int)assay_elements(tensor->shape), PIECE), fill_piece, &filling);
+    long_work_share(assay_ceil_div((int)assay_elements(tensor->shape), PIECE), fill_piece,
+                    &filling);
     add_marks(&filling);
 }

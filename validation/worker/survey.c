@@ -64,8 +64,9 @@ Survey survey_output(const Testbed *testbed, const DataSet *set, int index, Pois
                      .all_off_by_one = true,
                      .wrapped_bits = 16,
                      .all_finite = true};
-    survey.checked =
-        compare_output(set, index, testbed->tensors, testbed_tolerance(testbed), note_wrong, &survey).checked;
+    survey.checked = compare_output(set, index, testbed->tensors, testbed_tolerance(testbed),
+                                    note_wrong, &survey)
+                         .checked;
     return survey;
 }
 

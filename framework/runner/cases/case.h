@@ -2,9 +2,9 @@
 #ifndef ASSAY_RUNNER_CASES_CASE_H
 #define ASSAY_RUNNER_CASES_CASE_H
 
-#include "runner/workers/catalogue.h"
 #include "runner/cases/inputs.h"
 #include "runner/cases/suites.h"
+#include "runner/workers/catalogue.h"
 
 typedef struct {
     Entry *kernel;

@@ -2,10 +2,10 @@
 #ifndef ASSAY_RUNNER_CASES_SUITES_H
 #define ASSAY_RUNNER_CASES_SUITES_H
 
-#include "runner/workers/catalogue.h"
 #include "runner/cases/generator.h"
 #include "runner/cli/settings.h"
 #include "runner/files/yaml_tree.h"
+#include "runner/workers/catalogue.h"
 
 #define CUSTOM_SUITE "Custom"
 

@@ -4,8 +4,8 @@
 #include "results/formats.h"
 #include "runner/files/json.h"
 #include "runner/files/json_file.h"
-#include "runner/manifest/manifest.h"
 #include "runner/files/output_file.h"
+#include "runner/manifest/manifest.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 
 #include "core/base.h"
 #include "core/files.h"
-#include "runner/files/json.h"
 #include "results/report.h"
+#include "runner/files/json.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -3,9 +3,9 @@
 #include "config.h"
 #include "core/base.h"
 #include "core/files.h"
+#include "runner/cli/settings.h"
 #include "runner/files/json.h"
 #include "runner/workers/process.h"
-#include "runner/cli/settings.h"
 
 #include <dirent.h>
 #include <elf.h>

@@ -1,8 +1,8 @@
 #include "runner/workers/link.h"
 
 #include "core/base.h"
-#include "runner/workers/backtrace.h"
 #include "runner/cli/settings.h"
+#include "runner/workers/backtrace.h"
 
 #include <errno.h>
 #include <fcntl.h>

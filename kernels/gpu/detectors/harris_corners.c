@@ -1,7 +1,7 @@
 // The device lists the candidates, and the host thins them.
+#include "kernels/common/thinning.h"
 #include "kernels/gpu/list.h"
 #include "kernels/gpu/tiles.h"
-#include "kernels/common/thinning.h"
 
 typedef struct {
     const Thinning *thinning;

@@ -1,6 +1,6 @@
 // The device lists the windows that pass. Their suppression is serial, so the host does it.
-#include "kernels/gpu/detectors/hog.h"
 #include "kernels/common/hog_candidates.h"
+#include "kernels/gpu/detectors/hog.h"
 
 typedef struct {
     Candidates candidates;

@@ -2,8 +2,8 @@
 // for four outputs of one batch. All else is a convolution.
 #include "kernels/common/convolution_views.h"
 #include "kernels/gpu/convolution/convolution_plan.h"
-#include "kernels/gpu/layer.h"
 #include "kernels/gpu/gemm/lowp_product.h"
+#include "kernels/gpu/layer.h"
 #include "kernels/gpu/packets.h"
 
 enum { GROUP = 128, MAX_GROUPS = 65535, FEW_BATCHES = 4 };

@@ -3,8 +3,8 @@
 // of dst. Otherwise the sums go to scratch memory, in the order of dst, for a second launch.
 #include "kernels/gpu/gemm/lowp_product.h"
 
-#include "kernels/gpu/layer.h"
 #include "kernels/common/views.h"
+#include "kernels/gpu/layer.h"
 
 enum { GROUP = 128, BUSY_GROUPS = 512 };
 

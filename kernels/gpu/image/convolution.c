@@ -1,7 +1,7 @@
 #include "reference/convolution.h"
 
-#include "kernels/gpu/image/filter.h"
 #include "kernels/common/reciprocal.h"
+#include "kernels/gpu/image/filter.h"
 
 // Copies rows of weights, each centred in a row of `side`.
 static void pack(int32_t *table, int side, const AssayTensor *weights) {

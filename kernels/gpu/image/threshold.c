@@ -1,5 +1,5 @@
-#include "kernels/gpu/image/byte_map.h"
 #include "kernels/common/threshold_band.h"
+#include "kernels/gpu/image/byte_map.h"
 
 static void plan(AssayCall *call) {
     const Threshold *op = call->args;

@@ -2,10 +2,10 @@
 // so each work-group makes a table of their results.
 #include "reference/activation_layer.h"
 
-#include "kernels/gpu/layer.h"
-#include "kernels/gpu/packets.h"
 #include "kernels/common/joined_rows.h"
 #include "kernels/common/levels.h"
+#include "kernels/gpu/layer.h"
+#include "kernels/gpu/packets.h"
 
 static void plan(AssayCall *call) {
     const ActivationLayer *op = call->args;

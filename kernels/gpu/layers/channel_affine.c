@@ -3,9 +3,9 @@
 // place in the order of memory, where each channel has a `run` of elements in turn.
 #include "kernels/common/channel_affine.h"
 
+#include "kernels/common/joined_rows.h"
 #include "kernels/gpu/layer.h"
 #include "kernels/gpu/packets.h"
-#include "kernels/common/joined_rows.h"
 
 // A row of scales and a row of shifts. They wrap round for a packet's length.
 static const AssayTensor *keep_constants(AssayCall *call, ChannelAffine layer, int channels) {

@@ -1,6 +1,6 @@
-#include "kernels/gpu/layers/pool.h"
 #include "kernels/common/normalization_window.h"
 #include "kernels/common/views.h"
+#include "kernels/gpu/layers/pool.h"
 
 enum { SHORT_WINDOW = 7, STRIP = 8, DEPTH = 4 };
 

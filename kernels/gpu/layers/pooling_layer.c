@@ -2,9 +2,9 @@
 // window is shared by a team.
 #include "reference/pooling_layer.h"
 
+#include "kernels/common/levels.h"
 #include "kernels/gpu/layers/pool.h"
 #include "kernels/gpu/teams.h"
-#include "kernels/common/levels.h"
 
 static AssayArg arg_settings(const PoolingLayer *op) {
     return assay_arg_int4((int)op->pool, unsigned_flip(op->type), zero_level(&op->src),

@@ -1,9 +1,9 @@
 // QuantizationLayer and DequantizationLayer. A work-item takes a packet of the reals.
 #include "reference/quantization_layer.h"
 
-#include "kernels/gpu/packets.h"
 #include "kernels/common/joined_rows.h"
 #include "kernels/common/levels.h"
+#include "kernels/gpu/packets.h"
 
 static void plan(AssayCall *call) {
     const QuantizationLayer *op = call->args;

@@ -2,8 +2,8 @@
 // hold is read once. The rest goes through an online sum, and is read again.
 #include "reference/softmax_layer.h"
 
-#include "kernels/gpu/teams.h"
 #include "kernels/common/softmax_lines.h"
+#include "kernels/gpu/teams.h"
 
 enum { HELD = MEMBER_QUADS };
 

@@ -1,5 +1,5 @@
-#include "kernels/gpu/moves/rearrange.h"
 #include "kernels/common/views.h"
+#include "kernels/gpu/moves/rearrange.h"
 
 static void plan(AssayCall *call) {
     const ConvertFullyConnectedWeights *op = call->args;

@@ -5,9 +5,9 @@
 #include "reference/canny_edge.h"
 
 #include "kernels/common/hysteresis.h"
+#include "kernels/simd/image/sobel_rows.h"
 #include "kernels/simd/masks.h"
 #include "kernels/simd/pixels.h"
-#include "kernels/simd/image/sobel_rows.h"
 
 enum { KEPT_ROWS = 3 };
 

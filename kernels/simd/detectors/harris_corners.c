@@ -1,9 +1,9 @@
 // The block is separated: products of the gradients are summed down the columns, and those sums
 // along the row. Strengths are kept for three rows, and the scale is applied last.
 #include "kernels/common/list.h"
-#include "kernels/simd/masks.h"
-#include "kernels/simd/image/sobel_rows.h"
 #include "kernels/common/thinning.h"
+#include "kernels/simd/image/sobel_rows.h"
+#include "kernels/simd/masks.h"
 
 enum { XX, YY, XY, PRODUCTS };
 enum { KEPT_ROWS = 3 };

@@ -7,8 +7,8 @@
 // Each tile sums the whole depth. A block of strips stays in the L2 cache while all rows pass it.
 #include "kernels/simd/gemm/lowp_product.h"
 
-#include "kernels/simd/moves/layouts.h"
 #include "kernels/simd/gemm/lowp_input.h"
+#include "kernels/simd/moves/layouts.h"
 
 enum { BLOCK_BYTES = (VECTOR_BYTES == 64 ? 512 : 192) * 1024 };
 

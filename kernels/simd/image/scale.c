@@ -2,8 +2,8 @@
 // the border and for whole vectors. The second picks each column's taps from that line, by table.
 #include "reference/scale.h"
 
-#include "kernels/simd/numbers.h"
 #include "kernels/simd/image/scale_fixed.h"
+#include "kernels/simd/numbers.h"
 
 // F32: BILINEAR and AREA for the other types.
 

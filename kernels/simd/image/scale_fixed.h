@@ -2,9 +2,9 @@
 #ifndef ASSAY_KERNELS_SIMD_IMAGE_SCALE_FIXED_H
 #define ASSAY_KERNELS_SIMD_IMAGE_SCALE_FIXED_H
 
+#include "kernels/simd/image/scale_plan.h"
 #include "kernels/simd/interleave.h"
 #include "kernels/simd/pixels.h"
-#include "kernels/simd/image/scale_plan.h"
 
 SPECIALISED void blend_vector(bool blends, int16_t *line, const uint8_t *above,
                               const uint8_t *below, vs16 fraction) {

@@ -1,5 +1,5 @@
-#include "kernels/simd/image/byte_map.h"
 #include "kernels/common/threshold_band.h"
+#include "kernels/simd/image/byte_map.h"
 
 static inline vu8 classify(const void *args, vu8 pixels) {
     const ThresholdBand *band = args;

@@ -1,8 +1,8 @@
 // Two passes over each line, the second of which finds it in the cache.
 #include "reference/l2_normalize_layer.h"
 
-#include "kernels/simd/stretches.h"
 #include "kernels/common/tensor_lines.h"
+#include "kernels/simd/stretches.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 // NHWC and back.
 #include "reference/roi_pooling_layer.h"
 
-#include "kernels/simd/moves/layouts.h"
 #include "kernels/simd/layers/pool.h"
+#include "kernels/simd/moves/layouts.h"
 
 typedef struct {
     AssayTensor dst, src; // in NHWC

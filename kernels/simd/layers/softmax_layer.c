@@ -2,9 +2,9 @@
 // wait in scratch, so each element costs one exp, and the tensors may be the same one.
 #include "reference/softmax_layer.h"
 
+#include "kernels/common/softmax_lines.h"
 #include "kernels/simd/math.h"
 #include "kernels/simd/stretches.h"
-#include "kernels/common/softmax_lines.h"
 
 enum { UNROLL = 4, TILE = UNROLL * F32_LANES };
 

@@ -1,5 +1,5 @@
-#include "kernels/simd/moves/rearrange.h"
 #include "kernels/common/views.h"
+#include "kernels/simd/moves/rearrange.h"
 
 static void run(const AssayCall *call) {
     const Transpose transposition = weights_transposition(call->args);

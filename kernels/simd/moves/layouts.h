@@ -2,8 +2,8 @@
 #ifndef ASSAY_KERNELS_SIMD_MOVES_LAYOUTS_H
 #define ASSAY_KERNELS_SIMD_MOVES_LAYOUTS_H
 
-#include "kernels/simd/moves/rearrange.h"
 #include "kernels/common/views.h"
+#include "kernels/simd/moves/rearrange.h"
 
 // The image itself if it has that layout; or else room for a copy that has.
 static inline AssayTensor in_layout(AssayCall *call, const AssayTensor *image, AssayLayout layout) {
