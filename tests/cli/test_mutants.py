@@ -1,4 +1,4 @@
-"""The validator catches faults that nobody chose, and tools/measure/mutate says so when it does not."""
+"""The validator catches faults that nobody chose, and `mutate` says so when it does not."""
 
 import re
 import subprocess
@@ -26,7 +26,13 @@ void invert(const unsigned char *src, unsigned char *dst, int count) {
 
 
 def mutate(*arguments, build=BUILD):
-    command = [sys.executable, ROOT / "tools/measure/mutate", f"--build={build}", "--jobs=1", *arguments]
+    command = [
+        sys.executable,
+        ROOT / "tools/measure/mutate",
+        f"--build={build}",
+        "--jobs=1",
+        *arguments,
+    ]
     return subprocess.run(command, capture_output=True, text=True, timeout=1800, check=False)
 
 

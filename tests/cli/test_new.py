@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 from conftest import ROOT
@@ -22,26 +23,25 @@ def documented_variant():
     return re.search(r"```c\n(.*?)```", (ROOT / "docs/adding.md").read_text(), re.S)[1]
 
 
-def test_in_the_tree_an_operator_passes_at_once_and_a_variant_is_a_file_and_a_line(programs):
-    tree = programs.folder
-    for name in [
-        "framework",
-        "reference",
-        "kernels",
-        "validation",
-        "benchmark",
-        "datasets",
-        "tools",
-    ]:
+def copy_the_harness(tree):
+    """The source tree with Floor as its only operator, which builds quickly."""
+    for name in ["framework", "reference", "kernels", "validation", "benchmark", "tools"]:
         shutil.copytree(ROOT / name, tree / name)
-    shutil.copy(ROOT / "meson_options.txt", tree)
-    # Only the worker holds operators, and it needs none of the others.
-    listing = "modules = [\n  'floor',\n  'floor_scalar',\n]"
-    build_file = re.sub(
-        r"modules = \[.*?\]", listing, (ROOT / "meson.build").read_text(), count=1, flags=re.S
-    )
-    programs.write("meson.build", re.sub(r"networks = \[[^]]*\]", "networks = []", build_file))
-    programs.write("kernels/cpu/floor_scalar.c", documented_variant())
+    for folder in ["kernels", "validation/fixtures"]:
+        for source in (tree / folder).rglob("*.c"):
+            if source.stem != "floor":
+                source.unlink()
+    (tree / "datasets").mkdir()
+    for name in ["meson_options.txt", "datasets/floor.yaml", "datasets/shapes.yaml"]:
+        shutil.copy(ROOT / name, tree / name)
+    listing = "modules = [\n  'floor',\n]"
+    build_file = (ROOT / "meson.build").read_text()
+    (tree / "meson.build").write_text(re.sub(r"modules = \[[^]]*\]", listing, build_file, count=1))
+
+
+def test_in_the_tree_an_operator_passes_at_once_and_a_variant_is_one_file(programs):
+    tree = programs.folder
+    copy_the_harness(tree)
     backends = ["CPU", "NEON", "AVX2", "AVX512", "CL", "GLES"]
     assert programs.assay("new", "LeakyClamp", f"--backends={','.join(backends)}").status == 0
 
@@ -50,7 +50,26 @@ def test_in_the_tree_an_operator_passes_at_once_and_a_variant_is_a_file_and_a_li
     native = set(backends) - ({"NEON"} if "AVX2" in CPU_BACKENDS else set())
     assert_passes_on(programs.validation(worker, "--filter=/LeakyClamp/"), native)
     assert_passes(programs.validation(worker, "--filter=/LeakyClamp/", "--self-check"))
+
+    # Ninja alone does not look for files, so it must not pass as if it had built this one.
+    programs.write("kernels/cpu/floor_scalar.c", documented_variant())
+    ninja = ("ninja", "-C", tree / "build")
+    stale = subprocess.run(ninja, capture_output=True, text=True)
+    assert stale.returncode != 0 and "kernels/cpu/floor_scalar.c" in stale.stdout
+    shell(*ninja)
     assert_passes(programs.validation(worker, "--filter=^CPU/Floor/scalar/"))
+
+
+@pytest.mark.parametrize(
+    ("path", "phrase"),
+    [("kernels/mine/blur.c", "no folder that is built"), ("validation/fixtures/blur.c", "modules")],
+)
+def test_a_file_that_the_build_has_no_place_for_stops_it(programs, path, phrase):
+    copy_the_harness(programs.folder)
+    programs.write(path, "")
+    setup = ("meson", "setup", "build", "-Dworker_only=true")
+    done = subprocess.run(setup, cwd=programs.folder, capture_output=True, text=True)
+    assert done.returncode != 0 and phrase in done.stdout and "blur" in done.stdout
 
 
 def test_a_plugin_passes_at_once_against_the_build_folder(programs):

@@ -11,7 +11,7 @@ import subprocess
 
 import pytest
 from conftest import BUILD, ROOT, WORKER
-from plugins import shell
+from plugins import CPU_BACKENDS, assert_passes_on, build_project, shell
 
 RELEASES = sorted((ROOT / "tests/released").iterdir())
 MINE = ("--dataset=dataset.yaml", "--kernel=manifest.yaml", f"--worker={WORKER}")
@@ -84,6 +84,12 @@ def test_a_plugin_builds_and_runs(release, programs):
     shell("cc", "-shared", "-fPIC", "plugin.c", *flags, "-o", "plugin.so", cwd=release)
     outcome = programs.validation("--plugin=plugin.so", "--case=Floor@Shape=9", "--filter=plugged")
     assert outcome.only()["status"] == "passed"
+
+
+def test_the_project_that_assay_new_wrote_passes_on_every_backend(release, programs):
+    plugin = build_project(release / "new", release / "new/build")
+    outcome = programs.validation(f"--plugin={plugin}", "--filter=/LeakyClamp/")
+    assert_passes_on(outcome, ["CPU", *CPU_BACKENDS, "CL", "GLES"])
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ Suite *suite_of(const char *name, const TTest *const *tests) {
 int main(void) {
     SRunner *runner = srunner_create(compare_suite());
     srunner_add_suite(runner, all_elements_suite());
+    srunner_add_suite(runner, calls_suite());
+    srunner_add_suite(runner, tables_suite());
     srunner_add_suite(runner, colours_suite());
     srunner_add_suite(runner, detectors_suite());
     srunner_add_suite(runner, convolutions_suite());

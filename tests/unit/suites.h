@@ -15,6 +15,8 @@ static inline AssayTensor matrix(AssayType type, int width, int height, void *da
 }
 
 Suite *all_elements_suite(void);
+Suite *calls_suite(void);
+Suite *tables_suite(void);
 Suite *colours_suite(void);
 Suite *compare_suite(void);
 Suite *detectors_suite(void);
