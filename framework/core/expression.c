@@ -208,7 +208,8 @@ static bool accept_level(Parser *parser, int level, char token[WORD_SIZE]) {
     return false;
 }
 
-// Says of a false term what is wrong with it, unless it knows better itself.
+// Marks a false term as one unmet condition on the parameters in `reads`. A false `and` has counted
+// its own conditions already, and keeps them.
 static Term with_blame(Term term, unsigned reads) {
     if (term.value != 0 || term.unmet == 0) {
         term.unmet = term.value == 0;

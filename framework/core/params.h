@@ -4,7 +4,8 @@
 
 #include <assay/operator.h>
 
-// Whatever a kind does not use is zero, so values can be compared and hashed as bytes.
+// The members that a parameter's kind does not use are zero, so values can be compared and hashed
+// as bytes.
 typedef struct {
     int parts[4];
     float real;

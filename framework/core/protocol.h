@@ -52,7 +52,7 @@ typedef struct {
     AssayTensor tensors[ASSAY_MAX_TENSORS]; // dense, with no memory
 } Plan;
 
-// Functions do not travel, so what is read has none.
+// Function pointers are not sent, so they are NULL in what is read.
 void wire_operator(Wire *wire, AssayOperator *op);
 void wire_kernel(Wire *wire, AssayKernel *kernel);
 

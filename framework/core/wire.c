@@ -156,7 +156,7 @@ WireResult wire_receive(Wire *wire, int fd, double timeout) {
     if (header.magic != MAGIC)
         return WIRE_GARBLED;
     *wire = (Wire){wire->bytes, 0, wire->capacity, 0, header.type, true};
-    // Memory follows the bytes that come, and not the size that the header claims.
+    // The buffer grows as bytes arrive, so a damaged header cannot make it huge.
     do {
         const size_t left = header.size - wire->size;
         const size_t piece = left < wire->size + FIRST_PIECE ? left : wire->size + FIRST_PIECE;

@@ -122,7 +122,7 @@ bool buffers_forgive(const void *address) {
         const bool past_end = i % 2;
         if (!buffer->start || (uintptr_t)address - (uintptr_t)guard_of(buffer, past_end) >= GUARD)
             continue;
-        // The pages are first made readable. Only a write faults on them a second time.
+        // The first fault makes the pages readable, so a second one at that address is a write.
         const bool wrote = side_opened[i / 2][past_end] && last_fault == address;
         last_fault = address;
         const Buffer *none = NULL;

@@ -10,7 +10,8 @@
 
 enum { ALLOCATION_ALIGNMENT = 64, ALLOCATION_CANARY = 0xA5, LEAST_LONG_LOOP_WORK = 4096 };
 
-// A manifest that is at fault only with some values must not end the tuner's search.
+// A tuning that breaks a manifest's expression only fails, so that the tuner's search goes on. One
+// that the kernel never reads is skipped.
 static void judge_tuning(const Call *call) {
     char *message = NULL;
     const Status status = problem_take(&message);
@@ -52,7 +53,8 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
         judge_tuning(call);
     if (device ? call->step_count == 0 : !kernel->row.run)
         problem_report(STATUS_FAILED, device ? "it launches nothing" : "its row has no `run`");
-    // A call that is prepared anew between samples is timed with no checked run before it.
+    // The benchmark may prepare a call again between samples and time it at once, so its copies of
+    // the inputs must be filled here.
     if (kernel->row.copy_in && !problem_pending())
         kernel->row.copy_in(&call->base);
     return call;
@@ -97,7 +99,8 @@ static size_t round_to_alignment(size_t size) {
     return (size + ALLOCATION_ALIGNMENT - 1) / ALLOCATION_ALIGNMENT * ALLOCATION_ALIGNMENT;
 }
 
-// Host memory ends against an unmapped page. A device's has more canaries in its place.
+// The bytes of canary after an allocation. Host memory ends at an unmapped page, so it needs only
+// what alignment leaves. A device has no such page, and gets more.
 static size_t tail_size(const Device *device, size_t size) {
     const bool is_guarded = !device || device->checks_bounds;
     return round_to_alignment(size) - size + (is_guarded ? 0 : ALLOCATION_ALIGNMENT);
@@ -229,7 +232,8 @@ void call_carry_out(const Call *call) {
     fetch_copies(call);
 }
 
-// No honest loop is that long in a small case.
+// llvmpipe cuts long loops short. In a small case that can only be an endless loop, and in a large
+// one it may be the driver's limit.
 static void check_loops(const Call *call) {
     const DeviceCalls *device = call->device->calls;
     if (!call->kernel->binding || !device->loops_were_cut || !device->loops_were_cut())

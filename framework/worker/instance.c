@@ -26,7 +26,8 @@ static void plan_tensor(Plan *plan, const AssayOperand *operand, AssayTensor *te
     tensor_make_dense(tensor);
 }
 
-// Found before `define` runs, which may then count a shape's planes, rows and elements in an int.
+// This runs before `define`, which can therefore count a shape's planes, rows and elements in an
+// int.
 static bool refuse_large_shape(Plan *plan, const AssayOperator *op, const Value *values) {
     for (int i = 0, count = operator_param_count(op); i < count; i++) {
         const int *sizes = values[i].parts;

@@ -32,7 +32,7 @@ typedef struct {
 
 static Threads known;
 
-// A thread that is not yet known gets `is_kernels`.
+// Lists the worker's threads. `is_kernels` says whether those that are new belong to a kernel.
 static void list_threads(Threads *threads, bool is_kernels) {
     DIR *tasks = opendir(TASKS);
     threads->count = 0;
@@ -84,7 +84,8 @@ typedef struct {
 
 static Interrupter interrupters[MAX_LISTED];
 
-// Bursts grow, so that the pauses reach into long work too.
+// Lets the thread run for a random time before its next pause. The time grows with each few pauses,
+// so that some fall late in a long call.
 static void start_burst(const Interrupter *interrupter) {
     AssayRandom random = {(uint64_t)clock_ns()};
     const long burst = assay_random_int(&random, LEAST_BURST_NS, MOST_BURST_NS)
@@ -154,7 +155,8 @@ static int count_running_threads(void) {
 }
 
 void await_idle_threads(int64_t most_ns) {
-    // A thread that never rests costs the usual wait once, not every time.
+    // Threads that were still running after one full wait are taken to spin for ever, and are not
+    // waited for again.
     static int never_idle = 1;
     const int64_t deadline = clock_ns() + most_ns;
     int running;

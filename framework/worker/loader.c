@@ -45,7 +45,8 @@ void *loader_open(Wire *request, char **refusal) {
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     kernel_code_end();
     *refusal = handle ? NULL : text_copy(dlerror());
-    // A plug-in for another ABI may also want functions that are gone. Its version says more.
+    // A plug-in for another ABI may fail to load for want of a function. Loading it lazily lets it
+    // report its version, which is the better message.
     if (!handle)
         dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     set_float_control(control);

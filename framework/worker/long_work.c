@@ -13,7 +13,8 @@
 
 enum { ALONE_NS = 1000000, POLL_NS = 20000000, BATCHES_PER_THREAD = 256 };
 static const double FIRST_LINE_SECONDS = 3, LINE_SECONDS = 10;
-// After so long on one piece the worker falls silent, and the runner's time-out ends it.
+// A worker that spends this long on one piece stops reporting progress, so that the runner's
+// time-out ends it.
 static const double HUNG_SECONDS = 900;
 
 typedef struct {

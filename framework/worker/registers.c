@@ -38,7 +38,7 @@ static void soil_upper_halves(uint64_t *arguments, uint32_t narrow, uint64_t rub
             arguments[i] = (arguments[i] & ~UPPER_HALF) | (rubbish & UPPER_HALF);
 }
 
-// The array lies where the frames of the next call will.
+// Fills the stack below the caller, where the kernel's frames will lie.
 __attribute__((noinline)) static void soil_stack(int byte) {
     char room[SOILED_STACK_BYTES];
     memset(room, byte, sizeof room);

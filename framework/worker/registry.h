@@ -10,7 +10,8 @@ void registry_add_kernel(const Kernel *kernel);
 void registry_end_bundled(void);
 bool registry_is_bundled(const AssayOperator *op);
 
-// Tells the kernels from number `first` on which library they came with.
+// The count before a library is loaded is the `first` of its kernels. They get its OpenMP runtime,
+// if it has one.
 int registry_kernel_count(void);
 void registry_set_library(int first, void *library);
 
@@ -18,9 +19,8 @@ void registry_set_library(int first, void *library);
 const AssayOperator *registry_operator(const char *name);
 const char *registry_file(const char *name);
 
-// Reads what the runner tells a kernel by: its backend, its variant, its `supports` and its
-// tuning. The first returns NULL for a kernel that this worker lacks, and the second ends the
-// program.
+// Both read a kernel's backend, variant, `supports` and tuning from the request, and find it. If
+// this worker lacks it, the first returns NULL and the second ends the program.
 const Kernel *registry_try_kernel(Wire *request, const AssayOperator *op);
 const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op);
 

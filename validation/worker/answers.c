@@ -110,7 +110,7 @@ static void answer_output(Job job, Answer *answer) {
     }
 }
 
-// The parts of a reference that come in one piece.
+// The work of a reference that computes whole outputs in one call.
 typedef struct {
     const Instance *instance;
     DataSet *set;

@@ -11,10 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-// An insistent check repeats a trial that hangs on the threads' luck so often, or for so long.
+// A trial whose outcome depends on the threads' timing is repeated at DEPTH_INSISTENT, up to these
+// limits.
 enum { INSISTENT_TRIES = 24, INSISTENT_NS = 100000000 };
 
-// Only small cases get more rubbish than the usual, which in the wide registers slows code down.
+// Rubbish in the wide vector registers slows SSE code tenfold, so only cases with less work than
+// this get it.
 static const double MOST_SOILED_WORK = 1e6;
 
 // What a check knows of its kernel so far.
@@ -48,7 +50,8 @@ static bool setting_applies(Setting setting, const Subject *subject, const Devic
 }
 
 static bool trial_applies(const Trial *trial, const Subject *subject, const Device *device) {
-    // On stress data, a rare difference can be the rule.
+    // A peer may differ in a small share of elements. Extreme data can make that share large, so it
+    // is not tried.
     if (subject->kernel->row.outliers > 0 && trial->fill >= FILL_HIGHEST)
         return false;
     return setting_applies(trial->setting, subject, device) &&
@@ -70,7 +73,7 @@ bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int 
         return false;
     }
     const Poisons poisons = {poison, poison, poison, poison};
-    // Of two calls, the first is a plain one.
+    // A trial that calls the kernel twice counts as a plain one if the first call fails.
     const Trial plain = {.fill = trial->fill};
     crash_set_context(trial_context(trial->setting.repeats ? &plain : trial));
     Outcome outcome = testbed_try(testbed, set, poisons);

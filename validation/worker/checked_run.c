@@ -82,7 +82,7 @@ static Outcome run_and_compare(Testbed *testbed, const DataSet *set) {
 
 Outcome testbed_try(Testbed *testbed, DataSet *set, Poisons poisons) {
     testbed_load(testbed, set, poisons);
-    // Only now is the kernel's error model known, and that it will run at all.
+    // The answers are computed after `prepare`, which may choose the error model or skip the case.
     if (!problem_pending())
         answers_compute(testbed->instance, set, testbed_tolerance(testbed).model);
     Outcome outcome = run_and_compare(testbed, set);

@@ -89,7 +89,7 @@ static void compare_rows(Walk *walk) {
     }
 }
 
-// Outside the sample, one thing can still be seen: the NaN that an unwritten float holds.
+// Elements outside the sample have no answer, but an unwritten float still shows as NaN.
 static void compare_sample(Walk *walk, bool must_be_numbers) {
     const AssayTensor *rounded = walk->rounded;
     const Answer *answer = walk->answer;

@@ -17,7 +17,7 @@
 // An error below this share of the largest value may be one of rounding.
 static const double SLIGHT = 0.02;
 
-// Takes the region, which may be NULL.
+// Frees the region, which may be NULL.
 static char *describe_place(const Survey *survey, char *region, const char *fault) {
     char *text = region ? text_format("%s of %s %s", region, survey->name, fault)
                         : text_format("%zu element%s of %s %s", survey->wrong,
@@ -26,7 +26,8 @@ static char *describe_place(const Survey *survey, char *region, const char *faul
     return text;
 }
 
-// The other poisons vanish in a sum, or swallow it, so this one tells a write from none.
+// Finds outputs that are never written. It uses the small poison, since a kernel that adds to its
+// output would leave NaN or a huge number unchanged too.
 static char *describe_unwritten(const Failure *failure) {
     Poisons poisons = failure->poisons;
     poisons.output = POISON_SMALL;
@@ -83,10 +84,11 @@ static char *describe_setting(const Failure *failure) {
     return cause;
 }
 
-// What a failure on the trial's data shows, provided that random data passes; or NULL.
+// The cause that a failure on the trial's kind of data points to, or NULL. It holds only if random
+// data passes.
 static const char *cause_in_data(const Failure *failure, bool leaves_range) {
     const Fill fill = failure->trial->fill;
-    // Small integers come first among the trials, and for some operators they are ties.
+    // For some operators small integers are ties, and their trial runs before the one for ties.
     if (fill == FILL_TIES || (fill == FILL_INTEGERS && failure->testbed->instance->op->ties))
         return TIES_CAUSE;
     if (fill == FILL_SPECIAL || fill == FILL_NAN)
@@ -141,12 +143,14 @@ static char *describe_values(const Failure *failure, const Survey *survey) {
     char *cause = describe_data(failure, !survey->all_finite || survey->wrapped_bits > 0);
     if (cause)
         return cause;
-    // Where small integers must be exact, a whole one too many or too few is no matter of rounding.
+    // On small integers the result must be exact, so an error of 1 or more is a missing or extra
+    // term, and not rounding.
     const bool misses_term = isinf(survey->worst_share) && survey->worst_error >= 1;
     if (survey->all_finite && assay_types[survey->actual->type].is_float && !misses_term &&
         survey->worst_error < SLIGHT * survey->largest_expected)
         return describe_slight(failure, survey);
-    // One element in 256 is off by a multiple of 256 by chance.
+    // A single wrong element is off by a multiple of 256 once in 256 times by chance, so this asks
+    // for more than 8 bits of evidence.
     if (survey->wrapped_bits * survey->wrong > 8)
         return text_format("overflows %d bits: %s is off by multiples of %d", survey->wrapped_bits,
                            survey->name, 1 << survey->wrapped_bits);
@@ -180,7 +184,8 @@ static char *find_general_cause(const Failure *failure, Verdict *verdict) {
     return passes_afresh(failure) ? text_copy("keeps stale state from an earlier call") : NULL;
 }
 
-// Takes the cause. A race that kept still for a few runs may have misled the experiments since.
+// Stores the cause and frees it. A race may pass a few runs and so mislead the experiments, so this
+// looks for one again.
 static void settle_cause(const Failure *failure, char *cause, Verdict *verdict) {
     verdict->is_erratic = varies_between_runs(failure);
     verdict->errors = verdict->is_erratic ? text_copy(ERRATIC_CAUSE) : text_copy(cause);
@@ -194,7 +199,8 @@ static void diagnose_elements(const Failure *failure, Verdict *verdict) {
     verdict->map = survey_map(&survey);
     verdict->errors = find_general_cause(failure, verdict);
     if (!verdict->errors) {
-        // Skipping the tail of a padded tensor is a matter of strides, not of tails.
+        // With padded rows, unwritten elements come from a wrong stride, and saying "never written"
+        // would hide that.
         const bool is_padded = failure->testbed->setting.layout.kind == LAYOUT_PITCHED;
         char *cause = is_padded ? NULL : describe_unwritten(failure);
         cause = cause ? cause : describe_reliance(failure, survey.name);
@@ -221,7 +227,8 @@ static void diagnose_list(const Failure *failure, Verdict *verdict) {
     free(summary);
 }
 
-// Returns false if the same data passes in the plain setting, so that the trial's is to blame.
+// Runs the same data in the plain setting, and diagnoses that failure. Returns false if it passes,
+// which shows that the trial's setting is the cause.
 static bool diagnose_as_plain(const Failure *failure, Verdict *verdict) {
     Failure plain = *failure;
     plain.trial = &(Trial){.fill = failure->trial->fill};

@@ -38,7 +38,7 @@ static Testbed *twin_testbed(const Failure *failure) {
     return testbed_like(failure, (Layout){failure->testbed->setting.layout.kind});
 }
 
-// Frees the testbed.
+// Tries the data once, and frees the testbed.
 static bool passes_once(Testbed *testbed, DataSet *set, Poisons poisons) {
     const bool passed = passes(testbed, set, poisons);
     testbed_free(testbed);

@@ -40,7 +40,7 @@ const char *fill_context(Fill fill) {
     return CONTEXTS[fill];
 }
 
-// A domain made definite for one type.
+// A fixture's domain, with the limits that one element type gives it.
 typedef struct {
     double low, high;       // of ordinary data
     double lowest, highest; // that kernels must handle
@@ -196,7 +196,8 @@ static double outlier(const Range *range, bool is_low) {
     return fmin(fmax(OUTLIER_RATIO * end, range->lowest), range->highest);
 }
 
-// Ordinary values shrink towards the middle if the outliers cannot grow.
+// An ordinary value for data with outliers. Where the domain leaves the outliers no room to grow,
+// the other values shrink instead.
 static double beside_outliers(const Filling *filling, double value) {
     const Range *range = &filling->range;
     if (!range->is_float)
@@ -248,8 +249,8 @@ static void fill_piece(const void *context, int64_t piece) {
     }
 }
 
-// The one at mark 0 is the greatest, so that it also stands out in the whole tensor. The least
-// value lies at the other end.
+// The outlier at mark 0 is the greatest, so that it stands out in the whole tensor as well as in
+// its line. The least value lies at the other end.
 static void add_outliers(const Filling *filling, AssayRandom *random) {
     const AssayTensor *tensor = filling->tensor;
     const bool mirrored = filling->fill == FILL_OUTLIERS_FIRST;
@@ -270,7 +271,7 @@ static void add_marks(const Filling *filling) {
     AssayRandom random = {filling->seed};
     if (fill == FILL_OUTLIERS_LAST || fill == FILL_OUTLIERS_FIRST)
         add_outliers(filling, &random);
-    // A short line would get so many that it was no longer sparse.
+    // A small tensor gets fewer spikes, so that it stays sparse.
     const int spikes = assay_min(SPIKE_MARKS, (int)assay_elements(tensor->shape) / 8 + 1);
     for (int i = 0; i < spikes && (fill == FILL_SPIKES || fill == FILL_MOSTLY_MASKED); i++) {
         const AssayPoint at = mark_point(tensor->shape, i, false, &random);

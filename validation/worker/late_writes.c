@@ -29,7 +29,7 @@ Glance glance_at_outputs(const Testbed *testbed) {
     return glance;
 }
 
-// Waiting keeps the stray thread out of whatever runs next.
+// Waits for the late thread first, so that it cannot disturb the next run.
 static bool report(void) {
     await_idle_threads(USUAL_IDLE_WAIT_NS);
     problem_report(STATUS_FAILED,

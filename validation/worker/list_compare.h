@@ -27,7 +27,7 @@ char *list_fault_summary(const ListFaults *faults, const AssayOperand *list);
 // The rows that hold entries, whatever the counter says.
 int list_rows_held(const AssayTensor *rows, const AssayTensor *counter);
 
-// The same for any two right lists of one set of entries.
+// A hash that does not depend on the order of the entries.
 uint64_t list_hash(const AssayTensor *rows, const AssayTensor *counter);
 
 #endif

@@ -33,7 +33,7 @@ int mark_line_count(AssayShape shape) {
     return line_count(shape, longest_axis(shape));
 }
 
-// The widest blocks come first, since only a long line has those.
+// Marks go to the seams of the widest blocks first, since only a long line has such seams.
 static int place_in_line(int length, int mark, bool mirrored, AssayRandom *random) {
     int bits = 0;
     while (length > 2LL << bits)

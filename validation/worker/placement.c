@@ -91,7 +91,7 @@ static size_t window_size(const Placement *placement) {
 void placement_paint(Placement *placement, int canary) {
     placement->canary = canary;
     char *data = placement->tensor.data;
-    // The elements are about to be overwritten, and in a dense tensor they can be stepped over.
+    // The elements will be overwritten anyway, so a dense tensor's are not painted.
     char *resume =
         data + (assay_is_dense(&placement->tensor) ? assay_bytes(&placement->tensor) : 0);
     memset(placement->window, canary, (size_t)(data - placement->window));
@@ -125,7 +125,7 @@ static bool is_intact(const char *start, const char *end, int canary) {
            (*start == (char)canary && !memcmp(start, start + 1, (size_t)(end - start - 1)));
 }
 
-// How far the damage reaches from `edge`, in whole elements, towards `limit`.
+// How far the changed canaries reach from `edge` towards `limit`, rounded up to whole elements.
 static size_t reach(const Placement *placement, const char *edge, const char *limit) {
     const ptrdiff_t step = limit > edge ? 1 : -1;
     while (limit != edge && limit[step > 0 ? -1 : 0] == (char)placement->canary)

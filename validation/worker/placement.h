@@ -48,7 +48,7 @@ void placement_download(const Placement *placement);
 // Sets one element, on the device too.
 void placement_set(const Placement *placement, AssayPoint at, const void *element);
 
-// Says where canaries have died, to be freed; or NULL.
+// Says where canaries were overwritten, in a text to be freed; or returns NULL.
 char *placement_damage(const Placement *placement, const char *name);
 
 #endif

@@ -94,7 +94,7 @@ static uint64_t result_with_poison(const Failure *failure, const Margin *margin,
     memset(margin->start + (margin->past_end ? spared : 0),
            poison_byte(usual.padding, margin->placement->tensor.type), margin->size - spared);
     placement_upload(margin->placement);
-    // The run takes this poison for damage, and stops before it has fetched the outputs.
+    // The run sees changed canaries, reports them and stops early, so the outputs are fetched here.
     free(testbed_run(testbed, failure->set).message);
     testbed_download_outputs(testbed);
     return testbed_hash_outputs(testbed);

@@ -32,7 +32,8 @@ static Defined find_defined(const DataSet *set, int index) {
     return defined;
 }
 
-// The step owes nothing to the fixture's bound, which is what is on trial.
+// Moves one element by a step that does not depend on the fixture's bound, since the bound is what
+// is being tested.
 static void nudge(const AssayTensor *output, AssayPoint at, double largest, bool inexact) {
     const double value = assay_get(output, at);
     const double whole_step = inexact ? 3 : 1;
@@ -41,7 +42,8 @@ static void nudge(const AssayTensor *output, AssayPoint at, double largest, bool
     assay_set(output, at, value > 0 ? value - step : value + step);
 }
 
-// With F16's range too, one element that underflows would be caught by the loosest bound.
+// Rounds to F16's precision, but not to its range. Otherwise one element that underflows would let
+// the loosest bound catch the damage.
 static double keep_half_precision(double value) {
     int exponent;
     const double fraction = frexp(value, &exponent);

@@ -89,7 +89,7 @@ char *survey_region(const Survey *survey) {
     const AssayPoint high = survey->high;
     if (survey->wrong >= survey->checked)
         return text_copy("all");
-    // A few scattered elements make a box too, which would say nothing.
+    // Any wrong elements have a bounding box, which is worth naming only if they fill much of it.
     const double box = (double)(high.x - low.x + 1) * (high.y - low.y + 1) * (high.z - low.z + 1) *
                        (high.n - low.n + 1);
     char *region = NULL;

@@ -47,7 +47,8 @@ int test_case_retouches(const TestCase *test_case, int index, AssayPoint places[
     return RETOUCHES;
 }
 
-// The elements trade places, so that even the user's data stays what it was in kind.
+// Changes a few elements by swapping them, so that even a user's input keeps its range and stays
+// valid.
 static void retouch(const TestCase *test_case, int index, const AssayTensor *tensor) {
     AssayPoint places[RETOUCHES];
     const int count = test_case_retouches(test_case, index, places);

@@ -26,7 +26,7 @@ DataSet *test_case_inputs(TestCase *test_case, Fill fill);
 // The same, with the answers under the usual error model.
 DataSet *test_case_data(TestCase *test_case, Fill fill);
 
-// A set of its own with no answers, to be freed with data_set_free().
+// A new set of inputs, with no answers. The caller frees it with data_set_free().
 DataSet *test_case_make_inputs(const TestCase *test_case, Fill fill);
 
 // Gives the places at which an input of FILL_RETOUCHED may differ from FILL_RANDOM's, and returns

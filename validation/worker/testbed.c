@@ -18,7 +18,8 @@ enum { OUTPUT_CANARY = 0xA5 };
 enum { SPOILED = 8 };
 
 int poison_byte(Poison poison, AssayType type) {
-    // Repeated, the first row makes NaN, a huge number and a small one, in both F16 and F32.
+    // The first row is for floats: in both F16 and F32, its bytes repeated make NaN, a huge number,
+    // a small one and zero.
     static const int BYTES[2][4] = {{0xFF, 0x7B, 0x3C, 0}, {0xCD, 0x32, 0x3C, 0}};
     return BYTES[!assay_types[type].is_float][poison];
 }
@@ -157,7 +158,7 @@ static double far_from(AssayType type, double right) {
 void testbed_spoil_outputs(const Testbed *testbed, const DataSet *set, uint64_t seed) {
     AssayRandom random = {seed};
     for (int i = 0; i < testbed->instance->tensor_count; i++) {
-        // A list is spoiled through its counter.
+        // A list's entries are left alone, since spoiling its counter is enough.
         if (!instance_has(testbed->instance, i, ASSAY_OUTPUT) ||
             instance_has_list(testbed->instance, i))
             continue;
@@ -247,7 +248,7 @@ void testbed_check_inputs(const Testbed *testbed, const DataSet *set) {
     }
 }
 
-// Four chains that do not wait for one another keep up with the cache, which hash_bytes() does not.
+// Hashes in four independent chains, because hash_bytes() is slower than the cache.
 static uint64_t hash_bulk(uint64_t seed, const char *bytes, size_t size) {
     uint64_t lanes[4] = {seed, seed, seed, seed};
     for (; size >= sizeof lanes; bytes += sizeof lanes, size -= sizeof lanes) {

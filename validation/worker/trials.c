@@ -46,7 +46,7 @@ const Trial TRIALS[] = {
      "with rubbish in bits 32 to 63 of each narrower argument; pass one that is 64 bits wide as "
      "long(N)",
      "reads the upper half of a 32-bit argument"},
-    // Twice, to meet both poisons.
+    // This trial runs twice, because runs alternate between two poisons.
     {DEPTH_FULL, FILL_RANDOM, {.soils_wide_vectors = true}, WIDE_CONTEXT},
     {DEPTH_FULL, FILL_RANDOM, {.soils_wide_vectors = true}, WIDE_CONTEXT},
     {DEPTH_FULL, FILL_RANDOM, {.in_place = true}, "in place", "does not work in place"},

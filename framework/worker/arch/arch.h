@@ -13,7 +13,7 @@ bool arch_has_feature(int index);
 // The length of this CPU's scalable vectors, or the least that they can have if it has none.
 int arch_scalable_vector_bits(void);
 
-// Where a signal struck.
+// The address of the instruction that a signal interrupted.
 void *arch_program_counter(const ucontext_t *state);
 
 // Drives these bytes out of the caches of every core, if the CPU can.
@@ -26,7 +26,7 @@ void arch_add_in_a_chain(int rounds);
 enum { MAX_STACK_ARGUMENTS = 32 };
 
 typedef struct {
-    // The assembly knows the layout of these.
+    // ARCHITECTURE_call.S reads these members by their offsets.
     void (*function)(void);
     uint64_t wholes[8], reals[8];
     uint64_t stack_count, stack[MAX_STACK_ARGUMENTS];
