@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from math import prod
 from pathlib import Path
 
@@ -22,6 +23,7 @@ X86_LEVELS = {
 }
 PEER_BUILDS = [BUILD / "peers-work/native", BUILD / "peers-work/aarch64"]
 HOST_KERNELS = "^AVX" if platform.machine() == "x86_64" else "^NEON"
+SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cl", ".comp")
 
 totals = Counter()
 
@@ -105,10 +107,15 @@ def step_unit(nightly):
     unit_tests()
 
 
+def validate_kernels(nightly, *selection):
+    mode = "--mode=all" if nightly else "--mode=precommit"
+    validate(*selection, f"--require={required_backends()}", mode)
+    validate(*selection, "--self-check")
+    validate(*selection, "--fuzz=60" if nightly else "--fuzz=5")
+
+
 def step_validation(nightly):
-    validate(f"--require={required_backends()}", "--mode=all" if nightly else "--mode=precommit")
-    validate("--self-check")
-    validate("--fuzz=60" if nightly else "--fuzz=5")
+    validate_kernels(nightly)
     if nightly and platform.machine() == "x86_64":
         for cpu in ("cortex-a53", "cortex-a76"):
             validate("--filter=^NEON/", "--require=NEON", env={"QEMU_CPU": cpu})
@@ -223,14 +230,14 @@ def scripts(interpreter):
     return [path for path in plain if interpreter in path.read_bytes().split(b"\n")[0]]
 
 
-def tidy_arguments():
+def tidy_arguments(sources):
     """Those for each source: as it is built, or with plain flags if Meson does not build it."""
     commands = {}
     for folder in (BUILD, BUILD / "aarch64/build", *PEER_BUILDS):
         database = folder / "compile_commands.json"
         for entry in json.loads(database.read_text()) if database.exists() else []:
             commands.setdefault((folder / entry["file"]).resolve(), ["-p", folder])
-    for path in project_files(".c", ".cpp"):
+    for path in (source for source in sources if source.suffix in (".c", ".cpp")):
         # An adapter needs its library's headers, which only tools/peers gets.
         if path.is_relative_to(ROOT / "benchmark/peers") and path not in commands:
             totals["skipped"] += 1
@@ -242,21 +249,45 @@ def tidy_arguments():
         yield [path, *commands.get(path, plain)]
 
 
-def step_style(nightly):
-    sources = project_files(".c", ".cpp", ".h", ".cl", ".comp")
+def check_sources(sources, nightly=False):
     check("clang-format", "--dry-run", "--Werror", *sources)
+    # The analyser follows fewer paths through each function, but for nightly.
+    budget = f"-Xclang -analyzer-config -Xclang max-nodes={225000 if nightly else 15000}"
+    tidy = ["clang-tidy", "--quiet", *(f"--extra-arg={word}" for word in budget.split())]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = pool.map(lambda words: run(*tidy, *words, quiet=True), tidy_arguments(sources))
+        totals.update("failed" if done.returncode else "passed" for done in results)
+
+
+def step_style(nightly):
     check("shellcheck", *scripts(b"sh"))
     python = [*project_files(".py"), *scripts(b"python")]
     check("ruff", "check", "--no-cache", *python)
     check("ruff", "format", "--no-cache", "--check", *python)
     source = [path for path in python if not path.is_relative_to(ROOT / "tests")]
     check("mypy", f"--cache-dir={BUILD}/mypy", *source)
-    # The analyser follows fewer paths through each function, but for nightly.
-    budget = f"-Xclang -analyzer-config -Xclang max-nodes={225000 if nightly else 15000}"
-    tidy = ["clang-tidy", "--quiet", *(f"--extra-arg={word}" for word in budget.split())]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = pool.map(lambda source: run(*tidy, *source, quiet=True), tidy_arguments())
-        totals.update("failed" if done.returncode else "passed" for done in results)
+    check_sources(project_files(*SOURCE_SUFFIXES), nightly)
+
+
+def letters(name):
+    """An operator's name and its files' name, as GEMMLowp and gemm_lowp, have the same."""
+    return name.replace("_", "").lower()
+
+
+def operators():
+    described = json.loads(run(BUILD / "assay", "operators", "--json", quiet=True).stdout)
+    return {letters(operator["name"]): operator["name"] for operator in described}
+
+
+def check_operator(name, nightly):
+    validate_kernels(nightly, f"--filter=^[^/]+/{name}/")
+    # Its files are those that hold its fixture or a row of it, and those of the same name.
+    named = re.compile(rf'"{name}"')
+    sources = project_files(*SOURCE_SUFFIXES)
+    folders = [ROOT / "kernels", ROOT / "reference", ROOT / "validation/fixtures"]
+    sources = [path for path in sources if any(map(path.is_relative_to, folders))]
+    stems = {path.stem for path in sources if named.search(path.read_text())}
+    check_sources([path for path in sources if path.stem in stems], nightly)
 
 
 STEPS = {name[5:]: step for name, step in list(globals().items()) if name.startswith("step_")}
@@ -266,15 +297,18 @@ NIGHTLY_STEPS = {"peers", "readers"}  # each needs a build of its own
 def main():
     parser = argparse.ArgumentParser(prog="tools/test", description="Runs every check.")
     parser.add_argument("--nightly", action="store_true", help="add the full sweeps")
-    parser.add_argument("steps", nargs="*", help=f"only these, of: {' '.join(STEPS)}")
+    parser.add_argument("names", nargs="*", help=f"operators, or steps of: {' '.join(STEPS)}")
     arguments = parser.parse_args()
-    for name in set(arguments.steps) - set(STEPS):
-        parser.error(f"unknown step {name}")
+    tasks = dict(STEPS)
+    for name in set(arguments.names) - set(STEPS):
+        if not (operator := operators().get(letters(name))):
+            parser.error(f"{name} is neither a step nor one of `assay operators`")
+        tasks[name] = partial(check_operator, operator)
     usual = [name for name in STEPS if arguments.nightly or name not in NIGHTLY_STEPS]
-    for name in arguments.steps or usual:
+    for name in arguments.names or usual:
         print(f"== {name}", flush=True)
         start = time.monotonic()
-        STEPS[name](arguments.nightly)
+        tasks[name](arguments.nightly)
         print(f"   {name} took {time.monotonic() - start:.0f} s", flush=True)
     print(f"{totals['passed']} passed, {totals['failed']} failed, {totals['skipped']} skipped")
     return 1 if totals["failed"] else 0
