@@ -168,7 +168,8 @@ endif
 
 if cross_cc.found()
   cross_build = [find_program('tools/meson/build-aarch64'), meson.project_source_root(),
-                 meson.current_build_dir() / 'aarch64', '-Dwerror=@0@'.format(get_option('werror'))]
+                 meson.current_build_dir() / 'aarch64',
+                 '-Dwerror=@0@ -Dhost_only=@1@'.format(get_option('werror'), get_option('host_only'))]
   cross_worker = custom_target('aarch64-worker', output: 'assay-worker-aarch64',
                                command: [cross_build, 'assay-worker', '@OUTPUT@'],
                                build_always_stale: true,

@@ -28,12 +28,16 @@ kernel_libraries = [static_library('kernels_portable', sources['kernels/common']
                                    sources['kernels/cpu'], sources['kernels/gpu'],
                                    c_args: kernel_flags, include_directories: includes,
                                    override_options: kernel_options)]
+
+# Parsing the intrinsics takes most of the time of a small kernel, so the quick build does it once.
+# Other builds do not, since ccache and clang-tidy cannot use GCC's precompiled headers.
+precompiled = get_option('host_only') ? ['simd/vector.h'] : []
 foreach set : instruction_sets
   set_sources = sources['kernels' / set['folder']]
   foreach source : sources['kernels/simd']
     set_sources += set['only'] == '' or fs.stem(source) in set['only'].split() ? source : []
   endforeach
   kernel_libraries += static_library('kernels_' + set['name'], set_sources,
-                                     c_args: set['flags'] + kernel_flags,
+                                     c_args: set['flags'] + kernel_flags, c_pch: precompiled,
                                      include_directories: includes, override_options: kernel_options)
 endforeach

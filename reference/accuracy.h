@@ -19,8 +19,8 @@
 // error is absolute.
 #define FLUSH_ERROR 0x1p-125
 
-// exp(t) may be off by 4 + 2|t| ulps, which covers OpenCL's 3 and GLSL's 3 + 2|t|. Two roundings on
-// the way to t make another |t|.
+// exp(t) may be off by 4 + 2|t| ulps, which covers OpenCL's 3 and GLSL's 3 + 2|t|. Two roundings in
+// computing t add |t| more.
 static inline double exp_error(double argument) {
     return (4 + 3 * fabs(argument)) * ULP;
 }

@@ -41,14 +41,15 @@ double activation_layer_element(const void *args, int tensor, AssayPoint at) {
     return stored_for(&op->dst, activate(op, real_at(&op->src, at)));
 }
 
-// As 2 * logistic(2t) - 1, or (e^2t - 1) / (e^2t + 1). Both cancel, so the error is absolute.
+// A kernel may compute tanh(t) as 2 * logistic(2t) - 1, or as (e^2t - 1) / (e^2t + 1). Both suffer
+// cancellation, so the error is absolute.
 static double tanh_error(double t) {
-    const double slope = 2 * logistic(2 * t) * logistic(-2 * t); // against ln(e^2t)
+    const double slope = 2 * logistic(2 * t) * logistic(-2 * t); // d tanh(t) / d(2t)
     return slope * exp_error(2 * t) + 2 * (DIVISION_ERROR + ULP);
 }
 
-// The absolute error of a result of this size. An exponential's error counts by the result's slope
-// against the exponential's logarithm.
+// The absolute error of a result whose magnitude is `size`. A relative error e in exp(t) moves the
+// result by e times its derivative with respect to t.
 static double function_error(const ActivationLayer *op, double x, double size) {
     const double a = fabs((double)op->a);
     switch (op->function) {
@@ -64,7 +65,7 @@ static double function_error(const ActivationLayer *op, double x, double size) {
         return ASSAY_UNIT * (a * fabs(x) + size) + FLUSH_ERROR;
     case ACTIVATION_ELU:
         return x < 0 ? a * (exp(x) * exp_error(x) + ULP) : 0;
-    case ACTIVATION_HARD_SWISH: // the gate, from 0 to 1, is surely shut below -4
+    case ACTIVATION_HARD_SWISH: // the gate, from 0 to 1, is certainly 0 below -4
         return x < -4 ? 0 : fabs(x) * (DIVISION_ERROR + 3 * ASSAY_UNIT);
     case ACTIVATION_GELU: // half of erf's 16 ulps in OpenCL, and roundings; erf is -1 below -8
         return fabs(fmax(x, -8)) * 10 * ULP;

@@ -26,8 +26,8 @@ static double largest_terms(const AssayTensor *input) {
     return 2 * UINT8_MAX * (double)input->scale;
 }
 
-// A sum of two F32s is correctly rounded, and so is one of two F16s by way of F32. A quantised term
-// is rounded with its factor, its product and two additions.
+// A sum of two F32s is correctly rounded, and so is a sum of two F16s that is computed in F32. A
+// quantised term is rounded four times: in its factor, its product and two additions.
 double arithmetic_addition_bound(const void *args, const AssayElement *element) {
     const ArithmeticAddition *op = args;
     if (!is_quantised(op->type) && op->activation.function != FUSED_LEAKY_RELU)

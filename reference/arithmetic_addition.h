@@ -9,7 +9,7 @@
 
 #include "reference/quantised.h"
 
-// A set of these.
+// Flags, which may be combined.
 typedef enum { BROADCAST_W = 1, BROADCAST_H = 2, BROADCAST_C = 4, BROADCAST_N = 8 } Broadcast;
 
 typedef enum { ADDITION_SATURATE, ADDITION_WRAP } AdditionPolicy;

@@ -22,8 +22,8 @@ double batch_normalization_layer_element(const void *args, int tensor, AssayPoin
     return fused_apply(op->activation, (terms.x - terms.mean) * terms.factor + terms.beta);
 }
 
-// A kernel may fold the mean into beta, so x and the mean count apart. Each meets a root, a
-// division and five roundings.
+// A kernel may fold the mean into beta, so the errors of x and of the mean are counted separately.
+// Each goes through a root, a division and five roundings.
 double batch_normalization_layer_bound(const void *args, const AssayElement *element) {
     const BatchNormalizationLayer *op = args;
     const Terms terms = terms_at(op, element->at);

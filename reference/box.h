@@ -1,4 +1,4 @@
-// A rectangle of one plane, and what pooling makes of it.
+// A rectangle of one plane, and the totals over it that pooling needs.
 #ifndef ASSAY_REFERENCE_BOX_H
 #define ASSAY_REFERENCE_BOX_H
 
@@ -23,11 +23,11 @@ static inline Interval interval_within(Interval interval, int size) {
     return (Interval){assay_clamp(interval.first, 0, size), assay_clamp(interval.end, 0, size)};
 }
 
-// For references. The numbers are the stored ones less the zero point.
+// The totals of the stored numbers less the zero point.
 typedef struct {
     double largest, sum, magnitude, squares;
     int count;
-    int terms; // those that are not zero, since adding a zero rounds nothing
+    int terms; // how many are not zero, since adding a zero is exact
 } BoxTotals;
 
 // The box is logical, and lies within the tensor.

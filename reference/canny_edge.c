@@ -1,5 +1,6 @@
-// One pixel's fate can decide a whole chain's, so there is no error to allow. None is needed: no
-// whole gradient lies half way between two directions, and no root half way between two numbers.
+// The result must be exact, because one pixel can decide a whole chain of edges. That is possible
+// since there are no ties: no integer gradient lies halfway between two directions, and no root of
+// an integer lies halfway between two integers.
 #include "reference/canny_edge.h"
 
 #include "core/base.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef enum { GROUND, RIDGE, EDGE } Mark;
+typedef enum { BACKGROUND, RIDGE, EDGE } Mark;
 
 static AssayTensor allocate_magnitudes(const CannyEdge *op, const Sobel *gradients) {
     AssayTensor magnitudes = assay_tensor(ASSAY_F64, op->shape);
@@ -29,13 +30,13 @@ static Mark mark_pixel(const CannyEdge *op, const Sobel *gradients, const AssayT
     static const AssayPoint STEPS[] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}};
     const double magnitude = assay_get(magnitudes, at);
     if (magnitude <= op->low)
-        return GROUND;
+        return BACKGROUND;
     const double angle = atan2(assay_get(&gradients->dy, at), assay_get(&gradients->dx, at));
     const AssayPoint step = STEPS[lround(angle / M_PI_4 + 4) % 4];
     for (int side = -1; side <= 1; side += 2) {
         const AssayPoint neighbour = {at.x + side * step.x, at.y + side * step.y};
         if (magnitude <= border_get(magnitudes, op->border, neighbour))
-            return GROUND;
+            return BACKGROUND;
     }
     return magnitude > op->high ? EDGE : RIDGE;
 }

@@ -51,7 +51,7 @@ double color_convert_element(const void *args, int tensor, AssayPoint at) {
     return sum / (sample.block.width * sample.block.height);
 }
 
-// Rounding to U8 adds the other half.
+// The tolerance of 1 is this 0.5, plus the 0.5 that the framework allows for rounding to U8.
 double color_convert_bound(const void *args, const AssayElement *element) {
     const ColorConvert *op = args;
     const AssaySample sample = sample_at(op, element->tensor, element->at);

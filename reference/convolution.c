@@ -8,8 +8,8 @@ static double weight(const Convolution *op, int i, int j) {
     return assay_get(&op->mask, (AssayPoint){i, j});
 }
 
-// The sum is whole, and a quotient that is not whole lies at least 2^-30 of itself from one that
-// is, which a double tells apart. So there is no error to bound.
+// The sum is an integer below 2^30. So a quotient that is not an integer differs from one by at
+// least 2^-30 of its size, which a double resolves, and there is no error to bound.
 double convolution_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const Convolution *op = args;

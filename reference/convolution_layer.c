@@ -40,9 +40,9 @@ static const Winograd *winograd_form(const ConvolutionLayer *op, int model) {
     return model == FIRST_OTHER_MODEL ? &WINOGRAD_2X2 : &WINOGRAD_4X4;
 }
 
-// On its way each product passes through the sum over channels, the bias, and six one-dimensional
-// transforms of at most `side` roundings each. On whole numbers, all of F(2x2) is in whole
-// quarters.
+// Each product passes through the sum over channels, the bias, and six one-dimensional transforms
+// of at most `side` roundings each. With integer data, every value in F(2x2) is a multiple of 1/4,
+// and so is exact while it is small enough.
 static double winograd_bound(const WeightedLayer *layer, const Winograd *form, double magnitude,
                              AssayElement element) {
     if (!isfinite(magnitude))
@@ -65,13 +65,13 @@ double convolution_layer_bound(const void *args, const AssayElement *element) {
     return winograd_bound(&op->layer, form, winograd_magnitude(op, form, at), *element);
 }
 
-// There is a matrix for each group, with a row for each pixel of the result and a column for each
-// of its channels. The depth runs through the input's channels, tap after tap.
+// The layer as matrix products. Each group has a matrix with a row for each output pixel and a
+// column for each output channel. The depth runs through the input channels of each tap in turn.
 typedef struct {
     const ConvolutionLayer *op;
     AssayShape pixels;
     const Winograd *form;
-    AssayTensor magnitudes; // with a form
+    AssayTensor magnitudes; // set only with a Winograd form
 } Lowering;
 
 static AssayPoint result_point(const Lowering *lowering, Cell cell) {

@@ -16,7 +16,8 @@ typedef struct {
 
 enum { CORNER_X, CORNER_Y, CORNER_STRENGTH, CORNER_COLUMNS };
 
-// Whether a pixel with this score outlasts the rival that lies so far to its right and below it.
+// Whether a pixel survives non-maximum suppression against the neighbour at (right, down), whose
+// score is `rival`.
 static inline bool corner_outlasts(double score, double rival, int right, int down) {
     const bool rival_is_later = down > 0 || (down == 0 && right > 0);
     return rival_is_later ? score > rival : score >= rival;

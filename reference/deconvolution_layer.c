@@ -13,7 +13,7 @@ static Products products_at(const ConvolutionLayer *op, AssayPoint stored) {
     products_add_bias(&products, layer_bias(layer, at.z));
     for (int j = 0; j < window->kernel.height; j++)
         for (int i = 0; i < window->kernel.width; i++) {
-            // The one place, if any, at which this tap lies over the result.
+            // This is the only input pixel that can reach the result through this tap.
             const AssayPoint pixel = {(at.x - window_column(window, 0, i)) / window->stride.width,
                                       (at.y - window_row(window, 0, j)) / window->stride.height,
                                       first, at.n};
@@ -37,13 +37,13 @@ double deconvolution_layer_bound(const void *args, const AssayElement *element) 
     return layer_bound(&op->layer, products_at(op, element->at), element);
 }
 
-// Results that lie whole strides apart meet the same taps. So there is a matrix for each group and
-// each place within a stride, and its depth runs only through those taps.
+// Outputs that are a multiple of the stride apart use the same taps. So each group has a matrix for
+// each phase of the stride, whose depth runs only through that phase's taps.
 typedef struct {
     const ConvolutionLayer *op;
-    AssayShape strides; // how many of them the result spans
-    AssayPair period;   // from one tap that a result meets to the next
-    AssayPair slots;    // the most taps that it can meet
+    AssayShape strides; // the output's size, counted in strides
+    AssayPair period;   // the distance between the taps of one phase
+    AssayPair slots;    // the most taps that a phase can have
 } Lowering;
 
 static int tap_period(int stride, int dilation) {
@@ -53,7 +53,7 @@ static int tap_period(int stride, int dilation) {
     return period;
 }
 
-// It may lie past the result's edge.
+// The point may lie past the edge of the output.
 static AssayPoint result_point(const Lowering *lowering, Cell cell) {
     const ConvolutionLayer *op = lowering->op;
     const AssayPair stride = op->window.stride;
@@ -65,7 +65,7 @@ static AssayPoint result_point(const Lowering *lowering, Cell cell) {
                         row.n};
 }
 
-// Returns false if the result meets no tap in that slot.
+// Finds the tap in one slot of the output's phase. Returns false if the slot is empty.
 static bool find_tap(const Lowering *lowering, AssayPoint at, int slot, AssayPoint *tap) {
     const Window *window = &lowering->op->window;
     *tap = (AssayPoint){slot % lowering->slots.width * lowering->period.width,

@@ -7,17 +7,18 @@
 // A result of the depthwise step, and how far a kernel's may be from it.
 typedef struct {
     double value, error;
-} Middle;
+} Intermediate;
 
 // Half an ulp of F16, which is constant among its subnormal numbers.
 static double half_rounding(double size) {
     return fmax(0x1p-11 * size, 0x1p-25);
 }
 
-// Those of all channels at a logical point, to be freed.
-static Middle *middles_at(const SeparableLayer *op, AssayPoint at, AssayElement request) {
+// The depthwise results for all channels at a logical point. The caller frees them.
+static Intermediate *depthwise_results(const SeparableLayer *op, AssayPoint at,
+                                       AssayElement request) {
     const WeightedLayer *first = &op->depthwise.layer;
-    Middle *middles = allocate((size_t)op->depthwise.out_channels, sizeof *middles);
+    Intermediate *between = allocate((size_t)op->depthwise.out_channels, sizeof *between);
     for (at.z = 0; at.z < op->depthwise.out_channels; at.z++) {
         const Products products =
             convolution_products(&op->depthwise, at, at.z, layer_bias(first, at.z));
@@ -25,15 +26,15 @@ static Middle *middles_at(const SeparableLayer *op, AssayPoint at, AssayElement 
         double error = layer_bound(first, products, &request);
         if (first->type == ASSAY_F16)
             error += half_rounding(fabs(request.value) + error);
-        middles[at.z] = (Middle){request.value, error};
+        between[at.z] = (Intermediate){request.value, error};
     }
-    return middles;
+    return between;
 }
 
-// Sets the element's value, and returns its bound. The second sum has its own error, and inherits
-// that of each value in the middle, times its weight. An activation may leave fractions in the
-// middle, so small integers need not stay exact.
-static double pointwise(const SeparableLayer *op, const Middle *middles, int output,
+// Sets the element's value, and returns its bound. The pointwise sum has its own error, and
+// inherits the error of each depthwise result times its weight. An activation may make those
+// results fractional, so small integer data need not stay exact.
+static double pointwise(const SeparableLayer *op, const Intermediate *between, int output,
                         AssayElement *element) {
     const WeightedLayer *last = &op->pointwise.layer;
     Products products = {0};
@@ -42,10 +43,10 @@ static double pointwise(const SeparableLayer *op, const Middle *middles, int out
     bool is_whole = true;
     for (int c = 0; c < last->shape.channels; c++) {
         const double weight = assay_get(&last->weights, (AssayPoint){0, 0, c, output});
-        products_add(&products, middles[c].value * weight);
-        products.terms += middles[c].value == 0 && middles[c].error > 0;
-        inherited += middles[c].error * fabs(weight);
-        is_whole = is_whole && middles[c].error == 0 && middles[c].value == floor(middles[c].value);
+        products_add(&products, between[c].value * weight);
+        products.terms += between[c].value == 0 && between[c].error > 0;
+        inherited += between[c].error * fabs(weight);
+        is_whole = is_whole && between[c].error == 0 && between[c].value == floor(between[c].value);
     }
     products.magnitude += inherited;
     element->value = layer_result(last, products);
@@ -57,9 +58,9 @@ static double pointwise(const SeparableLayer *op, const Middle *middles, int out
 
 static double one_element(const SeparableLayer *op, AssayElement *element) {
     const AssayPoint at = assay_logical_point(&op->pointwise.layer.dst, element->at);
-    Middle *middles = middles_at(op, at, *element);
-    const double bound = pointwise(op, middles, at.z, element);
-    free(middles);
+    Intermediate *between = depthwise_results(op, at, *element);
+    const double bound = pointwise(op, between, at.z, element);
+    free(between);
     return bound;
 }
 
@@ -85,13 +86,13 @@ static void put_pixel(const void *context, int64_t number) {
     AssayPoint at = assay_row_start(job->pixels, (int)(number / job->pixels.width));
     at.x = (int)(number % job->pixels.width);
     AssayElement element = job->results->request;
-    Middle *middles = middles_at(job->op, at, element);
+    Intermediate *between = depthwise_results(job->op, at, element);
     for (at.z = 0; at.z < job->op->pointwise.out_channels; at.z++) {
-        const double bound = pointwise(job->op, middles, at.z, &element);
+        const double bound = pointwise(job->op, between, at.z, &element);
         job->results->put(job->results, assay_stored_point(&job->op->pointwise.layer.dst, at),
                           element.value, bound);
     }
-    free(middles);
+    free(between);
 }
 
 void separable_layer_all_elements(const void *args, const AssayResults *results) {

@@ -8,7 +8,7 @@
 
 #include "reference/convolution_layer.h"
 
-// The first's `dst` and the second's `src` have a shape, but no memory.
+// The depthwise layer's `dst` and the pointwise layer's `src` have a shape, but no memory.
 typedef struct {
     ConvolutionLayer depthwise, pointwise;
 } SeparableLayer;

@@ -10,13 +10,14 @@ static inline double real_at(const AssayTensor *tensor, AssayPoint at) {
     return (double)tensor->scale * (assay_get(tensor, at) - tensor->zero_point);
 }
 
-// Not yet rounded.
+// The stored number for a real one, before it is rounded.
 static inline double stored_for(const AssayTensor *tensor, double real) {
     return real / (double)tensor->scale + tensor->zero_point;
 }
 
-// The bound on stored_for() of a real number that is within `bound`: a division, and then the
-// addition of the zero point. It is far below 1, so it leaves a choice only beside a half.
+// The bound on stored_for(real), if `real` is itself within `bound`. It adds the errors of the
+// division and of adding the zero point. The total is far below 1, so a kernel may round either way
+// only near a half.
 static inline double stored_bound(const AssayTensor *tensor, double real, double bound) {
     if (!is_quantised(tensor->type))
         return bound;

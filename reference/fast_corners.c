@@ -1,4 +1,4 @@
-// All is whole numbers, so no corner is in doubt.
+// All arithmetic is on integers, so no corner is in doubt.
 #include "reference/fast_corners.h"
 
 // `sign` is 1 for an arc of brighter pixels, and -1 for darker ones.
@@ -11,7 +11,7 @@ static bool has_arc(const int *differences, int sign, int threshold) {
     return false;
 }
 
-// One less than Threshold for a pixel that is no corner.
+// Returns Threshold - 1 for a pixel that is not a corner.
 static int strength_at(const FastCorners *op, int x, int y) {
     const uint8_t *centre = assay_address(&op->src, (AssayPoint){x, y});
     int differences[FAST_RING];

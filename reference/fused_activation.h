@@ -19,13 +19,14 @@ typedef struct {
     float a, b;
 } FusedActivation;
 
-// Each of them is min(max(x < 0 ? slope * x : x, low), high).
+// Every fused activation is min(max(x < 0 ? slope * x : x, low), high).
 typedef struct {
     float slope, low, high;
 } Ramp;
 
 static inline Ramp fused_ramp(FusedActivation activation) {
-    // In the order of FusedFunction. The peers' C++ has no array designators.
+    // These are in the order of FusedFunction, because C++ code includes this file and has no array
+    // designators.
     const Ramp ramps[] = {{1, -INFINITY, INFINITY},
                           {1, 0, INFINITY},
                           {1, 0, activation.a},
@@ -40,8 +41,9 @@ static inline double fused_apply(FusedActivation activation, double x) {
     return isnan(x) ? x : fmin(fmax(sloped, (double)ramp.low), (double)ramp.high);
 }
 
-// The bound on a result whose argument was within `bound`. A slope scales that, and rounds once.
-// Instruction sets differ on what a minimum or a maximum makes of NaN.
+// The bound on a result whose argument was within `bound`. A leaky slope scales that error, and
+// adds one rounding. With NaN the result is undefined, since instruction sets differ on its minimum
+// and maximum.
 static inline double fused_bound(FusedActivation activation, double result, double bound) {
     if (isnan(result) && activation.function != FUSED_NONE)
         return INFINITY;

@@ -10,7 +10,8 @@ static Products products_at(const Gemm *op, AssayPoint at) {
     return products;
 }
 
-// Wherever a kernel applies alpha, that rounds each product once more, which is as one more term.
+// Applies alpha and beta. Wherever a kernel multiplies by alpha, each product is rounded once more,
+// which the bound counts as one more term.
 static Products scaled(const Gemm *op, AssayPoint at, Products products) {
     products.sum *= (double)op->alpha;
     products.magnitude *= fabs((double)op->alpha);
@@ -24,8 +25,9 @@ double gemm_element(const void *args, int tensor, AssayPoint at) {
     return scaled(args, at, products_at(args, at)).sum;
 }
 
-// Multiplied by a power of two that makes alpha and beta whole, every partial result on small
-// integers is whole too. F32 holds them all if the largest possible one is below 2^24.
+// Scale alpha and beta by a power of two until both are integers. On small integer data every
+// partial result is then an integer too, and F32 holds them all exactly if the largest possible one
+// is below 2^24.
 static bool is_exact_on_integers(const Gemm *op, int model) {
     double alpha = fabs((double)op->alpha);
     double beta = fabs((double)op->beta);

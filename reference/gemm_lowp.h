@@ -19,8 +19,8 @@ typedef struct {
     bool constant_b;
     AssayType type;
     OutputStage stage;
-    bool has_bias;           // as typed; there is none without an output stage
-    Requantiser typed;       // whose limits may lie beyond the type's
+    bool has_bias;           // as given; ignored without an output stage
+    Requantiser typed;       // as given, so its limits may lie beyond the type's
     Requantiser requantiser; // with limits within the type's
     AssayTensor a, b, bias, dst;
 } GemmLowp;

@@ -1,7 +1,7 @@
-// Each step is followed twice over: with the exact strengths, and for any that a kernel may have. A
-// pixel is surely kept if it is surely a candidate, and every rival that may be stronger is surely
-// dropped. It is surely dropped if it cannot be a candidate, or if a rival is surely kept. The rest
-// are in doubt.
+// Each step is tracked both for the exact strengths and for any within a kernel's error. A pixel is
+// surely kept if it is surely a candidate, and every nearby pixel that may be stronger is surely
+// dropped. It is surely dropped if it cannot be a candidate, or if a nearby pixel is surely kept.
+// The rest are in doubt.
 #include "reference/harris_corners.h"
 
 #include "core/base.h"
@@ -57,7 +57,8 @@ static bool is_within(AssayShape shape, int rim, int x, int y) {
     return x >= rim && x < shape.width - rim && y >= rim && y < shape.height - rim;
 }
 
-// With its strength raised by `favour` times its error, and its neighbours' lowered likewise.
+// Tests the pixel with its strength raised by `favour` times its error, and its neighbours'
+// strengths lowered in the same way.
 static bool is_candidate(const HarrisCorners *op, const Pixel *pixel, int x, int y, int favour) {
     const double strength = pixel->strength + favour * pixel->error;
     bool passes = strength > op->threshold && is_within(op->shape, harris_rim(op), x, y);
@@ -65,9 +66,9 @@ static bool is_candidate(const HarrisCorners *op, const Pixel *pixel, int x, int
         for (int right = -1; right <= 1; right++) {
             if ((right == 0 && down == 0) || !is_within(op->shape, 0, x + right, y + down))
                 continue;
-            const Pixel *rival = &pixel[down * op->shape.width + right];
-            passes &=
-                corner_outlasts(strength, rival->strength - favour * rival->error, right, down);
+            const Pixel *neighbour = &pixel[down * op->shape.width + right];
+            passes &= corner_outlasts(strength, neighbour->strength - favour * neighbour->error,
+                                      right, down);
         }
     }
     return passes;
@@ -97,9 +98,10 @@ static int compare_candidates(const void *a, const void *b, void *context) {
     return second - first;
 }
 
-enum { MAX_RIVALS = 4 * HARRIS_MAX_DISTANCE * HARRIS_MAX_DISTANCE };
+enum { MAX_NEIGHBOURS = 4 * HARRIS_MAX_DISTANCE * HARRIS_MAX_DISTANCE };
 
-static int find_rivals(const HarrisCorners *op, Pixel *pixel, int x, int y, Pixel **rivals) {
+static int find_neighbours(const HarrisCorners *op, Pixel *pixel, int x, int y,
+                           Pixel **neighbours) {
     const double distance = op->min_distance;
     const int reach = (int)distance;
     int count = 0;
@@ -108,22 +110,23 @@ static int find_rivals(const HarrisCorners *op, Pixel *pixel, int x, int y, Pixe
             const int square = right * right + down * down;
             if (square > 0 && square < distance * distance &&
                 is_within(op->shape, 0, x + right, y + down))
-                rivals[count++] = &pixel[down * op->shape.width + right];
+                neighbours[count++] = &pixel[down * op->shape.width + right];
         }
     }
     return count;
 }
 
 static AssayCertainty decide(const HarrisCorners *op, Pixel *pixel, int x, int y) {
-    Pixel *rivals[MAX_RIVALS];
-    const int count = find_rivals(op, pixel, x, y, rivals);
+    Pixel *neighbours[MAX_NEIGHBOURS];
+    const int count = find_neighbours(op, pixel, x, y, neighbours);
     bool surely_kept = !pixel->maybe_dropped;
     for (int i = 0; i < count; i++)
-        surely_kept &= rivals[i]->surely_dropped ||
-                       rivals[i]->strength + rivals[i]->error < pixel->strength - pixel->error;
+        surely_kept &=
+            neighbours[i]->surely_dropped ||
+            neighbours[i]->strength + neighbours[i]->error < pixel->strength - pixel->error;
     for (int i = 0; i < count; i++) {
-        rivals[i]->dropped |= !pixel->dropped;
-        rivals[i]->surely_dropped |= surely_kept;
+        neighbours[i]->dropped |= !pixel->dropped;
+        neighbours[i]->surely_dropped |= surely_kept;
     }
     if (surely_kept)
         return ASSAY_SURELY_IN;

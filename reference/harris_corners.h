@@ -27,7 +27,7 @@ typedef struct {
     AssayTensor src, corners, count;
 } HarrisCorners;
 
-// What scaling the gradients does to a strength.
+// The factor by which scaling the gradients multiplies a strength.
 static inline double harris_factor(const HarrisCorners *op) {
     const double scale = 1.0 / ((UINT8_MAX * op->block_size) << (op->gradient_size - 1));
     return scale * scale * scale * scale;

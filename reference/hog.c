@@ -28,8 +28,8 @@ static HogFeatures skip(HogFeatures features, ptrdiff_t count) {
     return (HogFeatures){features.values + count, features.errors ? features.errors + count : NULL};
 }
 
-// An error in the angle, and two roundings in the split, move `drift` of the vote to a neighbouring
-// bin. That is a third bin only if the vote is all but whole.
+// An error in the angle, and two roundings in splitting the vote, move the fraction `drift` of it
+// to a neighbouring bin. That can be a third bin only if nearly all of the vote falls in one.
 static void vote(const Hog *hog, double dx, double dy, HogFeatures cell) {
     const double length = sqrt(dx * dx + dy * dy);
     const double place = phase_share(hog->angles, dx, dy) * hog->bins + 0.5;
@@ -68,7 +68,8 @@ static double root_of_sum(HogNorm norm, const double *numbers, int count) {
     return sqrt(sum);
 }
 
-// Errors e move an L2 size by at most their own, and the root of a sum by (sum of e) / root.
+// The error of root_of_sum(), whose value is `size`. Errors e in the features move an L2 norm by at
+// most the norm of e, and the root of a sum by at most (sum of e) / size.
 static double size_error(HogNorm norm, double size, const double *errors, int count) {
     const double own = root_of_sum(norm, errors, count);
     return (norm == HOG_L1 && size > 0 ? own * own / size : own) + ROOT_ERROR * size +

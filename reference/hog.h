@@ -45,7 +45,8 @@ typedef struct {
     float clip;
 } Hog;
 
-// The places for something of this size, `step` apart. It must fit at least once.
+// How many positions, `step` apart, something of this size has in `room`. It must fit at least
+// once.
 static inline AssayPair hog_places(AssayPair room, AssayPair size, AssayPair step) {
     return (AssayPair){(room.width - size.width) / step.width + 1,
                        (room.height - size.height) / step.height + 1};
@@ -71,7 +72,7 @@ static inline bool hog_same_cells(const Hog *a, const Hog *b) {
     return hog_same_pair(a->cell, b->cell) && a->bins == b->bins && a->angles == b->angles;
 }
 
-// Of one block.
+// The number of features in one block.
 static inline int hog_features(const Hog *hog) {
     return hog->block.width * hog->block.height * hog->bins;
 }
@@ -83,7 +84,7 @@ static inline AssayPair hog_extent(const Hog *hog, AssayPair blocks) {
     return hog_times(cells, hog->cell);
 }
 
-// Numbers, and how far a kernel's may lie from them. `errors` is NULL if that is not wanted.
+// Features, and the bound on a kernel's error in each. `errors` is NULL if bounds are not wanted.
 typedef struct {
     double *values, *errors;
 } HogFeatures;

@@ -16,7 +16,6 @@ typedef struct {
 
 void hog_descriptor_reference(const void *args);
 
-// Ask for a block's elements in order, from its first.
 void hog_descriptor_all_elements(const void *args, const AssayResults *results);
 
 #endif

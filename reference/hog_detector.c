@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-// The features' errors may all add up. Weights differ in sign, so those of the sum tend to cancel.
+// The features' errors may all add up. The roundings in the sum tend to cancel, since the weights
+// differ in sign.
 static void score_window(const HogModel *model, HogFeatures blocks, int across, HogWindow *window) {
     const int features = hog_features(&model->hog);
     const int count = model->window.width * features;

@@ -41,12 +41,12 @@ static inline AssayPair hog_windows(const HogModel *model, AssayShape image) {
     return hog_places(hog_blocks(&model->hog, image), model->window, model->window_step);
 }
 
-// In pixels.
+// The distance between neighbouring windows, in pixels.
 static inline AssayPair hog_window_stride(const HogModel *model) {
     return hog_times(hog_times(model->window_step, model->hog.block_step), model->hog.cell);
 }
 
-// Not counting the bias.
+// The number of weights, without the bias.
 static inline int hog_weight_count(const HogModel *model) {
     return model->window.width * model->window.height * hog_features(&model->hog);
 }
@@ -56,7 +56,7 @@ typedef struct {
     double score, error;
 } HogWindow;
 
-// All of the model's windows, row by row, for free().
+// Scores all of the model's windows, row by row. The caller frees the result.
 HogWindow *hog_score_windows(const HogModel *model, const AssayTensor *image, Border border,
                              bool with_errors);
 

@@ -1,6 +1,6 @@
-// Suppression is followed twice over: with the exact scores, and for any that a kernel may have. A
-// window is surely kept if it surely passes, and every rival that may beat it is surely dropped. A
-// window is surely dropped if a rival is surely kept. The rest are in doubt.
+// Suppression is tracked both for the exact scores and for any within a kernel's error. A window is
+// surely kept if it surely passes, and every neighbour that may beat it is surely dropped. It is
+// surely dropped if a neighbour is surely kept. The rest are in doubt.
 #include "reference/hog_multi_detection.h"
 
 #include <stdlib.h>
@@ -14,42 +14,41 @@ typedef struct {
     Candidate *candidates; // row by row
     AssayPair grid, stride;
     int min_distance;
-    Candidate **rivals; // room for one window's
-} Field;
+    Candidate **neighbours; // has room for those of any one window
+} WindowGrid;
 
-static int find_rivals(const Field *field, const HogWindow *window) {
-    const int across = field->min_distance / field->stride.width;
-    const int down = field->min_distance / field->stride.height;
+static int find_neighbours(const WindowGrid *all, const HogWindow *window) {
+    const int across = all->min_distance / all->stride.width;
+    const int down = all->min_distance / all->stride.height;
     int count = 0;
     for (int row = assay_max(window->row - down, 0);
-         row <= assay_min(window->row + down, field->grid.height - 1); row++) {
+         row <= assay_min(window->row + down, all->grid.height - 1); row++) {
         for (int column = assay_max(window->column - across, 0);
-             column <= assay_min(window->column + across, field->grid.width - 1); column++) {
-            const int dx = (column - window->column) * field->stride.width;
-            const int dy = (row - window->row) * field->stride.height;
-            if ((dx != 0 || dy != 0) &&
-                dx * dx + dy * dy < field->min_distance * field->min_distance)
-                field->rivals[count++] = &field->candidates[row * field->grid.width + column];
+             column <= assay_min(window->column + across, all->grid.width - 1); column++) {
+            const int dx = (column - window->column) * all->stride.width;
+            const int dy = (row - window->row) * all->stride.height;
+            if ((dx != 0 || dy != 0) && dx * dx + dy * dy < all->min_distance * all->min_distance)
+                all->neighbours[count++] = &all->candidates[row * all->grid.width + column];
         }
     }
     return count;
 }
 
-static bool may_beat(const Candidate *rival, const HogWindow *window) {
-    return !rival->surely_dropped &&
-           rival->window.score + rival->window.error >= window->score - window->error;
+static bool may_beat(const Candidate *neighbour, const HogWindow *window) {
+    return !neighbour->surely_dropped &&
+           neighbour->window.score + neighbour->window.error >= window->score - window->error;
 }
 
-static AssayCertainty decide(const Field *field, const Candidate *candidate, double threshold) {
+static AssayCertainty decide(const WindowGrid *all, const Candidate *candidate, double threshold) {
     const HogWindow *window = &candidate->window;
-    const int count = find_rivals(field, window);
+    const int count = find_neighbours(all, window);
     const bool kept = window->score > threshold && !candidate->dropped;
     bool surely_kept = window->score - window->error > threshold;
     for (int i = 0; i < count; i++)
-        surely_kept &= !may_beat(field->rivals[i], window);
+        surely_kept &= !may_beat(all->neighbours[i], window);
     for (int i = 0; i < count; i++) {
-        field->rivals[i]->dropped |= kept;
-        field->rivals[i]->surely_dropped |= surely_kept;
+        all->neighbours[i]->dropped |= kept;
+        all->neighbours[i]->surely_dropped |= surely_kept;
     }
     if (surely_kept)
         return ASSAY_SURELY_IN;
@@ -60,24 +59,24 @@ static void list_model(const HogDetector *op, int index, AssayList *list) {
     const HogModel *model = &op->models[index];
     const AssayPair grid = hog_windows(model, op->shape);
     const size_t count = (size_t)grid.width * (size_t)grid.height;
-    const Field field = {hog_allocate(count, sizeof(Candidate)), grid, hog_window_stride(model),
-                         op->min_distance, hog_allocate(count, sizeof(Candidate *))};
+    const WindowGrid all = {hog_allocate(count, sizeof(Candidate)), grid, hog_window_stride(model),
+                            op->min_distance, hog_allocate(count, sizeof(Candidate *))};
     HogWindow *windows = hog_score_windows(model, &op->src, op->border, list->wants_bounds);
     for (size_t i = 0; i < count; i++)
-        field.candidates[i] = (Candidate){
+        all.candidates[i] = (Candidate){
             windows[i], .surely_dropped = windows[i].score + windows[i].error <= op->threshold};
     qsort(windows, count, sizeof *windows, hog_compare_windows);
     for (const HogWindow *window = windows; window < windows + count; window++) {
-        const Candidate *candidate = &field.candidates[window->row * grid.width + window->column];
+        const Candidate *candidate = &all.candidates[window->row * grid.width + window->column];
         if (candidate->surely_dropped)
             continue;
-        const AssayCertainty certainty = decide(&field, candidate, op->threshold);
+        const AssayCertainty certainty = decide(&all, candidate, op->threshold);
         if (list->wants_bounds || certainty != ASSAY_BARELY_OUT)
             hog_list_window(op, index, window, certainty, list);
     }
     free(windows);
-    free(field.candidates);
-    free(field.rivals);
+    free(all.candidates);
+    free(all.neighbours);
 }
 
 void hog_multi_detection_list(const void *args, int tensor, AssayList *list) {

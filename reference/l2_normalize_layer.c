@@ -11,7 +11,7 @@ enum { WHOLE_SUM_ROUNDINGS = 32 };
 
 typedef struct {
     double norm;
-    int terms; // those that are not zero, since adding a zero rounds nothing
+    int terms; // how many are not zero, since adding a zero is exact
 } Line;
 
 static Line sum_line(const L2NormalizeLayer *op, AssayPoint start) {
@@ -42,8 +42,8 @@ typedef struct {
     const AssayResults *results;
 } Job;
 
-// Squares have one sign, so their roundings need not cancel; the root halves their error. Then come
-// the root, its reciprocal and a product.
+// The squares are all positive, so their rounding errors may add up, but the root halves the
+// relative error. The root, its reciprocal and the product then add their own.
 static void put_line(const void *context, int64_t number) {
     const Job *job = context;
     const L2NormalizeLayer *op = job->op;

@@ -1,16 +1,16 @@
-// For a convolution in the form of reference/matrix_products.h, whose depth is a run of channels
-// for each tap.
+// Helpers that lower a convolution to reference/matrix_products.h. The depth of the product is a
+// run of channels for each tap.
 #ifndef ASSAY_REFERENCE_LOWERING_H
 #define ASSAY_REFERENCE_LOWERING_H
 
-#include "reference/convolution_layer.h"
+#include "reference/convolution_args.h"
 #include "reference/matrix_products.h"
 
 // The part of a stretch that lies in one run.
 typedef struct {
-    int number;       // of the run
-    int first, count; // within it
-    int offset;       // within the stretch
+    int number;       // the run's number, which is that of its tap
+    int first, count; // the part, within the run
+    int offset;       // where the part starts in the stretch
 } Run;
 
 // Steps through a stretch, from a zeroed `run`. Returns false at its end.

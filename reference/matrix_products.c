@@ -7,7 +7,8 @@
 // A block is one thread's piece of work, and a tile is small enough for registers.
 enum { BLOCK_SIDE = 256, BLOCK_DEPTH = 128, TILE_ROWS = 4, TILE_COLUMNS = 4 };
 
-// A row of a tile. Compilers do not find these vectors alone.
+// One row of a tile. It is an explicit vector because compilers do not vectorise these loops
+// themselves.
 typedef double Quad __attribute__((vector_size(TILE_COLUMNS * sizeof(double)), aligned(8)));
 typedef int64_t QuadBits __attribute__((vector_size(sizeof(Quad))));
 
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     int first, count;
     int tile;
-    double *factors; // for each tile, for each place in the depth, one for each of its lines
+    double *factors; // packed by tile, then by depth, then by line
     int terms[BLOCK_SIDE];
 } Side;
 
@@ -71,7 +72,7 @@ __attribute__((always_inline)) static inline void add_to_tiles(Tile *tile, const
 }
 
 #if defined(__x86_64__)
-// The same operations in the same order, and so the same results, in half the time.
+// This does the same operations in the same order, and so gives the same results, in half the time.
 __attribute__((target("avx"))) static void add_to_tiles_by_avx(Tile *tiles, const Side *rows,
                                                                const Side *columns, int depth) {
     add_to_tiles(tiles, rows, columns, depth);

@@ -1,5 +1,5 @@
-// Every sum of a row's factors times a column's, in blocks that stay in the cache. GEMM, GEMMLowp
-// and the layers with weights all take this form.
+// A cache-blocked matrix product in double, which also gathers what the error bound needs. GEMM,
+// GEMMLowp and the layers with weights all use it.
 #ifndef ASSAY_REFERENCE_MATRIX_PRODUCTS_H
 #define ASSAY_REFERENCE_MATRIX_PRODUCTS_H
 

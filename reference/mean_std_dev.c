@@ -29,9 +29,9 @@ double mean_std_dev_element(const void *args, int tensor, AssayPoint at) {
     return tensor == MEAN_STD_DEV_MEAN ? mean : sqrt(means_about(&op->src, mean).square);
 }
 
-// The relative error of a sum that grows steadily, or of Welford's running mean. Once such a sum's
-// ulp is no longer small beside its terms, the roundings lean one way. For squares, which crowd
-// near 0, the share of terms that vanish whole is about the root of count * u.
+// The relative error of a sum that grows steadily, or of Welford's running mean. Once the sum's ulp
+// is no longer small beside its terms, the roundings are biased. For squares, which cluster near 0,
+// the fraction of terms that are lost entirely is about sqrt(count * u).
 static double summing_error(double count, AssayData data) {
     const double worst = assay_sum_bound(ASSAY_DATA_ARBITRARY, count, 1);
     const double leaning = pow(count * ASSAY_UNIT, 1.5);
@@ -42,8 +42,8 @@ static double summing_error(double count, AssayData data) {
 // Converting a long sum to F32 costs 2u, converting the count u, and a GPU's division 2.5 ulps.
 static const double DIVIDING_ERROR = 8 * ASSAY_UNIT;
 
-// Small integers of both signs add up exactly, and their running mean stays so near 0 that all its
-// roundings together come to about one of the terms' size.
+// Small integers of both signs add up exactly. Their running mean stays so near 0 that all of its
+// roundings together come to about one rounding of a term.
 static const double WHOLE_MEAN_ERROR = 8 * ASSAY_UNIT;
 
 // A kernel may take one pass, as ACL's and OpenCV's do: the variance is the mean square less the
@@ -62,7 +62,7 @@ double mean_std_dev_bound(const void *args, const AssayElement *element) {
     if (element->tensor == MEAN_STD_DEV_MEAN)
         return of_mean;
     if (count == 1 && is_whole)
-        return 0; // nothing is rounded, so there is no excuse for a deviation
+        return 0; // nothing is rounded, so the deviation must be exactly 0
     const double of_variance = (summing + DIVIDING_ERROR + 2 * ASSAY_UNIT) * means.square +
                                of_mean * (2 * fabs(means.plain) + of_mean) + FLT_MIN;
     const double root = element->value;

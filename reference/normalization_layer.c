@@ -25,8 +25,8 @@ double normalization_layer_element(const void *args, int tensor, AssayPoint at) 
     return assay_get(&op->src, at) / pow(base_at(op, at), (double)op->beta);
 }
 
-// The base sums terms of one sign, one of whose factors is a quotient. OpenCL's pow() is good to 16
-// ulps, and GLSL's is an exponential of Beta times a logarithm; the bound has room for either.
+// The base is a sum of positive terms, scaled by a quotient. OpenCL's pow() is good to 16 ulps, and
+// GLSL's is exp2(Beta * log2(base)). The bound allows for either.
 double normalization_layer_bound(const void *args, const AssayElement *element) {
     const NormalizationLayer *op = args;
     const double beta = (double)op->beta;

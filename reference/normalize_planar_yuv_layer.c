@@ -14,7 +14,8 @@ double normalize_planar_yuv_layer_element(const void *args, int tensor, AssayPoi
     return (assay_get(&op->src, at) - of_channel(op, &op->mean, at)) / of_channel(op, &op->std, at);
 }
 
-// A kernel may scale x and the mean apart, by a reciprocal: a division and two roundings.
+// A kernel may multiply x and the mean separately by 1 / std, which takes a division and two
+// roundings.
 double normalize_planar_yuv_layer_bound(const void *args, const AssayElement *element) {
     const NormalizePlanarYuvLayer *op = args;
     const AssayPoint at = element->at;

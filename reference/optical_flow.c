@@ -68,7 +68,8 @@ static void take_window(Window *window, const AssayTensor *image, int size, Tick
     }
 }
 
-// No eigenvalue of A is below t if A - t has no negative diagonal element or determinant.
+// Both eigenvalues of A are at least t if A - tI has no negative diagonal element, and no negative
+// determinant.
 static bool has_texture(const Window *window, int size) {
     const Wide least = FLOW_LEAST_TEXTURE * size * size;
     return window->xx >= least && window->yy >= least &&
@@ -121,7 +122,7 @@ static bool refine(const OpticalFlow *op, const Level *level, Ticks start, Ticks
     return true;
 }
 
-// Moves the point, unless it is lost.
+// Moves the point to its place in the second frame. Returns false, and leaves it, if it is lost.
 static bool track(const OpticalFlow *op, const Level *levels, double *x, double *y) {
     if (!(*x >= 0 && *x < op->shape.width && *y >= 0 && *y < op->shape.height))
         return false;

@@ -20,7 +20,7 @@ double phase_element(const void *args, int tensor, AssayPoint at) {
     return angle < period - 0.5 ? angle : angle - period; // so that it rounds to 0
 }
 
-// Rounding adds the other half.
+// The tolerance of 1 is this 0.5, plus the 0.5 that the framework allows for rounding to U8.
 double phase_bound(const void *args, const AssayElement *element) {
     (void)args;
     (void)element;

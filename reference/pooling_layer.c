@@ -28,8 +28,9 @@ double pooling_layer_element(const void *args, int tensor, AssayPoint at) {
 // A kernel may multiply by a reciprocal for each axis.
 static const double MEAN_ERROR = 2 * (DIVISION_ERROR + ASSAY_UNIT);
 
-// Squares have one sign, so their roundings need not cancel; the root halves their error. Bytes may
-// be summed as stored, and their zero points taken off afterwards.
+// For L2, the squares are all positive, so their rounding errors may add up, but the root halves
+// the relative error. A quantised kernel may sum the stored bytes, and subtract the zero points
+// afterwards.
 double pooling_layer_bound(const void *args, const AssayElement *element) {
     const PoolingLayer *op = args;
     if (op->pool == POOL_MAX)

@@ -10,8 +10,8 @@ static double f32_bound(Products products, AssayData data) {
     return rounding > 0 ? rounding + products.terms * (double)FLT_MIN : rounding;
 }
 
-// Each factor may be cut to 10 bits of fraction. Tensor cores also cut their sums and do not round
-// them, so those errors are twice as large, and need not cancel.
+// TF32 may truncate each factor to 10 fraction bits. Tensor cores also truncate their sums, so
+// those errors are twice as large as roundings, and need not cancel.
 static double tf32_bound(Products products, AssayData data) {
     if (f32_bound(products, data) == 0)
         return 0;
@@ -19,8 +19,9 @@ static double tf32_bound(Products products, AssayData data) {
     return factors + 2 * f32_bound(products, ASSAY_DATA_ARBITRARY);
 }
 
-// Random terms of both signs wander from the straight line between 0 and their sum by about the
-// root of their number. `deviations` is how far to allow for.
+// Partial sums of random terms are a random walk. They stray from the straight line between 0 and
+// the total by about sqrt(terms) times the mean term, and `deviations` says how many such distances
+// to allow.
 static double largest_partial_sum(Products products, double deviations) {
     const double wander = deviations * products.magnitude / sqrt(products.terms);
     return fmin(products.magnitude, wander + fabs(products.sum) + products.bias);

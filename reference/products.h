@@ -12,8 +12,8 @@
 enum { MODEL_F16_SUMS = 1, MODEL_TF32, FIRST_OTHER_MODEL };
 
 typedef struct {
-    double sum, magnitude; // of the terms, and of their absolute values
-    int terms;             // no fewer than are not zero, since adding a zero rounds nothing
+    double sum, magnitude; // the sum of the terms, and that of their absolute values
+    int terms;             // at least the number that are not zero; adding a zero is exact
     double bias;           // the size of a term that may be far larger than the others
 } Products;
 

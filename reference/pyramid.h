@@ -7,8 +7,9 @@
 
 #include <assay/image.h>
 
-// Of a line of `size` pixels, the next level's pixel i keeps pixel 2 * i + pyramid_phase(size).
-// That is centred nearest sampling, and always keeps the last. OpenCV keeps the even pixels.
+// Pixel i of the next level comes from pixel 2 * i + pyramid_phase(size) of a line of `size`
+// pixels. That is centred nearest sampling, and always keeps the last pixel. OpenCV keeps the even
+// pixels.
 static inline int pyramid_phase(int size) {
     return 1 - size % 2;
 }

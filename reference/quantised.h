@@ -30,7 +30,7 @@ static inline int quantise_limit(const AssayTensor *tensor, float real) {
     return (int)assay_round_to(tensor->type, steps + tensor->zero_point);
 }
 
-// For a factor from 2^-32 up to 1. The activation is any but FUSED_LEAKY_RELU.
+// The factor must be from 2^-32 up to 1, and the activation must not be FUSED_LEAKY_RELU.
 static inline Requantiser requantiser_for(double factor, const AssayTensor *dst,
                                           FusedActivation activation) {
     int exponent;
@@ -44,13 +44,13 @@ static inline Requantiser requantiser_for(double factor, const AssayTensor *dst,
                          quantise_limit(dst, ramp.low), quantise_limit(dst, ramp.high)};
 }
 
-// One step of a sum of products of `src` and `weights`, in steps of `dst`.
+// The factor that converts a sum of products of `src` and `weights` to the scale of `dst`.
 static inline double product_factor(const AssayTensor *src, const AssayTensor *weights,
                                     const AssayTensor *dst) {
     return (double)src->scale * (double)weights->scale / (double)dst->scale;
 }
 
-// For references. Kernels have their own, in kernels/*/requantise.*.
+// This is for references. Kernels have their own, in kernels/simd/requantise.h and the GPU sources.
 static inline int requantise(const Requantiser *requantiser, int32_t sum) {
     const int64_t high = ((int64_t)sum * requantiser->multiplier + (1 << 30)) >> 31;
     const double shifted = round(ldexp((double)high, -requantiser->shift));

@@ -2,8 +2,9 @@
 
 #include "reference/accuracy.h"
 
-// The value stays unrounded, for the bound's sake. It leans towards the right answer, since the
-// last rounding would take a half to the even side of the sum, and not of the quotient.
+// The value is left unrounded, because the bound is applied to it. It is nudged towards the right
+// answer, since otherwise the framework would round a tie to make quotient + offset even, and not
+// the quotient.
 double quantization_layer_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const QuantizationLayer *op = args;

@@ -22,7 +22,7 @@ static Axis vertical(const Scale *op) {
     return (Axis){op->shape.height, op->out_shape.height};
 }
 
-// Positions are whole numbers of steps, and a pixel is 2 * out steps long, so they are exact.
+// Positions are counted in units of 1 / (2 * out) of a pixel, which makes them exact integers.
 static int pixel_below(Axis axis, int64_t position) {
     return (int)(position / (2 * axis.out) - (position % (2 * axis.out) < 0));
 }
@@ -121,21 +121,23 @@ double scale_element(const void *args, int tensor, AssayPoint at) {
     return assay_types[op->type].is_float ? mean : trunc(mean);
 }
 
-// How far a position computed in F32 may stray: 5 roundoffs for the ratio, as a GPU divides, and
-// one each for the product and the subtraction, all relative to the position plus a half.
+// How far a position computed in F32 may be off. The ratio costs 5 unit roundoffs with a GPU's
+// division, and the product and the subtraction cost one each, all relative to the position plus
+// 1/2.
 static double drift(Window window) {
     return 7 * ASSAY_UNIT * (window.first + window.fraction + 0.5);
 }
 
-// The pixels that a position which has strayed may reach.
+// The pixels that a kernel may read, given that its position may be off.
 static Window widen(Window window) {
     const double position = window.first + window.fraction;
     return (Window){(int)floor(position - drift(window)), (int)floor(position + drift(window)) + 1};
 }
 
-// Along each axis the result moves by at most the drift times the spread of the pixels in reach.
-// Then an interpolation a + f (b - a) rounds f and two results up to twice as large as the largest
-// pixel, and one no larger: 7 roundoffs an axis. The form with weights makes fewer.
+// Along each axis, the result moves by at most the drift times the range of the pixels in reach.
+// The interpolation a + f (b - a) then rounds f and two values up to twice the largest pixel, and
+// one no larger than it, which makes 7 unit roundoffs for each axis. The form (1 - f) a + f b makes
+// fewer.
 static double bilinear_bound(const Scale *op, AssayPoint at, Window columns, Window rows) {
     const Summary near = summarise(op, at, widen(columns), widen(rows));
     return (drift(columns) + drift(rows)) * (near.highest - near.lowest) +

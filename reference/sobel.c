@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-// By radius, less one.
+// The masks for the sizes 3, 5 and 7.
 static const struct {
     int smoothing[7], derivative[7];
 } MASKS[] = {

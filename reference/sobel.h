@@ -22,7 +22,7 @@ enum { SOBEL_SRC, SOBEL_DX, SOBEL_DY };
 
 double sobel_element(const void *args, int tensor, AssayPoint at);
 
-// For references that start from the gradients of one plane. They are F64, for sobel_free().
+// Computes the gradients of one plane as F64, for other references. Free them with sobel_free().
 Sobel sobel_allocate(const AssayTensor *image, int size, Border border);
 void sobel_free(const Sobel *gradients);
 

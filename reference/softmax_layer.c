@@ -16,7 +16,7 @@ static double logit(const SoftmaxLayer *op, AssayPoint at) {
 typedef struct {
     double largest, sum;
     int ones; // the terms that are exactly 1
-    int live; // those that count: the others together are under one rounding of the sum
+    int live; // the terms that matter; the rest sum to less than one rounding
 } Line;
 
 static Line sum_line(const SoftmaxLayer *op, AssayPoint start) {
@@ -52,8 +52,9 @@ void softmax_layer_reference(const void *args) {
 // The errors below are relative.
 
 // A kernel may dequantise, or multiply by Beta and log2(e), before it subtracts the maximum. Each
-// logit then carries two roundings of its own size, in the numerator and in the sum. Once that is
-// past 1, no digit of the result is known; but with a Beta of 1 a kernel can always subtract first.
+// logit then has two roundings relative to its own size, in both the numerator and the sum. If that
+// error exceeds 1, no digit of the result is known. But with a Beta of 1, a kernel can always
+// subtract first.
 static double scaling_error(const SoftmaxLayer *op, const Line *line) {
     if (op->type == ASSAY_QASYMM8)
         return 2 * ULP * (double)op->beta * (double)op->input_scale * UINT8_MAX;
@@ -61,16 +62,18 @@ static double scaling_error(const SoftmaxLayer *op, const Line *line) {
     return error < 1 || op->beta == 1 ? expm1(fmin(error, 1)) : INFINITY;
 }
 
-// The terms' errors are averaged by their shares, and that mean of |t| is at most ln(live).
-// Additions count in full even on random data, since terms too small to register are all lost the
-// same way. An online kernel also multiplies by an exp at each new maximum: about 1 + ln(live)
-// times in random order, and at every element of a rising line.
+// The error of the sum is the mean of its terms' errors, weighted by their shares, and that mean of
+// |t| is at most ln(live). Additions count in full even on random data, since terms that are too
+// small to register are all lost in the same direction. An online softmax also multiplies by an
+// exponential at each new maximum: about 1 + ln(live) times in random order, and at every element
+// of a rising line.
 static double sum_error(const Line *line, AssayData data, double scaling) {
     const double rescalings = data == ASSAY_DATA_ARBITRARY ? line->live : 1 + log(line->live);
     const double any = exp_error(log(line->live)) +
                        assay_sum_bound(ASSAY_DATA_ARBITRARY, line->live + 1, 1) +
                        rescalings * (exp_error(0) + ASSAY_UNIT);
-    // Partial sums of terms that are all but 1 are all but whole, so a rounding moves them little.
+    // If every term is nearly 1, each partial sum is nearly an integer, and rounding moves it
+    // little.
     const double of_ones = 3 * exp_error(0) + ULP * (1 + log2(line->live)) + scaling;
     return line->ones == line->live && line->live < 1 / ASSAY_UNIT ? fmin(any, of_ones) : any;
 }
@@ -80,9 +83,9 @@ typedef struct {
     const AssayResults *results;
 } Job;
 
-// The sum is at least 1, so |ln share| bounds the numerator's argument. Equal logits are scaled
-// alike, so only the others move a share. A GPU's division is good to 2.5 ulps, and it may flush to
-// zero a share that is subnormal, or all but.
+// The sum is at least 1, so |ln share| bounds the argument of the numerator. Logits that equal the
+// maximum get the same scaling error as it, so only the other logits move their shares. A GPU's
+// division is good to 2.5 ulps, and may flush to zero a share that is subnormal or nearly so.
 static void put_line(const void *context, int64_t number) {
     const Job *job = context;
     const SoftmaxLayer *op = job->op;

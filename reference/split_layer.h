@@ -12,7 +12,7 @@ enum { MAX_PARTS = 4 };
 typedef struct {
     AssayShape shape; // logical
     int outputs;
-    int cuts[MAX_PARTS]; // as typed
+    int cuts[MAX_PARTS]; // as given, so 0 stands for an equal part
     AssayType type;
     AssayLayout layout;
     AssayTensor src, dst[MAX_PARTS];

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-// A reach of more pixels than this is taken to hold every value.
+// If more pixels than this are in reach, they are assumed to hold every value.
 enum { MAX_SEARCHED = 1024 };
 
-// Further out, the border stays the same. NaN goes to the near end.
+// Clamps a coordinate to one pixel outside the image, since the border is the same further out. NaN
+// becomes -1.
 static double within_border(double coordinate, int size) {
     if (!(coordinate > -1))
         return -1;

@@ -21,9 +21,10 @@ static bool is_whole(double value) {
     return value == floor(value);
 }
 
-// If each term is a multiple of the last place of their magnitude in F32, so is every partial sum,
-// and nothing is rounded. Otherwise the two products, a sum of any two terms and the total are each
-// rounded once. A thousandth more covers the errors of those errors, and of double.
+// The error of a coordinate in F32. If every term is a multiple of the ulp of the sum of their
+// magnitudes, so is every partial sum, and nothing is rounded. Otherwise the two products, a sum of
+// any two terms and the total are each rounded once. The factor 1.001 covers second-order errors
+// and those of double.
 static double drift(Terms terms) {
     const double products = fabs(terms.across) + fabs(terms.down);
     int exponent;

@@ -15,7 +15,7 @@ typedef struct {
     FusedActivation activation;
     struct {
         Quantisation src, weights, dst;
-    } quantisation; // as typed; the tensors have what holds
+    } quantisation; // as given; the tensors hold the values that apply
     AssayTensor src, weights, bias, dst;
     Requantiser requantiser; // of a quantised layer
 } WeightedLayer;

@@ -9,13 +9,14 @@ typedef struct {
     AssayPad pad;
 } Window;
 
-// From the first tap to the last.
+// The size of the window from its first tap to its last, with dilation.
 static inline AssayPair window_reach(const Window *window) {
     return (AssayPair){(window->kernel.width - 1) * window->dilation.width + 1,
                        (window->kernel.height - 1) * window->dilation.height + 1};
 }
 
-// The places that it takes each way, rounded down; 0 where it does not fit.
+// How many positions the window takes along each axis, rounded down. It is 0 if the window does not
+// fit.
 static inline AssayPair window_places(const Window *window, AssayShape input) {
     const AssayPair reach = window_reach(window);
     const int across = input.width + window->pad.left + window->pad.right - reach.width;

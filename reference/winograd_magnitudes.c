@@ -26,7 +26,7 @@ static Square transformed(const Square *square, const double *transform, int str
     return whole;
 }
 
-// `corner` is the tile's first result, but in the input's channel.
+// `corner` has the x and y of the tile's first output, and the z of an input channel.
 static Square input_square(const ConvolutionLayer *op, const Winograd *form, AssayPoint corner) {
     Square square = {0};
     for (int j = 0; j < form->side; j++) {
@@ -78,7 +78,7 @@ typedef struct {
     const Winograd *form;
     AssayTensor magnitudes;
     AssayShape tiles;
-    int tile_blocks, output_blocks; // the latter in each group
+    int tile_blocks, output_blocks; // output blocks are counted within one group
 } Job;
 
 static AssayPoint tile_corner(const Job *job, int tile, int channel) {

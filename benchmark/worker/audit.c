@@ -7,15 +7,16 @@
 
 #include <stdlib.h>
 
-// Rivals share their inputs, so one may fail for what another did to them. After that has happened
-// once, the inputs are checked after every sample, which shows who it was.
+// Kernels that are timed together share their inputs, so one may fail because another overwrote
+// them. Once that has happened, the inputs are checked after every sample, which finds the kernel
+// at fault.
 static bool watches_inputs;
 
 void audit_reset(void) {
     watches_inputs = false;
 }
 
-// Writes the data anew if it is not.
+// Checks that the inputs are intact, and writes them again if they are not.
 static bool inputs_are_intact(Testbed *testbed, const DataSet *set) {
     char *damage = NULL;
     testbed_check_inputs(testbed, set);

@@ -9,24 +9,24 @@
 // few elements.
 typedef struct {
     Testbed *testbed;
-    bool is_checked; // the reference is not
+    bool is_checked; // false for the reference
     int64_t samples;
     uint64_t right_hashes[2]; // of outputs that have passed, for each of the two sets
 } Slot;
 
-// FILL_RANDOM or FILL_RETOUCHED, with the answers that the slot needs.
+// Returns the data set for FILL_RANDOM or FILL_RETOUCHED, with the answers that the slot needs.
 DataSet *audit_data(TestCase *test_case, const Slot *slot, Fill fill);
 
-// Makes the inputs those of the set, given that they are those of one of the two.
+// Changes the inputs to those of `set`. They must already be those of one of the two sets.
 void audit_switch_inputs(const TestCase *test_case, const Slot *slot, const DataSet *set);
 
-// Spoils a few outputs, so that a call that skips them is found out.
+// Corrupts a few outputs, so that a call that skips them is detected.
 void audit_spoil(const Slot *slot, const DataSet *set);
 
 // Reports a problem if the outputs are not those of the set.
 void audit_outputs(TestCase *test_case, Slot *slot, Fill fill);
 
-// For a new group.
+// Call this before timing a new group of kernels.
 void audit_reset(void);
 
 #endif

@@ -37,6 +37,6 @@ int64_t count_instructions(const Call *call) {
     call_repeat(call, 0);
     const int64_t second = emulation_count();
     call_repeat(call, 1);
-    // The first span holds all that the second does, but for the kernel.
+    // The first span has the same overhead as the second, but does not run the kernel.
     return first < 0 ? -1 : emulation_count() - second - (second - first);
 }

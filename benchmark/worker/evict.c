@@ -17,7 +17,7 @@ enum {
     SOFTWARE_SWEEP = 64 << 20
 };
 
-// This reaches what another library holds, whose addresses are not known.
+// Sweeping the caches also evicts the memory of other libraries, whose addresses are not known.
 static void sweep_host(void) {
     static char *memory;
     static size_t size;
@@ -42,7 +42,8 @@ static void evict_host(const Testbed *testbed) {
                                    testbed->call->allocations[i].size);
 }
 
-// Reading leaves clean lines behind, so the kernel does not pay for writing the sweep's back.
+// The sweep only reads, which leaves clean cache lines, so the kernel does not pay to write them
+// back.
 static void evict_device(Device *device) {
     static Call *sweeps[MAX_BACKENDS];
     Call **sweep = &sweeps[backend_rank(device->backend)];

@@ -37,7 +37,7 @@ static void put_verdict(Wire *reply, Verdict *verdict) {
     verdict_free(verdict);
 }
 
-// What the kernel has done wrong since it was last looked at.
+// Replies with any fault that the kernel has made since the last check.
 static void put_problem(Wire *reply) {
     const StrayAccess stray_access = buffers_take_stray_access();
     if (stray_access.buffer)

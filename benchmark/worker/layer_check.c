@@ -59,7 +59,7 @@ static bool is_input_too(const Call *call, const AssayTensor *output) {
     return false;
 }
 
-// A buffer that is used again may hold the right values by chance.
+// A reused buffer may hold the right values by chance, so the output is overwritten first.
 static void poison_outputs(const Call *call) {
     for (int i = 0; i < call->instance->tensor_count; i++) {
         const AssayTensor *output = &call->tensors[i];
@@ -81,7 +81,8 @@ static void report_wrong(void *name, const WrongElement *wrong) {
         (const char *)name, at.x, at.y, at.z, at.n, wrong->actual, wrong->expected, wrong->bound);
 }
 
-// A sample may have missed it, so the reference says whether the kernel or the model is at fault.
+// A sampled check may have missed this element, so the reference decides whether the kernel or the
+// model is at fault.
 static void blame_non_finite(const Call *call, const DataSet *set, int index, AssayPoint at) {
     const AssayOperator *op = call->instance->op;
     void *args = instance_args(call->instance, set->tensors);

@@ -88,7 +88,7 @@ static char *handle_read(Wire *request, Wire *reply) {
     return NULL;
 }
 
-// Returns the bytes of the constant that it is, if it is one.
+// Gives the tensor its memory. Returns its size in bytes if it is a constant.
 static size_t place_tensor(Wire *request, AssayTensor *tensor) {
     Place place;
     const void *bytes;

@@ -39,8 +39,8 @@ static void measure_batch(TestCase *test_case, const Slot *slot, Fill fill, cons
     measure(slot->testbed, order, order->batch, sample);
 }
 
-// The first call of a batch mends what was spoiled, so now and then one more shows what the later
-// ones did.
+// The first call of a batch overwrites the corrupted outputs, which hides whether the later calls
+// did any work. So now and then one more call is checked.
 static void audit_one_more_call(TestCase *test_case, Slot *slot, Fill fill) {
     if (!slot->is_checked || slot->testbed->call->has_copies ||
         __builtin_popcountll(slot->samples) != 1)
@@ -70,7 +70,7 @@ void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sa
     const int64_t start = clock_ns();
     audit_outputs(test_case, slot, fill);
     if (consumes_data)
-        testbed_restore_data(testbed, set); // for the rivals that share it
+        testbed_restore_data(testbed, set); // for the kernels that share it
     else if (order->batch > 1)
         audit_one_more_call(test_case, slot, fill);
     sample->audit_time = clock_ns() - start;

@@ -75,9 +75,8 @@ static void keep_helpers_apart(void) {
         pthread_setaffinity_np(helpers[i].thread, sizeof others, &others);
 }
 
-static void dispatch(const AssayCall *call, int count, AssayContextTask *task,
-                     const void *context) {
-    const int threads = assay_clamp(count, 1, call->threads);
+static void dispatch(int most_threads, int count, AssayContextTask *task, const void *context) {
+    const int threads = assay_clamp(count, 1, most_threads);
     if (threads > 1)
         start_helpers(threads);
     if (threads > 1 && spinning && has_spare_cores)
@@ -104,7 +103,7 @@ void assay_parallel_with(const AssayCall *call, int count, AssayContextTask *tas
     dispatch_count++;
     const int64_t start = dispatch_time ? clock_ns() : 0;
     if (count > 0)
-        dispatch(call, count, task, context);
+        dispatch(call->threads, count, task, context);
     if (dispatch_time)
         *dispatch_time += clock_ns() - start;
 }
@@ -121,6 +120,10 @@ static void run_call_task(const void *context, AssayRange range) {
 
 void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
     assay_parallel_with(call, count, run_call_task, &(CallTask){call, task});
+}
+
+void threads_run(int threads, AssayContextTask *task, const void *context) {
+    dispatch(threads, threads, task, context);
 }
 
 void threads_spin(bool on) {
@@ -163,12 +166,17 @@ static void map_rows(const void *context, AssayRange rows) {
                       mapping->dst->shape.width);
 }
 
-void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
-               AssaySpan *span) {
-    const Mapping mapping = {call->args, dst, src, span};
+void assay_map_with(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
+                    AssaySpan *span, const void *context) {
+    const Mapping mapping = {context, dst, src, span};
     if (assay_is_dense(dst) && assay_is_dense(src))
         assay_parallel_with(call, assay_ceil_div((int)assay_elements(dst->shape), PIECE),
                             map_pieces, &mapping);
     else
         assay_parallel_with(call, assay_rows(dst->shape), map_rows, &mapping);
+}
+
+void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
+               AssaySpan *span) {
+    assay_map_with(call, dst, src, span, call->args);
 }

@@ -2,6 +2,8 @@
 #ifndef ASSAY_WORKER_THREADS_H
 #define ASSAY_WORKER_THREADS_H
 
+#include <assay/kernel.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -9,6 +11,9 @@ enum { MAX_THREADS = 256 };
 
 // Whether threads spin before they sleep. That is for timing; while checking it only wastes cores.
 void threads_spin(bool on);
+
+// Runs the task once on each of so many threads, for work that belongs to no kernel.
+void threads_run(int threads, AssayContextTask *task, const void *context);
 
 // How many threads it has started.
 int threads_helper_count(void);

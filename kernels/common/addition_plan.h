@@ -7,14 +7,15 @@
 #include "reference/arithmetic_addition.h"
 
 typedef struct {
-    AssayTensor dst, a, b; // with rows joined; an input of width 1 is repeated along them
+    AssayTensor dst, a, b; // views with joined rows; an input of width 1 is broadcast
 
-    // For a quantised type, the result's level is a * a_factor + b * b_factor + offset, rounded
-    // and kept from `low` to `high`.
+    // For a quantised type, dst = clamp(round(a * a_factor + b * b_factor + offset), low, high),
+    // where a, b and dst are levels.
     float a_factor, b_factor, offset;
     int low, high;
 } AdditionPlan;
 
+// A view that broadcasts each dimension of size 1, by giving it a stride of 0.
 static inline AssayTensor view_repeating(const AssayTensor *input) {
     AssayTensor view = *input;
     view.stride *= view.shape.height > 1;

@@ -1,4 +1,4 @@
-// Layers that come down to ramp(src * scale + shift), with a scale and a shift for each channel.
+// Layers that reduce to activation(src * scale + shift), with a scale and a shift for each channel.
 #ifndef ASSAY_KERNELS_COMMON_CHANNEL_AFFINE_H
 #define ASSAY_KERNELS_COMMON_CHANNEL_AFFINE_H
 

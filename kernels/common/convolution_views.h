@@ -1,4 +1,4 @@
-// Operators that are convolutions of other views of their tensors, on the host or on a device.
+// Expresses GEMMLowp and FullyConnectedLayer as convolutions, for CPU and GPU kernels alike.
 #ifndef ASSAY_KERNELS_COMMON_CONVOLUTION_VIEWS_H
 #define ASSAY_KERNELS_COMMON_CONVOLUTION_VIEWS_H
 
@@ -7,7 +7,7 @@
 #include "reference/fully_connected_layer.h"
 #include "reference/gemm_lowp.h"
 
-// One row of pixels, with their channels last.
+// Views the tensor as one row of NHWC pixels.
 static inline AssayTensor view_pixels(const AssayTensor *whole, int channels, int pixels,
                                       ptrdiff_t stride) {
     AssayTensor view = view_strided(whole, (AssayShape){channels, pixels, 1, 1}, stride,
@@ -16,7 +16,7 @@ static inline AssayTensor view_pixels(const AssayTensor *whole, int channels, in
     return view;
 }
 
-// The layer, with a window that takes in all of its weights and has no padding.
+// Makes the layer a convolution with one group, a stride of 1 and no padding.
 static inline ConvolutionLayer plain_convolution(WeightedLayer layer) {
     const AssayShape weights = layer.weights.shape;
     layer.shape = assay_logical_shape(&layer.src);
@@ -27,7 +27,8 @@ static inline ConvolutionLayer plain_convolution(WeightedLayer layer) {
                               .groups = 1};
 }
 
-// Each row of `a` is a pixel. Unlike a real layer, it may have S32 results or changing weights.
+// Each row of `a` becomes a pixel. Unlike a real layer, the result may be S32, and the weights need
+// not be constant.
 static inline ConvolutionLayer gemm_lowp_as_convolution(const GemmLowp *op) {
     return plain_convolution((WeightedLayer){
         .type = op->type,
@@ -46,7 +47,8 @@ static inline bool has_flat_batches(const AssayTensor *tensor) {
     return assay_is_dense(&batch) && (tensor->layout == ASSAY_NCHW || assay_rows(batch.shape) == 1);
 }
 
-// The window is the whole image. Where it can be, each batch is rather one pixel.
+// The window covers the whole image. If batches are contiguous, each becomes one pixel of a 1x1
+// convolution instead.
 static inline ConvolutionLayer fully_connected_as_convolution(const FullyConnectedLayer *op) {
     WeightedLayer layer = op->layer;
     AssayShape filters = layer.shape;

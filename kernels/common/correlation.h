@@ -1,5 +1,5 @@
-// The floating-point convolution that the CPU's and the GPU's algorithms compute. A layer is one,
-// and so are the matrix products inside a Winograd convolution and a deconvolution.
+// The floating-point convolution that the CPU and GPU algorithms compute. It describes a layer, and
+// also the matrix products inside a Winograd convolution or a deconvolution.
 #ifndef ASSAY_KERNELS_COMMON_CORRELATION_H
 #define ASSAY_KERNELS_COMMON_CORRELATION_H
 
@@ -54,7 +54,7 @@ static inline float correlation_weight(const Correlation *job, int output, int t
     return (float)assay_get(&job->weights, (AssayPoint){tap % width, tap / width, channel, output});
 }
 
-// The bias as F32, or zeros without one. Zeros follow it, for `spare` more outputs.
+// Returns the bias as F32, or zeros if there is none, followed by `spare` more zeros.
 static inline float *keep_bias(AssayCall *call, const Correlation *job, int spare) {
     const int outputs = assay_logical_shape(&job->dst).channels;
     float *bias = assay_keep(call, (size_t)(outputs + spare) * sizeof(float));
@@ -63,7 +63,8 @@ static inline float *keep_bias(AssayCall *call, const Correlation *job, int spar
     return bias;
 }
 
-// Zeros, for weights on their way to being packed. The caller frees them. NULL skips the case.
+// Allocates zeroed space for weights before they are packed, which the caller frees. If there is no
+// memory, it skips the case and returns NULL.
 static inline float *staged_weights(const AssayCall *call, size_t count) {
     float *weights = calloc(count, sizeof(float));
     if (!weights)
@@ -77,7 +78,7 @@ static inline AssayTensor pointwise_weights(float *weights, int inputs, int outp
     return tensor;
 }
 
-// G g G' of one filter, computed in double and rounded once. Its elements go `step` apart.
+// Computes G g G' for one filter g in double, and stores its elements `step` apart.
 static inline void transform_filter(const Winograd *form, const AssayTensor *weights, AssayPoint at,
                                     float *to, size_t step) {
     double half[WINOGRAD_MAX_SIDE][WINOGRAD_TAPS] = {{0}};
@@ -100,9 +101,9 @@ static inline AssayPair winograd_tiles(const Winograd *form, const Correlation *
                        assay_ceil_div(output.height, form->tile)};
 }
 
-// The products of a Winograd convolution: a pixel for each tile, and all of the layer's channels
-// and groups again for each element of the transformed square. Its images have no memory yet, and
-// its weights are staged.
+// The element-wise products of a Winograd convolution, as a grouped 1x1 convolution. Each tile is a
+// pixel, and each element of the transformed tile has its own copy of the layer's groups. The
+// caller allocates the images and frees the weights.
 static inline Correlation winograd_products(const AssayCall *call, const Winograd *form,
                                             const Correlation *job) {
     const int elements = form->side * form->side;
@@ -124,9 +125,9 @@ static inline Correlation winograd_products(const AssayCall *call, const Winogra
                          .window = POINTWISE_WINDOW, .groups = elements * job->groups};
 }
 
-// The products of a deconvolution: what each input pixel adds to each output under each tap. Its
-// channels go by group, then tap, then output. Its dst has no memory yet, and its weights are
-// staged.
+// The first step of a deconvolution, as a 1x1 convolution: it computes what each input pixel
+// contributes to each output channel at each tap. Its channels are ordered by group, then tap, then
+// output. The caller allocates dst and frees the weights.
 static inline Correlation deconvolution_products(const AssayCall *call, const Correlation *job) {
     const int inputs = group_inputs(job);
     const int outputs = group_outputs(job);

@@ -6,10 +6,11 @@
 
 #include <assay/kernel.h>
 
-// Windows are numbered row by row, through all models. A key holds a score above the complement of
-// its window's number, so that the greatest key is the one to take first.
+// Windows are numbered row by row, through all models. A sort key has the score in its high half
+// and the complement of the window's number in its low half, so the greatest key is the best
+// window.
 typedef struct {
-    int firsts[HOG_MAX_MODELS + 1]; // each model's first window, and then how many there are
+    int firsts[HOG_MAX_MODELS + 1]; // each model's first window, and last the total
     AssayPair grids[HOG_MAX_MODELS];
     uint64_t *keys;
     int count;
@@ -45,7 +46,7 @@ static inline float score_of_key(uint64_t key) {
     return score;
 }
 
-// Puts `key` at or below `place`, in a heap with its least key at the top.
+// Sifts `key` down from `place` in a min-heap.
 static inline void sink_key(uint64_t *heap, ptrdiff_t count, ptrdiff_t place, uint64_t key) {
     for (ptrdiff_t child; (child = 2 * place + 1) < count; place = child) {
         if (child + 1 < count)
@@ -57,7 +58,7 @@ static inline void sink_key(uint64_t *heap, ptrdiff_t count, ptrdiff_t place, ui
     heap[place] = key;
 }
 
-// Greatest first. Unlike qsort(), this allocates nothing.
+// A heapsort into descending order. Unlike qsort(), it allocates nothing.
 static inline void sort_keys(uint64_t *keys, int count) {
     for (int i = count / 2 - 1; i >= 0; i--)
         sink_key(keys, count, i, keys[i]);
@@ -84,7 +85,8 @@ static inline void drop_neighbours(bool *dropped, AssayPair grid, AssayPair stri
     }
 }
 
-// Empties the candidates into as many of `rows` as there are, and returns how many it kept.
+// Suppresses and clears the candidates. Writes as many survivors as `rows` holds, and returns how
+// many there are in all.
 static inline int candidates_list(Candidates *candidates, const HogDetector *op,
                                   const AssayTensor *rows) {
     if (op->min_distance > 0)

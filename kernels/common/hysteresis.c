@@ -1,17 +1,21 @@
-// Edges spread a word at a time. A word waits again only after it has gained an edge, so this ends.
+// A flood fill that handles 64 pixels at a time. A word is pushed again only after it has gained an
+// edge, so the fill terminates.
 #include "kernels/common/hysteresis.h"
+
+#include <assert.h>
 
 typedef struct {
     RidgeWord *words;
     bool *is_pending;
-    int *top; // of the stack of pending words
+    int *top; // the top of the stack of pending words
 } Flood;
 
 static inline uint64_t widen(uint64_t bits) {
     return bits | bits << 1 | bits >> 1;
 }
 
-// Makes edges of the faint ridges among `pixels`, and of those in line with them.
+// Promotes the weak pixels among `pixels` to edges, along with the weak pixels that adjoin them in
+// the same word.
 static inline void reach(Flood *flood, int index, uint64_t pixels) {
     RidgeWord word = flood->words[index];
     if ((pixels &= word.faint) == 0)
@@ -34,6 +38,7 @@ static inline void spread_to_row(Flood *flood, int index, uint64_t edges) {
 }
 
 void hysteresis_follow(const Hysteresis *map, AssayRange from, AssayRange band) {
+    assert(band.first <= from.first && from.end <= band.end);
     const int pitch = map->pitch;
     const int first = band.first * pitch;
     const int end = band.end * pitch;

@@ -6,10 +6,10 @@
 
 enum { WORD_PIXELS = 64 };
 
-// A word's first pixel is its lowest bit. Between rows lies a word that must stay 0.
+// A word's first pixel is its lowest bit. Rows are separated by one word that must stay 0.
 typedef struct {
     uint64_t edges;
-    uint64_t faint; // ridges that are not yet edges
+    uint64_t faint; // weak pixels: local maxima that are not yet edges
 } RidgeWord;
 
 typedef struct {
@@ -25,8 +25,8 @@ static inline RidgeWord *hysteresis_row(const Hysteresis *map, int y) {
 
 Hysteresis hysteresis_prepare(AssayCall *call, AssayShape shape);
 
-// Follows the edges of the rows `from` as far as they lead within `band`, which includes those.
-// Threads may do so at once in bands that do not overlap.
+// Grows the edges in the rows `from` through the rows `band`, which must contain them. Threads may
+// work at the same time on bands that do not overlap.
 void hysteresis_follow(const Hysteresis *map, AssayRange from, AssayRange band);
 
 #endif

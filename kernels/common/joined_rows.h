@@ -1,4 +1,4 @@
-// Longer rows fill vectors and work-groups better.
+// Merges contiguous dimensions into longer rows, which fill vectors and work-groups better.
 #ifndef ASSAY_KERNELS_COMMON_JOINED_ROWS_H
 #define ASSAY_KERNELS_COMMON_JOINED_ROWS_H
 
@@ -20,9 +20,9 @@ static inline bool continues_row(const AssayTensor *view, int dimension, int wid
     return step == 0 ? view->shape.width == 1 : step == width && view->shape.width == width;
 }
 
-// Takes the first `dimensions` into the rows of some views, as far as no view has a gap. The first
-// view has the whole shape. Another may repeat its elements: along rows by a width of 1, and along
-// the other dimensions by a stride of 0.
+// Merges the first `dimensions` of some views into their rows, and stops at the first gap in any
+// view. The first view has the full shape. The others may be broadcast: along rows by a width of 1,
+// and along other dimensions by a stride of 0.
 static inline void join_rows(AssayTensor *views, int count, int dimensions) {
     for (int dimension = 1; dimension < dimensions; dimension++) {
         const int size = *size_along(&views[0].shape, dimension);

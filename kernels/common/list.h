@@ -9,6 +9,8 @@
 
 #include <assay/tensor.h>
 
+#include <assert.h>
+
 enum { LIST_BATCH_BYTES = 1024 };
 
 typedef struct {
@@ -17,8 +19,9 @@ typedef struct {
     char batch[LIST_BATCH_BYTES];
 } ListWriter;
 
-// Before any thread appends. The counter is U32.
+// Call this before any thread appends.
 static inline void list_clear(const AssayTensor *counter) {
+    assert(counter->type == ASSAY_U32);
     *(uint32_t *)counter->data = 0;
 }
 
@@ -26,7 +29,7 @@ static inline ListWriter list_writer(const AssayTensor *rows, const AssayTensor 
     return (ListWriter){rows, counter};
 }
 
-// Entries that find no room are counted, and not read.
+// Entries that do not fit in the list are counted, but are not read.
 static inline void list_append(const AssayTensor *rows, const AssayTensor *counter,
                                const void *entries, int count) {
     const size_t size = assay_row_bytes(rows);
@@ -44,8 +47,8 @@ static inline void list_flush(ListWriter *writer) {
     writer->used = 0;
 }
 
-// `size` is that of a row.
 static inline void list_add(ListWriter *writer, const void *entry, size_t size) {
+    assert(size == assay_row_bytes(writer->rows));
     if (writer->used + size > LIST_BATCH_BYTES)
         list_flush(writer);
     memcpy(writer->batch + writer->used, entry, size);

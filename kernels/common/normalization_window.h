@@ -1,4 +1,5 @@
-// The window of a NormalizationLayer in the order of memory, where its kinds and layouts are one.
+// The window of a NormalizationLayer along the axes in memory, so that one kernel serves every Norm
+// and both layouts.
 #ifndef ASSAY_KERNELS_COMMON_NORMALIZATION_WINDOW_H
 #define ASSAY_KERNELS_COMMON_NORMALIZATION_WINDOW_H
 
@@ -8,9 +9,9 @@
 #include <assay/layout.h>
 
 typedef struct {
-    AssayTensor dst, src; // with the rows joined that no window spans
+    AssayTensor dst, src; // rows are joined where no window crosses them
     AssayPoint radii;
-    float factor; // of the sum of squares
+    float factor; // multiplies the sum of squares
 } StoredWindow;
 
 static inline StoredWindow stored_window(const NormalizationLayer *op) {

@@ -4,14 +4,14 @@
 
 #include "reference/scale.h"
 
-// `count` pixels along one axis. They reach at most one pixel into the border at either end.
+// The input pixels along one axis. They reach at most one pixel into the border at either end.
 typedef struct {
     int first, count;
-    float fraction; // BILINEAR's weight for the second
+    float fraction; // the weight of the second pixel, for BILINEAR
 } Taps;
 
-// For output pixel i, on an axis that goes from `in` pixels to `out`. Positions are moved a pixel
-// on, so that none is negative and division rounds down.
+// The taps of output pixel i, on an axis that is resized from `in` pixels to `out`. Positions are
+// offset by one pixel, so that none is negative and integer division rounds down.
 static inline Taps scale_taps(const Scale *op, int64_t in, int64_t out, int64_t i) {
     const int64_t pixel = 2 * out;
     const int64_t centred = op->sampling == SCALE_CENTER;

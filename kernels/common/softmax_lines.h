@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-// A term is 2^(rate * (stored number - the line's largest)).
+// Kernels compute each exponential as 2^(rate * (x - max)), where x is the stored number.
 static inline float softmax_rate(const SoftmaxLayer *op) {
     const double scale = op->type == ASSAY_QASYMM8 ? (double)op->input_scale : 1;
     return (float)((double)op->beta * scale * M_LOG2E);

@@ -2,15 +2,18 @@
 
 #include <assay/image.h>
 
+#include <assert.h>
+
 enum { WORD_BITS = 64, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
-// A corner's pixel is bit x + THINNING_REACH of its row, so its disc starts at bit x.
-static size_t barred_bytes(const Thinning *thinning, AssayShape shape) {
+// Pixel x is bit x + THINNING_REACH of its row, so the disc round it starts at bit x.
+static size_t suppressed_bytes(const Thinning *thinning, AssayShape shape) {
     return (size_t)thinning->pitch * (size_t)shape.height * sizeof(uint64_t);
 }
 
 Thinning *thinning_prepare(AssayCall *call) {
     const HarrisCorners *op = call->args;
+    assert(op->min_distance <= HARRIS_MAX_DISTANCE);
     const AssayShape halved = assay_halved(op->shape);
     const size_t room = assay_elements(halved);
     Thinning *thinning = assay_keep(call, sizeof *thinning);
@@ -20,7 +23,7 @@ Thinning *thinning_prepare(AssayCall *call) {
                            .pitch = op->shape.width / WORD_BITS + 2};
     thinning->corners.data = assay_scratch(call, room * sizeof(Corner));
     thinning->count.data = assay_scratch(call, sizeof(uint32_t));
-    thinning->barred = assay_scratch(call, barred_bytes(thinning, op->shape));
+    thinning->suppressed = assay_scratch(call, suppressed_bytes(thinning, op->shape));
     const double square = (double)op->min_distance * (double)op->min_distance;
     for (int down = 0; down * down < square; down++) {
         thinning->reach = down;
@@ -31,7 +34,7 @@ Thinning *thinning_prepare(AssayCall *call) {
     return thinning;
 }
 
-// A radix sort, least first. Returns whichever of the two arrays then holds the keys.
+// A radix sort into ascending order. Returns whichever of the two arrays holds the result.
 static const uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, int count) {
     for (int shift = 0; shift < WORD_BITS; shift += DIGIT_BITS) {
         int starts[DIGITS + 1] = {0};
@@ -48,23 +51,24 @@ static const uint64_t *sort_keys(uint64_t *keys, uint64_t *spare, int count) {
     return keys;
 }
 
-static bool is_barred(const Thinning *thinning, int x, int y) {
+static bool is_suppressed(const Thinning *thinning, int x, int y) {
     const int bit = x + THINNING_REACH;
-    return thinning->barred[y * thinning->pitch + bit / WORD_BITS] >> bit % WORD_BITS & 1;
+    return thinning->suppressed[y * thinning->pitch + bit / WORD_BITS] >> bit % WORD_BITS & 1;
 }
 
-static void bar_disc(const Thinning *thinning, int height, int x, int y) {
+static void suppress_disc(const Thinning *thinning, int height, int x, int y) {
     const int shift = x % WORD_BITS;
     const int end = assay_min(y + thinning->reach + 1, height);
     for (int row = assay_max(y - thinning->reach, 0); row < end; row++) {
         const uint64_t bits = thinning->disc[row < y ? y - row : row - y];
-        uint64_t *words = &thinning->barred[row * thinning->pitch + x / WORD_BITS];
+        uint64_t *words = &thinning->suppressed[row * thinning->pitch + x / WORD_BITS];
         words[0] |= bits << shift;
         words[1] |= bits >> 1 >> (WORD_BITS - 1 - shift);
     }
 }
 
-// A key is a strength above a pixel's number. Strengths are positive, so their bits are in order.
+// A sort key has the strength in its high half and the pixel's index in its low half. Strengths are
+// positive, so their bit patterns sort as their values do.
 typedef union {
     float value;
     uint32_t bits;
@@ -78,14 +82,14 @@ int thinning_run(const Thinning *thinning, const HarrisCorners *op) {
         thinning->keys[i] = (uint64_t)(Strength){corners[i].strength}.bits << 32 |
                             (uint32_t)((int)corners[i].y * width + (int)corners[i].x);
     const uint64_t *keys = sort_keys(thinning->keys, thinning->spare_keys, count);
-    memset(thinning->barred, 0, barred_bytes(thinning, op->shape));
+    memset(thinning->suppressed, 0, suppressed_bytes(thinning, op->shape));
     int kept = 0;
     for (int i = count - 1; i >= 0; i--) {
         const int x = (int)(uint32_t)keys[i] % width;
         const int y = (int)(uint32_t)keys[i] / width;
-        if (is_barred(thinning, x, y))
+        if (is_suppressed(thinning, x, y))
             continue;
-        bar_disc(thinning, op->shape.height, x, y);
+        suppress_disc(thinning, op->shape.height, x, y);
         corners[kept++] = (Corner){(float)x, (float)y, (Strength){.bits = keys[i] >> 32}.value};
     }
     return *(int *)thinning->count.data = kept;

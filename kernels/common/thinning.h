@@ -1,4 +1,5 @@
-// The greedy thinning of HarrisCorners, which is serial, and so runs on the host for every backend.
+// The minimum-distance suppression of HarrisCorners. It is serial, so every backend runs it on the
+// host.
 #ifndef ASSAY_KERNELS_COMMON_THINNING_H
 #define ASSAY_KERNELS_COMMON_THINNING_H
 
@@ -13,10 +14,10 @@ typedef struct {
     AssayTensor corners, count;
 
     uint64_t *keys, *spare_keys;
-    uint64_t *barred; // a bit for each pixel that is too near a kept corner
-    int pitch;        // in words
+    uint64_t *suppressed; // a bit for each pixel that is too near a kept corner
+    int pitch;            // in words
     int reach;
-    uint64_t disc[THINNING_REACH + 1]; // what a corner bars, from its own row outwards
+    uint64_t disc[THINNING_REACH + 1]; // the mask of each row of a disc, from the centre outwards
 } Thinning;
 
 // Candidates are never neighbours, and so lie at least 2 apart.

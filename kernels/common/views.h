@@ -1,5 +1,5 @@
-// Other ways to see the memory of a tensor, on the host or on a device. With them, operators that
-// only move elements become copies and transpositions.
+// Views of a tensor's memory, on the host or on a device. They turn the operators that only move
+// elements into copies and transpositions.
 #ifndef ASSAY_KERNELS_COMMON_VIEWS_H
 #define ASSAY_KERNELS_COMMON_VIEWS_H
 
@@ -9,7 +9,7 @@
 #include "reference/split_layer.h"
 #include "reference/transpose.h"
 
-// The box of a logical shape whose corner is a logical point.
+// A view of the box with this logical corner and logical shape.
 static inline AssayTensor view_box(const AssayTensor *whole, AssayPoint corner, AssayShape shape) {
     const AssayPoint at = assay_stored_point(whole, corner);
     AssayTensor view = *whole;
@@ -46,7 +46,8 @@ static inline AssayTensor joined_part(const DepthConcatenateLayer *op, int input
     return view_channels(&op->dst, op->origins[input].z, op->shapes[input].channels);
 }
 
-// For NCHW. Each row of the image is a matrix, or the whole image if its rows follow one another.
+// Col2Im in NCHW, as a transposition. Each row of the image is one matrix, or the whole image is if
+// its rows are contiguous.
 static inline Transpose col2im_transposition(const Col2Im *op) {
     const AssayShape image = op->shape;
     const int pixels = op->dst.stride == image.width ? image.width * image.height : image.width;

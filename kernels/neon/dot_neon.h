@@ -7,7 +7,8 @@
 
 enum { DOT_FLIP = 0x80 };
 
-// The intrinsic would let the compiler use Armv8.2 in code that older CPUs run.
+// This is assembly because the intrinsic would let the compiler use Armv8.2 in code that older CPUs
+// run.
 static inline vu32 u32_add_quads(vu32 sum, vu8 a, vu8 b) {
     __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(a), "w"(b));
     return sum;

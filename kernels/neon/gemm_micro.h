@@ -2,7 +2,7 @@
 #ifndef ASSAY_KERNELS_NEON_GEMM_MICRO_H
 #define ASSAY_KERNELS_NEON_GEMM_MICRO_H
 
-#include "kernels/simd/gemm/gemm_tile.h"
+#include "kernels/simd/gemm/tile.h"
 
 // Adds the next row of b times one lane of each row of a. The compiler folds the lane into the FMA.
 SPECIALISED void add_lane(vf32 *sums, int rows, int vectors, bool copies_b, const vf32 *a, int lane,
@@ -17,7 +17,8 @@ SPECIALISED void add_lane(vf32 *sums, int rows, int vectors, bool copies_b, cons
         sums[i] = vfmaq_n_f32(sums[i], b[i % vectors], a[i / vectors][lane]);
 }
 
-// A row of b is one line, and a prefetch for each would cost in-order cores a slot.
+// Nothing is prefetched: a row of b is one cache line, and each prefetch would cost an in-order
+// core an issue slot.
 enum { FETCHED_LINES = 0 };
 
 // sums += a * b. One load from a row of `a` serves four steps of depth.

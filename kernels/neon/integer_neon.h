@@ -34,7 +34,8 @@ static inline vs16 s16_from_u8(vu8 values, int half) {
     return (vs16)(half ? vmovl_high_u8(values) : vmovl_u8(vget_low_u8(values)));
 }
 
-// Masks are mostly symmetric, and widening is free in an addition or a subtraction.
+// Most filter masks have equal or opposite weights, and NEON widens for free as it adds or
+// subtracts.
 static inline vs16 s16_weighted_sum(vu8 a, int8_t a_weight, vu8 b, int8_t b_weight, int half) {
     const vs16 x = s16_from_u8(a, half);
     const vs16 y = s16_from_u8(b, half);

@@ -2,15 +2,15 @@
 #ifndef ASSAY_KERNELS_NEON_LOWP_MICRO_H
 #define ASSAY_KERNELS_NEON_LOWP_MICRO_H
 
-#include "kernels/simd/gemm/lowp_tile.h"
+#include "kernels/simd/gemm/lowp_packing.h"
 
 enum { PASS_VECTORS = LOWP_VECTORS };
 
-// The sizes of the two zips that pack b for a widened a. They give a vector its four columns of
-// each row in turn.
+// The element sizes of the two zips that pack b when a is widened. They fill each vector with four
+// columns of row 0, then of row 1, and so on.
 enum { WIDENED_FIRST_ZIP = 4, WIDENED_SECOND_ZIP = 4 };
 
-// As u32_add_quads(), with one quad of a for all lanes.
+// Like u32_add_quads(), but broadcasts one quad of a to all lanes.
 SPECIALISED vu32 add_quad_by_lane(vu32 sum, vu8 a, int lane, vu8 b) {
     if (lane == 0)
         __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(b), "w"(a));

@@ -2,7 +2,8 @@
 #ifndef ASSAY_KERNELS_NEON_REQUANTISE_NEON_H
 #define ASSAY_KERNELS_NEON_REQUANTISE_NEON_H
 
-// The rounding shift takes halves up, so negative values first lose 1, unless nothing is shifted.
+// NEON's rounding shift rounds halves up. To round them away from zero, negative values first lose
+// 1, unless the shift is 0.
 static inline vs32 s32_scale(vs32 sums, int32_t multiplier, int shift) {
     const int32x4_t high = vqrdmulhq_n_s32((int32x4_t)sums, multiplier);
     const int32x4_t left = vdupq_n_s32(-shift);

@@ -56,12 +56,10 @@ static inline vf32 f32_splat(float x) {
     return vdupq_n_f32(x);
 }
 
-// a * b + c, rounded once.
 static inline vf32 f32_fma(vf32 a, vf32 b, vf32 c) {
     return vfmaq_f32(c, a, b);
 }
 
-// Instruction sets differ in what f32_min and f32_max make of NaN.
 static inline vf32 f32_min(vf32 a, vf32 b) {
     return vminq_f32(a, b);
 }
@@ -94,20 +92,16 @@ static inline vf32 f32_floor(vf32 x) {
     return vrndmq_f32(x);
 }
 
-// To the nearest whole number, ties to even.
 static inline vf32 f32_round(vf32 x) {
     return vrndnq_f32(x);
 }
 
-// x * 2^n, for a whole n up to 127. The least n allowed is F32_ZERO_EXPONENT, which takes 1 to 0.
 enum { F32_ZERO_EXPONENT = -127 };
 static inline vf32 f32_ldexp(vf32 x, vf32 n) {
     const int32x4_t exponent = vaddq_s32(vcvtq_s32_f32(n), vdupq_n_s32(127));
     return x * vreinterpretq_f32_s32(vshlq_n_s32(exponent, 23));
 }
 
-// F32_LANES integers in memory. The stores round as f32_round() does, and saturate; their values
-// must fit in 32 bits.
 static inline vf32 f32_load_u8(const uint8_t *from) {
     uint32_t four;
     memcpy(&four, from, sizeof four);

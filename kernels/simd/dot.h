@@ -1,24 +1,26 @@
-// Sums of products of bytes, in 32-bit lanes that wrap round.
+// Dot products of bytes, accumulated in 32-bit lanes that wrap on overflow.
 //
 // The header of each instruction set has:
 //
-//   DOT_FEATURE                      the CPU feature that the next needs
-//   u32_add_quads(sum, a, b)         adds four products to each lane. The bytes of b are signed;
-//                                    those of a are unsigned ones XORed with DOT_FLIP
-//   s16_pair_up(a, b, half)          the weights for the next, from those of a and those of b
-//   u32_add_pairs(sum, a, b, weights, half)   adds a product for each of two vs16
+//   DOT_FEATURE                  the CPU feature that u32_add_quads() needs
+//   u32_add_quads(sum, a, b)     adds four products of bytes to each lane. The bytes of b are
+//                                signed, and those of a are unsigned ones XORed with DOT_FLIP
+//   s16_pair_up(a, b, half)      arranges the weights of a and of b for u32_add_pairs()
+//   u32_add_pairs(sum, a, b, weights, half)   adds a times its weight and b times its weight
 #ifndef ASSAY_KERNELS_SIMD_DOT_H
 #define ASSAY_KERNELS_SIMD_DOT_H
 
 #include "kernels/simd/requantise.h"
 
-#if defined(__AVX2__)
+#if defined(VECTOR_IS_AVX2) || defined(VECTOR_IS_AVX512)
 #include "kernels/x86/dot_x86.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/dot_neon.h"
+#else
+#error "this instruction set has no part of dot.h"
 #endif
 
-// By way of vu8, GCC would keep a second copy of sums through the loops that make them.
+// These do not go through u8_load(), because GCC would then keep a second copy of each accumulator.
 typedef vu32 UnalignedWords __attribute__((aligned(4), may_alias));
 
 static inline vu32 u32_load(const uint32_t *from) {
@@ -29,7 +31,7 @@ static inline void u32_store(uint32_t *to, vu32 values) {
     *(UnalignedWords *)to = values;
 }
 
-// A stored byte, XORed with `flip`, has a zero point that is higher by this.
+// How much the zero point rises when the stored bytes are XORed with `flip`.
 static inline int flip_shift(AssayType type, uint8_t flip) {
     if (!flip)
         return 0;

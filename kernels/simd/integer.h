@@ -1,10 +1,10 @@
 // The integer part of the vector layer.
 //
-// C's operators work on these types, and wrap round. A cast keeps the bits.
+// C's operators work on these types, and wrap on overflow. A cast reinterprets the bits.
 //
-// Wide vectors shuffle fastest within their segments of SEGMENT_BYTES. So widening gives two
-// halves, numbered 0 and 1, that hold the first and the second half of each segment. Narrowing puts
-// the lanes back in order, and so do s16_store_halves() and s32_store_halves().
+// Wide vectors shuffle fastest within 128-bit segments. So widening works on each segment
+// separately: half 0 takes the first half of every segment, and half 1 the second. Narrowing
+// restores the original order, and so do s16_store_halves() and s32_store_halves().
 //
 // Besides what is here, the header of each instruction set has:
 //
@@ -36,14 +36,17 @@ enum {
     S16_LANES = VECTOR_BYTES / 2,
     S32_LANES = VECTOR_BYTES / 4,
     SEGMENT_BYTES = 16,
+    QUARTERS = U8_LANES / S32_LANES, // the 32-bit vectors that one vector of bytes widens to
 };
 
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
 #include "kernels/x86/integer_avx512.h"
-#elif defined(__AVX2__)
+#elif defined(VECTOR_IS_AVX2)
 #include "kernels/x86/integer_avx2.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/integer_neon.h"
+#else
+#error "this instruction set has no part of integer.h"
 #endif
 
 static inline vu8 u8_splat(uint8_t value) {
@@ -54,7 +57,8 @@ static inline vs16 s16_splat(int16_t value) {
     return (vs16){0} + value;
 }
 
-// Unlike memcpy(), this lets GCC pair neighbouring accesses on Arm.
+// Unlike memcpy(), this type lets GCC merge neighbouring accesses into Arm's paired loads and
+// stores.
 typedef vu8 UnalignedBytes __attribute__((aligned(1), may_alias));
 
 static inline vu8 u8_load(const uint8_t *from) {
@@ -79,6 +83,23 @@ static inline vs32 s32_load(const int32_t *from) {
 
 static inline void s32_store(int32_t *to, vs32 values) {
     u8_store((uint8_t *)to, (vu8)values);
+}
+
+static inline vf32 f32_from_s32(vs32 values) {
+    return __builtin_convertvector(values, vf32);
+}
+
+static inline vs32 s32_truncate(vf32 values) {
+    return __builtin_convertvector(values, vs32);
+}
+
+static inline vf32 f32_abs(vf32 values) {
+    return (vf32)((vs32)values & INT32_MAX);
+}
+
+// Like segments_zip(), but takes the first or the second half of the whole vectors.
+SPECIALISED vu8 u8_zip(int size, vu8 a, vu8 b, int half) {
+    return segments_interleave(segments_zip(size, a, b, 0), segments_zip(size, a, b, 1), half);
 }
 
 static inline void s16_store_halves(int16_t *to, vs16 low, vs16 high) {

@@ -1,4 +1,4 @@
-// Pixels whose samples alternate in memory, as a vector for each sample.
+// Loads and stores pixels with interleaved channels, as one vector for each channel.
 //
 // The header of each instruction set has:
 //
@@ -16,10 +16,12 @@
 
 enum { DIFFERENCE_BITS = 6 };
 
-#if defined(__AVX2__)
+#if defined(VECTOR_IS_AVX2) || defined(VECTOR_IS_AVX512)
 #include "kernels/x86/interleave_x86.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/interleave_neon.h"
+#else
+#error "this instruction set has no part of interleave.h"
 #endif
 
 #endif

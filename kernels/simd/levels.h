@@ -1,4 +1,4 @@
-// Quantised bytes as vectors of F32, which hold their levels (see kernels/common/levels.h).
+// Converts between quantised bytes and vectors of F32. kernels/common/levels.h defines a "level".
 //
 // Besides what is here, the header of each instruction set has:
 //
@@ -25,23 +25,18 @@ static inline void word_store_part(uint8_t *to, int count, uint64_t word) {
         to[i] = (uint8_t)(word >> 8 * i);
 }
 
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
 #include "kernels/x86/levels_avx512.h"
-#elif defined(__AVX2__)
+#elif defined(VECTOR_IS_AVX2)
 #include "kernels/x86/levels_avx2.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/levels_neon.h"
+#else
+#error "this instruction set has no part of levels.h"
 #endif
 
-// The vectors of F32 that a vector of bytes makes.
-enum { QUARTERS = U8_LANES / F32_LANES };
-
-static inline vf32 f32_from_s32(vs32 values) {
-    return __builtin_convertvector(values, vf32);
-}
-
-// As reals_load(), where the type U8 stands for either quantised one. Its missing lanes hold
-// `flip`.
+// Like reals_load(), but U8 stands for either quantised type, whose bytes are XORed with `flip`.
+// The lanes past `count` then hold `flip`.
 SPECIALISED vf32 levels_load(AssayType type, int flip, const void *array, ptrdiff_t index,
                              int count) {
     if (type != ASSAY_U8)
@@ -49,7 +44,7 @@ SPECIALISED vf32 levels_load(AssayType type, int flip, const void *array, ptrdif
     return f32_from_s32(s32_load_bytes((const uint8_t *)array + index, count) ^ flip);
 }
 
-// Levels are rounded to nearest, and must then lie from 0 to 255.
+// Like reals_store(). Levels are rounded to nearest, and the results must lie from 0 to 255.
 SPECIALISED void levels_store(AssayType type, int flip, void *array, ptrdiff_t index, int count,
                               vf32 values) {
     if (type == ASSAY_U8)
@@ -58,12 +53,13 @@ SPECIALISED void levels_store(AssayType type, int flip, void *array, ptrdiff_t i
         reals_store(type, array, index, count, values);
 }
 
-// The lanes are in the order that u8_from_quarters() takes.
+// Widens one quarter of the bytes, in the lane order that u8_from_quarters() undoes.
 SPECIALISED vs32 s32_quarter(vu8 bytes, int quarter) {
     return (vs32)segments_zip(2, (vu8)s16_from_u8(bytes, quarter / 2), (vu8){0}, quarter % 2);
 }
 
-// Rounds and saturates. restore_order() makes that right for four consecutive vectors.
+// Rounds and saturates to bytes. If the quarters are consecutive vectors in memory, and did not
+// come from s32_quarter(), the result needs restore_order().
 static inline vu8 u8_from_quarters(const vf32 quarters[QUARTERS]) {
     return u8_from_s16(s16_from_s32(s32_round(quarters[0]), s32_round(quarters[1])),
                        s16_from_s32(s32_round(quarters[2]), s32_round(quarters[3])));

@@ -1,5 +1,5 @@
-// What detectors need beyond the integer vector layer. A mask is what C's comparisons give: each
-// lane has all its bits set, or none.
+// Operations on masks. A mask is the result of a vector comparison: each lane is all ones or all
+// zeros.
 //
 // Besides what is here, the header of each instruction set has:
 //
@@ -13,15 +13,17 @@
 
 #include "kernels/simd/integer.h"
 
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
 #include "kernels/x86/masks_avx512.h"
-#elif defined(__AVX2__)
+#elif defined(VECTOR_IS_AVX2)
 #include "kernels/x86/masks_avx2.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/masks_neon.h"
+#else
+#error "this instruction set has no part of masks.h"
 #endif
 
-// The lowest `count` bits, for any count.
+// A word with its lowest `count` bits set. The count may be negative or above 64.
 static inline uint64_t low_bits(ptrdiff_t count) {
     if (count <= 0)
         return 0;

@@ -11,7 +11,14 @@ SPECIALISED ptrdiff_t number_size(AssayType type) {
     return type == ASSAY_F32 ? 4 : 2;
 }
 
-// As reals_load().
+// The vector (0, 1, 2, ...).
+static inline vf32 f32_lane_numbers(void) {
+    static const float NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    _Static_assert(F32_LANES <= ASSAY_COUNT(NUMBERS), "a lane has no number");
+    return f32_load(NUMBERS);
+}
+
+// Like reals_load(), for all four types.
 SPECIALISED vf32 numbers_load(AssayType type, const void *array, ptrdiff_t index, int count) {
     if (type == ASSAY_F32 || type == ASSAY_F16)
         return reals_load(type, array, index, count);
@@ -24,7 +31,7 @@ SPECIALISED vf32 numbers_load(AssayType type, const void *array, ptrdiff_t index
     return type == ASSAY_U8 ? f32_load_u8(from) : f32_load_s16(from);
 }
 
-// As reals_store(). Integers are rounded to nearest, and saturate.
+// Like reals_store(), for all four types. Integers are rounded to nearest, and saturate.
 SPECIALISED void numbers_store(AssayType type, void *array, ptrdiff_t index, int count,
                                vf32 values) {
     if (type == ASSAY_F32 || type == ASSAY_F16) {

@@ -1,4 +1,4 @@
-// What point operators, scans and sums over pixels need beyond the integer vector layer.
+// The vector operations that point operators, prefix sums and reductions over pixels need.
 //
 // Besides what is here, the header of each instruction set has:
 //
@@ -19,19 +19,21 @@
 typedef uint32_t vu32 __attribute__((vector_size(VECTOR_BYTES)));
 typedef double vf64 __attribute__((vector_size(VECTOR_BYTES)));
 
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
 #include "kernels/x86/pixels_avx512.h"
-#elif defined(__AVX2__)
+#elif defined(VECTOR_IS_AVX2)
 #include "kernels/x86/pixels_avx2.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/pixels_neon.h"
+#else
+#error "this instruction set has no part of pixels.h"
 #endif
 
-// The first `count` bytes of a vector. Nothing past them is touched, and the rest read as 0.
+// Loads only the first `count` bytes of a vector. The other lanes are 0.
 SPECIALISED vu8 bytes_load(const void *from, int count) {
     if (count >= VECTOR_BYTES)
         return u8_load(from);
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
     return (vu8)_mm512_maskz_loadu_epi8(first_bytes(count), from);
 #else
     vu8 values = {0};
@@ -45,21 +47,21 @@ SPECIALISED void bytes_store(void *to, int count, vu8 values) {
     if (count >= VECTOR_BYTES)
         u8_store(to, values);
     else if (count > 0)
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
         _mm512_mask_storeu_epi8(to, first_bytes(count), (__m512i)values);
 #else
         memcpy(to, &values, (size_t)count);
 #endif
 }
 
-// The first `count` bytes of two vectors.
+// Stores the first `count` bytes of two vectors.
 SPECIALISED void bytes_store_two(void *to, int count, vu8 first, vu8 second) {
     bytes_store(to, count, first);
     if (count > VECTOR_BYTES)
         bytes_store((uint8_t *)to + VECTOR_BYTES, count - VECTOR_BYTES, second);
 }
 
-// As s16_load_bytes(), for the first `count` of them.
+// Like s16_load_bytes(), but reads only the first `count` bytes.
 SPECIALISED vs16 s16_load_first_bytes(const uint8_t *from, int count) {
     if (count >= S16_LANES)
         return s16_load_bytes(from);
@@ -67,7 +69,7 @@ SPECIALISED vs16 s16_load_first_bytes(const uint8_t *from, int count) {
     return s16_load_bytes(memcpy(whole, from, (size_t)count));
 }
 
-// The first `count` lanes of two vectors.
+// Stores the first `count` lanes of two vectors.
 SPECIALISED void u32_store_parts(uint32_t *to, int count, vu32 first, vu32 second) {
     bytes_store_two(to, 4 * count, (vu8)first, (vu8)second);
 }
@@ -79,11 +81,11 @@ static inline uint32_t u32_total(vu32 values) {
     return total;
 }
 
-// Does the `count` elements from `x`. A count of less than a whole step comes only last.
+// Processes `count` elements from `x`. Only the last step of a loop may be short.
 typedef void Step(void *context, ptrdiff_t x, int count);
 
-// Covers `count` elements in steps of `size`. Whole steps are compiled apart from the last, so that
-// they test no count.
+// Covers `count` elements in steps of `size`. The short last step is a separate call, so that the
+// full ones are compiled with a constant count.
 SPECIALISED void in_steps(int count, int size, Step *step, void *context) {
     ptrdiff_t x = 0;
 #pragma GCC unroll 4

@@ -1,4 +1,4 @@
-// Quantised values on the vector layer.
+// Requantises 32-bit sums to bytes.
 //
 // Besides what is here, the header of each instruction set has:
 //
@@ -10,13 +10,15 @@
 #include "kernels/simd/pixels.h"
 #include "reference/quantised.h"
 
-#if defined(__AVX2__)
+#if defined(VECTOR_IS_AVX2) || defined(VECTOR_IS_AVX512)
 #include "kernels/x86/requantise_x86.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/requantise_neon.h"
+#else
+#error "this instruction set has no part of requantise.h"
 #endif
 
-// The stored bytes for four vectors of sums. Each segment takes its own from each vector in turn.
+// Requantises four vectors of sums. Segment i of the result holds segment i of each vector in turn.
 SPECIALISED vu8 segments_requantise(const Requantiser *requantiser, uint8_t flip,
                                     const vs32 sums[4]) {
     const vs16 offset = s16_splat((int16_t)(requantiser->offset + flip));
@@ -32,7 +34,7 @@ SPECIALISED vu8 segments_requantise(const Requantiser *requantiser, uint8_t flip
     return u8_min(u8_max(u8_from_s16(pairs[0], pairs[1]), low), high) ^ flip;
 }
 
-// The same in order.
+// Requantises four consecutive vectors of sums, and keeps their order.
 SPECIALISED vu8 bytes_requantise(const Requantiser *requantiser, uint8_t flip, const vs32 sums[4]) {
     return restore_order(4, segments_requantise(requantiser, flip, sums));
 }

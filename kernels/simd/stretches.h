@@ -4,7 +4,7 @@
 
 #include "kernels/simd/numbers.h"
 
-// Long enough to hide the cost of finding a stretch.
+// A span that is long enough to hide the cost of finding each stretch.
 enum { LONG_STRETCH = 8192 };
 
 static inline int count_stretches(AssayShape shape, int span) {
@@ -18,7 +18,7 @@ static inline AssayPoint stretch_start(AssayShape shape, int span, int stretch) 
     return at;
 }
 
-// This needs no division. After the last stretch comes the first.
+// Advances without dividing. The last stretch wraps to the first.
 static inline AssayPoint next_stretch(AssayShape shape, int span, AssayPoint at) {
     if (at.x + span < shape.width)
         return (AssayPoint){at.x + span, at.y, at.z, at.n};

@@ -1,16 +1,31 @@
 // The vector layer. A source that includes it is built once for each instruction set.
 //
-// Vectors are the compiler's own, so C's operators work on them. The header of each instruction set
-// adds what operators cannot say, and defines BACKEND, PER_ISA(name) and the size and number of its
-// vectors.
+// Vectors are the compiler's own types, so C's operators work on them. The header of each
+// instruction set defines BACKEND, PER_ISA(name), the size and number of its vectors, and these
+// functions:
+//
+//   f32_load, f32_store, f16_load, f16_store   a whole vector; those named _part take `count` lanes
+//   f32_splat, f32_sqrt, f32_floor
+//   f32_round(x)                     rounds to the nearest whole number, ties to even
+//   f32_fma(a, b, c)                 a * b + c, rounded once
+//   f32_min, f32_max                 what they do with NaN differs between instruction sets
+//   f32_sum_lanes, f32_max_lanes     reduce a vector to one number
+//
+// All but SVE also have:
+//
+//   f32_lanes_up, f32_lanes_down     move each value by one lane, and fill the gap with 0
+//   f32_ldexp(x, n)                  x * 2^n, for a whole n from F32_ZERO_EXPONENT (2^n is 0) to
+//   127 f32_load_u8, f32_load_s16        load F32_LANES integers f32_store_u8, f32_store_s16 round
+//   and saturate values that fit in 32 bits
 #ifndef ASSAY_KERNELS_SIMD_VECTOR_H
 #define ASSAY_KERNELS_SIMD_VECTOR_H
 
 #include <assay/kernel.h>
 
+#include <assert.h>
 #include <string.h>
 
-// For helpers whose arguments must become constants, such as a type or a function.
+// Forces inlining, so that constant arguments such as a type or a function specialise the body.
 #define SPECIALISED static inline __attribute__((always_inline))
 
 #if defined(__AVX512F__)
@@ -27,8 +42,8 @@
 
 enum { F32_LANES = VECTOR_BYTES / 4, CACHE_LINE = 64, LINE_FLOATS = CACHE_LINE / 4 };
 
-// `count` vectors in a row. NEON takes four in one instruction, which also keeps GCC from loading
-// so far ahead that it must spill them.
+// Loads `count` consecutive vectors. NEON loads four in one instruction, which also keeps GCC from
+// scheduling loads so early that it must spill them.
 SPECIALISED void f32_load_several(vf32 *vectors, const float *floats, int count) {
 #if defined(VECTOR_IS_NEON)
     if (count == 4) {
@@ -42,8 +57,8 @@ SPECIALISED void f32_load_several(vf32 *vectors, const float *floats, int count)
         vectors[i] = f32_load(floats + i * F32_LANES);
 }
 
-// Elements of an F32 or F16 array, from `index` on. With a `count` below F32_LANES, nothing past
-// it is touched, and the other lanes read as 0.
+// Loads elements of an F32 or F16 array, from `index` on. If `count` is below F32_LANES, only that
+// many are read, and the other lanes are 0.
 SPECIALISED vf32 reals_load(AssayType type, const void *array, ptrdiff_t index, int count) {
     if (type == ASSAY_F16) {
         const uint16_t *halves = (const uint16_t *)array + index;

@@ -1,7 +1,7 @@
 // The SVE part of the vector layer, for reals only. Include kernels/simd/vector.h instead.
 //
-// C's operators need vectors of a known size, so a source is built for each length with
-// -msve-vector-bits, and the worker keeps the rows of its CPU's. vector_neon.h has the meanings.
+// C's operators need vectors of a known size, so a source is built once for each length with
+// -msve-vector-bits. The worker keeps only the kernels that match its CPU's length.
 #ifndef ASSAY_KERNELS_SVE_VECTOR_SVE_H
 #define ASSAY_KERNELS_SVE_VECTOR_SVE_H
 
@@ -13,9 +13,11 @@
 #elif __ARM_FEATURE_SVE_BITS == 256
 #define BACKEND "SVE256"
 #define PER_ISA(name) name##_sve256
-#else
+#elif __ARM_FEATURE_SVE_BITS == 512
 #define BACKEND "SVE512"
 #define PER_ISA(name) name##_sve512
+#else
+#error "the vector layer has SVE only with vectors of 128, 256 or 512 bits"
 #endif
 #define VECTOR_BYTES (__ARM_FEATURE_SVE_BITS / 8)
 #define VECTOR_REGISTERS 32
@@ -38,7 +40,7 @@ static inline void f32_store_part(float *floats, int count, vf32 values) {
     svst1_f32(svwhilelt_b32_s32(0, count), floats, values);
 }
 
-// A half lies in the low bits of its lane.
+// Each F16 value lies in the low half of a 32-bit lane.
 static inline vf32 f16_load_part(const uint16_t *halves, int count) {
     const svuint32_t lanes = svld1uh_u32(svwhilelt_b32_s32(0, count), halves);
     return svcvt_f32_f16_x(svptrue_b32(), svreinterpret_f16_u32(lanes));

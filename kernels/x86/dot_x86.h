@@ -2,17 +2,18 @@
 #ifndef ASSAY_KERNELS_X86_DOT_X86_H
 #define ASSAY_KERNELS_X86_DOT_X86_H
 
-#if VECTOR_BYTES == 64
+#if defined(VECTOR_IS_AVX512)
 #define DOT_FEATURE "avx512vnni"
 #define DOT_INSTRUCTION "vpdpbusd"
-#else
+#elif defined(VECTOR_IS_AVX2)
 #define DOT_FEATURE "avxvnni"
 #define DOT_INSTRUCTION "%{vex%} vpdpbusd"
 #endif
 
 enum { DOT_FLIP = 0 };
 
-// The intrinsic would let the compiler use the feature in code that CPUs without it run.
+// This is assembly because the intrinsic would let the compiler use VNNI in code that older CPUs
+// run.
 static inline vu32 u32_add_quads(vu32 sum, vu8 a, vu8 b) {
     __asm__(DOT_INSTRUCTION " %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     return sum;

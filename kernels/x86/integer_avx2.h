@@ -40,7 +40,7 @@ static inline vs16 s16_from_u8(vu8 values, int half) {
 }
 
 static inline vs16 s16_weighted_sum(vu8 a, int8_t a_weight, vu8 b, int8_t b_weight, int half) {
-    __asm__("" : "+v"(a)); // or GCC loads the vectors again for each half
+    __asm__("" : "+v"(a)); // stops GCC from loading the vectors again for each half
     __asm__("" : "+v"(b));
     const __m256i weights =
         _mm256_unpacklo_epi8(_mm256_set1_epi8(a_weight), _mm256_set1_epi8(b_weight));

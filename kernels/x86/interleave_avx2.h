@@ -2,15 +2,15 @@
 #ifndef ASSAY_KERNELS_X86_INTERLEAVE_AVX2_H
 #define ASSAY_KERNELS_X86_INTERLEAVE_AVX2_H
 
-static inline void segments_deal(const uint8_t *from, vu8 dealt[3]) {
+static inline void segments_load3(const uint8_t *from, vu8 triple[3]) {
     for (int i = 0; i < 3; i++)
-        dealt[i] = segments_load(from + i * SEGMENT_BYTES, 3 * SEGMENT_BYTES);
+        triple[i] = segments_load(from + i * SEGMENT_BYTES, 3 * SEGMENT_BYTES);
 }
 
-static inline void segments_collect(uint8_t *to, const vu8 dealt[3]) {
-    u8_store(to, segments_interleave(dealt[0], dealt[1], 0));
-    u8_store(to + U8_LANES, (vu8)_mm256_blend_epi32((__m256i)dealt[2], (__m256i)dealt[0], 0xF0));
-    u8_store(to + 2 * U8_LANES, segments_interleave(dealt[1], dealt[2], 1));
+static inline void segments_store3(uint8_t *to, const vu8 triple[3]) {
+    u8_store(to, segments_interleave(triple[0], triple[1], 0));
+    u8_store(to + U8_LANES, (vu8)_mm256_blend_epi32((__m256i)triple[2], (__m256i)triple[0], 0xF0));
+    u8_store(to + 2 * U8_LANES, segments_interleave(triple[1], triple[2], 1));
 }
 
 static inline vu8 spread_order(vu8 values) {

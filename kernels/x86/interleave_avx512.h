@@ -2,7 +2,7 @@
 #ifndef ASSAY_KERNELS_X86_INTERLEAVE_AVX512_H
 #define ASSAY_KERNELS_X86_INTERLEAVE_AVX512_H
 
-// Four of the twelve segments of three vectors.
+// Selects the segments numbered a, b, c and d from the twelve in three vectors.
 SPECIALISED vu8 segments_pick(const vu8 vectors[3], int a, int b, int c, int d) {
     const __m512i order =
         _mm512_setr_epi64(2 * a, 2 * a + 1, 2 * b, 2 * b + 1, 2 * c, 2 * c + 1, 2 * d, 2 * d + 1);
@@ -12,16 +12,16 @@ SPECIALISED vu8 segments_pick(const vu8 vectors[3], int a, int b, int c, int d) 
     return (vu8)_mm512_mask_permutexvar_epi64(others, from_last, order, (__m512i)vectors[2]);
 }
 
-SPECIALISED void segments_deal(const uint8_t *from, vu8 dealt[3]) {
+SPECIALISED void segments_load3(const uint8_t *from, vu8 triple[3]) {
     const vu8 stored[] = {u8_load(from), u8_load(from + U8_LANES), u8_load(from + 2 * U8_LANES)};
     for (int i = 0; i < 3; i++)
-        dealt[i] = segments_pick(stored, i, i + 3, i + 6, i + 9);
+        triple[i] = segments_pick(stored, i, i + 3, i + 6, i + 9);
 }
 
-SPECIALISED void segments_collect(uint8_t *to, const vu8 dealt[3]) {
-    u8_store(to, segments_pick(dealt, 0, 4, 8, 1));
-    u8_store(to + U8_LANES, segments_pick(dealt, 5, 9, 2, 6));
-    u8_store(to + 2 * U8_LANES, segments_pick(dealt, 10, 3, 7, 11));
+SPECIALISED void segments_store3(uint8_t *to, const vu8 triple[3]) {
+    u8_store(to, segments_pick(triple, 0, 4, 8, 1));
+    u8_store(to + U8_LANES, segments_pick(triple, 5, 9, 2, 6));
+    u8_store(to + 2 * U8_LANES, segments_pick(triple, 10, 3, 7, 11));
 }
 
 static inline vu8 spread_order(vu8 values) {

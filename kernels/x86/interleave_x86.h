@@ -1,26 +1,28 @@
 // The x86 part of kernels/simd/interleave.h. Include that instead.
 //
-// Samples are sorted within segments. To bring each segment its bytes, each instruction set has:
+// Byte shuffles work only within segments, so each segment must first get the bytes of its own
+// pixels. For that, each instruction set has:
 //
-//   segments_deal(from, dealt)      three vectors, which take the segments in memory in turn
-//   segments_collect(to, dealt)     the way back
-//   spread_order(values)            the inverse of restore_order(4, values)
+//   segments_load3(from, triple)   gives segment i in memory to vector i % 3
+//   segments_store3(to, triple)    the inverse of segments_load3()
+//   spread_order(values)           the inverse of restore_order(4, values)
 //   segments_shuffle(values, indices), u8_select(mask, chosen, other)
 #ifndef ASSAY_KERNELS_X86_INTERLEAVE_X86_H
 #define ASSAY_KERNELS_X86_INTERLEAVE_X86_H
 
-#if defined(__AVX512F__)
+#if defined(VECTOR_IS_AVX512)
 #include "kernels/x86/interleave_avx512.h"
 #define IN_EACH_SEGMENT(...) ((vu8){__VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__})
-#else
+#elif defined(VECTOR_IS_AVX2)
 #include "kernels/x86/interleave_avx2.h"
 #define IN_EACH_SEGMENT(...) ((vu8){__VA_ARGS__, __VA_ARGS__})
 #endif
 
 #define BYTE_PLACES IN_EACH_SEGMENT(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
-// Byte j of segment i holds sample (i + j) % 3. So no two of three segments hold one sample in the
-// same place, and selecting can gather it: this takes byte j from vector (turn - j) % 3.
+// Byte j of segment i belongs to channel (i + j) % 3. So at each position exactly one of the three
+// vectors holds a given channel, and two selects collect it. This takes byte j from vector (turn -
+// j) % 3.
 SPECIALISED vu8 select_thirds(const vu8 vectors[3], int turn) {
     const vu8 others =
         u8_select((vu8)(BYTE_PLACES % 3 == 1), vectors[(turn + 2) % 3], vectors[(turn + 1) % 3]);
@@ -28,10 +30,10 @@ SPECIALISED vu8 select_thirds(const vu8 vectors[3], int turn) {
 }
 
 SPECIALISED void load_threes(const uint8_t *from, vu8 *samples) {
-    vu8 dealt[3];
-    segments_deal(from, dealt);
+    vu8 triple[3];
+    segments_load3(from, triple);
     for (uint8_t i = 0; i < 3; i++)
-        samples[i] = segments_shuffle(select_thirds(dealt, i), (BYTE_PLACES * 3 + i) & 15);
+        samples[i] = segments_shuffle(select_thirds(triple, i), (BYTE_PLACES * 3 + i) & 15);
 }
 
 // Multiplying by 11 undoes multiplying by 3, modulo 16.
@@ -39,9 +41,9 @@ SPECIALISED void store_threes(uint8_t *to, const vu8 *samples) {
     vu8 backward[3];
     for (uint8_t i = 0; i < 3; i++)
         backward[(3 - i) % 3] = segments_shuffle(samples[i], (BYTE_PLACES - i) * 11 & 15);
-    const vu8 dealt[] = {select_thirds(backward, 0), select_thirds(backward, 2),
-                         select_thirds(backward, 1)};
-    segments_collect(to, dealt);
+    const vu8 triple[] = {select_thirds(backward, 0), select_thirds(backward, 2),
+                          select_thirds(backward, 1)};
+    segments_store3(to, triple);
 }
 
 // Zips vectors 0 and 2, and 1 and 3, and then the results, by elements of these sizes.

@@ -47,8 +47,9 @@ static inline vu32 u32_splat_last(vu32 values) {
     return (vu32)_mm256_permutevar8x32_epi32((__m256i)values, _mm256_set1_epi32(S32_LANES - 1));
 }
 
-// A shuffle looks among 16 entries, and gives 0 for a negative index. As an index falls by 16 at a
-// time it picks from every row up to its own, so each row is stored XORed with the one before.
+// A byte shuffle looks up among 16 entries, and gives 0 for a negative index. The look-up subtracts
+// 16 from the index for each row of the table and XORs the results, so it picks from every row up
+// to the right one. Storing each row XORed with the one before makes the extra picks cancel.
 enum { TABLE_ROWS = 8 };
 
 typedef struct {

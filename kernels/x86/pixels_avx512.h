@@ -63,7 +63,7 @@ static inline ByteTable byte_table_load(const uint8_t *bytes) {
     return table;
 }
 
-// The pair of entries that holds the one named by each lane's high byte.
+// Looks up the 16-bit pair of entries that contains the entry indexed by each lane's high byte.
 static inline vu16 look_up_pairs(const ByteTable *table, vu16 lanes) {
     const __m512i *quarters = table->quarters;
     const __m512i places = (__m512i)(lanes >> 9);
@@ -73,7 +73,7 @@ static inline vu16 look_up_pairs(const ByteTable *table, vu16 lanes) {
         _mm512_permutex2var_epi16(quarters[2], places, quarters[3]));
 }
 
-// Permuting single bytes would need VBMI.
+// This permutes 16-bit pairs, because permuting single bytes would need AVX512-VBMI.
 static inline vu8 u8_look_up(const ByteTable *table, vu8 indices) {
     const vu16 lanes = (vu16)indices;
     const vu16 even = look_up_pairs(table, lanes << 8) >> ((lanes << 3) & 8);

@@ -2,8 +2,9 @@
 #ifndef ASSAY_KERNELS_X86_REQUANTISE_X86_H
 #define ASSAY_KERNELS_X86_REQUANTISE_X86_H
 
-#if VECTOR_BYTES == 64
-// Both roundings are one addition to the product, of less where that is negative.
+#if defined(VECTOR_IS_AVX512)
+// Both roundings fold into one addition to the 64-bit product. A negative product gets a smaller
+// addend, so that its halves round away from zero.
 static inline __m512i add_rounding(__m512i product, int shift) {
     const int64_t up = (1 << 30) + (shift > 0 ? 1LL << (30 + shift) : 0);
     const int64_t down = shift > 0 ? up - (1LL << 31) : up;
@@ -23,8 +24,9 @@ static inline vs32 s32_scale(vs32 sums, int32_t multiplier, int shift) {
     const __m512i upper_halves = _mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB);
     return (vs32)_mm512_srav_epi32(upper_halves, _mm512_set1_epi32(assay_max(shift - 1, 0)));
 }
-#else
-// The product's halves go up. Negative values then lose 1, and the last bit shifted out rounds.
+#elif defined(VECTOR_IS_AVX2)
+// The product rounds halves up. For the shift, negative values first lose 1, and then the last bit
+// shifted out is added back, which rounds halves away from zero.
 static inline vs32 s32_scale(vs32 sums, int32_t multiplier, int shift) {
     const __m256i factor = _mm256_set1_epi32(multiplier);
     const __m256i even = _mm256_mul_epi32((__m256i)sums, factor) + (1 << 30);

@@ -57,12 +57,10 @@ static inline vf32 f32_splat(float x) {
     return _mm256_set1_ps(x);
 }
 
-// a * b + c, rounded once.
 static inline vf32 f32_fma(vf32 a, vf32 b, vf32 c) {
     return _mm256_fmadd_ps(a, b, c);
 }
 
-// Instruction sets differ in what f32_min and f32_max make of NaN.
 static inline vf32 f32_min(vf32 a, vf32 b) {
     return _mm256_min_ps(a, b);
 }
@@ -99,20 +97,16 @@ static inline vf32 f32_floor(vf32 x) {
     return _mm256_floor_ps(x);
 }
 
-// To the nearest whole number, ties to even.
 static inline vf32 f32_round(vf32 x) {
     return _mm256_round_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 
-// x * 2^n, for a whole n up to 127. The least n allowed is F32_ZERO_EXPONENT, which takes 1 to 0.
 enum { F32_ZERO_EXPONENT = -127 };
 static inline vf32 f32_ldexp(vf32 x, vf32 n) {
     const __m256i exponent = _mm256_add_epi32(_mm256_cvtps_epi32(n), _mm256_set1_epi32(127));
     return x * _mm256_castsi256_ps(_mm256_slli_epi32(exponent, 23));
 }
 
-// F32_LANES integers in memory. The stores round as f32_round() does, and saturate; their values
-// must fit in 32 bits.
 static inline vf32 f32_load_u8(const uint8_t *from) {
     return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)from)));
 }

@@ -54,12 +54,10 @@ static inline vf32 f32_splat(float x) {
     return _mm512_set1_ps(x);
 }
 
-// a * b + c, rounded once.
 static inline vf32 f32_fma(vf32 a, vf32 b, vf32 c) {
     return _mm512_fmadd_ps(a, b, c);
 }
 
-// Instruction sets differ in what f32_min and f32_max make of NaN.
 static inline vf32 f32_min(vf32 a, vf32 b) {
     return _mm512_min_ps(a, b);
 }
@@ -80,7 +78,6 @@ static inline float f32_max_lanes(vf32 x) {
     return _mm512_reduce_max_ps(x);
 }
 
-// Each value moves one lane, and 0 fills the lane that is left.
 static inline vf32 f32_lanes_up(vf32 x) {
     return (vf32)_mm512_alignr_epi32((__m512i)x, _mm512_setzero_si512(), 15);
 }
@@ -93,19 +90,15 @@ static inline vf32 f32_floor(vf32 x) {
     return _mm512_roundscale_ps(x, _MM_FROUND_FLOOR);
 }
 
-// To the nearest whole number, ties to even.
 static inline vf32 f32_round(vf32 x) {
     return _mm512_roundscale_ps(x, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 
-// x * 2^n, for a whole n up to 127. The least n allowed is F32_ZERO_EXPONENT, which takes 1 to 0.
 enum { F32_ZERO_EXPONENT = -160 };
 static inline vf32 f32_ldexp(vf32 x, vf32 n) {
     return _mm512_scalef_ps(x, n);
 }
 
-// F32_LANES integers in memory. The stores round as f32_round() does, and saturate; their values
-// must fit in 32 bits.
 static inline vf32 f32_load_u8(const uint8_t *from) {
     return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)from)));
 }

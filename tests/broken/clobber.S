@@ -9,9 +9,11 @@ floor_wrapper:
     xor %ebx, %ebx
 #endif
     jmp floor_all@PLT
-#else
+#elif defined(__aarch64__)
 #if BUG == CLOBBER
     movi v8.4s, 0
 #endif
     b floor_all
+#else
+#error "this fault is written only for x86_64 and aarch64"
 #endif

@@ -30,7 +30,7 @@ copy:
     std
 #endif
     ret
-#else
+#elif defined(__aarch64__)
 #if BUG != UPPER_HALF
     sxtw x0, w0
 #endif
@@ -44,4 +44,6 @@ copy:
     strb w3, [x2, x0]
     b.ne 1b
     ret
+#else
+#error "this fault is written only for x86_64 and aarch64"
 #endif

@@ -115,6 +115,10 @@ typedef void AssaySpan(const void *args, void *dst, const void *src, int count);
 void assay_map(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
                AssaySpan *span);
 
+// The same for a span that needs more than the operator's struct: it gets `context` as its `args`.
+void assay_map_with(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src,
+                    AssaySpan *span, const void *context);
+
 void assay_register_kernels(int abi_version, const AssayKernel *rows, int count);
 
 // Registers the file's kernels, each given as an AssayKernel's initialiser.

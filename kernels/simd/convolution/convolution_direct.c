@@ -1,14 +1,15 @@
-// Direct convolution, for NCHW: a row of a is the weights of an output, and a row of b is a plane
-// of the input, shifted by a tap. So no lane is idle, however few the channels.
+// Direct convolution for NCHW, as a matrix product. A row of a holds the weights of one output
+// channel, and a row of b is an input plane shifted by one tap. Vectors run along pixels, so they
+// are full however few channels there are.
 //
-// A thread copies a band of the input with its padding. A stride splits each plane into phases, in
-// which neighbouring outputs read neighbouring inputs. Vectors run on from row to row, and what
-// they make of the padding between two rows is dropped.
+// Each thread copies a band of input rows with its padding. A stride s splits each plane into s x s
+// phases (a polyphase decomposition), so that neighbouring outputs read neighbouring inputs.
+// Vectors run across the ends of rows, and the results that fall in the padding are dropped.
 #include "kernels/simd/convolution/convolution_plan.h"
 
 enum { BAND_PIXELS = 8 * TILE_COLUMNS };
 
-// All taps are applied to so many channels while those are in the L1 cache.
+// All taps are applied to this many channels at a time, while those are in the L1 cache.
 enum { RUN_CHANNELS = 32 };
 
 typedef struct {
@@ -16,10 +17,10 @@ typedef struct {
     const float *weights, *bias;
     Strip strip;
     int depth;
-    int band_rows, bands; // of an output image
-    int part, parts;      // the outputs of an item, and the items of a band
+    int band_rows, bands; // the rows in a band, and the bands in an output image
+    int part, parts;      // the output channels in a work item, and the items in a band
     AssayPair phases;
-    int pitch, extra_rows; // of a phase: its width, and its rows beyond those of the output
+    int pitch, extra_rows; // a phase's width, and how many more rows it has than the output
     ptrdiff_t phase_size, result_size;
     Workspace spare, copies, sums, results;
 } Plan;
@@ -29,7 +30,7 @@ SPECIALISED void take_every(int step, float *restrict to, const float *restrict 
         to[x] = from[x * step];
 }
 
-// Copies one phase of the rows, and deals its columns into theirs.
+// Copies the rows of one vertical phase, and splits their columns into the horizontal phases.
 static void copy_phases(const Plan *plan, Crop crop, float *to, float *spare) {
     const int step = plan->job.window.stride.width;
     PER_ISA(copy_padded)(step == 1 ? to : spare, &plan->job.src, crop);
@@ -46,12 +47,12 @@ static void copy_band(const Plan *plan, AssayPoint at, int rows, AssayRange rang
     const int inputs = group_inputs(&plan->job);
     Crop crop = {
         {0}, 1, plan->pitch * window->stride.width, rows + plan->extra_rows, window->stride.height};
-    float *to = own_space(plan->copies, range);
+    float *to = thread_workspace(plan->copies, range);
     for (int c = 0; c < inputs; c++)
         for (int phase = 0; phase < plan->phases.height; phase++) {
             crop.at = (AssayPoint){-window->pad.left, window_row(window, at.y, 0) + phase,
                                    at.z * inputs + c, at.n};
-            copy_phases(plan, crop, to, own_space(plan->spare, range));
+            copy_phases(plan, crop, to, thread_workspace(plan->spare, range));
             to += plan->phases.width * plan->phase_size;
         }
 }
@@ -66,14 +67,14 @@ static void store_band(const Plan *plan, AssayPoint at, int rows, int outputs, c
     }
 }
 
-// An item is a part of the outputs of one band.
-static void convolve_bands(const AssayCall *call, AssayRange items) {
-    const Plan *plan = call->state;
+// A work item computes some of the output channels of one band.
+static void convolve_bands(const void *context, AssayRange items) {
+    const Plan *plan = context;
     const Correlation *job = &plan->job;
     const int outputs = group_outputs(job);
-    float *results = own_space(plan->results, items);
+    float *results = thread_workspace(plan->results, items);
     Strip strip = plan->strip;
-    strip.unfinished = own_space(plan->sums, items);
+    strip.unfinished = thread_workspace(plan->sums, items);
     for (int item = items.first; item < items.end; item++) {
         const int first = item % plan->parts * plan->part;
         const int band = item / plan->parts;
@@ -90,7 +91,7 @@ static void convolve_bands(const AssayCall *call, AssayRange items) {
         const int end = assay_round_up((rows - 1) * plan->pitch + job->dst.shape.width, F32_LANES);
         for (int x = 0; x < end; x += TILE_COLUMNS) {
             strip.columns = assay_min(end - x, TILE_COLUMNS);
-            strip.b = own_space(plan->copies, items) + x;
+            strip.b = thread_workspace(plan->copies, items) + x;
             strip.dst = results + x;
             PER_ISA(multiply_strip)(&strip);
         }
@@ -98,7 +99,7 @@ static void convolve_bands(const AssayCall *call, AssayRange items) {
     }
 }
 
-// From a pixel's place in the first phase of a channel to its input under a tap.
+// The offset from an output pixel's position in a channel's first phase to its input for this tap.
 static ptrdiff_t tap_offset(const Plan *plan, int tap) {
     const Window *window = &plan->job.window;
     const int x = tap % window->kernel.width * window->dilation.width;
@@ -142,14 +143,16 @@ static void plan_bands(const AssayCall *call, Plan *plan) {
     plan->extra_rows = (reach.height - 1) / stride.height;
     plan->band_rows = equal_part(shape.height, assay_ceil_div(BAND_PIXELS, plan->pitch));
     plan->bands = assay_ceil_div(shape.height, plan->band_rows);
-    plan->phase_size = staggered((ptrdiff_t)(plan->band_rows + plan->extra_rows) * plan->pitch);
-    plan->result_size = staggered((ptrdiff_t)plan->band_rows * plan->pitch);
+    plan->phase_size =
+        odd_cache_lines((ptrdiff_t)(plan->band_rows + plan->extra_rows) * plan->pitch);
+    plan->result_size = odd_cache_lines((ptrdiff_t)plan->band_rows * plan->pitch);
     const int all_bands = shape.batches * job->groups * plan->bands;
     plan->part = outputs_per_item(call, group_outputs(job), all_bands);
     plan->parts = assay_ceil_div(group_outputs(job), plan->part);
 }
 
 Work PER_ISA(convolve_directly)(AssayCall *call, const Correlation *job) {
+    assert(job->src.layout == ASSAY_NCHW && job->dst.layout == ASSAY_NCHW);
     Plan *plan = assay_keep(call, sizeof *plan);
     *plan = (Plan){*job, .bias = keep_bias(call, job, 0),
                    .depth = window_taps(&job->window) * group_inputs(job)};

@@ -1,5 +1,6 @@
-// Implicit GEMM, for NHWC: a row of a is the window of a pixel, and b is the weights. A thread
-// copies a band of one group's input with its padding. Each row of a window is then one run.
+// Implicit GEMM for NHWC. A row of a is the window of one output pixel, and b holds the weights.
+// Each thread copies a band of one group's input with its padding, so that each row of a window is
+// contiguous.
 #include "kernels/simd/convolution/convolution_plan.h"
 
 // A band has enough pixels to repay fetching the weights, and stays in the L2 cache.
@@ -10,8 +11,8 @@ typedef struct {
     Filters filters;
     const float *bias;
     Strip strip;
-    int band_rows, bands; // of an output image
-    int copied_width;     // or 0, if the input is read where it lies
+    int band_rows, bands; // the rows in a band, and the bands in an output image
+    int copied_width;     // 0 if the input is read in place
     Workspace copies, sums;
 } Plan;
 
@@ -32,7 +33,7 @@ static const float *band_input(const Plan *plan, AssayPoint at, int rows, float 
     return copy;
 }
 
-// The rows of the window that lie in the image for an output row; or one, if none does.
+// The rows of the window that fall inside the image for output row y. It always keeps at least one.
 static AssayRange rows_inside(const Correlation *job, int y) {
     const int height = assay_logical_shape(&job->src).height;
     AssayRange rows = {0, job->window.kernel.height};
@@ -43,7 +44,7 @@ static AssayRange rows_inside(const Correlation *job, int y) {
     return rows;
 }
 
-// Rows at the top and the bottom leave out the runs that lie in the padding.
+// Output rows near the top and the bottom skip the rows of the window that lie in the padding.
 static void multiply_band(const Correlation *job, const Strip *band, int top, int rows) {
     const int width = band->rows / rows;
     const int runs = band->depth.count / job->window.kernel.height;
@@ -62,15 +63,15 @@ static void multiply_band(const Correlation *job, const Strip *band, int top, in
     }
 }
 
-// An item is one panel of outputs of one band.
-static void multiply_bands(const AssayCall *call, AssayRange items) {
-    const Plan *plan = call->state;
+// A work item computes one panel of output channels for one band.
+static void multiply_bands(const void *context, AssayRange items) {
+    const Plan *plan = context;
     const Correlation *job = &plan->job;
     const Filters *filters = &plan->filters;
     const AssayShape shape = assay_logical_shape(&job->dst);
     const int outputs = group_outputs(job);
     Strip strip = plan->strip;
-    strip.unfinished = own_space(plan->sums, items);
+    strip.unfinished = thread_workspace(plan->sums, items);
     for (int item = items.first; item < items.end; item++) {
         const int panel = item % filters->panels;
         const int band = item / filters->panels;
@@ -79,7 +80,7 @@ static void multiply_bands(const AssayCall *call, AssayRange items) {
                          image / job->groups};
         const int rows = assay_min(shape.height - at.y, plan->band_rows);
         if (item == items.first || panel == 0)
-            strip.a = band_input(plan, at, rows, own_space(plan->copies, items));
+            strip.a = band_input(plan, at, rows, thread_workspace(plan->copies, items));
         strip.b = filters->data + (at.z * filters->panels + panel) * filters->panel_size;
         strip.rows = rows * shape.width;
         strip.columns = assay_min(outputs - panel * filters->width, filters->width);
@@ -99,7 +100,7 @@ static int choose_band_rows(const AssayCall *call, const Correlation *job) {
     return equal_part(shape.height, pixels / shape.width);
 }
 
-// `steps` lead through the input as the strips find it.
+// `steps` are those of the input that the strip reads, which may be the padded copy.
 static Strip plan_strip(AssayCall *call, const Plan *plan, AssaySteps steps) {
     const Correlation *job = &plan->job;
     const Window *window = &job->window;
@@ -119,6 +120,7 @@ static Strip plan_strip(AssayCall *call, const Plan *plan, AssaySteps steps) {
 }
 
 static Work prepare(AssayCall *call, const Correlation *job, bool copies) {
+    assert(job->src.layout == ASSAY_NHWC && job->dst.layout == ASSAY_NHWC);
     const AssayShape shape = assay_logical_shape(&job->dst);
     const Window *window = &job->window;
     Plan *plan = assay_keep(call, sizeof *plan);
@@ -141,5 +143,6 @@ Work PER_ISA(convolve_by_gemm)(AssayCall *call, const Correlation *job) {
 }
 
 Work PER_ISA(convolve_pixels)(AssayCall *call, const Correlation *job) {
+    assert(is_pointwise(&job->window));
     return prepare(call, job, job->src.type != ASSAY_F32);
 }

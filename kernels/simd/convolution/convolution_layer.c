@@ -2,11 +2,11 @@
 // them.
 #include "kernels/simd/convolution/convolution_plan.h"
 
-// Costs count vector multiply-adds, or the time of as many.
+// The unit of cost is the time of one vector multiply-add.
 enum {
-    FETCH_COST = VECTOR_BYTES == 16 ? 4 : 14, // a vector of weights from beyond the L2 cache
-    TRANSFORM_COST = 8, // a vector of one element of a Winograd square, either way
-    MOVE_COST = 8,      // a vector of an image, to the other layout
+    FETCH_COST = VECTOR_BYTES == 16 ? 4 : 14, // to fetch a vector of weights from beyond L2
+    TRANSFORM_COST = 8,                       // to transform one vector of a Winograd tile
+    MOVE_COST = 8,                            // to move one vector to the other layout
 };
 
 typedef struct {
@@ -31,7 +31,8 @@ static double vectors(int floats) {
     return assay_ceil_div(floats, F32_LANES);
 }
 
-// For one group. Weights are fetched during the arithmetic, so the longer of the two counts.
+// Estimates the cost of one group. Fetching weights overlaps the arithmetic, so only the longer of
+// the two counts.
 static double estimate(const Correlation *job, const Variant *variant) {
     const AssayShape src = assay_logical_shape(&job->src);
     const AssayShape dst = assay_logical_shape(&job->dst);
@@ -52,7 +53,7 @@ static double estimate(const Correlation *job, const Variant *variant) {
     if (variant->layout == ASSAY_NHWC)
         return moves + fmax(pixels, FETCH_COST) * depth * vectors(outputs);
     const int pitch = dst.width + (window_reach(&job->window).width - 1) / job->window.stride.width;
-    // With fewer than two outputs, loads set the pace.
+    // A single output channel costs as much as two, because loads then limit the speed.
     return moves + vectors(pitch * dst.height) * dst.batches * depth * assay_max(outputs, 2);
 }
 
@@ -60,7 +61,7 @@ static const Variant *cheaper(const Correlation *job, const Variant *a, const Va
     return estimate(job, b) < estimate(job, a) ? b : a;
 }
 
-// Among those that only sum products.
+// Chooses among the variants that use no Winograd transform.
 static const Variant *choose_plain(const Correlation *job) {
     const Variant *best = cheaper(job, &GEMM, &DIRECT);
     const bool is_strided = job->window.stride.width * job->window.stride.height > 1;
@@ -79,7 +80,7 @@ static const Variant *choose(const Correlation *job) {
 
 static void prepare_variant(AssayCall *call, const Variant *variant) {
     const Correlation job = layer_correlation(call->args);
-    PER_ISA(convolution_prepare)(call, &job, variant->algorithm, variant->layout);
+    call->state = PER_ISA(convolution_prepare)(call, &job, variant->algorithm, variant->layout);
 }
 
 static void prepare_choice(AssayCall *call, const Variant *variant) {

@@ -2,32 +2,37 @@
 
 #include "kernels/simd/moves/layouts.h"
 
-typedef struct {
+struct ConvolutionPlan {
     Work work;
-    AssayTensor src, dst; // the caller's
+    AssayTensor src, dst; // in the caller's layout
     Correlation job;      // in the algorithm's layout
-} Plan;
+};
 
-void PER_ISA(convolution_prepare)(AssayCall *call, const Correlation *job, Algorithm *algorithm,
-                                  AssayLayout layout) {
-    Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    *plan = (Plan){.src = job->src, .dst = job->dst, .job = *job};
+ConvolutionPlan *PER_ISA(convolution_prepare)(AssayCall *call, const Correlation *job,
+                                              Algorithm *algorithm, AssayLayout layout) {
+    assert(job->src.type == ASSAY_F32 || job->src.type == ASSAY_F16);
+    ConvolutionPlan *plan = assay_keep(call, sizeof *plan);
+    *plan = (ConvolutionPlan){.src = job->src, .dst = job->dst, .job = *job};
     plan->job.src = in_layout(call, &job->src, layout);
     plan->job.dst = in_layout(call, &job->dst, layout);
     plan->work = algorithm(call, &plan->job);
+    return plan;
 }
 
 static void do_work(const AssayCall *call, const Work *work) {
     if (work->earlier)
         do_work(call, work->earlier);
-    assay_parallel(&(AssayCall){call->args, call->threads, work->plan}, work->items, work->task);
+    assay_parallel_with(call, work->items, work->task, work->plan);
+}
+
+void PER_ISA(convolution_execute)(const AssayCall *call, const ConvolutionPlan *plan) {
+    convert_layout(call, &plan->job.src, &plan->src);
+    do_work(call, &plan->work);
+    convert_layout(call, &plan->dst, &plan->job.dst);
 }
 
 void PER_ISA(convolution_run)(const AssayCall *call) {
-    const Plan *plan = call->state;
-    carry_over(call, &plan->job.src, &plan->src);
-    do_work(call, &plan->work);
-    carry_over(call, &plan->dst, &plan->job.dst);
+    PER_ISA(convolution_execute)(call, call->state);
 }
 
 static float *pack_panel(float *to, const Correlation *job, int first, int count, int width) {
@@ -40,12 +45,13 @@ static float *pack_panel(float *to, const Correlation *job, int first, int count
 }
 
 Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets) {
+    assert(job->groups % sets == 0);
     const int outputs = group_outputs(job);
     const int groups = job->groups / sets;
     Filters filters = {.width = assay_round_up(equal_part(outputs, TILE_COLUMNS), F32_LANES)};
     filters.panels = assay_ceil_div(outputs, filters.width);
     filters.panel_size = (ptrdiff_t)window_taps(&job->window) * group_inputs(job) * filters.width;
-    // Prefetching runs on past the last panel.
+    // Two spare panels keep the prefetches past the last one inside the allocation.
     const size_t size = ((size_t)job->groups * (size_t)filters.panels + 2) * filters.panel_size;
     float *to = filters.data = assay_keep(call, size * sizeof(float));
     for (int group = 0; group < groups; group++)
@@ -84,7 +90,7 @@ static inline void zero_floats(float *to, ptrdiff_t count) {
                     f32_splat(0));
 }
 
-// The pixels from `first` up to `end` of each row come from the image.
+// In each row, the pixels from `first` up to `end` come from the image, and the rest are zeros.
 SPECIALISED void copy_rows(AssayType type, const AssayTensor *image, Crop crop, ptrdiff_t first,
                            ptrdiff_t end, float *to) {
     const AssaySteps steps = assay_logical_steps(image);
@@ -109,6 +115,7 @@ SPECIALISED void copy_rows(AssayType type, const AssayTensor *image, Crop crop, 
 }
 
 void PER_ISA(copy_padded)(float *to, const AssayTensor *image, Crop crop) {
+    assert(image->layout == ASSAY_NHWC || crop.channels == 1);
     const int first = assay_clamp(-crop.at.x, 0, crop.columns);
     const int end = assay_clamp(assay_logical_shape(image).width - crop.at.x, first, crop.columns);
     if (image->type == ASSAY_F16)

@@ -1,51 +1,55 @@
-// What the CPU's algorithms for a Correlation share: their interface, and their setting up.
+// The interface of the CPU's convolution algorithms, and the helpers that prepare them.
 #ifndef ASSAY_KERNELS_SIMD_CONVOLUTION_CONVOLUTION_PLAN_H
 #define ASSAY_KERNELS_SIMD_CONVOLUTION_CONVOLUTION_PLAN_H
 
 #include "kernels/simd/convolution/convolution_strip.h"
 #include "kernels/simd/numbers.h"
 
-// The work of an algorithm: items to share among threads. The task finds `plan` as its call's
-// state.
+// A parallel loop over `items`, whose task gets `plan` as its context.
 typedef struct Work {
-    void *plan;
-    AssayTask *task;
+    const void *plan;
+    AssayContextTask *task;
     int items;
-    const struct Work *earlier; // what must be done first, if anything
+    const struct Work *earlier; // a loop that must finish first, or NULL
 } Work;
 
-// An algorithm prepares a job in its own layout.
+// Plans a job whose images are already in the algorithm's layout.
 typedef Work Algorithm(AssayCall *call, const Correlation *job);
 
-// For NHWC, with vectors along the outputs. A pointwise job needs no padded copy, so the second
-// reads F32 pixels where they lie.
+// These are for NHWC, with vectors along the output channels. convolve_pixels() is for 1x1 windows,
+// which need no padded copy, so it reads F32 input in place.
 Work PER_ISA(convolve_by_gemm)(AssayCall *call, const Correlation *job);
 Work PER_ISA(convolve_pixels)(AssayCall *call, const Correlation *job);
 Work PER_ISA(convolve_by_winograd_2x2)(AssayCall *call, const Correlation *job);
 Work PER_ISA(convolve_by_winograd_4x4)(AssayCall *call, const Correlation *job);
 
-// For NCHW, with vectors along the pixels. The second is for a pointwise job.
+// These are for NCHW, with vectors along the pixels. convolve_planes() is for 1x1 windows.
 Work PER_ISA(convolve_directly)(AssayCall *call, const Correlation *job);
 Work PER_ISA(convolve_planes)(AssayCall *call, const Correlation *job);
 
-// Sets the call's state for convolution_run(). Images that are not in the algorithm's `layout` are
-// transposed on the way in and out.
-void PER_ISA(convolution_prepare)(AssayCall *call, const Correlation *job, Algorithm *algorithm,
-                                  AssayLayout layout);
+typedef struct ConvolutionPlan ConvolutionPlan;
+
+// Images that are not in the algorithm's `layout` are transposed on the way in and out.
+ConvolutionPlan *PER_ISA(convolution_prepare)(AssayCall *call, const Correlation *job,
+                                              Algorithm *algorithm, AssayLayout layout);
+void PER_ISA(convolution_execute)(const AssayCall *call, const ConvolutionPlan *plan);
+
+// The `run` of a kernel whose state is a ConvolutionPlan.
 void PER_ISA(convolution_run)(const AssayCall *call);
 
-// Weights as a strip's b. Each group has panels of `width` outputs, with a row for each tap and
-// channel.
+// Weights packed as the matrix b of a Strip. Each group has panels of `width` output channels, with
+// a row for each tap and input channel.
 typedef struct {
     float *data;
     int width, panels; // of one group
     ptrdiff_t panel_size;
 } Filters;
 
-// With several `sets` of groups, as Winograd has, the same panel of every set is stored together.
+// Winograd passes several `sets` of groups, and gets the same panel of every set stored together.
 Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets);
 
-// Runs for a grid of stretches of `length` elements. They lie `steps` apart in a, and adjoin in b.
+// Lists the runs for a grid of contiguous ranges of `length` elements. The ranges lie `steps` apart
+// in a, and follow one another in b.
 Runs PER_ISA(keep_runs)(AssayCall *call, AssayPair grid, AssaySteps steps, int length,
                         ptrdiff_t b_stride);
 
@@ -61,7 +65,7 @@ static inline const ptrdiff_t *keep_row_offsets(AssayCall *call, int rows, ptrdi
 }
 
 // Rounds up to an odd number of cache lines, so that arrays of this size start in different sets.
-static inline ptrdiff_t staggered(ptrdiff_t floats) {
+static inline ptrdiff_t odd_cache_lines(ptrdiff_t floats) {
     return ((floats + LINE_FLOATS - 1) / LINE_FLOATS | 1) * LINE_FLOATS;
 }
 
@@ -72,20 +76,16 @@ typedef struct {
 } Workspace;
 
 static inline Workspace workspace(AssayCall *call, size_t floats) {
-    const size_t size = (size_t)staggered((ptrdiff_t)floats);
+    const size_t size = (size_t)odd_cache_lines((ptrdiff_t)floats);
     return (Workspace){assay_scratch(call, (size_t)call->threads * size * sizeof(float)), size};
 }
 
-static inline float *own_space(Workspace space, AssayRange range) {
+static inline float *thread_workspace(Workspace space, AssayRange range) {
     return space.data + (size_t)range.thread * space.size;
 }
 
-// The size of the fewest equal parts within `limit`.
-static inline int equal_part(int total, int limit) {
-    return assay_ceil_div(total, assay_ceil_div(total, assay_max(limit, 1)));
-}
-
-// The outputs of a work item of a planar algorithm: all, unless threads would be short of items.
+// How many output channels an NCHW algorithm puts in one work item. That is all of them, unless
+// threads would then have too few items.
 static inline int outputs_per_item(const AssayCall *call, int outputs, int items) {
     const int parts = call->threads > 1 ? assay_ceil_div(4 * call->threads, items) : 1;
     return assay_round_up(assay_ceil_div(outputs, parts), TILE_ROWS);
@@ -119,7 +119,7 @@ static inline void narrow_reals(AssayType type, void *to, const float *from, ptr
         convert_reals(ASSAY_F32, to, ASSAY_F32, from, count);
 }
 
-// Rows of pixels, `row_step` apart, from a logical point on. In NCHW it has one channel.
+// A rectangle of pixels that starts at the logical point `at`, and takes every `row_step`th row.
 typedef struct {
     AssayPoint at;
     int channels, columns, rows, row_step;

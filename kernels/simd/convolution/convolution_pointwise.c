@@ -1,5 +1,6 @@
-// A 1x1 convolution in NCHW is the matrix of weights times that of the planes. A thread packs one
-// tile's width of every plane, and the sums go straight to the output.
+// A 1x1 convolution in NCHW is a matrix product: dst = weights * src, with a row of src for each
+// plane. Each thread packs a piece of every plane, one tile wide, and stores the sums straight to
+// the output.
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/moves/layouts.h"
 
@@ -7,9 +8,9 @@ typedef struct {
     Correlation job;
     const float *weights, *bias;
     Strip strip;
-    int length, lines; // a line is a row of the output, or all of them if they adjoin
-    int pieces;        // of a line
-    int part, parts;   // the outputs of an item, and the items of a piece
+    int length, lines; // a line is an output row, or a whole plane if contiguous
+    int pieces;        // in each line
+    int part, parts;   // the output channels in a work item, and the items in a piece
     Workspace panels, sums;
 } Plan;
 
@@ -30,15 +31,15 @@ static void pack_piece(const Correlation *job, AssayPoint at, int count, float *
     }
 }
 
-// An item is a part of the outputs of one piece.
-static void multiply_pieces(const AssayCall *call, AssayRange items) {
-    const Plan *plan = call->state;
+// A work item computes some of the output channels of one piece.
+static void multiply_pieces(const void *context, AssayRange items) {
+    const Plan *plan = context;
     const Correlation *job = &plan->job;
     const int outputs = group_outputs(job);
-    float *panel = own_space(plan->panels, items);
+    float *panel = thread_workspace(plan->panels, items);
     Strip strip = plan->strip;
     strip.b = panel;
-    strip.unfinished = own_space(plan->sums, items);
+    strip.unfinished = thread_workspace(plan->sums, items);
     for (int item = items.first; item < items.end; item++) {
         const int first = item % plan->parts * plan->part;
         const int piece = item / plan->parts;
@@ -68,9 +69,10 @@ static const float *keep_weights(AssayCall *call, const Correlation *job) {
 }
 
 Work PER_ISA(convolve_planes)(AssayCall *call, const Correlation *job) {
+    assert(job->src.layout == ASSAY_NCHW && is_pointwise(&job->window));
     const AssayShape shape = job->dst.shape;
     const int inputs = group_inputs(job);
-    const bool rows_adjoin = has_even_pixels(&job->src) && has_even_pixels(&job->dst) &&
+    const bool rows_adjoin = has_contiguous_rows(&job->src) && has_contiguous_rows(&job->dst) &&
                              job->window.stride.width * job->window.stride.height == 1;
     Plan *plan = assay_keep(call, sizeof *plan);
     *plan = (Plan){*job, keep_weights(call, job), keep_bias(call, job, 0),

@@ -5,7 +5,7 @@
 // NEON multiplies by a lane, so one load from a row of a serves four steps of depth.
 enum { A_LANES = VECTOR_BYTES == 16 ? F32_LANES : 1 };
 
-// One block of depth, on its way down the strip.
+// One pass down the strip, over at most STRIP_DEPTH of the depth.
 typedef struct {
     const Strip *strip;
     const Run *first, *end;
@@ -171,11 +171,13 @@ static void multiply_pass(Pass *pass) {
 }
 
 void PER_ISA(multiply_strip)(const Strip *strip) {
+    assert(strip->rows > 0 && strip->columns > 0 && strip->columns <= TILE_COLUMNS);
+    assert(!strip->column_bias || !strip->row_bias);
     const Run *end = strip->depth.runs + strip->depth.count;
     Pass pass = {strip, .end = strip->depth.runs, .ramp = fused_ramp(strip->activation)};
     pass.stores_vectors =
         strip->dst_type == ASSAY_F32 && strip->columns % F32_LANES == 0 && pass.ramp.slope == 1;
-    // The tiles of a pass share out the fetching of as much again.
+    // During a pass, its tiles share the prefetching of the rows of b that the next pass needs.
     if (strip->streams_b)
         pass.ahead_step = assay_min(assay_ceil_div((int)strip->b_stride * (int)sizeof(float),
                                                    assay_ceil_div(strip->rows, TILE_ROWS)),
@@ -185,6 +187,7 @@ void PER_ISA(multiply_strip)(const Strip *strip) {
         int depth = 0;
         while (pass.end < end && depth + pass.end->length <= STRIP_DEPTH)
             depth += pass.end++->length;
+        assert(pass.end > pass.first); // no run is longer than STRIP_DEPTH
         pass.finishes = pass.end == end;
         pass.ahead = (const char *)(strip->b + pass.first->b);
         if (strip->streams_b)

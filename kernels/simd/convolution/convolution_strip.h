@@ -1,15 +1,17 @@
-// The matrix product inside every convolution: a strip one tile wide, whose rows of a and of the
-// output may lie anywhere, and whose depth comes in runs. So a window is read where it lies.
+// The matrix product inside every convolution, for a strip of the result that is one tile wide.
+// Rows of a and of dst are found through tables of offsets, and the depth is a list of contiguous
+// runs. So windows are read in place, with no im2col buffer.
 #ifndef ASSAY_KERNELS_SIMD_CONVOLUTION_CONVOLUTION_STRIP_H
 #define ASSAY_KERNELS_SIMD_CONVOLUTION_CONVOLUTION_STRIP_H
 
 #include "kernels/common/correlation.h"
-#include "kernels/simd/gemm/gemm_tile.h"
+#include "kernels/simd/gemm/tile.h"
 
-// So many rows of b, and those being fetched to follow them, take a small part of the L2 cache.
+// This many rows of b, and as many being prefetched, take only a small part of the L2 cache.
 enum { STRIP_DEPTH = 512 };
 
-// `length` elements of a row of a from element `a` on, and as many rows of b from element `b` on.
+// A contiguous part of the depth: `length` elements of each row of a from offset `a`, and as many
+// rows of b from offset `b`.
 typedef struct {
     ptrdiff_t a, b;
     int length; // at most STRIP_DEPTH
@@ -28,13 +30,13 @@ typedef struct {
     const ptrdiff_t *a_rows;
     const float *b;
     ptrdiff_t b_stride;
-    bool streams_b;                      // the next strip's b follows this one's, and is not cached
-    const float *column_bias, *row_bias; // at most one
+    bool streams_b;                      // prefetch b, and the next strip's that follows it
+    const float *column_bias, *row_bias; // at most one is set
     FusedActivation activation;
     AssayType dst_type;
     void *dst;
     const ptrdiff_t *dst_rows;
-    float *unfinished; // TILE_COLUMNS floats for each row
+    float *unfinished; // room for TILE_COLUMNS partial sums in each row
 } Strip;
 
 void PER_ISA(multiply_strip)(const Strip *strip);

@@ -1,10 +1,12 @@
-// Winograd's convolution, for NHWC, with vectors along the channels. A thread transforms a block of
-// tiles. For each panel of outputs it then multiplies a strip for every element of the transformed
-// square, and transforms the sums back while they are in the cache.
+// Winograd convolution for NHWC, with vectors along the channels; reference/winograd.h has the
+// formula. Each thread transforms a block of input tiles. For each panel of output channels, it
+// then computes one matrix product for each element of the transformed tile, and transforms the
+// sums back while they are still in the cache.
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/ramp.h"
 
-// Weights that stay in the L2 cache need only small blocks. Others are fetched once for each block.
+// Small blocks suffice if the weights stay in the L2 cache. Otherwise each block fetches them
+// again, so blocks are large.
 enum { CACHED_WEIGHTS = 1 << 16, SMALL_BLOCK = 2 * TILE_ROWS, LARGE_BLOCK = 9 * TILE_ROWS };
 
 typedef struct {
@@ -12,21 +14,21 @@ typedef struct {
     Filters filters;
     const float *bias;
     Strip strip;
-    AssayPair tiles;              // of an image
-    int all_tiles, block, blocks; // of a group
+    AssayPair tiles;              // in each image
+    int all_tiles, block, blocks; // tiles in a group, tiles in a block, and blocks
     ptrdiff_t input_pitch;        // from one transformed tile to the next
-    ptrdiff_t input_step;         // from one element of the square to the next
+    ptrdiff_t input_step;         // from one element of a tile to the next
     Workspace inputs, products, sums;
 } Plan;
 
-// A tile's products lie TILE_COLUMNS apart, which makes their offsets constants. The spare element
-// starts each tile in other cache sets.
+// The elements of a tile's products lie TILE_COLUMNS apart, so their offsets are constants. One
+// spare element makes successive tiles start in different cache sets.
 static inline ptrdiff_t product_pitch(ptrdiff_t elements) {
     return (elements + 1) * TILE_COLUMNS;
 }
 
-// The sum of row[i] * x[i] over every `step`th i. The row is constant, so zeros and ones cost
-// nothing.
+// The sum of row[i] * x[i] for i = first, first + step, ... below `end`. The row is known at
+// compile time, so zeros and ones cost nothing.
 SPECIALISED vf32 combine(const double *row, const vf32 *x, int first, int end, int step) {
     vf32 sum = f32_splat(0);
     bool is_empty = true;
@@ -44,7 +46,8 @@ SPECIALISED vf32 combine(const double *row, const vf32 *x, int first, int end, i
     return sum;
 }
 
-// y = B' x. The rows of two opposite points differ only in the signs of their odd columns.
+// y = B' x. The rows for the interpolation points p and -p differ only in the signs of their odd
+// columns, so they share their even and odd sums.
 SPECIALISED void transform_input(const Winograd *form, const vf32 *x, vf32 *y) {
     const int last = form->side - 1;
     y[0] = combine(form->input[0], x, 0, form->side, 1);
@@ -58,7 +61,8 @@ SPECIALISED void transform_input(const Winograd *form, const vf32 *x, vf32 *y) {
     }
 }
 
-// y = A' x. The columns of two opposite points differ only in the signs of their odd rows.
+// y = A' x. The columns for the interpolation points p and -p differ only in the signs of their odd
+// rows, so their inputs are first added or subtracted.
 SPECIALISED void transform_output(const Winograd *form, const vf32 *x, vf32 *y) {
     const int last = form->side - 1;
 #pragma GCC unroll 4
@@ -81,7 +85,7 @@ static inline AssayPoint tile_corner(const Plan *plan, int side, int tile) {
                         row / plan->tiles.height};
 }
 
-// A square of pixels, of which the columns and rows from `first` up to `end` are in the image.
+// A square of pixels. Its columns and rows from `first` up to `end` lie inside the image.
 typedef struct {
     void *data;
     ptrdiff_t corner; // the index of its first element, which may be outside
@@ -191,15 +195,15 @@ SPECIALISED void finish_tile(const Winograd *form, const Plan *plan, int tile, i
     }
 }
 
-// An item is one panel of outputs of one block.
+// A work item computes one panel of output channels for one block of tiles.
 SPECIALISED void convolve_blocks(const Winograd *form, const Plan *plan, AssayRange items) {
     const Filters *filters = &plan->filters;
     const ptrdiff_t elements = form->side * form->side;
     const int outputs = group_outputs(&plan->job);
-    float *inputs = own_space(plan->inputs, items);
-    float *products = own_space(plan->products, items);
+    float *inputs = thread_workspace(plan->inputs, items);
+    float *products = thread_workspace(plan->products, items);
     Strip strip = plan->strip;
-    strip.unfinished = own_space(plan->sums, items);
+    strip.unfinished = thread_workspace(plan->sums, items);
     for (int item = items.first; item < items.end; item++) {
         const int panel = item % filters->panels;
         const int first = item / filters->panels % plan->blocks * plan->block;
@@ -223,12 +227,12 @@ SPECIALISED void convolve_blocks(const Winograd *form, const Plan *plan, AssayRa
     }
 }
 
-static void convolve_2x2(const AssayCall *call, AssayRange items) {
-    convolve_blocks(&WINOGRAD_2X2, call->state, items);
+static void convolve_2x2(const void *context, AssayRange items) {
+    convolve_blocks(&WINOGRAD_2X2, context, items);
 }
 
-static void convolve_4x4(const AssayCall *call, AssayRange items) {
-    convolve_blocks(&WINOGRAD_4X4, call->state, items);
+static void convolve_4x4(const void *context, AssayRange items) {
+    convolve_blocks(&WINOGRAD_4X4, context, items);
 }
 
 static void plan_blocks(const AssayCall *call, Plan *plan, int elements) {
@@ -240,11 +244,12 @@ static void plan_blocks(const AssayCall *call, Plan *plan, int elements) {
     plan->block = assay_round_up(equal_part(plan->all_tiles, limit), TILE_ROWS);
     plan->blocks = assay_ceil_div(plan->all_tiles, plan->block);
     plan->input_pitch = assay_round_up(group_inputs(&plan->job), F32_LANES);
-    plan->input_step = staggered(plan->block * plan->input_pitch);
+    plan->input_step = odd_cache_lines(plan->block * plan->input_pitch);
 }
 
 static Work prepare(AssayCall *call, const Correlation *job, const Winograd *form,
-                    AssayTask *task) {
+                    AssayContextTask *task) {
+    assert(job->src.layout == ASSAY_NHWC && winograd_serves(&job->window));
     const int elements = form->side * form->side;
     const Correlation products = winograd_products(call, form, job);
     if (!products.weights.data)

@@ -1,12 +1,12 @@
-// One matrix product gives what each input pixel adds under each tap, with no zeros multiplied.
-// Each output pixel then gathers its share of those.
+// One matrix product computes what each input pixel contributes at each tap, so no inserted zeros
+// are multiplied. Each output pixel then sums the contributions that land on it.
 #include "reference/deconvolution_layer.h"
 
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/ramp.h"
 
-// For each column or row of the output, `most` places for the offsets of the products that reach
-// it.
+// For each output column or row, the offsets of the products that land on it. Each has `most`
+// slots, of which `counts` says how many are used.
 typedef struct {
     ptrdiff_t *offsets;
     int *counts;
@@ -51,8 +51,8 @@ static inline vf32 gather(const Plan *plan, const float *products, int x, int y,
     return sum;
 }
 
-static void gather_rows(const AssayCall *call, AssayRange rows) {
-    const Plan *plan = call->state;
+static void gather_rows(const void *context, AssayRange rows) {
+    const Plan *plan = context;
     const Correlation *job = &plan->job;
     const AssayShape shape = assay_logical_shape(&job->dst);
     const VectorRamp ramp = vector_ramp(job->activation);
@@ -92,7 +92,7 @@ static Work deconvolve(AssayCall *call, const Correlation *job) {
     Correlation products = deconvolution_products(call, job);
     if (!products.weights.data)
         return (Work){0};
-    // The gathering reads whole vectors.
+    // gather() reads whole vectors, so it needs one to spare.
     products.dst.data = assay_scratch(call, assay_bytes(&products.dst) + VECTOR_BYTES);
     Plan *plan = assay_keep(call, sizeof *plan);
     *plan = (Plan){*job, products.dst, keep_bias(call, job, F32_LANES),
@@ -106,7 +106,7 @@ static Work deconvolve(AssayCall *call, const Correlation *job) {
 static void prepare(AssayCall *call) {
     const DeconvolutionLayer *op = call->args;
     const Correlation job = layer_correlation(&op->convolution);
-    PER_ISA(convolution_prepare)(call, &job, deconvolve, ASSAY_NHWC);
+    call->state = PER_ISA(convolution_prepare)(call, &job, deconvolve, ASSAY_NHWC);
 }
 
 ASSAY_KERNELS({"DeconvolutionLayer", BACKEND, "default", prepare, PER_ISA(convolution_run),

@@ -1,28 +1,29 @@
-// Gives each row of the output a table of its input pixels, so that the arithmetic meets no border.
-// Planes of reals have a kernel of their own; planes of bytes are transposed.
+// Each output row gets an indirection table of pointers to its input pixels, so the arithmetic
+// never tests for the border. In NCHW, F32 and F16 have their own kernel, and quantised images are
+// transposed to NHWC.
 #include "kernels/simd/convolution/depthwise.h"
 
 #include "kernels/simd/convolution/depthwise_planes.h"
 #include "kernels/simd/convolution/depthwise_rows.h"
 #include "kernels/simd/moves/layouts.h"
 
-typedef struct {
-    ConvolutionLayer op;  // as the arithmetic sees it
-    AssayTensor src, dst; // the caller's
-    AssayTensor pixels;   // src with its channels last, before each is repeated for its outputs
+struct DepthwisePlan {
+    ConvolutionLayer op;  // with the tensors that the arithmetic uses
+    AssayTensor src, dst; // in the caller's layout
+    AssayTensor pixels;   // src in NHWC, before Multiplier repeats its channels
     DepthwisePlanes *planes;
     DepthwiseMethod method;
     const void *padding; // a pixel of zero points
     const void **tables; // one for each thread
     int span;
-} Plan;
+};
 
-// Whole cache lines, so that threads share none.
-static size_t table_size(const Plan *plan) {
+// Tables are rounded up to whole cache lines, so that threads share none.
+static size_t table_size(const DepthwisePlan *plan) {
     return (size_t)assay_round_up(plan->span * plan->op.window.kernel.height, 8);
 }
 
-static void list_pixels(const Plan *plan, const void **table, int y, int batch) {
+static void list_pixels(const DepthwisePlan *plan, const void **table, int y, int batch) {
     const AssayTensor *src = &plan->op.layer.src;
     const AssayShape image = plan->op.layer.shape;
     const int span = plan->span;
@@ -41,8 +42,8 @@ static void list_pixels(const Plan *plan, const void **table, int y, int batch) 
         table[x] = padding;
 }
 
-static void sum_rows(const AssayCall *call, AssayRange rows) {
-    const Plan *plan = call->state;
+static void sum_rows(const void *context, AssayRange rows) {
+    const DepthwisePlan *plan = context;
     const ConvolutionLayer *op = &plan->op;
     const int height = assay_logical_shape(&op->layer.dst).height;
     const void **table = plan->tables + (size_t)rows.thread * table_size(plan);
@@ -61,8 +62,8 @@ SPECIALISED void repeat_elements(size_t size, char *to, const char *from, int co
             memcpy(to, from, size);
 }
 
-static void repeat_channels(const AssayCall *call, AssayRange pixels) {
-    const Plan *plan = call->state;
+static void repeat_channels(const void *context, AssayRange pixels) {
+    const DepthwisePlan *plan = context;
     const int channels = plan->op.groups;
     const int times = plan->op.out_channels / channels;
     for (int pixel = pixels.first; pixel < pixels.end; pixel++) {
@@ -77,7 +78,7 @@ static void repeat_channels(const AssayCall *call, AssayRange pixels) {
     }
 }
 
-static void prepare_rows(AssayCall *call, Plan *plan) {
+static void prepare_rows(AssayCall *call, DepthwisePlan *plan) {
     const ConvolutionLayer *op = &plan->op;
     WeightedLayer *layer = &plan->op.layer;
     layer->src = plan->pixels = in_layout(call, &plan->src, ASSAY_NHWC);
@@ -96,25 +97,26 @@ static void prepare_rows(AssayCall *call, Plan *plan) {
                                              : PER_ISA(depthwise_reals_prepare)(call, op);
 }
 
-void PER_ISA(depthwise_prepare)(AssayCall *call, const ConvolutionLayer *op) {
-    Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    *plan = (Plan){*op, op->layer.src, op->layer.dst};
+DepthwisePlan *PER_ISA(depthwise_prepare)(AssayCall *call, const ConvolutionLayer *op) {
+    assert(op->groups == op->layer.shape.channels);
+    DepthwisePlan *plan = assay_keep(call, sizeof *plan);
+    *plan = (DepthwisePlan){*op, op->layer.src, op->layer.dst};
     if (op->layer.layout == ASSAY_NCHW && !is_quantised(op->layer.type))
         plan->planes = PER_ISA(depthwise_planes_prepare)(call, &plan->op);
     else
         prepare_rows(call, plan);
+    return plan;
 }
 
-void PER_ISA(depthwise_run)(const AssayCall *call) {
-    const Plan *plan = call->state;
+void PER_ISA(depthwise_execute)(const AssayCall *call, const DepthwisePlan *plan) {
     const WeightedLayer *layer = &plan->op.layer;
     if (plan->planes) {
         PER_ISA(depthwise_planes_run)(call, plan->planes);
         return;
     }
-    carry_over(call, &plan->pixels, &plan->src);
+    convert_layout(call, &plan->pixels, &plan->src);
     if (plan->op.out_channels > plan->op.groups)
-        assay_parallel(call, assay_rows(layer->src.shape), repeat_channels);
-    assay_parallel(call, assay_planes(layer->dst.shape), sum_rows);
-    carry_over(call, &plan->dst, &layer->dst);
+        assay_parallel_with(call, assay_rows(layer->src.shape), repeat_channels, plan);
+    assay_parallel_with(call, assay_planes(layer->dst.shape), sum_rows, plan);
+    convert_layout(call, &plan->dst, &layer->dst);
 }

@@ -5,8 +5,10 @@
 #include "kernels/simd/vector.h"
 #include "reference/convolution_layer.h"
 
-// A kernel's `prepare` and `run`, for any type and layout. They own the call's state.
-void PER_ISA(depthwise_prepare)(AssayCall *call, const ConvolutionLayer *op);
-void PER_ISA(depthwise_run)(const AssayCall *call);
+typedef struct DepthwisePlan DepthwisePlan;
+
+// These take any type and either layout.
+DepthwisePlan *PER_ISA(depthwise_prepare)(AssayCall *call, const ConvolutionLayer *op);
+void PER_ISA(depthwise_execute)(const AssayCall *call, const DepthwisePlan *plan);
 
 #endif

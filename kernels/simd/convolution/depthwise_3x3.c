@@ -1,5 +1,5 @@
-// Each vector of columns goes down the rows. A row of the input is loaded once, and adds to the
-// three rows of the output that it lies under.
+// The kernel walks down strips that are one vector wide. Each input row is loaded once, and is
+// added to the three output rows that depend on it.
 #include "kernels/simd/convolution/depthwise_3x3.h"
 
 #include "kernels/simd/ramp.h"
@@ -7,7 +7,7 @@
 typedef struct {
     AssayType type;
     bool is_leftmost, is_rightmost;
-    int count; // of lanes in use
+    int count; // the lanes in use
 } Strip;
 
 typedef struct {
@@ -35,22 +35,23 @@ SPECIALISED void sum_strip(Strip strip, const PlaneBand *band, const VectorRamp 
     for (int i = 0; i < 9; i++)
         taps[i] = f32_splat(band->weights[1 + i]);
     ptrdiff_t from = x;
-    vf32 due = bias;
+    vf32 current = bias;
     if (band->has_row_above)
-        due = add_row(due, load_neighbours(strip, band->src, from - band->src_stride), taps);
+        current =
+            add_row(current, load_neighbours(strip, band->src, from - band->src_stride), taps);
     Neighbours row = load_neighbours(strip, band->src, from);
-    due = add_row(due, row, taps + 3);
+    current = add_row(current, row, taps + 3);
     vf32 next = add_row(bias, row, taps);
     for (int left = band->rows - !band->has_row_below; left > 0; left--, x += band->dst_stride) {
         from += band->src_stride;
         row = load_neighbours(strip, band->src, from);
         reals_store(strip.type, band->dst, x, strip.count,
-                    f32_ramp(ramp, add_row(due, row, taps + 6)));
-        due = add_row(next, row, taps + 3);
+                    f32_ramp(ramp, add_row(current, row, taps + 6)));
+        current = add_row(next, row, taps + 3);
         next = add_row(bias, row, taps);
     }
     if (!band->has_row_below)
-        reals_store(strip.type, band->dst, x, strip.count, f32_ramp(ramp, due));
+        reals_store(strip.type, band->dst, x, strip.count, f32_ramp(ramp, current));
 }
 
 // The last strip overlaps the one before.
@@ -66,6 +67,7 @@ SPECIALISED void sum_strips(AssayType type, PlaneBand band, VectorRamp ramp) {
 }
 
 void PER_ISA(depthwise_3x3)(const WeightedLayer *layer, const PlaneBand *band) {
+    assert(band->width > 0 && band->rows > 0);
     if (layer->type == ASSAY_F16)
         sum_strips(ASSAY_F16, *band, vector_ramp(layer->activation));
     else

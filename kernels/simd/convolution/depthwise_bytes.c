@@ -1,16 +1,17 @@
 // Rows of a quantised depthwise convolution.
 //
-// A vector of bytes has four vectors of sums, in the order that zipping gives and that narrowing
-// undoes. Taps go four at a time through the dot-product instruction, if the CPU has it and the
-// weights fit in bytes, or else two at a time in 16 bits. Each vector of channels has the sums to
-// start from, which allow for the input's zero point, and then the weights for each set of taps.
+// One vector of bytes needs four vectors of 32-bit sums, whose lanes are in the order that zipping
+// makes and narrowing undoes. If the CPU has a dot-product instruction and the weights fit in
+// signed bytes, taps are taken in sets of four; otherwise in sets of two, in 16 bits. For each
+// vector of channels, the packed data holds the initial sums, bias - zero point * sum of weights,
+// and then the weights of each set.
 #include "kernels/simd/convolution/depthwise_rows.h"
 #include "kernels/simd/dot.h"
 
 enum { SUMS = 4, QUAD_TAPS = 4, PAIR_TAPS = 2 };
 
 typedef struct {
-    const int *places; // of each tap in the table of pixels
+    const int *places; // each tap's index in the table of pixels
     int sets;
     const vu8 *vectors;
 } Packed;
@@ -35,7 +36,7 @@ static uint8_t input_flip(AssayType type, int set_taps) {
     return unsigned_flip(type) ^ (set_taps == QUAD_TAPS ? DOT_FLIP : 0);
 }
 
-// The last vector steps back to end on the last channel.
+// The last vector overlaps the one before, so that it ends on the last channel.
 static int first_channel(int channels, int vector) {
     return assay_min(vector * U8_LANES, assay_max(channels - U8_LANES, 0));
 }
@@ -74,6 +75,7 @@ SPECIALISED void sweep_row(int set_taps, int count, const ConvolutionLayer *op, 
 
 SPECIALISED void sum_row(int set_taps, const ConvolutionLayer *op, const Packed *packed,
                          DepthwiseRow row) {
+    assert((uintptr_t)packed->vectors % VECTOR_BYTES == 0);
     if (op->out_channels >= U8_LANES)
         sweep_row(set_taps, U8_LANES, op, *packed, row);
     else
@@ -88,7 +90,7 @@ static void sum_row_by_pairs(const ConvolutionLayer *op, const void *packed, Dep
     sum_row(PAIR_TAPS, op, packed, row);
 }
 
-// Beyond the last tap or the last channel, it is 0.
+// Returns 0 beyond the last tap or the last channel.
 static int weight_at(const ConvolutionLayer *op, int tap, int channel) {
     const bool exists = tap < window_taps(&op->window) && channel < op->out_channels;
     return exists ? (int)depthwise_weight(op, tap, channel) : 0;
@@ -127,7 +129,7 @@ static void pack_pairs(const ConvolutionLayer *op, vu8 *to, int first_tap, int f
         to[part] = (vu8)s16_pair_up(halves[part / 2][0], halves[part / 2][1], part % 2);
 }
 
-// Taps that only fill the last set up read the first pixel.
+// The zero-weight taps that pad the last set keep the index 0, so they read a valid pixel.
 static const int *find_places(AssayCall *call, const ConvolutionLayer *op, int count) {
     const Window *window = &op->window;
     int *places = assay_keep(call, (size_t)count * sizeof *places);

@@ -3,7 +3,7 @@
 #include "kernels/simd/convolution/depthwise.h"
 
 static void prepare(AssayCall *call) {
-    PER_ISA(depthwise_prepare)(call, call->args);
+    call->state = PER_ISA(depthwise_prepare)(call, call->args);
 }
 
 static void prepare_chosen(AssayCall *call) {
@@ -11,14 +11,16 @@ static void prepare_chosen(AssayCall *call) {
     prepare(call);
 }
 
-#define RUN PER_ISA(depthwise_run)
+static void run(const AssayCall *call) {
+    PER_ISA(depthwise_execute)(call, call->state);
+}
 
 // The tile along the channels is that of the narrowest type.
-ASSAY_KERNELS({"DepthwiseConvolutionLayer", BACKEND, "default", prepare, RUN,
+ASSAY_KERNELS({"DepthwiseConvolutionLayer", BACKEND, "default", prepare, run,
                .tile = {VECTOR_BYTES, F32_LANES}},
-              {"ConvolutionLayer", BACKEND, "depthwise", prepare, RUN,
+              {"ConvolutionLayer", BACKEND, "depthwise", prepare, run,
                .supports = "Groups == Shape.channels", .tile = {F32_LANES, F32_LANES}},
-              {"ConvolutionLayer", BACKEND, "default", prepare_chosen, RUN,
+              {"ConvolutionLayer", BACKEND, "default", prepare_chosen, run,
                .supports = DEPTHWISE_LAYERS},
-              {"DirectConvolutionLayer", BACKEND, "default", prepare_chosen, RUN,
+              {"DirectConvolutionLayer", BACKEND, "default", prepare_chosen, run,
                .supports = DEPTHWISE_LAYERS})

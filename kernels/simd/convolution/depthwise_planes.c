@@ -1,24 +1,24 @@
-// Unless depthwise_3x3() serves, a band of a plane is first copied as F32, with its padding. Each
-// row is dealt into a phase for each step of the stride, so that the pixels under a tap are
-// neighbours.
+// Unless depthwise_3x3() applies, a band of a plane is first copied as F32, with its padding. With
+// a stride s, each row is split into s phases, so that neighbouring outputs read neighbouring
+// inputs.
 #include "kernels/simd/convolution/depthwise_planes.h"
 
 #include "kernels/simd/convolution/depthwise_3x3.h"
 #include "kernels/simd/convolution/depthwise_rows.h"
 #include "kernels/simd/ramp.h"
 
-// Rows of the output that are summed together, and the floats that a band should keep within.
+// STEP_ROWS output rows are summed together. A band should take at most BAND_SIZE floats.
 enum { STEP_ROWS = 4, BAND_SIZE = 4096 };
 
 struct DepthwisePlanes {
     const ConvolutionLayer *op;
     int band_rows, bands;
-    int phase_size;   // floats, in whole vectors
+    int phase_size;   // in floats, rounded up to whole vectors
     ptrdiff_t pitch;  // of a row, which holds all of its phases
-    size_t band_size; // with one more row, where each waits to be dealt
+    size_t band_size; // includes a last row that stages the input for deinterleave()
     int *columns;     // where each column of the window starts in a row
     float *weights;   // for each output, its bias and then its taps
-    float *bands_of_threads;
+    float *thread_bands;
 };
 
 static int rows_under(const Window *window, int output_rows) {
@@ -26,7 +26,9 @@ static int rows_under(const Window *window, int output_rows) {
            window_reach(window).height;
 }
 
-SPECIALISED void deal(ptrdiff_t phases, float *restrict to, const float *restrict from, int size) {
+SPECIALISED void deinterleave(ptrdiff_t phases, float *restrict to, const float *restrict from,
+                              int size) {
+    assert(size % F32_LANES == 0);
     for (ptrdiff_t x = 0; x < size; x += F32_LANES)
         for (ptrdiff_t i = x; i < x + F32_LANES; i++)
             for (ptrdiff_t phase = 0; phase < phases; phase++)
@@ -41,13 +43,13 @@ SPECIALISED void copy_band(AssayType type, const DepthwisePlanes *planes, float 
     const ptrdiff_t pitch = planes->pitch;
     const int width = assay_clamp((int)pitch - window.pad.left, 0, src->shape.width);
     const void *plane = assay_address(src, (AssayPoint){0, 0, first.z, first.n});
-    float *waiting = band + planes->band_size - pitch;
+    float *staging = band + planes->band_size - pitch;
     for (int y = first.y; y < first.y + rows; y++, band += pitch) {
         if (y < 0 || y >= src->shape.height) {
             memset(band, 0, (size_t)pitch * sizeof *band);
             continue;
         }
-        float *line = window.stride.width == 1 ? band : waiting;
+        float *line = window.stride.width == 1 ? band : staging;
         const ptrdiff_t start = y * src->stride;
         int x = 0;
         for (; x + F32_LANES <= width; x += F32_LANES)
@@ -56,13 +58,14 @@ SPECIALISED void copy_band(AssayType type, const DepthwisePlanes *planes, float 
             f32_store_part(line + window.pad.left + x, width - x,
                            reals_load(type, plane, start + x, width - x));
         if (window.stride.width == 2)
-            deal(2, band, waiting, planes->phase_size);
+            deinterleave(2, band, staging, planes->phase_size);
         else if (window.stride.width > 2)
-            deal(window.stride.width, band, waiting, planes->phase_size);
+            deinterleave(window.stride.width, band, staging, planes->phase_size);
     }
 }
 
-// Constants in the window's height let neighbouring rows share loads.
+// If the window's height and stride are constants, the compiler shares loads between neighbouring
+// rows.
 SPECIALISED void sum_band(AssayType type, Window window, const DepthwisePlanes *planes,
                           const float *band, AssayPoint first, int rows) {
     const WeightedLayer *layer = &planes->op->layer;
@@ -80,7 +83,7 @@ SPECIALISED void sum_band(AssayType type, Window window, const DepthwisePlanes *
                 sums[row] = f32_splat(weights[0]);
             for (int i = 0; i < window.kernel.width; i++) {
                 const float *top = band + y * window.stride.height * pitch + columns[i] + x;
-                __asm__("" : "+r"(top)); // or GCC works out each row's address from the band's
+                __asm__("" : "+r"(top)); // stops GCC from recomputing each row's address
                 for (int j = 0; j < window.kernel.height; j++) {
                     const vf32 weight = f32_splat(weights[1 + j * window.kernel.width + i]);
                     for (int row = 0; row < STEP_ROWS; row++) {
@@ -123,9 +126,9 @@ SPECIALISED void convolve_band(AssayType type, const DepthwisePlanes *planes, fl
     }
 }
 
-static void convolve_bands(const AssayCall *call, AssayRange bands) {
-    const DepthwisePlanes *planes = call->state;
-    float *band = planes->bands_of_threads + (size_t)bands.thread * planes->band_size;
+static void convolve_bands(const void *context, AssayRange bands) {
+    const DepthwisePlanes *planes = context;
+    float *band = planes->thread_bands + (size_t)bands.thread * planes->band_size;
     memset(band, 0, planes->band_size * sizeof *band);
     for (int number = bands.first; number < bands.end; number++)
         if (planes->op->layer.type == ASSAY_F16)
@@ -134,8 +137,8 @@ static void convolve_bands(const AssayCall *call, AssayRange bands) {
             convolve_band(ASSAY_F32, planes, band, number);
 }
 
-static void convolve_bands_in_place(const AssayCall *call, AssayRange bands) {
-    const DepthwisePlanes *planes = call->state;
+static void convolve_bands_in_place(const void *context, AssayRange bands) {
+    const DepthwisePlanes *planes = context;
     const ConvolutionLayer *op = planes->op;
     const WeightedLayer *layer = &op->layer;
     const int multiplier = op->out_channels / op->groups;
@@ -179,6 +182,7 @@ static float *keep_weights(AssayCall *call, const ConvolutionLayer *op) {
 }
 
 DepthwisePlanes *PER_ISA(depthwise_planes_prepare)(AssayCall *call, const ConvolutionLayer *op) {
+    assert(op->layer.layout == ASSAY_NCHW && !is_quantised(op->layer.type));
     const Window *window = &op->window;
     const AssayShape out = op->layer.dst.shape;
     const int phases = window->stride.width;
@@ -191,7 +195,7 @@ DepthwisePlanes *PER_ISA(depthwise_planes_prepare)(AssayCall *call, const Convol
     planes->band_rows = assay_round_up(assay_clamp(fitting, 1, out.height), STEP_ROWS);
     planes->bands = assay_ceil_div(out.height, planes->band_rows);
     planes->band_size = (size_t)((rows_under(window, planes->band_rows) + 1) * planes->pitch);
-    planes->bands_of_threads =
+    planes->thread_bands =
         assay_scratch(call, (size_t)call->threads * planes->band_size * sizeof(float));
     planes->columns = assay_keep(call, (size_t)window->kernel.width * sizeof *planes->columns);
     for (int i = 0; i < window->kernel.width; i++) {
@@ -202,8 +206,8 @@ DepthwisePlanes *PER_ISA(depthwise_planes_prepare)(AssayCall *call, const Convol
     return planes;
 }
 
-void PER_ISA(depthwise_planes_run)(const AssayCall *call, DepthwisePlanes *planes) {
-    assay_parallel(&(AssayCall){call->args, call->threads, planes},
-                   assay_planes(planes->op->layer.shape) * planes->bands,
-                   is_usual(&planes->op->window) ? convolve_bands_in_place : convolve_bands);
+void PER_ISA(depthwise_planes_run)(const AssayCall *call, const DepthwisePlanes *planes) {
+    assay_parallel_with(call, assay_planes(planes->op->layer.shape) * planes->bands,
+                        is_usual(&planes->op->window) ? convolve_bands_in_place : convolve_bands,
+                        planes);
 }

@@ -9,6 +9,6 @@ typedef struct DepthwisePlanes DepthwisePlanes;
 
 // `op` must outlive the result.
 DepthwisePlanes *PER_ISA(depthwise_planes_prepare)(AssayCall *call, const ConvolutionLayer *op);
-void PER_ISA(depthwise_planes_run)(const AssayCall *call, DepthwisePlanes *planes);
+void PER_ISA(depthwise_planes_run)(const AssayCall *call, const DepthwisePlanes *planes);
 
 #endif

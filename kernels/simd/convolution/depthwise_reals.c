@@ -1,10 +1,10 @@
-// Rows of a depthwise convolution in F32 or F16. Each vector of channels has its bias and then its
-// weights, as F32.
+// Rows of a depthwise convolution in F32 or F16. For each vector of channels, the packed data holds
+// the bias and then the weights, all as F32.
 #include "kernels/simd/convolution/depthwise_rows.h"
 #include "kernels/simd/ramp.h"
 
-// What one step of DEPTHWISE_PIXELS outputs needs. Constants among these let neighbours share
-// loads.
+// The parameters of one step of DEPTHWISE_PIXELS outputs. Where they are constants, the compiler
+// shares loads between neighbouring outputs.
 typedef struct {
     AssayType type;
     AssayPair kernel;
@@ -63,6 +63,7 @@ static bool is_square(const Window *window, int side, int stride) {
 
 SPECIALISED void sum_row(AssayType type, const ConvolutionLayer *op, const void *packed,
                          DepthwiseRow row) {
+    assert((uintptr_t)packed % VECTOR_BYTES == 0);
     if (is_square(&op->window, 3, 1))
         sweep_row(type, (Window){{3, 3}, {1}, {1}}, op, packed, row);
     else if (is_square(&op->window, 3, 2))

@@ -5,17 +5,17 @@
 #include "kernels/simd/vector.h"
 #include "reference/convolution_layer.h"
 
-// Neighbouring outputs that are summed together.
+// This many neighbouring output pixels are summed together.
 enum { DEPTHWISE_PIXELS = 4 };
 
-// The columns of the padded input that whole steps of those reach.
+// How many columns of the padded input a row reads, with its width rounded up to whole steps.
 static inline int depthwise_span(const ConvolutionLayer *op) {
     const int width = assay_round_up(assay_logical_shape(&op->layer.dst).width, DEPTHWISE_PIXELS);
     return (width - 1) * op->window.stride.width + window_reach(&op->window).width;
 }
 
-// One row of the output. For each row of the window, `pixels` has the addresses of a span of the
-// padded input. Each pixel has a channel for each output.
+// One output row. For each row of the window, `pixels` holds depthwise_span() pointers to pixels of
+// the padded input. Each of those pixels has as many channels as the output.
 typedef struct {
     const void *const *pixels;
     void *dst;

@@ -5,8 +5,9 @@
 #include "kernels/simd/convolution/depthwise.h"
 
 typedef struct {
-    void *depthwise, *pointwise;
-} States;
+    const DepthwisePlan *depthwise;
+    const ConvolutionPlan *pointwise;
+} Plan;
 
 static void prepare(AssayCall *call) {
     SeparableLayer op = *(const SeparableLayer *)call->args;
@@ -16,18 +17,15 @@ static void prepare(AssayCall *call) {
     const Correlation job = layer_correlation(&op.pointwise);
     Algorithm *algorithm =
         middle->layout == ASSAY_NHWC ? PER_ISA(convolve_pixels) : PER_ISA(convolve_planes);
-    States *states = assay_keep(call, sizeof *states);
-    PER_ISA(depthwise_prepare)(call, &op.depthwise);
-    states->depthwise = call->state;
-    PER_ISA(convolution_prepare)(call, &job, algorithm, middle->layout);
-    states->pointwise = call->state;
-    call->state = states;
+    Plan *plan = call->state = assay_keep(call, sizeof *plan);
+    plan->depthwise = PER_ISA(depthwise_prepare)(call, &op.depthwise);
+    plan->pointwise = PER_ISA(convolution_prepare)(call, &job, algorithm, middle->layout);
 }
 
 static void run(const AssayCall *call) {
-    const States *states = call->state;
-    PER_ISA(depthwise_run)(&(AssayCall){call->args, call->threads, states->depthwise});
-    PER_ISA(convolution_run)(&(AssayCall){call->args, call->threads, states->pointwise});
+    const Plan *plan = call->state;
+    PER_ISA(depthwise_execute)(call, plan->depthwise);
+    PER_ISA(convolution_execute)(call, plan->pointwise);
 }
 
 ASSAY_KERNELS({"DepthwiseSeparableConvolutionLayer", BACKEND, "default", prepare, run,

@@ -1,18 +1,18 @@
-// Each weight serves one result of an image, so reading them sets the pace. They are packed in
-// their own type, in the order of use. A position's windows are copied out, and each result is a
-// dot product.
+// Each weight is used only once for each image, so reading the weights limits the speed. They are
+// therefore packed in their own type, in the order of use. The windows at one position are copied
+// out, and each result is a dot product.
 #include "reference/locally_connected_layer.h"
 
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/ramp.h"
 
-// The dot products summed together.
+// The dot products of this many output channels and images are computed together.
 enum { OUTPUTS = 4, IMAGES = VECTOR_BYTES == 32 ? 2 : 4 };
 
 typedef struct {
     Correlation job;
-    int depth;   // of a window, in whole vectors
-    int outputs; // in whole sets of OUTPUTS
+    int depth;   // a window's elements, rounded up to whole vectors
+    int outputs; // rounded up to a multiple of OUTPUTS
     const char *weights;
     const float *bias;
     Workspace windows;
@@ -43,6 +43,7 @@ static void copy_window(const Plan *plan, AssayPoint place, float *to) {
 // Gives results[image][output].
 SPECIALISED void dot_products(AssayType type, int images, const void *weights, const float *windows,
                               ptrdiff_t depth, float results[IMAGES][F32_LANES]) {
+    assert(images <= IMAGES && depth % F32_LANES == 0);
     vf32 sums[IMAGES * OUTPUTS];
 #pragma GCC unroll 16
     for (int i = 0; i < images * OUTPUTS; i++)
@@ -82,7 +83,7 @@ SPECIALISED void connect_images(AssayType type, int images, const Plan *plan, As
 
 SPECIALISED void connect_as(AssayType type, const Plan *plan, AssayRange positions) {
     const AssayShape shape = assay_logical_shape(&plan->job.dst);
-    float *windows = own_space(plan->windows, positions);
+    float *windows = thread_workspace(plan->windows, positions);
     for (int position = positions.first; position < positions.end; position++) {
         AssayPoint at = {position % shape.width, position / shape.width};
         for (; at.n + IMAGES <= shape.batches; at.n += IMAGES)
@@ -92,16 +93,16 @@ SPECIALISED void connect_as(AssayType type, const Plan *plan, AssayRange positio
     }
 }
 
-static void connect_positions(const AssayCall *call, AssayRange positions) {
-    const Plan *plan = call->state;
+static void connect_positions(const void *context, AssayRange positions) {
+    const Plan *plan = context;
     if (plan->job.src.type == ASSAY_F16)
         connect_as(ASSAY_F16, plan, positions);
     else
         connect_as(ASSAY_F32, plan, positions);
 }
 
-// A set of OUTPUTS filters takes turns, a vector at a time. `slot` counts filters as they are
-// packed.
+// Each OUTPUTS filters are interleaved, a vector at a time. `slot` is the filter's index after the
+// outputs of each position have been rounded up.
 static void pack_filter(const Plan *plan, char *weights, int filter, ptrdiff_t slot) {
     const Correlation *job = &plan->job;
     const int channels = group_inputs(job);
@@ -138,7 +139,7 @@ static Work plan_positions(AssayCall *call, const Correlation *job) {
 
 static void prepare(AssayCall *call) {
     const Correlation job = layer_correlation(call->args);
-    PER_ISA(convolution_prepare)(call, &job, plan_positions, ASSAY_NHWC);
+    call->state = PER_ISA(convolution_prepare)(call, &job, plan_positions, ASSAY_NHWC);
 }
 
 ASSAY_KERNELS({"LocallyConnectedLayer", BACKEND, "default", prepare, PER_ISA(convolution_run),

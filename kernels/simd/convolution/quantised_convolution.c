@@ -1,4 +1,5 @@
-// Neither convolution needs a lowering buffer, since tiles read each window in the padded image.
+// One kernel serves both operators: it reads each window from the padded image, with no im2col
+// buffer.
 #include "kernels/common/correlation.h"
 #include "kernels/simd/gemm/lowp_product.h"
 

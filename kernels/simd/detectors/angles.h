@@ -16,11 +16,12 @@ static inline vf32 arctangent(vf32 t) {
     return f32_fma(sum, square, f32_splat(0.159151062F)) * t;
 }
 
-// The angle of (dx, dy), which are whole, in turns: up to 1, or up to 1/2 if unsigned. Measuring
-// from the diagonal needs no choice of octant, and a trace added to dx gives (0, 0) the angle 0.
+// The angle of the integer gradient (dx, dy), in turns: up to 1, or up to 1/2 if unsigned. It uses
+// atan(x / y) = 1/8 turn + atan((x - y) / (x + y)), which needs no choice of octant. A tiny amount
+// added to |dx| gives (0, 0) the angle 0.
 SPECIALISED vf32 gradient_turns(PhaseAngles angles, vf32 dx, vf32 dy) {
-    const vf32 across = (vf32)((vs32)dx & INT32_MAX) + 0x1p-30F;
-    const vf32 down = (vf32)((vs32)dy & INT32_MAX);
+    const vf32 across = f32_abs(dx) + 0x1p-30F;
+    const vf32 down = f32_abs(dy);
     const vf32 to_y_axis = 0.125F + arctangent((across - down) / (across + down));
     const vs32 mirror = ((vs32)dx ^ (vs32)dy) & INT32_MIN;
     const vf32 turns = 0.25F - (vf32)((vs32)to_y_axis ^ mirror);

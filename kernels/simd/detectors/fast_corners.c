@@ -1,9 +1,9 @@
-// The test and the strength are one computation, on a vector of pixels at a time. Of all arcs, take
-// the one whose darkest pixel is brightest: the centre is a dark corner at any threshold below the
-// difference from that pixel. Bright corners are the mirror image.
+// One computation gives both the corner test and the strength, for a vector of pixels. Let m be the
+// maximum, over all arcs, of the arc's darkest pixel. The centre is then a dark corner at every
+// threshold below m - centre. Bright corners swap the minimum and the maximum.
 //
-// A score is the strength less Threshold, plus 1, and 0 for no corner. Scores are kept for three
-// rows, and only for the pixels that have a whole ring.
+// A score is strength - Threshold + 1, or 0 for no corner. Scores are kept for three rows, and only
+// for the pixels whose ring lies inside the image.
 #include "reference/fast_corners.h"
 
 #include "kernels/common/list.h"
@@ -11,11 +11,11 @@
 
 enum { DIAMETER = 2 * FAST_RADIUS + 1, PAIRS = FAST_RING / 2, KEPT_ROWS = 3 };
 
-static inline vu8 excess(vu8 a, vu8 b) {
+static inline vu8 subtract_saturated(vu8 a, vu8 b) {
     return u8_max(a, b) - b;
 }
 
-SPECIALISED vu8 pick(bool greater, vu8 a, vu8 b) {
+SPECIALISED vu8 min_or_max(bool greater, vu8 a, vu8 b) {
     return greater ? u8_max(a, b) : u8_min(a, b);
 }
 
@@ -23,52 +23,52 @@ SPECIALISED vu8 ring_pixels(const uint8_t *centre, ptrdiff_t stride, int i) {
     return u8_load(centre + FAST_RING_Y[i % FAST_RING] * stride + FAST_RING_X[i % FAST_RING]);
 }
 
-// With `bright`, the greatest of the arcs' least pixels, and otherwise the reverse. Arcs are taken
-// two at a time: they share eight pixels, and each has one more at its own end.
+// With `bright`, the maximum over all arcs of the arc's minimum; otherwise the minimum of the
+// maxima. Arcs are taken in pairs that share eight pixels, and differ only in the pixel at one end.
 SPECIALISED vu8 best_arc(bool bright, const uint8_t *centre, ptrdiff_t stride) {
     vu8 twos[PAIRS];
     vu8 fours[PAIRS];
 #pragma GCC unroll 8
     for (int i = 0; i < PAIRS; i++)
-        twos[i] = pick(!bright, ring_pixels(centre, stride, 2 * i + 1),
-                       ring_pixels(centre, stride, 2 * i + 2));
+        twos[i] = min_or_max(!bright, ring_pixels(centre, stride, 2 * i + 1),
+                             ring_pixels(centre, stride, 2 * i + 2));
 #pragma GCC unroll 8
     for (int i = 0; i < PAIRS; i++)
-        fours[i] = pick(!bright, twos[i], twos[(i + 1) % PAIRS]);
+        fours[i] = min_or_max(!bright, twos[i], twos[(i + 1) % PAIRS]);
     vu8 best = u8_splat(bright ? 0 : UINT8_MAX);
 #pragma GCC unroll 8
     for (int i = 0; i < PAIRS; i++) {
-        const vu8 eight = pick(!bright, fours[i], fours[(i + 2) % PAIRS]);
-        const vu8 end = pick(bright, ring_pixels(centre, stride, 2 * i),
-                             ring_pixels(centre, stride, 2 * i + FAST_ARC));
-        best = pick(bright, best, pick(!bright, eight, end));
+        const vu8 eight = min_or_max(!bright, fours[i], fours[(i + 2) % PAIRS]);
+        const vu8 end = min_or_max(bright, ring_pixels(centre, stride, 2 * i),
+                                   ring_pixels(centre, stride, 2 * i + FAST_ARC));
+        best = min_or_max(bright, best, min_or_max(!bright, eight, end));
     }
     return best;
 }
 
-// Every arc holds one of each two opposite pixels, so a few of those limit best_arc().
+// A cheap bound on best_arc(). Every arc contains at least one of any two opposite pixels.
 SPECIALISED vu8 arc_limit(bool bright, const uint8_t *centre, ptrdiff_t stride) {
     vu8 limit = u8_splat(bright ? UINT8_MAX : 0);
 #pragma GCC unroll 4
     for (int i = 0; i < PAIRS; i += 2)
-        limit = pick(
-            !bright, limit,
-            pick(bright, ring_pixels(centre, stride, i), ring_pixels(centre, stride, i + PAIRS)));
+        limit = min_or_max(!bright, limit,
+                           min_or_max(bright, ring_pixels(centre, stride, i),
+                                      ring_pixels(centre, stride, i + PAIRS)));
     return limit;
 }
 
-// `count` is a multiple of U8_LANES.
 static void score_vectors(uint8_t *scores, const uint8_t *pixels, ptrdiff_t stride, int count,
                           vu8 threshold) {
+    assert(count % U8_LANES == 0);
     for (ptrdiff_t x = 0; x < count; x += U8_LANES) {
         const vu8 centre = u8_load(pixels + x);
-        const vu8 above = ~excess(~centre, threshold);
-        const vu8 below = excess(centre, threshold);
+        const vu8 above = ~subtract_saturated(~centre, threshold);
+        const vu8 below = subtract_saturated(centre, threshold);
         vu8 score = {0};
         if (mask_any((vu8)(arc_limit(true, pixels + x, stride) > above) |
                      (vu8)(arc_limit(false, pixels + x, stride) < below)))
-            score = excess(best_arc(true, pixels + x, stride), above) |
-                    excess(below, best_arc(false, pixels + x, stride));
+            score = subtract_saturated(best_arc(true, pixels + x, stride), above) |
+                    subtract_saturated(below, best_arc(false, pixels + x, stride));
         u8_store(scores + x, score);
     }
 }
@@ -126,7 +126,7 @@ static size_t row_bytes(const FastCorners *op) {
     return (size_t)assay_round_up(op->shape.width + U8_LANES, U8_LANES);
 }
 
-// Rows are counted from the rim.
+// The range counts rows from the first that can hold a corner.
 static void find_corners(const AssayCall *call, AssayRange rows) {
     const FastCorners *op = call->args;
     uint8_t *own = (uint8_t *)call->state + (size_t)rows.thread * KEPT_ROWS * row_bytes(op);

@@ -1,8 +1,9 @@
-// Gradients are taken only under the window, and never stored for the image. A difference is at
-// most 32 * 255 and a gradient 16 * 255, so a 32-bit lane holds the 2 * 31 products of a strip.
+// Gradients are computed only inside the window, and are never stored for the whole image. A
+// difference is at most 32 * 255 and a gradient 16 * 255, so a 32-bit lane holds the sum of the 2 *
+// 31 products of a strip.
 #include "kernels/simd/detectors/flow_window.h"
 
-// A gradient's 2x2 pixels and their neighbours reach this far beyond the window.
+// Interpolation and the Scharr mask read this many pixels before and after the window.
 enum { BEFORE = 1, AFTER = 2, AROUND = BEFORE + AFTER };
 enum {
     PATCH_WIDTH = FLOW_MAX_STRIPS * S16_LANES + AROUND,
@@ -18,17 +19,17 @@ typedef struct {
 
 typedef uint8_t Patch[PATCH_HEIGHT][PATCH_WIDTH];
 
-// Of one row, at each sample's left pixel and at its right one.
+// The values in one row at each sample's left pixel and at its right one.
 typedef struct {
     vs16 left, right;
 } Pair;
 
-// The two halves of the Scharr masks, along one row.
+// One row's pixels, and the results of the two horizontal passes of the separable Scharr masks.
 typedef struct {
     Pair pixels, differences, smoothed;
 } Line;
 
-// Fills the patch from `left` and `top`, as far as the samples of a window need it.
+// Copies the pixels that a window needs from (left, top) on, and replicates the border.
 static void copy_patch(Patch patch, const AssayTensor *image, int size, int left, int top) {
     const int first = left < 0;
     const int end = assay_min(size + AROUND, image->shape.width - left);
@@ -42,7 +43,7 @@ static void copy_patch(Patch patch, const AssayTensor *image, int size, int left
     }
 }
 
-// Looks at the image itself, unless whole vectors would reach outside it.
+// Views the image in place, or a patch copied from it if whole vectors would reach outside.
 SPECIALISED View view_window(Patch patch, const AssayTensor *image, int size, Ticks centre) {
     const int left = (centre.x >> FLOW_TICK_BITS) - size / 2;
     const int top = (centre.y >> FLOW_TICK_BITS) - size / 2;
@@ -143,6 +144,7 @@ SPECIALISED int64_t total_of(Total total) {
 }
 
 void PER_ISA(flow_take_window)(FlowWindow *window, const AssayTensor *image, Ticks centre) {
+    assert(window->size <= FLOW_MAX_WINDOW && flow_fits(image->shape, window->size, centre));
     const int size = window->size;
     Patch patch;
     const View view = view_window(patch, image, size, centre);
@@ -166,6 +168,7 @@ void PER_ISA(flow_take_window)(FlowWindow *window, const AssayTensor *image, Tic
 
 FlowMismatch PER_ISA(flow_compare)(const FlowWindow *window, const AssayTensor *image,
                                    Ticks centre) {
+    assert(window->size <= FLOW_MAX_WINDOW && flow_fits(image->shape, window->size, centre));
     const int size = window->size;
     Patch patch;
     const View view = view_window(patch, image, size, centre);

@@ -12,7 +12,7 @@ typedef struct {
     vs16 value, gx, gy;
 } FlowSamples;
 
-// A window is cut into upright strips, each a vector wide.
+// A window is cut into vertical strips, each one vector wide.
 typedef struct {
     int size;
     int64_t xx, xy, yy;
@@ -23,7 +23,8 @@ typedef struct {
     int64_t x, y;
 } FlowMismatch;
 
-// For both, a window of `size` must fit at `centre`.
+// flow_take_window() samples the first frame, and flow_compare() gives the sum of (I - J) g against
+// the second. For both, the window must fit in the image at `centre`.
 void PER_ISA(flow_take_window)(FlowWindow *window, const AssayTensor *image, Ticks centre);
 FlowMismatch PER_ISA(flow_compare)(const FlowWindow *window, const AssayTensor *image,
                                    Ticks centre);

@@ -1,5 +1,5 @@
-// The block is separated: products of the gradients are summed down the columns, and those sums
-// along the row. Strengths are kept for three rows, and the scale is applied last.
+// The sum over a block is separable: products of the gradients are summed down the columns, and
+// then along the row. Strengths are kept for three rows, and the scale factor is applied last.
 #include "kernels/common/list.h"
 #include "kernels/common/thinning.h"
 #include "kernels/simd/image/sobel_rows.h"
@@ -8,24 +8,24 @@
 enum { XX, YY, XY, PRODUCTS };
 enum { KEPT_ROWS = 3 };
 
-// Rows of F32 have a vector's room at both ends.
+// The F32 rows have a vector of margin at each end.
 typedef struct {
     _Alignas(64) SobelRows gradients;
     float *columns[PRODUCTS];
     float *strengths[KEPT_ROWS];
-} Share;
+} ThreadState;
 
 typedef struct {
     Thinning *thinning; // NULL if none is needed
     void *outside;      // a row of the gradients of a constant border
-    Share shares[];
+    ThreadState locals[];
 } State;
 
 SPECIALISED void sum_columns(AssayType type, int block, const GradientRow *rows, int width,
-                             const Share *share) {
-    float *xx = share->columns[XX];
-    float *yy = share->columns[YY];
-    float *xy = share->columns[XY];
+                             const ThreadState *local) {
+    float *xx = local->columns[XX];
+    float *yy = local->columns[YY];
+    float *xy = local->columns[XY];
     for (ptrdiff_t x = 0; x < width; x += F32_LANES) {
         vf32 sums[PRODUCTS] = {{0}};
         for (int j = 0; j < block; j++) {
@@ -56,29 +56,29 @@ SPECIALISED vf32 sum_along(int block, const float *middle) {
     return sum;
 }
 
-SPECIALISED void score_blocks(int block, const HarrisCorners *op, const State *state, Share *share,
-                              int y, float *strengths) {
+SPECIALISED void score_blocks(int block, const HarrisCorners *op, const State *state,
+                              ThreadState *local, int y, float *strengths) {
     GradientRow rows[HARRIS_MAX_BLOCK];
     for (int j = 0; j < block; j++) {
         const int wanted = y + j - block / 2;
         const int nearest = assay_clamp(wanted, 0, op->shape.height - 1);
         rows[j] = nearest != wanted && op->border.mode == BORDER_CONSTANT
                       ? (GradientRow){state->outside, state->outside}
-                      : PER_ISA(sobel_rows_get)(&share->gradients, nearest);
+                      : PER_ISA(sobel_rows_get)(&local->gradients, nearest);
     }
     const int width = op->shape.width;
     if (sobel_type(op->gradient_size) == ASSAY_S16)
-        sum_columns(ASSAY_S16, block, rows, width, share);
+        sum_columns(ASSAY_S16, block, rows, width, local);
     else
-        sum_columns(ASSAY_S32, block, rows, width, share);
+        sum_columns(ASSAY_S32, block, rows, width, local);
     for (int i = 0; i < PRODUCTS; i++)
-        add_border(op, share->columns[i]);
+        add_border(op, local->columns[i]);
 
     const float factor = (float)harris_factor(op);
     const float sensitivity = op->sensitivity;
-    const float *xx = share->columns[XX];
-    const float *yy = share->columns[YY];
-    const float *xy = share->columns[XY];
+    const float *xx = local->columns[XX];
+    const float *yy = local->columns[YY];
+    const float *xy = local->columns[XY];
     for (ptrdiff_t x = 0; x < width; x += F32_LANES) {
         const vf32 a = sum_along(block, xx + x);
         const vf32 b = sum_along(block, yy + x);
@@ -89,7 +89,7 @@ SPECIALISED void score_blocks(int block, const HarrisCorners *op, const State *s
 }
 
 // Outside the image strengths are 0, which is below any candidate's.
-static void score_row(const HarrisCorners *op, const State *state, Share *share, int y,
+static void score_row(const HarrisCorners *op, const State *state, ThreadState *local, int y,
                       float *strengths) {
     const AssayShape shape = op->shape;
     if (y < 0 || y >= shape.height) {
@@ -97,11 +97,11 @@ static void score_row(const HarrisCorners *op, const State *state, Share *share,
         return;
     }
     if (op->block_size == 3)
-        score_blocks(3, op, state, share, y, strengths);
+        score_blocks(3, op, state, local, y, strengths);
     else if (op->block_size == 5)
-        score_blocks(5, op, state, share, y, strengths);
+        score_blocks(5, op, state, local, y, strengths);
     else
-        score_blocks(7, op, state, share, y, strengths);
+        score_blocks(7, op, state, local, y, strengths);
     strengths[-1] = strengths[shape.width] = 0;
 }
 
@@ -131,23 +131,23 @@ static void list_row(const HarrisCorners *op, int y, float *const strengths[KEPT
     }
 }
 
-// Rows are counted from the rim.
+// The range counts rows from the first that can hold a corner.
 static void find_candidates(const AssayCall *call, AssayRange rows) {
     const HarrisCorners *op = call->args;
     State *state = call->state;
-    Share *share = &state->shares[rows.thread];
-    float **strengths = share->strengths;
+    ThreadState *local = &state->locals[rows.thread];
+    float **strengths = local->strengths;
     const int first = harris_rim(op) + rows.first;
     ListWriter writer = state->thinning
                             ? list_writer(&state->thinning->corners, &state->thinning->count)
                             : list_writer(&op->corners, &op->count);
-    PER_ISA(sobel_rows_start)(&share->gradients, assay_max(first - 1 - op->block_size / 2, 0));
+    PER_ISA(sobel_rows_start)(&local->gradients, assay_max(first - 1 - op->block_size / 2, 0));
     for (int y = first - 2; y < first + rows.end - rows.first; y++) {
         float *oldest = strengths[0];
         strengths[0] = strengths[1];
         strengths[1] = strengths[2];
         strengths[2] = oldest;
-        score_row(op, state, share, y + 1, oldest);
+        score_row(op, state, local, y + 1, oldest);
         if (y >= first)
             list_row(op, y, strengths, &writer);
     }
@@ -161,20 +161,21 @@ static float *new_row(AssayCall *call, int width) {
 
 static void prepare(AssayCall *call) {
     const HarrisCorners *op = call->args;
+    assert(op->block_size == 3 || op->block_size == 5 || op->block_size == 7);
     State *state = call->state =
-        assay_keep(call, sizeof *state + (size_t)call->threads * sizeof(Share));
+        assay_keep(call, sizeof *state + (size_t)call->threads * sizeof(ThreadState));
     state->thinning = thinning_is_needed(op) ? thinning_prepare(call) : NULL;
     const int width = assay_round_up(op->shape.width, F32_LANES);
     state->outside = assay_keep(call, (size_t)width * sizeof(int32_t));
     for (int x = 0; x < width; x++)
         assay_store(sobel_type(op->gradient_size), state->outside, x, op->border.value);
-    for (Share *share = state->shares; share < state->shares + call->threads; share++) {
-        share->gradients = (SobelRows){&op->src, op->border, op->gradient_size, op->block_size};
-        PER_ISA(sobel_rows_prepare)(call, &share->gradients);
+    for (ThreadState *local = state->locals; local < state->locals + call->threads; local++) {
+        local->gradients = (SobelRows){&op->src, op->border, op->gradient_size, op->block_size};
+        PER_ISA(sobel_rows_prepare)(call, &local->gradients);
         for (int i = 0; i < PRODUCTS; i++)
-            share->columns[i] = new_row(call, width);
+            local->columns[i] = new_row(call, width);
         for (int i = 0; i < KEPT_ROWS; i++)
-            share->strengths[i] = new_row(call, width);
+            local->strengths[i] = new_row(call, width);
     }
 }
 

@@ -1,12 +1,12 @@
-// Gradients and votes are worked out on vectors, a stretch of a row at a time. Only adding a vote
-// to its bin is scalar, and one addition of a pair serves both of the vote's bins.
+// Gradients and votes are computed on vectors, for part of a row at a time. Only adding a vote to
+// the histogram is scalar, and one addition of a pair of floats updates both of the vote's bins.
 #include "kernels/simd/detectors/hog.h"
 
 #include "kernels/simd/detectors/angles.h"
 
 enum {
     STRETCH = 256,
-    VOTE_SKIP = 16, // neighbours often vote for one bin, and would each wait for the one before
+    VOTE_SKIP = 16, // votes are added this far apart, since neighbours that share a bin would stall
     TILE_VECTORS = HOG_TILE / F32_LANES,
 };
 
@@ -15,7 +15,7 @@ static int padded_width(const Cells *cells) {
 }
 
 static size_t row_size(const CellGrid *grid) {
-    return (size_t)grid->hog->bins * (size_t)deal_size(grid->deal);
+    return (size_t)grid->hog->bins * (size_t)polyphase_size(grid->phases);
 }
 
 static VotePair *votes_of(const CellGrid *grid, int thread) {
@@ -35,16 +35,19 @@ const CellGrid *PER_ISA(hog_cells_add)(AssayCall *call, Cells *cells, const Hog 
     for (int i = 0; i < cells->grid_count; i++)
         if (hog_same_cells(cells->grids[i].hog, hog))
             return &cells->grids[i];
+    assert(cells->grid_count < HOG_MAX_MODELS);
+    assert(cells->grid_count == 0 || hog->angles == cells->grids[0].hog->angles);
     const AssayPair count = hog_cells(hog, cells->image->shape);
     CellGrid *grid = &cells->grids[cells->grid_count++];
     *grid = (CellGrid){hog, count.height,
-                       deal_of(count.width, spacing * hog->block_step.width, HOG_TILE)};
+                       polyphase_of(count.width, spacing * hog->block_step.width, HOG_TILE)};
     grid->bins = assay_scratch(call, (size_t)grid->rows * row_size(grid) * sizeof(float));
     grid->votes = assay_scratch(call, (size_t)call->threads * row_size(grid) * sizeof(VotePair));
     int32_t *places = assay_keep(call, (size_t)padded_width(cells) * sizeof *places);
     // Pixels past the last whole cell vote in a spare one.
     for (int x = 0; x < padded_width(cells); x++)
-        places[x] = (int32_t)deal_place(grid->deal, assay_min(x / hog->cell.width, count.width));
+        places[x] =
+            (int32_t)polyphase_index(grid->phases, assay_min(x / hog->cell.width, count.width));
     grid->places = places;
     return grid;
 }
@@ -91,18 +94,19 @@ SPECIALISED void measure(PhaseAngles angles, Stretch *stretch, const int16_t *dx
 }
 
 static void vote(const CellGrid *grid, const Stretch *stretch, VotePair *votes) {
+    assert(stretch->count <= STRETCH && stretch->count % VOTE_SKIP == 0);
     _Alignas(VECTOR_BYTES) VotePair pairs[STRETCH];
     _Alignas(VECTOR_BYTES) int32_t targets[STRETCH];
     const int bins = grid->hog->bins;
-    const int32_t pitch = (int32_t)deal_size(grid->deal);
+    const int32_t pitch = (int32_t)polyphase_size(grid->phases);
     const vf32 per_turn = f32_splat((float)(grid->hog->angles == PHASE_SIGNED ? bins : 2 * bins));
     const int32_t *places = grid->places + stretch->first;
     const int count = stretch->count;
     for (int i = 0; i < count; i += F32_LANES) {
         const vf32 place = f32_fma(f32_load(stretch->turns + i), per_turn, f32_splat(0.5F));
-        const vs32 bin = __builtin_convertvector(place, vs32);
+        const vs32 bin = s32_truncate(place);
         const vf32 length = f32_load(stretch->lengths + i);
-        const vf32 spill = length * (place - __builtin_convertvector(bin, vf32));
+        const vf32 spill = length * (place - f32_from_s32(bin));
         s32_store_halves((int32_t *)(pairs + i),
                          (vs32)segments_zip(4, (vu8)(length - spill), (vu8)spill, 0),
                          (vs32)segments_zip(4, (vu8)(length - spill), (vu8)spill, 1));
@@ -119,7 +123,7 @@ static void vote(const CellGrid *grid, const Stretch *stretch, VotePair *votes) 
 
 static void count_votes(const CellGrid *grid, const float *restrict votes, float *restrict lines) {
     const int bins = grid->hog->bins;
-    const ptrdiff_t pitch = deal_size(grid->deal);
+    const ptrdiff_t pitch = polyphase_size(grid->phases);
     for (int bin = 0; bin < bins; bin++, lines += pitch) {
         const float *own = votes + 2 * pitch * bin;
         const float *spilt = votes + 2 * pitch * ((bin + bins - 1) % bins) + 1;
@@ -128,7 +132,7 @@ static void count_votes(const CellGrid *grid, const float *restrict votes, float
     }
 }
 
-// A thread fills the rows of cells that start in its rows of pixels.
+// A row of cells belongs to the thread that has its first row of pixels.
 static bool takes_row(const CellGrid *grid, AssayRange rows, int y) {
     const int height = grid->hog->cell.height;
     const int top = y - y % height;
@@ -152,8 +156,8 @@ static void fill_row(const Cells *cells, const CellGrid **grids, int count, int 
     }
 }
 
-static void fill_rows(const AssayCall *call, AssayRange rows) {
-    const Cells *cells = call->state;
+static void fill_rows(const void *context, AssayRange rows) {
+    const Cells *cells = context;
     for (int y = rows.first; y < rows.end + HOG_MAX_CELL; y++) {
         const CellGrid *grids[HOG_MAX_MODELS];
         int count = 0;
@@ -174,9 +178,8 @@ static void fill_rows(const AssayCall *call, AssayRange rows) {
     }
 }
 
-void PER_ISA(hog_cells_fill)(const AssayCall *call, Cells *cells) {
-    assay_parallel(&(AssayCall){call->args, call->threads, cells}, cells->image->shape.height,
-                   fill_rows);
+void PER_ISA(hog_cells_fill)(const AssayCall *call, const Cells *cells) {
+    assay_parallel_with(call, cells->image->shape.height, fill_rows, cells);
 }
 
 // A number for each of HOG_TILE blocks.
@@ -190,15 +193,16 @@ static inline Tile reciprocals(Tile sums, float constant) {
     return sums;
 }
 
-// Copies the blocks' bins, and sums them or their squares.
+// Copies the blocks' bins into `lines`, and returns their sum or the sum of their squares.
 SPECIALISED Tile gather(bool squares, const Hog *hog, const CellGrid *grid, AssayPoint corner,
                         float *lines, ptrdiff_t pitch) {
-    const ptrdiff_t bin_pitch = deal_size(grid->deal);
+    const ptrdiff_t bin_pitch = polyphase_size(grid->phases);
     const int bins = hog->bins;
     Tile sums = {{{0}}};
     for (int y = corner.y; y < corner.y + hog->block.height; y++) {
         for (int x = corner.x; x < corner.x + hog->block.width; x++) {
-            const float *from = grid->bins + (size_t)y * row_size(grid) + deal_place(grid->deal, x);
+            const float *from =
+                grid->bins + (size_t)y * row_size(grid) + polyphase_index(grid->phases, x);
             for (int bin = 0; bin < bins; bin++, from += bin_pitch, lines += pitch) {
                 for (ptrdiff_t v = 0; v < TILE_VECTORS; v++) {
                     const vf32 value = f32_load(from + v * F32_LANES);
@@ -211,7 +215,8 @@ SPECIALISED Tile gather(bool squares, const Hog *hog, const CellGrid *grid, Assa
     return sums;
 }
 
-// With `clips`, it also limits the results, and sums their squares.
+// Multiplies the features by `factors`. With `clips`, it also clips them and returns the sum of
+// their squares.
 SPECIALISED Tile scale(bool clips, const Hog *hog, Tile factors, float *lines, ptrdiff_t pitch) {
     const vf32 clip = f32_splat(hog->clip);
     Tile sums = {{{0}}};
@@ -230,6 +235,7 @@ SPECIALISED Tile scale(bool clips, const Hog *hog, Tile factors, float *lines, p
 
 void PER_ISA(hog_normalise)(const Hog *hog, const CellGrid *grid, int column, int row, float *lines,
                             ptrdiff_t pitch) {
+    assert(row * hog->block_step.height + hog->block.height <= grid->rows);
     const AssayPoint corner = {column * hog->block_step.width, row * hog->block_step.height};
     const Tile sums = hog->norm == HOG_L1 ? gather(false, hog, grid, corner, lines, pitch)
                                           : gather(true, hog, grid, corner, lines, pitch);

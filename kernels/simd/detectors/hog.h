@@ -1,7 +1,7 @@
 // The cells and blocks of the HOG operators.
 //
-// Both are kept with a line for each bin or feature, so that a vector's lanes are neighbouring
-// cells, blocks or windows, and no step needs a sum across lanes.
+// Both are stored with a line for each bin or feature. A vector's lanes are then neighbouring
+// cells, blocks or windows, and no step has to sum across lanes.
 #ifndef ASSAY_KERNELS_SIMD_DETECTORS_HOG_H
 #define ASSAY_KERNELS_SIMD_DETECTORS_HOG_H
 
@@ -10,23 +10,24 @@
 
 enum { HOG_TILE = 32 }; // blocks that are normalised together
 
-// A line whose items are dealt in turn into `period` runs. Those a period apart then lie together,
-// and load as one vector.
+// A line that is split into `period` phases of `run` slots, where item i goes to phase i % period.
+// Items that are one period apart are then contiguous, and load as one vector.
 typedef struct {
     int period, run;
-} Deal;
+} Polyphase;
 
-// Each run has `slack` spare places, and an odd number of cache lines so that lines do not collide.
-static inline Deal deal_of(int count, int period, int slack) {
-    return (Deal){period, assay_round_up(assay_ceil_div(count, period) + slack, 16) | 16};
+// Each phase has `slack` spare slots. It takes an odd number of cache lines, so that successive
+// lines start in different cache sets.
+static inline Polyphase polyphase_of(int count, int period, int slack) {
+    return (Polyphase){period, assay_round_up(assay_ceil_div(count, period) + slack, 16) | 16};
 }
 
-static inline ptrdiff_t deal_place(Deal deal, int item) {
-    return (ptrdiff_t)(item % deal.period) * deal.run + item / deal.period;
+static inline ptrdiff_t polyphase_index(Polyphase phases, int item) {
+    return (ptrdiff_t)(item % phases.period) * phases.run + item / phases.period;
 }
 
-static inline ptrdiff_t deal_size(Deal deal) {
-    return (ptrdiff_t)deal.period * deal.run;
+static inline ptrdiff_t polyphase_size(Polyphase phases) {
+    return (ptrdiff_t)phases.period * phases.run;
 }
 
 // A cell's votes for one bin, and those that spill over into the next.
@@ -35,9 +36,9 @@ typedef float VotePair __attribute__((vector_size(8), may_alias));
 typedef struct {
     const Hog *hog;
     int rows;
-    Deal deal;
+    Polyphase phases;
     float *bins;           // for each row of cells, a line for each bin
-    const int32_t *places; // of each pixel's cell in a line
+    const int32_t *places; // for each pixel column, its cell's index in a line
     VotePair *votes;       // for each thread, a line for each bin
 } CellGrid;
 
@@ -53,13 +54,15 @@ typedef struct {
 
 Cells PER_ISA(hog_cells_prepare)(AssayCall *call, const AssayTensor *image, Border border);
 
-// Adds a grid, unless an earlier one serves. All must have the same angles and the same `spacing`:
-// how many blocks apart those are that will be normalised together.
+// Adds a grid, or returns an earlier one with the same cells. All grids must have the same angles
+// and the same `spacing`, which is the distance in blocks between those that are normalised
+// together.
 const CellGrid *PER_ISA(hog_cells_add)(AssayCall *call, Cells *cells, const Hog *hog, int spacing);
 
-void PER_ISA(hog_cells_fill)(const AssayCall *call, Cells *cells);
+void PER_ISA(hog_cells_fill)(const AssayCall *call, const Cells *cells);
 
-// Writes a line of HOG_TILE blocks for each feature, `pitch` apart. The first block must exist.
+// Normalises HOG_TILE blocks from (column, row) on, and writes a line for each feature, `pitch`
+// apart. Only the first block need exist.
 void PER_ISA(hog_normalise)(const Hog *hog, const CellGrid *grid, int column, int row, float *lines,
                             ptrdiff_t pitch);
 

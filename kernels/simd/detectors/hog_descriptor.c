@@ -10,7 +10,7 @@ typedef struct {
     float *tiles; // for each thread, a line of HOG_TILE blocks for each feature
 } State;
 
-// Turns four features of a vector of blocks into a segment for each block.
+// Transposes four features of a vector of blocks, so that each block's four are contiguous.
 static inline void store_quads(float *blocks, ptrdiff_t features, const float *lines) {
     vu8 rows[QUAD];
     for (ptrdiff_t i = 0; i < QUAD; i++)

@@ -1,6 +1,6 @@
-// Each row of blocks is normalised into the cache, and at once added to the scores of all the rows
-// of windows that hold it. So the descriptor is never stored, and one load of it serves several
-// sums.
+// Each row of blocks is normalised into a small buffer, and is at once added to the scores of every
+// row of windows that contains it. So the whole descriptor is never stored, and each load of a
+// feature serves several scores.
 #include "kernels/simd/detectors/hog_detector.h"
 
 #include "kernels/common/hog_candidates.h"
@@ -9,11 +9,11 @@ typedef struct {
     const HogModel *model;
     const CellGrid *cells;
     AssayPair windows;
-    int blocks; // in a row, that some window reaches
-    Deal deal;
+    int blocks; // how many in a row belong to some window
+    Polyphase phases;
     float *features; // for each thread, a line of blocks for each feature
     float *scores;
-    ptrdiff_t pitch; // of the scores
+    ptrdiff_t pitch; // from one row of scores to the next
 } Scorer;
 
 typedef struct {
@@ -23,10 +23,11 @@ typedef struct {
 } State;
 
 static ptrdiff_t feature_row_size(const Scorer *scorer) {
-    return hog_features(&scorer->model->hog) * deal_size(scorer->deal);
+    return hog_features(&scorer->model->hog) * polyphase_size(scorer->phases);
 }
 
-// What a row of blocks adds to some rows of windows, from the top one's first window.
+// The operands for adding one row of blocks to some rows of windows. The pointers are those of the
+// first window in the top row.
 typedef struct {
     const Scorer *scorer;
     const float *features, *weights;
@@ -36,12 +37,12 @@ typedef struct {
 
 SPECIALISED void score_tile(int rows, int vectors, const Band *band, ptrdiff_t x) {
     const Scorer *scorer = band->scorer;
-    const ptrdiff_t line_pitch = deal_size(scorer->deal);
+    const ptrdiff_t line_pitch = polyphase_size(scorer->phases);
     const int features = hog_features(&scorer->model->hog);
     const float *weights = band->weights;
     vf32 sums[SCORE_ROWS][SCORE_VECTORS] = {{{0}}};
     for (int block = 0; block < scorer->model->window.width; block++) {
-        const float *line = band->features + deal_place(scorer->deal, block) + x;
+        const float *line = band->features + polyphase_index(scorer->phases, block) + x;
         for (const float *end = weights + features; weights < end; weights++, line += line_pitch) {
             vf32 values[SCORE_VECTORS];
             for (ptrdiff_t v = 0; v < vectors; v++)
@@ -76,6 +77,8 @@ SPECIALISED void score_band(int rows, const Band *band) {
 }
 
 static void score_rows(int rows, const Band *band) {
+    assert(rows >= 1 && rows <= SCORE_ROWS);
+    assert(band->scorer->pitch % F32_LANES == 0);
     if (rows == 1)
         score_band(1, band);
     else if (rows == 2)
@@ -91,12 +94,12 @@ static void score_rows(int rows, const Band *band) {
 // Adds row `y` of the blocks to these rows of windows.
 static void add_blocks(const Scorer *scorer, int y, AssayRange windows) {
     const HogModel *model = scorer->model;
-    const Deal deal = scorer->deal;
+    const Polyphase phases = scorer->phases;
     float *features = scorer->features + windows.thread * feature_row_size(scorer);
-    for (int first = 0; first < deal.period; first++) {
-        for (int x = first; x < scorer->blocks; x += HOG_TILE * deal.period) {
-            float *lines = features + deal_place(deal, x);
-            PER_ISA(hog_normalise)(&model->hog, scorer->cells, x, y, lines, deal_size(deal));
+    for (int first = 0; first < phases.period; first++) {
+        for (int x = first; x < scorer->blocks; x += HOG_TILE * phases.period) {
+            float *lines = features + polyphase_index(phases, x);
+            PER_ISA(hog_normalise)(&model->hog, scorer->cells, x, y, lines, polyphase_size(phases));
         }
     }
 
@@ -112,8 +115,8 @@ static void add_blocks(const Scorer *scorer, int y, AssayRange windows) {
     }
 }
 
-static void score_windows(const AssayCall *call, AssayRange rows) {
-    const Scorer *scorer = call->state;
+static void score_windows(const void *context, AssayRange rows) {
+    const Scorer *scorer = context;
     const HogModel *model = scorer->model;
     const float bias = ((const float *)model->weights.data)[hog_weight_count(model)];
     for (ptrdiff_t i = rows.first * scorer->pitch; i < rows.end * scorer->pitch; i += F32_LANES)
@@ -134,7 +137,7 @@ static Scorer prepare_scorer(AssayCall *call, Cells *cells, const HogModel *mode
     Scorer scorer = {model, PER_ISA(hog_cells_add)(call, cells, &model->hog, step),
                      hog_windows(model, cells->image->shape)};
     scorer.blocks = (scorer.windows.width - 1) * step + model->window.width;
-    scorer.deal = deal_of(scorer.blocks, step, HOG_TILE);
+    scorer.phases = polyphase_of(scorer.blocks, step, HOG_TILE);
     scorer.pitch = assay_round_up(scorer.windows.width, F32_LANES);
     const size_t bytes = (size_t)(call->threads * feature_row_size(&scorer)) * sizeof(float);
     scorer.features = memset(assay_keep(call, bytes), 0, bytes);
@@ -167,9 +170,8 @@ void PER_ISA(hog_detector_run)(const AssayCall *call) {
     State *state = call->state;
     PER_ISA(hog_cells_fill)(call, &state->cells);
     for (int i = 0; i < op->model_count; i++) {
-        Scorer *scorer = &state->scorers[i];
-        assay_parallel(&(AssayCall){op, call->threads, scorer}, scorer->windows.height,
-                       score_windows);
+        const Scorer *scorer = &state->scorers[i];
+        assay_parallel_with(call, scorer->windows.height, score_windows, scorer);
         offer_windows(&state->candidates, i, scorer, op->threshold);
     }
     *(uint32_t *)op->count.data = (uint32_t)candidates_list(&state->candidates, op, &op->windows);

@@ -11,7 +11,7 @@ typedef struct {
     AssayPyramid before, after;
 } Plan;
 
-// A window's determinant, and FLOW_TICKS over it.
+// The determinant of a window's matrix, and FLOW_TICKS / determinant.
 typedef struct {
     Wide determinant;
     double ticks_per_unit;
@@ -25,8 +25,9 @@ static double rough_cross(int64_t a, int64_t b, int64_t c, int64_t d) {
     return (double)a * (double)b - (double)c * (double)d;
 }
 
-// (ab - cd) / determinant, rounded to ticks. The matrix's condition is below 2^19, so doubles come
-// well within a tick, and the exact remainder settles the rest without a wide division.
+// (ab - cd) / determinant, rounded to ticks. The matrix's condition number is below 2^19, so the
+// estimate in double is well within a tick. The exact remainder then corrects it, which avoids a
+// 128-bit division.
 static inline int divide(Divisor by, int64_t a, int64_t b, int64_t c, int64_t d) {
     const int guess = (int)floor(rough_cross(a, b, c, d) * by.ticks_per_unit + 0.5);
     const Wide rest = cross(a, b, c, d) * 2 * FLOW_TICKS - (2 * guess - 1) * by.determinant;

@@ -1,5 +1,6 @@
-// One batch of reals uses each weight once, so it has a kernel of its own that keeps the weights in
-// their own type, in strips of outputs. All else is a convolution.
+// With one batch of F32 or F16, each weight is used once, so reading the weights limits the speed.
+// That case has its own kernel, which packs them in their own type, in strips of outputs. Every
+// other case runs as a convolution.
 #include "kernels/common/convolution_views.h"
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/gemm/lowp_product.h"
@@ -7,13 +8,13 @@
 
 enum { STRIP_VECTORS = 4, STRIP_OUTPUTS = STRIP_VECTORS * F32_LANES };
 
-// Neighbouring inputs go to different sums, to hide the latency of each.
+// Successive inputs go to separate accumulators, to hide the latency of the multiply-add.
 enum { CHAINS = 2 };
 
 typedef struct {
     const char *strips; // for each input in the order of memory, the weights of STRIP_OUTPUTS
     const float *bias;
-    float *inputs; // in that order, then zeros up to whole chains
+    float *inputs; // in the same order, padded with zeros to a multiple of CHAINS
     int depth;
 } Strips;
 
@@ -87,6 +88,7 @@ SPECIALISED void pack_strip(size_t size, char *to, const FullyConnectedLayer *op
 
 static void prepare_strips(AssayCall *call) {
     const FullyConnectedLayer *op = call->args;
+    assert(op->layer.shape.batches == 1 && !is_quantised(op->layer.type));
     const ConvolutionLayer convolution = fully_connected_as_convolution(op);
     const Correlation job = layer_correlation(&convolution);
     const int depth = assay_round_up(op->layer.weights.shape.width, CHAINS);
@@ -108,7 +110,7 @@ static void prepare_batches(AssayCall *call) {
     const Correlation job = layer_correlation(&convolution);
     Algorithm *algorithm =
         is_pointwise(&job.window) ? PER_ISA(convolve_pixels) : PER_ISA(convolve_by_gemm);
-    PER_ISA(convolution_prepare)(call, &job, algorithm, ASSAY_NHWC);
+    call->state = PER_ISA(convolution_prepare)(call, &job, algorithm, ASSAY_NHWC);
 }
 
 static void prepare_quantised(AssayCall *call) {

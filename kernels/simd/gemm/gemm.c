@@ -2,7 +2,7 @@
 #include "kernels/simd/gemm/gemm_blocked.h"
 #include "kernels/simd/gemm/gemv.h"
 
-// Elements of b that stay in the L1 cache, whatever the order in which they are read.
+// A b with at most this many elements stays in the L1 cache, in whatever order it is read.
 enum { SMALL_B = 8192 };
 
 static void prepare_interleaved(AssayCall *call) {

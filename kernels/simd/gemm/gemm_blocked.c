@@ -1,5 +1,6 @@
-// Each thread takes a rectangle of the output and packs for itself, since data that one core has
-// written is slow to reach another. In a block of b, a band of rows of a meets each panel in turn.
+// Each thread computes a rectangle of the output and packs its own operands, since data that one
+// core has written is slow to reach another. Within a cache block of b, each band of rows of a is
+// multiplied by each panel in turn.
 #include "kernels/simd/gemm/gemm_blocked.h"
 
 typedef struct {
@@ -10,9 +11,9 @@ typedef struct {
     const Gemm *op;
     Packing packing;
     bool sums_in_dst;
-    int tiled_columns;              // the few that follow them take dot products
+    int tiled_columns;              // any columns after these are computed as dot products
     int across;                     // the threads that share a row of the output
-    int rows, columns, depth, band; // of a whole block, and the rows of a band
+    int rows, columns, depth, band; // the size of a full block, and the rows of a band
     float *constant_b;              // panels of the whole depth, if packed beforehand
     Workspace *workspaces;
 } Plan;
@@ -25,6 +26,7 @@ typedef struct {
 } Block;
 
 static Panel direct_panel(const AssayTensor *tensor, AssayPoint at) {
+    assert(tensor->type == ASSAY_F32);
     return (Panel){(float *)tensor->data + assay_index(tensor, at), tensor->stride};
 }
 
@@ -32,7 +34,7 @@ static Panel shifted(Panel panel, ptrdiff_t elements) {
     return (Panel){panel.data + elements, panel.stride};
 }
 
-// The odd vector keeps packed rows in different cache sets.
+// The stride is an odd number of vectors, which puts packed rows in different cache sets.
 static ptrdiff_t packed_stride(const Plan *plan) {
     return assay_round_up(plan->depth, 2 * F32_LANES) + F32_LANES;
 }
@@ -54,7 +56,8 @@ static Panel find_a(const Block *block, Patch band) {
     return packed;
 }
 
-// The first band packs b. Where it can, its first tile does so, and arithmetic hides the wait.
+// b is packed for the first band of a block. Where possible, the first tile copies b as it
+// multiplies, so that arithmetic hides the cache misses.
 static void find_b(const Block *block, Patch out, Tile *tile) {
     const Plan *plan = block->plan;
     const Patch patch = {{out.at.x, block->k, 0, out.at.n}, out.columns, block->depth};
@@ -88,7 +91,7 @@ static Panel find_dot_columns(const Block *block, Patch out) {
     return packed;
 }
 
-// Sums wait in F32 until the last block of depth, whatever the type of the output.
+// Partial sums are kept as F32 until the last block of depth, whatever the type of the output.
 static Panel unfinished_sums(const Block *block, Patch out) {
     const Plan *plan = block->plan;
     if (plan->depth == plan->op->k)
@@ -120,6 +123,7 @@ static int panel_width(const Plan *plan, int x) {
 }
 
 static void multiply_block(const Block *block) {
+    assert(block->depth <= block->plan->depth && block->out.rows <= block->plan->rows);
     const Plan *plan = block->plan;
     const Patch whole = block->out;
     for (int y = 0; y < whole.rows; y += plan->band) {
@@ -133,7 +137,7 @@ static void multiply_block(const Block *block) {
     }
 }
 
-// The dot products go with the last block of columns.
+// The columns that are computed as dot products join the last block of columns.
 static void multiply_rows(Block block, int end_column) {
     const Plan *plan = block.plan;
     for (int x = block.out.at.x; x < end_column; x += block.out.columns) {
@@ -172,8 +176,9 @@ void PER_ISA(gemm_blocked_run)(const AssayCall *call) {
     assay_parallel(call, call->threads, multiply_share);
 }
 
-// The shape of a thread's rectangle that costs least. Fetching a column of b takes as long as
-// multiplying it by so many rows, and likewise a row of a.
+// Chooses how many threads split the columns, so that each thread's rectangle costs least. Fetching
+// a column of b costs as much as multiplying it by ROWS_FOR_B rows, and fetching a row of a as much
+// as multiplying it by COLUMNS_FOR_A columns.
 static int choose_across(const Plan *plan, int threads) {
     enum { ROWS_FOR_B = 12, COLUMNS_FOR_A = 8 };
     int best = 1;
@@ -191,22 +196,18 @@ static int choose_across(const Plan *plan, int threads) {
     return best;
 }
 
-// The size of the fewest equal parts within `limit`, so that the last is no sliver.
-static int even_part(int total, int limit, int step) {
-    return assay_round_up(assay_ceil_div(total, assay_ceil_div(total, limit)), step);
-}
-
-// Each block of depth costs a pass over the sums. Few rows make that cheap, and gain from a panel
-// that stays in the L1 cache.
+// Each block of depth costs one more pass over the sums. With few rows that is cheap, so the blocks
+// are shallow, which keeps a panel of b in the L1 cache.
 static void choose_blocks(AssayCall *call, Plan *plan) {
     const Gemm *op = plan->op;
     const int depth = assay_tuned(call, "Depth", assay_clamp(4 * op->m, 64, BLOCK_DEPTH));
     const int width = assay_ceil_div(panel_count(plan), plan->across) * TILE_COLUMNS;
-    plan->depth = even_part(op->k, depth, 1);
+    plan->depth = equal_part(op->k, depth);
     const int columns = assay_tuned(call, "Columns", BLOCK_COLUMNS * BLOCK_DEPTH / plan->depth);
-    plan->columns = even_part(width, columns, TILE_COLUMNS);
-    plan->rows = even_part(op->m, BLOCK_ROWS, TILE_ROWS);
-    plan->band = even_part(plan->rows, BAND_ROWS * BLOCK_DEPTH / plan->depth, TILE_ROWS);
+    plan->columns = assay_round_up(equal_part(width, columns), TILE_COLUMNS);
+    plan->rows = assay_round_up(equal_part(op->m, BLOCK_ROWS), TILE_ROWS);
+    plan->band =
+        assay_round_up(equal_part(plan->rows, BAND_ROWS * BLOCK_DEPTH / plan->depth), TILE_ROWS);
 }
 
 static float *scratch_floats(AssayCall *call, size_t rows, ptrdiff_t columns) {
@@ -215,7 +216,7 @@ static float *scratch_floats(AssayCall *call, size_t rows, ptrdiff_t columns) {
 
 static Workspace make_workspace(AssayCall *call, const Plan *plan) {
     Workspace space = {.b = scratch_floats(call, plan->depth, plan->columns),
-                       .dot_columns = scratch_floats(call, MOST_DOT_COLUMNS, packed_stride(plan))};
+                       .dot_columns = scratch_floats(call, MAX_DOT_COLUMNS, packed_stride(plan))};
     if (plan->packing == PACK_BOTH)
         space.a = scratch_floats(call, plan->band, packed_stride(plan));
     if (!plan->sums_in_dst)
@@ -236,10 +237,11 @@ static void pack_constant_b(AssayCall *call, Plan *plan) {
         }
 }
 
-// Dot products must repay transposing their columns, and adding up their lanes.
+// Leftover columns are computed as dot products only if there is enough work to repay transposing
+// them and summing across lanes.
 static int count_dot_columns(const Gemm *op) {
     const int left = op->n % F32_LANES;
-    return left <= MOST_DOT_COLUMNS && op->m >= 4 * TILE_ROWS && op->k >= 4 * F32_LANES ? left : 0;
+    return left <= MAX_DOT_COLUMNS && op->m >= 4 * TILE_ROWS && op->k >= 4 * F32_LANES ? left : 0;
 }
 
 void PER_ISA(gemm_blocked_prepare)(AssayCall *call, Packing packing) {

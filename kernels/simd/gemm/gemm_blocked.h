@@ -5,13 +5,13 @@
 #include "kernels/simd/gemm/gemm_patch.h"
 
 enum {
-    BLOCK_ROWS = 200 * TILE_ROWS,                  // whose unfinished sums are held at once
+    BLOCK_ROWS = 200 * TILE_ROWS,                  // rows whose partial sums are held at once
     BLOCK_DEPTH = VECTOR_BYTES == 64 ? 1024 : 512, // CPUs with AVX-512 have larger L2 caches
-    BLOCK_COLUMNS = 1024,                          // at that depth; a shallower block is wider
-    BAND_ROWS = 64,                                // likewise; a band of a stays in the L2 cache
+    BLOCK_COLUMNS = 1024,                          // at full depth; a shallower block is wider
+    BAND_ROWS = 64,                                // at full depth, so many rows of a fit in L2
 };
 
-// What is packed. The rest is read where it lies, and must be F32.
+// Which operands are packed. The others are read in place, and must be F32.
 typedef enum { PACK_BOTH, PACK_B, PACK_NEITHER } Packing;
 
 // A kernel's `prepare` and `run`. They own the call's state.

@@ -2,12 +2,12 @@
 #ifndef ASSAY_KERNELS_SIMD_GEMM_GEMM_MICRO_H
 #define ASSAY_KERNELS_SIMD_GEMM_GEMM_MICRO_H
 
-#include "kernels/simd/gemm/gemm_tile.h"
+#include "kernels/simd/gemm/tile.h"
 
 // A row of b may straddle one more line than it fills.
 enum { FETCHED_LINES = TILE_COLUMNS / LINE_FLOATS + 1 };
 
-// Low tiles come with a shallow panel, which is soon needed and has room in the L1 cache.
+// Tiles with few rows go with a shallow panel, which is needed soon and fits in the L1 cache.
 SPECIALISED void fetch(const float *line, bool to_l1) {
     if (to_l1)
         __builtin_prefetch(line, 0, 3);

@@ -15,6 +15,7 @@ SPECIALISED void pack_rows(AssayType type, const AssayTensor *src, Patch patch, 
 }
 
 SPECIALISED void pack(const AssayTensor *src, Patch patch, Panel packed) {
+    assert(assay_round_up(patch.columns, F32_LANES) <= packed.stride);
     if (src->type == ASSAY_F16)
         pack_rows(ASSAY_F16, src, patch, packed);
     else
@@ -34,12 +35,14 @@ void PER_ISA(gemm_pack_b)(const Gemm *op, Patch patch, Panel packed) {
 }
 
 void PER_ISA(gemm_pack_columns)(const Gemm *op, Patch patch, Panel packed) {
+    assert(patch.columns <= MAX_DOT_COLUMNS);
+    assert(assay_round_up(patch.rows, F32_LANES) <= packed.stride);
     const int end = assay_round_up(patch.rows, F32_LANES);
     ptrdiff_t start = assay_index(&op->b, patch.at);
     for (int y = 0; y < end; y++, start += op->b.stride) {
         const vf32 row =
             y < patch.rows ? reals_load(op->type, op->b.data, start, patch.columns) : f32_splat(0);
-        for (int x = 0; x < MOST_DOT_COLUMNS; x++)
+        for (int x = 0; x < MAX_DOT_COLUMNS; x++)
             packed.data[x * packed.stride + y] = row[x];
     }
 }

@@ -1,4 +1,4 @@
-// How GEMM's matrices get into tiles and out of them.
+// Packs GEMM's operands for the micro-kernels, and turns their sums into the output.
 #ifndef ASSAY_KERNELS_SIMD_GEMM_GEMM_PATCH_H
 #define ASSAY_KERNELS_SIMD_GEMM_GEMM_PATCH_H
 
@@ -14,9 +14,9 @@ typedef struct {
 // These write a patch as F32, and fill the last vector of each packed row with zeros.
 void PER_ISA(gemm_pack_a)(const Gemm *op, Patch patch, Panel packed);
 void PER_ISA(gemm_pack_b)(const Gemm *op, Patch patch, Panel packed);
-void PER_ISA(gemm_pack_columns)(const Gemm *op, Patch patch, Panel packed); // of b, for dots
+void PER_ISA(gemm_pack_columns)(const Gemm *op, Patch patch, Panel packed); // transposes b
 
-// Makes a patch of the output from its sums.
+// dst = alpha * sums + beta * c, for one patch.
 void PER_ISA(gemm_finish)(const Gemm *op, Patch patch, Panel sums);
 
 #endif

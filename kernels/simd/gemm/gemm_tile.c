@@ -54,7 +54,7 @@ SPECIALISED void multiply(Tile *tile, int rows, int vectors, bool copies_b, int 
 
 _Static_assert(TILE_ROWS >= 5 && TILE_ROWS <= 6 && TILE_VECTORS <= 4, "a size has no branch below");
 
-// The first tiles share out the lines of `next_b`.
+// The first tiles share the prefetching of `next_b`, and take one or two cache lines of each row.
 SPECIALISED void multiply_tiles(Tile tile, int vectors) {
     const bool is_whole = vectors == TILE_VECTORS;
     if (is_whole && tile.b_copy) {
@@ -84,6 +84,8 @@ SPECIALISED void multiply_tiles(Tile tile, int vectors) {
 }
 
 void PER_ISA(gemm_tiles)(const Tile *tiles) {
+    assert(tiles->columns > 0 && tiles->columns <= TILE_COLUMNS);
+    assert(!tiles->b_copy || (tiles->columns == TILE_COLUMNS && tiles->rows >= TILE_ROWS));
     if (tiles->columns > TILE_COLUMNS - F32_LANES)
         multiply_tiles(*tiles, TILE_VECTORS);
     else if (tiles->columns > 2 * F32_LANES)
@@ -104,7 +106,7 @@ SPECIALISED void add_dots(vf32 *sums, int rows, int columns, const Tile *tile, i
 }
 
 SPECIALISED void multiply_dots(Tile *tile, int rows, int columns) {
-    vf32 sums[TILE_ROWS * MOST_DOT_COLUMNS];
+    vf32 sums[TILE_ROWS * MAX_DOT_COLUMNS];
 #pragma GCC unroll 32
     for (int i = 0; i < rows * columns; i++)
         sums[i] = f32_splat(0);
@@ -129,8 +131,9 @@ SPECIALISED void multiply_all_dots(Tile tile, int columns) {
 }
 
 void PER_ISA(gemm_dots)(const Tile *tiles) {
+    assert(tiles->columns > 0 && tiles->columns <= MAX_DOT_COLUMNS);
 #pragma GCC unroll 4
-    for (int columns = 1; columns <= MOST_DOT_COLUMNS; columns++)
+    for (int columns = 1; columns <= MAX_DOT_COLUMNS; columns++)
         if (tiles->columns == columns)
             multiply_all_dots(*tiles, columns);
 }

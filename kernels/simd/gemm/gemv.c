@@ -8,10 +8,11 @@ static int strips_across(const Gemm *op) {
 }
 
 static int strip_count(const Gemm *op) {
+    assert(op->m == 1);
     return strips_across(op) * op->batches;
 }
 
-// The output of up to `count` strips from `strip` on, within one batch.
+// The patch of the output for up to `count` strips from `strip` on. It ends with the batch.
 static Patch strips_at(const Gemm *op, int strip, int count) {
     const int x = strip % strips_across(op) * STRIP_COLUMNS;
     return (Patch){
@@ -44,9 +45,10 @@ SPECIALISED void sum_strip(AssayType type, const Gemm *op, Patch out, int column
     PER_ISA(gemm_finish)(op, out, (Panel){row});
 }
 
-// `b` is the top of the strip, of which `columns` may be read.
+// `b` points to the first row of the strip, and `columns` elements of each row may be read.
 static void multiply_strip(const Gemm *op, Patch out, int columns, const void *b,
                            ptrdiff_t b_stride) {
+    assert(out.columns <= columns && columns <= STRIP_COLUMNS);
     if (columns < STRIP_COLUMNS)
         sum_strip(op->type, op, out, columns, b, b_stride);
     else if (op->type == ASSAY_F16)
@@ -67,7 +69,7 @@ void PER_ISA(gemv_batched)(const AssayCall *call) {
     assay_parallel(call, strip_count(call->args), multiply_strips_in_place);
 }
 
-// Packed strips keep the type of b, since its bytes are what takes the time.
+// Packed strips keep the type of b, since memory bandwidth limits the speed.
 static size_t packed_row_bytes(const Gemm *op) {
     return STRIP_COLUMNS * (size_t)assay_types[op->type].size;
 }
@@ -79,6 +81,7 @@ static char *packed_strip(const AssayCall *call, int strip) {
 
 void PER_ISA(gemv_pretransposed_prepare)(AssayCall *call) {
     const Gemm *op = call->args;
+    assert(op->constant_b);
     const size_t row_bytes = packed_row_bytes(op);
     call->state = assay_keep(call, (size_t)strip_count(op) * (size_t)op->k * row_bytes);
     for (int strip = 0; strip < strip_count(op); strip++) {
@@ -125,6 +128,7 @@ SPECIALISED void add_rows(AssayType type, const Gemm *op, Patch out, int k, int 
 }
 
 SPECIALISED void sweep(AssayType type, const Gemm *op, Patch out) {
+    assert(out.columns <= SWEEP_COLUMNS);
     _Alignas(VECTOR_BYTES) float sums[SWEEP_COLUMNS];
     memset(sums, 0, (size_t)assay_round_up(out.columns, F32_LANES) * sizeof *sums);
     int k = 0;

@@ -5,7 +5,7 @@
 // Rows are written, and summed, in whole vectors.
 enum { ROW_SLACK = 2 * VECTOR_BYTES };
 
-// Taps that follow one another in memory make one stretch.
+// Taps that are contiguous in memory are merged into one stretch.
 static Stretches find_stretches(AssayCall *call, const LowpInput *input) {
     const ConvolutionLayer *op = input->op;
     const Window *window = &op->window;
@@ -31,6 +31,7 @@ static AssaySteps find_steps(const LowpInput *input) {
 
 LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened,
                                       bool needs_sums) {
+    assert(op->layer.src.layout == ASSAY_NHWC);
     const WeightedLayer *layer = &op->layer;
     const Window *window = &op->window;
     const AssayShape out = assay_logical_shape(&layer->dst);
@@ -74,7 +75,7 @@ SPECIALISED void convert_as(bool is_widened, uint8_t flip, uint8_t *to, const ui
     }
 }
 
-// These two return the end of what they were to write, but write on to a whole vector.
+// convert() and pad() return the end of their elements, but may write on to the end of a vector.
 static uint8_t *convert(const LowpInput *input, uint8_t *to, const uint8_t *from, int count) {
     if (input->is_widened)
         convert_as(true, input->flip, to, from, count);
@@ -90,8 +91,8 @@ static uint8_t *pad(const LowpInput *input, uint8_t *to, int pixels) {
     return to + (ptrdiff_t)count * input->size;
 }
 
-static void convert_rows(const AssayCall *call, AssayRange rows) {
-    const LowpInput *input = call->state;
+static void convert_rows(const void *context, AssayRange rows) {
+    const LowpInput *input = context;
     const AssayTensor *src = &input->op->layer.src;
     const AssayShape image = input->op->layer.shape;
     const AssayPad padding = input->op->window.pad;
@@ -113,10 +114,10 @@ static void convert_rows(const AssayCall *call, AssayRange rows) {
     }
 }
 
-void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input) {
+void PER_ISA(lowp_input_convert)(const AssayCall *call, const LowpInput *input) {
     if (!input->is_pointwise)
-        assay_parallel(&(AssayCall){call->args, call->threads, input},
-                       input->extent.height * input->op->layer.shape.batches, convert_rows);
+        assay_parallel_with(call, input->extent.height * input->op->layer.shape.batches,
+                            convert_rows, input);
 }
 
 SPECIALISED void convert_pixels(bool is_widened, const LowpInput *input, uint8_t *to,
@@ -141,7 +142,8 @@ void PER_ISA(lowp_input_take)(const LowpInput *input, int thread, LowpTiles *res
         convert_pixels(false, input, own, tiles);
 }
 
-// Bytes are summed as unsigned ones. The upper bytes of widened elements add nothing.
+// Bytes are summed as unsigned. Widened elements can be summed as bytes too, since their upper
+// bytes are 0.
 uint32_t PER_ISA(lowp_input_sum)(const LowpInput *input, const uint8_t *row) {
     const Stretches stretches = input->stretches;
     const uint8_t flip = input->is_widened ? 0 : DOT_FLIP;

@@ -1,7 +1,7 @@
-// The input of a quantised convolution, in the form that its tiles read: side a of the product.
+// The input of a quantised convolution, converted into the matrix a that the micro-kernels read.
 //
-// A pointwise layer converts the few pixels of each band of rows as it comes to them. Any other
-// converts the whole image first, with its padding, and reads each window where it lies.
+// A 1x1 layer converts the pixels of each band of rows just before it multiplies them. Any other
+// layer first converts the whole image, with its padding, and then reads each window in place.
 #ifndef ASSAY_KERNELS_SIMD_GEMM_LOWP_INPUT_H
 #define ASSAY_KERNELS_SIMD_GEMM_LOWP_INPUT_H
 
@@ -9,36 +9,36 @@
 #include "reference/convolution_layer.h"
 
 typedef struct {
-    const ConvolutionLayer *op; // with its channels last
+    const ConvolutionLayer *op; // in NHWC
     bool is_widened, is_pointwise;
-    bool is_in_place; // pixels that need no converting, and that nothing reads past
+    bool is_in_place; // src needs no conversion, and is never read past a pixel's end
     uint8_t flip;
     int zero_point; // after the flip
-    int size;       // of an element
+    int size;       // the bytes in an element
     Stretches stretches;
-    uint8_t last_mask[VECTOR_BYTES]; // of what follows the whole vectors of a stretch
-    AssayPair extent;                // of the padded image, as far as windows reach
-    ptrdiff_t pitch;                 // in bytes, of its rows or of a pointwise layer's pixels
+    uint8_t last_mask[VECTOR_BYTES]; // selects the bytes of a stretch's last, partial vector
+    AssayPair extent;                // the part of the padded image that windows cover
+    ptrdiff_t pitch;                 // bytes between converted rows, or pixels if 1x1
     uint8_t *converted;
-    const uint8_t *first_window; // before a pointwise layer converts it
-    AssaySteps steps;            // in bytes, to the next place and group
+    const uint8_t *first_window; // in src if 1x1, or else in `converted`
+    AssaySteps steps;            // bytes to the next window; z steps to the next group
 } LowpInput;
 
 LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened,
                                       bool needs_sums);
 
-// To be called once in each run, before the next.
-void PER_ISA(lowp_input_convert)(const AssayCall *call, LowpInput *input);
+// Converts the image. Call it once in each run, before lowp_input_take().
+void PER_ISA(lowp_input_convert)(const AssayCall *call, const LowpInput *input);
 
-// The window of a logical point of the output, whose z is its group.
+// The input window for a logical point of the output, whose z is the group.
 static inline const uint8_t *lowp_input_window(const LowpInput *input, AssayPoint place) {
     const AssaySteps steps = input->steps;
     return input->first_window + place.x * steps.x + place.y * steps.y + place.z * steps.z +
            place.n * steps.n;
 }
 
-// To be called once the tiles' rows of a are such windows. It may put converted ones in their
-// place.
+// Call this after setting the tiles' rows of a to such windows. For a 1x1 layer, it converts them
+// and points the tiles at the copies.
 void PER_ISA(lowp_input_take)(const LowpInput *input, int thread, LowpTiles *tiles);
 
 // The sum of a row's elements.

@@ -2,9 +2,11 @@
 //
 //   sum (a - za)(b - zb) = sum ab - za sum b - zb (sum a - K za)
 //
-// so each column and each row has a term to start from. Parts may wrap round, since the whole fits.
+// so each sum starts from a term for its column and a term for its row. Intermediate sums may wrap,
+// since the result fits in 32 bits.
 //
-// Each tile sums the whole depth. A block of strips stays in the L2 cache while all rows pass it.
+// Each tile sums the whole depth. A block of strips of b stays in the L2 cache while it is
+// multiplied by all rows of a.
 #include "kernels/simd/gemm/lowp_product.h"
 
 #include "kernels/simd/gemm/lowp_input.h"
@@ -13,22 +15,22 @@
 enum { BLOCK_BYTES = (VECTOR_BYTES == 64 ? 512 : 192) * 1024 };
 
 typedef struct {
-    AssayTensor src, dst; // the caller's
-    ConvolutionLayer op;  // with its channels last
+    AssayTensor src, dst; // in the caller's layout
+    ConvolutionLayer op;  // in NHWC
     LowpInput input;
     AssayShape out; // logical, with the channels of one group
     int b_zero_point;
-    int quads;          // of a strip
-    int strips, blocks; // of a group
+    int quads;          // in each strip
+    int strips, blocks; // in each group
     int tile_rows, band_rows;
-    uint8_t *packed; // each strip is its columns' terms, and then its quads
-    uint8_t *ones;   // a row of a, for summing columns
+    uint8_t *packed; // each strip holds its column terms, and then its quads
+    uint8_t *ones;   // a row of ones, whose product with b sums its columns
 } Plan;
 
-// Rows that meet each strip together.
+// The rows of a that are multiplied by each strip together.
 typedef struct {
     LowpTiles tiles;
-    ptrdiff_t dst_rows[MAX_BAND_ROWS];       // the index of each one's first column in the group
+    ptrdiff_t dst_rows[MAX_BAND_ROWS];       // each row's index in dst, at its group's first column
     vs32 spare[MAX_BAND_ROWS][LOWP_VECTORS]; // for sums that cannot go straight to dst
     ptrdiff_t spare_rows[MAX_BAND_ROWS];
 } Band;
@@ -37,7 +39,7 @@ static size_t strip_bytes(const Plan *plan) {
     return (size_t)(1 + plan->quads) * STRIP_QUAD_BYTES;
 }
 
-// Strips are numbered through all groups. This gives the tiles one of them.
+// Points the tiles at one packed strip of a group.
 static void find_strip(const Plan *plan, int group, int strip, LowpTiles *tiles) {
     const uint8_t *packed =
         plan->packed + (size_t)(group * plan->strips + strip) * strip_bytes(plan);
@@ -48,6 +50,7 @@ static void find_strip(const Plan *plan, int group, int strip, LowpTiles *tiles)
 
 // Row k of b, from the column of `output` on. Depth runs over channels first, and then over taps.
 static vu8 row_of_b(const AssayTensor *weights, int k, int output, int columns) {
+    assert(columns <= LOWP_COLUMNS);
     const AssayShape shape = weights->shape;
     AssayPoint at = {0, 0, k, output};
     if (k >= shape.channels) {
@@ -127,7 +130,7 @@ static void multiply_into(Band *band, void *sums, const ptrdiff_t *rows) {
     PER_ISA(lowp_tiles)(&band->tiles);
 }
 
-// In both of these, `x` is the strip's first column in the group.
+// In this function and the next, `x` is the strip's first column in the group.
 static void multiply_to_bytes(const WeightedLayer *layer, Band *band, int x) {
     uint8_t *dst = (uint8_t *)layer->dst.data + x;
     const int rows = band->tiles.rows, columns = band->tiles.columns;
@@ -153,8 +156,10 @@ static void multiply_to_sums(const WeightedLayer *layer, Band *band, int x) {
         memcpy(dst + band->dst_rows[i], band->spare[i], (size_t)columns * sizeof *dst);
 }
 
-// Finds the band's pixels from `at` on, whose z is their group, and returns the one that follows.
+// Sets the band's rows to the output pixels from `at` on, whose z is the group. Returns the pixel
+// after them.
 static AssayPoint find_rows(const Plan *plan, AssayPoint at, Band *restrict band) {
+    assert(band->tiles.rows <= MAX_BAND_ROWS);
     const AssayShape out = plan->out;
     const AssayTensor *dst = &plan->op.layer.dst;
     for (int i = 0; i < band->tiles.rows;) {
@@ -174,7 +179,7 @@ static AssayPoint find_rows(const Plan *plan, AssayPoint at, Band *restrict band
     return at;
 }
 
-// Some rows of tiles in one block, which is numbered through all groups.
+// Multiplies some rows of tiles by one block of strips. Blocks are numbered through all groups.
 static void multiply_block(const Plan *plan, int block, AssayRange tile_rows, Band *band) {
     const AssayShape out = plan->out;
     const int group = block / plan->blocks;
@@ -185,7 +190,7 @@ static void multiply_block(const Plan *plan, int block, AssayRange tile_rows, Ba
                      first / out.width / out.height};
     LowpTiles *tiles = &band->tiles;
     for (int y = first; y < end; y += tiles->rows) {
-        // The last band takes in what would be a very low tile.
+        // The last band absorbs a remainder of less than one tile.
         tiles->rows = end - y < plan->band_rows + LOWP_ROWS ? end - y : plan->band_rows;
         at = find_rows(plan, at, band);
         PER_ISA(lowp_input_take)(&plan->input, tile_rows.thread, tiles);
@@ -218,7 +223,7 @@ static void multiply_tile_rows(const AssayCall *call, AssayRange range) {
     }
 }
 
-// With few rows, threads must share out the columns instead.
+// If there are too few rows to share among the threads, there are more blocks of columns instead.
 static int count_blocks(const Plan *plan, int threads) {
     const int fitting = assay_max((int)(BLOCK_BYTES / strip_bytes(plan)), 1);
     const int blocks = assay_ceil_div(plan->strips, fitting);
@@ -227,7 +232,8 @@ static int count_blocks(const Plan *plan, int threads) {
     return assay_min(assay_round_up(blocks, threads), plan->strips);
 }
 
-// A tall band spreads the cost of starting. A low one keeps converted rows in the L1 cache.
+// A tall band amortises the cost of each call, while a short one keeps the converted rows in the L1
+// cache.
 static int count_band_tiles(const Plan *plan) {
     return assay_clamp(plan->strips * 96 / plan->quads, 1, MAX_BAND_TILES - 1);
 }
@@ -242,6 +248,8 @@ static uint8_t *keep_ones(AssayCall *call, const Plan *plan) {
 }
 
 void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, bool may_dot) {
+    assert(is_quantised(op->layer.type));
+    assert(op->layer.requantiser.shift >= 0 && op->layer.requantiser.shift <= 31);
     const AssayTensor *weights = &op->layer.weights;
     const bool dots = may_dot && assay_cpu_has(DOT_FEATURE);
     assay_note(call, dots ? "uses " DOT_FEATURE : "widens to 16 bits");
@@ -273,8 +281,8 @@ void PER_ISA(lowp_product_run)(const AssayCall *call) {
     const ConvolutionLayer *op = &plan->op;
     if (!op->layer.weights.constant)
         assay_parallel(call, op->groups * plan->strips, pack_strips);
-    carry_over(call, &op->layer.src, &plan->src);
+    convert_layout(call, &op->layer.src, &plan->src);
     PER_ISA(lowp_input_convert)(call, &plan->input);
     assay_parallel(call, op->groups * plan->blocks * plan->tile_rows, multiply_tile_rows);
-    carry_over(call, &plan->dst, &op->layer.dst);
+    convert_layout(call, &plan->dst, &op->layer.dst);
 }

@@ -1,6 +1,6 @@
-// A quantised convolution as a product of matrices, with a row of a for each place of the window
-// and a column of b for each output. kernels/common/convolution_views.h makes other operators into
-// one.
+// A quantised convolution as a matrix product, with a row of a for each output pixel and a column
+// of b for each output channel. kernels/common/convolution_views.h puts other operators in this
+// form.
 #ifndef ASSAY_KERNELS_SIMD_GEMM_LOWP_PRODUCT_H
 #define ASSAY_KERNELS_SIMD_GEMM_LOWP_PRODUCT_H
 

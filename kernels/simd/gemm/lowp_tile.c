@@ -1,10 +1,12 @@
 // Builds the micro-kernels for each size of tile, so that edges waste no arithmetic.
 #include "kernels/simd/gemm/lowp_tile.h"
 
-#if defined(__AVX2__)
+#if defined(VECTOR_IS_AVX2) || defined(VECTOR_IS_AVX512)
 #include "kernels/x86/lowp_micro.h"
-#else
+#elif defined(VECTOR_IS_NEON)
 #include "kernels/neon/lowp_micro.h"
+#else
+#error "this instruction set has no 8-bit micro-kernel"
 #endif
 
 // The sums stay in registers only if every loop over them is unrolled early.
@@ -79,22 +81,19 @@ SPECIALISED void multiply_tiles(const LowpTiles *tiles, bool is_widened) {
 }
 
 void PER_ISA(lowp_tiles)(const LowpTiles *tiles) {
+    assert(tiles->rows <= MAX_BAND_ROWS && tiles->columns <= LOWP_COLUMNS);
     if (tiles->is_widened)
         multiply_tiles(tiles, true);
     else
         multiply_tiles(tiles, false);
 }
 
-// As segments_zip(), across whole vectors.
-SPECIALISED vu8 zip(int size, vu8 a, vu8 b, int half) {
-    return segments_interleave(segments_zip(size, a, b, 0), segments_zip(size, a, b, 1), half);
-}
-
 SPECIALISED void zip_rows(int first_size, int second_size, uint8_t *to, const vu8 rows[QUAD]) {
 #pragma GCC unroll 4
     for (int j = 0; j < LOWP_VECTORS; j++)
-        u8_store(to + j * VECTOR_BYTES, zip(second_size, zip(first_size, rows[0], rows[2], j / 2),
-                                            zip(first_size, rows[1], rows[3], j / 2), j % 2));
+        u8_store(to + j * VECTOR_BYTES,
+                 u8_zip(second_size, u8_zip(first_size, rows[0], rows[2], j / 2),
+                        u8_zip(first_size, rows[1], rows[3], j / 2), j % 2));
 }
 
 void PER_ISA(lowp_pack_quad)(bool is_widened, uint8_t *to, const vu8 rows[QUAD]) {

@@ -3,7 +3,8 @@
 
 #include "kernels/simd/image/color_space.h"
 
-// U or V of YUV pixels, as `to` shares them. Where neither format shares rows, `other` is `own`.
+// Resamples U or V from the chroma subsampling of `from` to that of `to`. If neither format
+// subsamples rows, `other` is `own`.
 SPECIALISED vu8 resampled(AssayFormat from, AssayFormat to, int channel, Pixels own, Pixels other) {
     const vu8 given = own.channels[channel];
     if (from == ASSAY_GREY)
@@ -43,7 +44,7 @@ SPECIALISED void convert_vector(AssayFormat from, AssayFormat to, const Strip *s
     const bool has_lower = shares_rows(from) || shares_rows(to);
     const Pixels upper = pixels_load(from, strip->src[0], x);
     Pixels lower = has_lower ? pixels_load(from, strip->src[1], x) : upper;
-    if (shares_rows(from)) // so that the compiler sees the work on U and V to be the same
+    if (shares_rows(from)) // lets the compiler share the two rows' work on U and V
         lower = (Pixels){{lower.channels[0], upper.channels[1], upper.channels[2]}};
     pixels_store(to, strip->dst[0], x, convert(from, to, upper, shares_rows(to) ? lower : upper),
                  false);
@@ -53,7 +54,7 @@ SPECIALISED void convert_vector(AssayFormat from, AssayFormat to, const Strip *s
 
 // The width is at least one vector. The last vector overlaps the one before.
 SPECIALISED void convert_strip(AssayFormat from, AssayFormat to, const Strip *given, int width) {
-    const Strip strip = *given; // which the stores cannot alias
+    const Strip strip = *given; // a local copy, which the stores cannot alias
     const ptrdiff_t last = width - U8_LANES;
     for (ptrdiff_t x = 0; x < width && from != to; x += U8_LANES)
         convert_vector(from, to, &strip, x < last ? x : last);
@@ -98,8 +99,9 @@ static void copy_row(const AssayImage *image, ImageRow to, ImageRow from, int pl
         memcpy(to.planes[i], from.planes[i], (size_t)image->planes[i].shape.width);
 }
 
-// An image narrower than a vector goes through rows that are wide enough.
+// An image that is narrower than a vector is converted through padded buffers.
 static void convert_narrow(const ColorConvert *op, Converter *converter, const Strip *strip) {
+    assert(op->shape.width < U8_LANES);
     uint8_t in[2][ASSAY_MAX_PLANES][4 * U8_LANES] = {{{0}}};
     uint8_t out[2][ASSAY_MAX_PLANES][4 * U8_LANES];
     Strip wide;
@@ -133,6 +135,7 @@ static void convert_strips(const AssayCall *call, AssayRange strips) {
 
 static void run(const AssayCall *call) {
     const ColorConvert *op = call->args;
+    assert(op->src.format != op->dst.format && op->shape.height % strip_height(op) == 0);
     assay_parallel(call, op->shape.height / strip_height(op), convert_strips);
 }
 

@@ -1,4 +1,5 @@
-// A vector of pixels from a row of an image in any format. Formats must be constants.
+// Loads and stores a vector of pixels in any colour format. The format must be a compile-time
+// constant.
 #ifndef ASSAY_KERNELS_SIMD_IMAGE_COLOR_PIXELS_H
 #define ASSAY_KERNELS_SIMD_IMAGE_COLOR_PIXELS_H
 
@@ -19,7 +20,7 @@ SPECIALISED bool shares_columns(AssayFormat format) {
     return shares_rows(format) || format == ASSAY_YUYV || format == ASSAY_UYVY;
 }
 
-// R G B or Y U V. A U or a V that two columns share fills a 16-bit lane.
+// The channels are R G B or Y U V. If two columns share U and V, each of those takes a 16-bit lane.
 typedef struct {
     vu8 channels[3];
 } Pixels;
@@ -63,7 +64,7 @@ SPECIALISED Pixels pixels_load(AssayFormat format, ImageRow row, ptrdiff_t x) {
     return with_chroma_pairs(luma, u8_load(row.planes[1] + x), format == ASSAY_NV21);
 }
 
-// The lower of two rows that share U and V leaves them to the upper.
+// If two rows share U and V, only the upper one stores them.
 SPECIALISED void pixels_store(AssayFormat format, ImageRow row, ptrdiff_t x, Pixels pixels,
                               bool is_lower) {
     const vu8 *channels = pixels.channels;

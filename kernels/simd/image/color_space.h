@@ -55,13 +55,14 @@ SPECIALISED vs16 rgb_offset(int channel, vs16 u, vs16 v) {
                  1.0 / 64);
 }
 
-// A value from 0 to 255 in both bytes of its lane.
+// Copies a value from 0 to 255 into both bytes of its lane.
 static inline vu8 doubled(vs16 values) {
     return (vu8)((vu16)values * 0x0101);
 }
 
-// Y is whole, so the offset is rounded alone, once for all the pixels that share it. It is split
-// into what it adds and what it takes away, so that the rest is done in bytes.
+// Y is an integer, so the offset from it can be rounded separately, once for all the pixels that
+// share it. The offset is split into a positive and a negative part, so that saturating byte
+// arithmetic can apply it.
 SPECIALISED vu8 rgb_from_yuv(int channel, Pixels yuv, bool is_shared) {
     vu8 rise;
     vu8 fall;

@@ -4,7 +4,7 @@
 #include "kernels/simd/image/filter.h"
 
 // Weights are taken in pairs, so each list ends with a zero.
-enum { MAX_TAPS = CONVOLUTION_MAX_SIZE * CONVOLUTION_MAX_SIZE + 1, QUARTERS = 4 };
+enum { MAX_TAPS = CONVOLUTION_MAX_SIZE * CONVOLUTION_MAX_SIZE + 1 };
 
 // How a sum becomes a pixel.
 typedef struct {
@@ -20,12 +20,13 @@ typedef struct {
     int16_t row[CONVOLUTION_MAX_SIZE];
 } Plan;
 
-// The sums of U8_LANES pixels, as the halves of their halves.
+// The 32-bit sums of U8_LANES pixels, in the lane order that widening twice gives.
 typedef struct {
     vs32 quarters[QUARTERS];
 } Sums;
 
-// Rounds toward 0. A negative quotient that is clamped to 0 may as well be 1 too low.
+// Divides, rounding toward 0. Without `keeps_negatives`, a negative quotient may be 1 too low,
+// which is harmless because it will be clamped to 0.
 SPECIALISED Sums divide(Sums sums, Output output, bool keeps_negatives) {
     const int shift = output.reciprocal.shift;
     for (int k = 0; k < QUARTERS; k++) {
@@ -74,6 +75,7 @@ SPECIALISED Sums sum_taps(const uint8_t *const *taps, const int16_t *weights, in
 }
 
 SPECIALISED void convolve(FilterRow row, AssayPair kernel) {
+    assert(kernel.width * kernel.height < MAX_TAPS);
     const Plan plan = *(const Plan *)row.args; // a copy, which the stores cannot alias
     const uint8_t *taps[MAX_TAPS] = {0};
     for (int j = 0; j < kernel.height; j++)
@@ -119,14 +121,16 @@ SPECIALISED Sums sum_across(const int32_t *columns, const int16_t *weights, int 
     for (int i = 0; i < width; i++)
         for (ptrdiff_t k = 0; k < QUARTERS; k++)
             sums.quarters[k] += s32_load(columns + k * S32_LANES + i - width / 2) * weights[i];
-    // Back into quarters: 2^n segments return to their places after n shuffles, and have had two.
+    // Restores the lane order of Sums. A perfect shuffle of 2^n segments repeats after n rounds,
+    // and store_sums() has done two.
     for (int segments = 1; segments < VECTOR_BYTES / SEGMENT_BYTES; segments *= 2)
         sums = interleave_segments(sums);
     return sums;
 }
 
-// Goes down the columns first, and a vector beyond the row each way.
+// The vertical pass comes first, and covers one more vector at each end of the row.
 SPECIALISED void convolve_in_two(FilterRow row, AssayPair kernel) {
+    assert(row.count % U8_LANES == 0 && row.count <= FILTER_STRIP);
     const Plan plan = *(const Plan *)row.args;
     _Alignas(VECTOR_BYTES) int32_t columns[U8_LANES + FILTER_STRIP + U8_LANES];
     for (ptrdiff_t x = -U8_LANES; x <= row.count; x += U8_LANES)
@@ -167,18 +171,23 @@ static void prepare(AssayCall *call) {
         pack(plan->row, &op->row);
 }
 
+static FilterFunction *choose_filter(const Convolution *op) {
+    if (op->separable)
+        return convolve_separably;
+    if (is_square(op->kernel, 3))
+        return convolve_3x3;
+    return is_square(op->kernel, 5) ? convolve_5x5 : convolve_any;
+}
+
 static void run(const AssayCall *call) {
     const Convolution *op = call->args;
-    const Filter filter = {&op->src,
-                           {&op->dst},
-                           op->kernel,
-                           op->border,
-                           op->separable              ? convolve_separably
-                           : is_square(op->kernel, 3) ? convolve_3x3
-                           : is_square(op->kernel, 5) ? convolve_5x5
-                                                      : convolve_any};
-    const AssayCall planned = {call->state, call->threads};
-    PER_ISA(filter_run)(&planned, &filter);
+    const Filter filter = {.src = &op->src,
+                           .dst = {&op->dst},
+                           .mask = op->kernel,
+                           .border = op->border,
+                           .apply = choose_filter(op),
+                           .args = call->state};
+    PER_ISA(filter_run)(call, &filter);
 }
 
 ASSAY_KERNELS({"Convolution", BACKEND, "default", .prepare = prepare, .run = run, FILTER_SIZES})

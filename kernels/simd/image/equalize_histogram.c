@@ -30,7 +30,7 @@ static void run(const AssayCall *call) {
     const LevelCounts counts = PER_ISA(count_levels)(call, &op->src);
     uint8_t levels[HISTOGRAM_LEVELS];
     spread_levels(levels, &counts, assay_elements(op->shape));
-    assay_map(&(AssayCall){levels, call->threads}, &op->dst, &op->src, look_up_span);
+    assay_map_with(call, &op->dst, &op->src, look_up_span, levels);
 }
 
 ASSAY_KERNELS({"EqualizeHistogram", BACKEND, "default", .prepare = PER_ISA(count_levels_prepare),

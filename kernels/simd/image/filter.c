@@ -34,7 +34,8 @@ static void load_line(const Filter *filter, const Strip *strip, int y, uint8_t *
     u8_store(line + end + U8_LANES, after);
 }
 
-// The `count` pixels after a row's whole vectors go through a buffer that has room for a vector.
+// The `count` pixels after a row's last whole vector are computed into a buffer, and then copied
+// out.
 static void apply_to_tail(const Filter *filter, const FilterRow *row, int count) {
     _Alignas(VECTOR_BYTES) char buffers[FILTER_MAX_OUTPUTS][U8_LANES * MAX_PIXEL_BYTES];
     FilterRow tail = {row->args, U8_LANES};
@@ -45,21 +46,22 @@ static void apply_to_tail(const Filter *filter, const FilterRow *row, int count)
     filter->apply(&tail);
     for (int k = 0; k < FILTER_MAX_OUTPUTS && filter->dst[k]; k++) {
         const size_t size = (size_t)assay_types[filter->dst[k]->type].size;
+        assert(size <= MAX_PIXEL_BYTES);
         memcpy((char *)row->dst[k] + (size_t)row->count * size, buffers[k], (size_t)count * size);
     }
 }
 
-static void filter_strip(const void *args, const Filter *filter, const Strip *strip) {
+static void filter_strip(const Filter *filter, const Strip *strip) {
     _Alignas(VECTOR_BYTES) uint8_t ring[FILTER_MAX_SIZE][LINE_BYTES];
     const int lines = filter->mask.height;
     const int tail = strip->width % U8_LANES;
-    FilterRow row = {args, strip->width - tail};
+    FilterRow row = {filter->args, strip->width - tail};
     ptrdiff_t pitches[FILTER_MAX_OUTPUTS] = {0};
     for (int k = 0; k < FILTER_MAX_OUTPUTS && filter->dst[k]; k++) {
         row.dst[k] = assay_address(filter->dst[k], strip->at);
         pitches[k] = filter->dst[k]->stride * assay_types[filter->dst[k]->type].size;
     }
-    // The first outputs wait for the ring to fill.
+    // While y is negative, this only fills the ring.
     for (int y = 1 - lines, next = 0; y < strip->height; y++, next = (next + 1) % lines) {
         uint8_t *line = ring[next] + U8_LANES;
         load_line(filter, strip, strip->at.y + y + lines / 2, line);
@@ -75,22 +77,23 @@ static void filter_strip(const void *args, const Filter *filter, const Strip *st
     }
 }
 
-static void filter_rows(const AssayCall *call, AssayRange rows) {
-    const Filter *filter = call->state;
+static void filter_rows(const void *context, AssayRange rows) {
+    const Filter *filter = context;
     const AssayShape shape = filter->src->shape;
     for (int row = rows.first; row < rows.end;) {
         Strip strip = {assay_row_start(shape, row)};
         strip.height = assay_min(rows.end - row, shape.height - strip.at.y);
         for (; strip.at.x < shape.width; strip.at.x += strip.width) {
             strip.width = assay_min(shape.width - strip.at.x, FILTER_STRIP);
-            filter_strip(call->args, filter, &strip);
+            filter_strip(filter, &strip);
         }
         row += strip.height;
     }
 }
 
 void PER_ISA(filter_run)(const AssayCall *call, const Filter *filter) {
-    Filter state = *filter;
-    const AssayCall filtering = {call->args, call->threads, &state};
-    assay_parallel(&filtering, assay_rows(filter->src->shape), filter_rows);
+    assert(filter->src->type == ASSAY_U8);
+    assert(filter->mask.width % 2 == 1 && filter->mask.width <= FILTER_MAX_SIZE);
+    assert(filter->mask.height % 2 == 1 && filter->mask.height <= FILTER_MAX_SIZE);
+    assay_parallel_with(call, assay_rows(filter->src->shape), filter_rows, filter);
 }

@@ -21,8 +21,8 @@ enum {
 
 // A stretch of one row of the outputs, and the pixels that it depends on.
 typedef struct {
-    const void *args;
-    int count; // a multiple of U8_LANES, and at most FILTER_STRIP
+    const void *args; // those of the Filter
+    int count;        // a multiple of U8_LANES, and at most FILTER_STRIP
 
     // The mask's rows from the top, with src[j][x] in the column of dst[k][x]. Each can be read
     // from x = -U8_LANES up to count + U8_LANES, and holds the image or its border as far as the
@@ -37,6 +37,7 @@ typedef struct {
     AssayPair mask;                             // odd sizes, up to FILTER_MAX_SIZE
     Border border;
     void (*apply)(const FilterRow *row);
+    const void *args; // passed on to `apply`
 } Filter;
 
 void PER_ISA(filter_run)(const AssayCall *call, const Filter *filter);
@@ -57,7 +58,7 @@ static inline void filter_gradients(const AssayCall *call, FilterFunction *apply
     PER_ISA(filter_run)(call, &filter);
 }
 
-// The fields of an AssayKernel that name the sizes at which the driver changes course.
+// The fields of an AssayKernel that make the validator test the driver's edge cases.
 #define FILTER_SIZES .tile = {U8_LANES, 1}, .block = {FILTER_STRIP}
 
 #endif

@@ -1,7 +1,7 @@
 // The binomial blurs of size 3 and 5. Their sums reach 256 * 255, which fits 16 bits unsigned.
 //
-// A 16-bit lane holds an even pixel and the odd one after it. Summing the two kinds apart widens
-// and narrows them with no shuffle.
+// A 16-bit lane holds an even pixel and the odd one after it. Summing the even and the odd pixels
+// separately widens and narrows them without a shuffle.
 #ifndef ASSAY_KERNELS_SIMD_IMAGE_GAUSSIAN_H
 #define ASSAY_KERNELS_SIMD_IMAGE_GAUSSIAN_H
 
@@ -19,7 +19,8 @@ SPECIALISED vu16 binomial_sum(int size, const vu16 *terms) {
     return terms[0] + terms[4] + 4 * (terms[1] + terms[3]) + 6 * terms[2];
 }
 
-// The even pixels' sum is what remains of the whole lanes' sum without the odd ones'.
+// A lane is even + 256 * odd, so the sum of the even pixels is the sum of the lanes less 256 times
+// that of the odd ones.
 SPECIALISED void blur_down(int size, const FilterRow *row, ColumnSums *sums) {
     for (ptrdiff_t i = 0; i <= row->count / 2 + S16_LANES; i += S16_LANES) {
         vu16 both[5];
@@ -35,6 +36,7 @@ SPECIALISED void blur_down(int size, const FilterRow *row, ColumnSums *sums) {
 }
 
 SPECIALISED void blur(int size, FilterRow row) {
+    assert(row.count % U8_LANES == 0 && row.count <= FILTER_STRIP);
     ColumnSums sums;
     blur_down(size, &row, &sums);
     const int shift = 2 * (size - 1);

@@ -12,7 +12,8 @@ static inline vs16 weighted_step(const uint8_t *from, const uint8_t *to, int8_t 
     return s16_weighted_sum(u8_load(from), (int8_t)-weight, u8_load(to), weight, half);
 }
 
-// The two masks share their corners, as the sum and the difference of the diagonals.
+// The two masks share the work on their corners: dx takes the sum of the two diagonal differences,
+// and dy takes their difference.
 SPECIALISED Gradients gradients_at(const FilterRow *row, ptrdiff_t x, int8_t side, int8_t centre,
                                    int half) {
     const uint8_t *above = row->src[0] + x;
@@ -29,6 +30,7 @@ SPECIALISED Gradients gradients_at(const FilterRow *row, ptrdiff_t x, int8_t sid
 
 // Smooths by (side centre side). The row is a copy, which the stores cannot alias.
 SPECIALISED void gradients_3x3(FilterRow row, int8_t side, int8_t centre) {
+    assert(row.count % U8_LANES == 0);
     int16_t *dx = row.dst[0];
     int16_t *dy = row.dst[1];
 #pragma GCC unroll 2

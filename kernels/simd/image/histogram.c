@@ -1,6 +1,6 @@
-// No instruction set here scatters increments faster than scalar code does. What slows that code is
-// a run of equal pixels, each waiting for the one before, so neighbours count in separate tables.
-// A large image halves its increments, with a counter for each pair of levels.
+// No instruction set here scatters increments faster than scalar code. A run of equal pixels slows
+// that code, since each increment waits for the last, so neighbouring pixels count in separate
+// tables. A large image counts pairs of pixels instead, which halves the increments.
 #include "kernels/simd/image/histogram.h"
 
 // The padding keeps a level's counters from lying 4 KiB apart, where their addresses would alias.
@@ -8,11 +8,11 @@ typedef uint32_t Table[HISTOGRAM_LEVELS + 16];
 
 typedef struct {
     LevelCounts counts;
-    uint8_t pairs[HISTOGRAM_LEVELS * HISTOGRAM_LEVELS]; // each carries into `counts`
-} Share;
+    uint8_t pairs[HISTOGRAM_LEVELS * HISTOGRAM_LEVELS]; // overflows carry into `counts`
+} ThreadState;
 
-// The pixels that repay clearing and summing the pairs. The gain depends on the caches, and is
-// known only for AVX-512.
+// Counting pairs needs this many pixels to repay clearing and summing their table. The gain depends
+// on the caches, and has been measured only with AVX-512.
 enum { PIXELS_FOR_PAIRS = VECTOR_BYTES == 64 ? 1 << 18 : INT32_MAX };
 
 static void count_row(Table tables[COUNT_TILE], const uint8_t *pixels, int count) {
@@ -33,67 +33,73 @@ static void add_counts(LevelCounts *total, const uint32_t *counts) {
         total->at[level] += counts[level];
 }
 
-static void count_singly(const AssayTensor *image, AssayRange rows, Share *share) {
+static void count_singly(const AssayTensor *image, AssayRange rows, ThreadState *local) {
     Table tables[COUNT_TILE] = {{0}};
     for (int y = rows.first; y < rows.end; y++)
         count_row(tables, assay_row(image, y), image->shape.width);
     for (int i = 0; i < COUNT_TILE; i++)
-        add_counts(&share->counts, tables[i]);
+        add_counts(&local->counts, tables[i]);
 }
 
-static void count_row_pairs(Share *share, const uint8_t *pixels, ptrdiff_t count) {
+static void count_row_pairs(ThreadState *local, const uint8_t *pixels, ptrdiff_t count) {
 #pragma GCC unroll 8
     for (ptrdiff_t x = 0; x < count / 2; x++) {
         uint16_t pair;
         memcpy(&pair, pixels + 2 * x, sizeof pair);
-        if (__builtin_expect(++share->pairs[pair] == 0, false)) {
-            share->counts.at[pair & 0xFF] += UINT8_MAX + 1;
-            share->counts.at[pair >> 8] += UINT8_MAX + 1;
+        if (__builtin_expect(++local->pairs[pair] == 0, false)) {
+            local->counts.at[pair & 0xFF] += UINT8_MAX + 1;
+            local->counts.at[pair >> 8] += UINT8_MAX + 1;
         }
     }
-    share->counts.at[pixels[count - 1]] += count % 2;
+    local->counts.at[pixels[count - 1]] += count % 2;
 }
 
 // A row or a column of the pairs sums to less than 2^16.
-static void count_in_pairs(const AssayTensor *image, AssayRange rows, Share *share) {
-    memset(share->pairs, 0, sizeof share->pairs);
+static void count_in_pairs(const AssayTensor *image, AssayRange rows, ThreadState *local) {
+    memset(local->pairs, 0, sizeof local->pairs);
     for (int y = rows.first; y < rows.end; y++)
-        count_row_pairs(share, assay_row(image, y), image->shape.width);
+        count_row_pairs(local, assay_row(image, y), image->shape.width);
     uint16_t columns[HISTOGRAM_LEVELS] = {0};
     for (int high = 0; high < HISTOGRAM_LEVELS; high++) {
         uint16_t row = 0;
         for (int low = 0; low < HISTOGRAM_LEVELS; low++) {
-            row += share->pairs[high * HISTOGRAM_LEVELS + low];
-            columns[low] += share->pairs[high * HISTOGRAM_LEVELS + low];
+            row += local->pairs[high * HISTOGRAM_LEVELS + low];
+            columns[low] += local->pairs[high * HISTOGRAM_LEVELS + low];
         }
-        share->counts.at[high] += row;
+        local->counts.at[high] += row;
     }
     for (int low = 0; low < HISTOGRAM_LEVELS; low++)
-        share->counts.at[low] += columns[low];
+        local->counts.at[low] += columns[low];
 }
 
-static void count_rows(const AssayCall *call, AssayRange rows) {
-    const AssayTensor *image = call->args;
-    Share *share = (Share *)call->state + rows.thread;
+typedef struct {
+    const AssayTensor *image;
+    ThreadState *locals;
+} Job;
+
+static void count_rows(const void *context, AssayRange rows) {
+    const Job *job = context;
+    const AssayTensor *image = job->image;
+    ThreadState *local = job->locals + rows.thread;
     if ((rows.end - rows.first) * image->shape.width >= PIXELS_FOR_PAIRS)
-        count_in_pairs(image, rows, share);
+        count_in_pairs(image, rows, local);
     else
-        count_singly(image, rows, share);
+        count_singly(image, rows, local);
 }
 
 void PER_ISA(count_levels_prepare)(AssayCall *call) {
-    call->state = assay_scratch(call, (size_t)call->threads * sizeof(Share));
+    call->state = assay_scratch(call, (size_t)call->threads * sizeof(ThreadState));
 }
 
 LevelCounts PER_ISA(count_levels)(const AssayCall *call, const AssayTensor *image) {
-    Share *shares = call->state;
+    assert(image->type == ASSAY_U8);
+    ThreadState *locals = call->state;
     for (int i = 0; i < call->threads; i++)
-        shares[i].counts = (LevelCounts){0};
-    assay_parallel(&(AssayCall){image, call->threads, shares}, assay_rows(image->shape),
-                   count_rows);
+        locals[i].counts = (LevelCounts){0};
+    assay_parallel_with(call, assay_rows(image->shape), count_rows, &(Job){image, locals});
     for (int i = 1; i < call->threads; i++)
-        add_counts(&shares->counts, shares[i].counts.at);
-    return shares->counts;
+        add_counts(&locals->counts, locals[i].counts.at);
+    return locals->counts;
 }
 
 static void run(const AssayCall *call) {

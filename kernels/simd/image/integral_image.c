@@ -1,5 +1,5 @@
-// Each thread takes a strip of columns. It adds up the pixels to the left of its strip for itself,
-// which costs far less than writing sums does, so no thread waits for another.
+// Each thread takes a strip of columns, and itself sums the pixels to the left of that strip. That
+// costs far less than writing the output, and no thread has to wait for another.
 #include "reference/integral_image.h"
 
 #include "kernels/simd/pixels.h"
@@ -14,6 +14,7 @@ typedef struct {
 } Row;
 
 static uint32_t sum_units(const uint8_t *pixels, int count) {
+    assert(count % U8_LANES == 0);
     vu32 sums = {0};
     for (ptrdiff_t x = 0; x < count; x += U8_LANES)
         sums += u32_fold_bytes(u8_load(pixels + x));

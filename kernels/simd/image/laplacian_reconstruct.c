@@ -1,12 +1,13 @@
-// All levels are made in one pass. A thread keeps one row of each level's sum, with every pixel
-// doubled, and makes it anew when the level before needs another. So no sum leaves the cache.
+// All levels are summed in one pass. Each thread keeps one enlarged row of each level's sum, and
+// recomputes it when the next larger level needs another row. So no intermediate image leaves the
+// cache.
 #include "reference/laplacian_reconstruct.h"
 
 #include "kernels/common/enlargement.h"
 #include "kernels/simd/image/pyramid.h"
 
 typedef struct {
-    int16_t *lines[ASSAY_MAX_LEVELS]; // the first thread's, from level 1
+    int16_t *lines[ASSAY_MAX_LEVELS]; // thread 0's line for each level; level 0 has none
     ptrdiff_t pitches[ASSAY_MAX_LEVELS];
 } Plan;
 
@@ -45,7 +46,8 @@ static int16_t *line_of(const Pass *pass, int level) {
     return pass->plan->lines[level] + pass->thread * pass->plan->pitches[level];
 }
 
-// Adds the pixels from `at` up to `end` to those from `base` on.
+// Adds `base` to the level's pixels from `at` up to column `end`. Level 0 goes to dst, and any
+// other is doubled into its line.
 static void add_stretch(const Pass *pass, int level, AssayPoint at, int end, const int16_t *base) {
     Stretch stretch = {assay_address(&pass->op->src.levels[level], at), base};
     if (level == 0) {

@@ -16,7 +16,7 @@ SPECIALISED vu8 lengths(const Row *row, ptrdiff_t x, int count) {
                      : s16_from_s32(s32_hypot(dx, dy, 0), s32_hypot(dx, dy, 1)));
 }
 
-// Two vectors, so that an in-order core works on one while it waits for the other.
+// Each step takes two vectors, so that an in-order core can work on one while the other waits.
 SPECIALISED void measure(void *context, ptrdiff_t x, int count) {
     const Row *row = context;
     const vu8 first = lengths(row, x, count);

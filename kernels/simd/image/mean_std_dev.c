@@ -7,7 +7,7 @@
 
 enum {
     BYTE_RUN = 1 << 16, // the squares of this many bytes add up within 32 bits
-    CHAINS = 4,         // of additions, to hide their latency
+    CHAINS = 4,         // independent sums, to hide the latency of addition
     F64_LANES = F32_LANES / 2,
 };
 
@@ -81,11 +81,11 @@ static void prepare(AssayCall *call) {
 
 static void run(const AssayCall *call) {
     const MeanStdDev *op = call->args;
-    const Totals *shares = memset(call->state, 0, (size_t)call->threads * sizeof *shares);
+    const Totals *partial = memset(call->state, 0, (size_t)call->threads * sizeof *partial);
     assay_parallel(call, assay_rows(op->shape), op->type == ASSAY_U8 ? total_bytes : total_reals);
     Totals all = {0};
     for (int i = 0; i < call->threads; i++)
-        all = (Totals){all.sum + shares[i].sum, all.squares + shares[i].squares};
+        all = (Totals){all.sum + partial[i].sum, all.squares + partial[i].squares};
     const double count = (double)assay_elements(op->shape);
     const double mean = all.sum / count;
     const double variance = all.squares / count - mean * mean;

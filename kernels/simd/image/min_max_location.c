@@ -1,13 +1,13 @@
-// One pass reads the image. Each thread keeps a record for each extreme, with the places that hold
-// it, and searches a row that reaches a record while that is still in the cache. F32 holds every
-// value of the three types.
+// The image is read once. Each thread keeps its minimum and maximum so far, with their locations. A
+// row that equals or beats one of them is searched again while it is still in the cache. F32 holds
+// every value of the three types exactly.
 #include "reference/min_max_location.h"
 
 #include "kernels/common/list.h"
 #include "kernels/simd/masks.h"
 #include "kernels/simd/numbers.h"
 
-// A chunk has an element for each bit of a word.
+// A chunk has 64 elements, so that one bit for each fills a word.
 enum { CHUNK = 64, STEP_BYTES = 4 * VECTOR_BYTES, PREFETCH_BYTES = 4096 };
 
 typedef struct {
@@ -17,12 +17,12 @@ typedef struct {
 typedef struct {
     float value;
     int count, room;
-    Place *places; // a chunk may overrun `room`
-} Record;
+    Place *places; // has CHUNK entries to spare beyond `room`
+} Extremum;
 
 typedef struct {
-    Record min, max;
-} Share;
+    Extremum min, max;
+} ThreadState;
 
 // `bytes` hold at least a chunk: a narrower row is repeated to fill one.
 typedef struct {
@@ -85,47 +85,50 @@ SPECIALISED float best_lane(AssayType type, bool greatest, vu8 lanes) {
     return best;
 }
 
-// The row's last chunk starts early enough to be whole.
+// The last chunk overlaps the one before, so that it is whole.
 SPECIALISED ptrdiff_t last_chunk(Row row) {
     return assay_max(row.width - CHUNK, 0);
 }
 
-SPECIALISED void note_places(Record *record, uint64_t found, ptrdiff_t x, int y) {
+SPECIALISED void append_places(Extremum *extremum, uint64_t found, ptrdiff_t x, int y) {
+    assert(extremum->count < extremum->room);
     while (found != 0)
-        record->places[record->count++] = (Place){(int)x + take_lowest_bit(&found), y};
+        extremum->places[extremum->count++] = (Place){(int)x + take_lowest_bit(&found), y};
 }
 
 // Once the list is full, places are only counted, which takes no branch.
-SPECIALISED void search(AssayType type, Row row, Record *record, vu8 value) {
+SPECIALISED void search(AssayType type, Row row, Extremum *extremum, vu8 value) {
     const ptrdiff_t size = number_size(type);
     const ptrdiff_t last = last_chunk(row);
     ptrdiff_t x = 0;
-    for (; x < last && record->count < record->room; x += CHUNK)
-        note_places(record, find(type, row.bytes + x * size, value), x, row.y);
+    for (; x < last && extremum->count < extremum->room; x += CHUNK)
+        append_places(extremum, find(type, row.bytes + x * size, value), x, row.y);
 #pragma GCC unroll 4
     for (; x < last; x += CHUNK)
-        record->count += __builtin_popcountll(find(type, row.bytes + x * size, value));
+        extremum->count += __builtin_popcountll(find(type, row.bytes + x * size, value));
     const uint64_t found =
         find(type, row.bytes + last * size, value) & low_bits(row.width) & ~low_bits(x - last);
-    if (record->count < record->room)
-        note_places(record, found, last, row.y);
+    if (extremum->count < extremum->room)
+        append_places(extremum, found, last, row.y);
     else
-        record->count += __builtin_popcountll(found);
+        extremum->count += __builtin_popcountll(found);
 }
 
-// `lanes` hold the row's extreme among them. Few rows break the record, so few go lane by lane.
-SPECIALISED void challenge(AssayType type, bool greatest, Row row, vu8 lanes, Record *record) {
-    const vu8 old = splat(type, record->value);
+// One of `lanes` holds the row's extreme value. Few rows beat the best so far, so the slow search
+// across lanes is rare.
+SPECIALISED void update_extremum(AssayType type, bool greatest, Row row, vu8 lanes,
+                                 Extremum *extremum) {
+    const vu8 old = splat(type, extremum->value);
     if (mask_any(~equal(type, extreme(type, greatest, lanes, old), old))) {
-        record->value = best_lane(type, greatest, lanes);
-        record->count = 0;
+        extremum->value = best_lane(type, greatest, lanes);
+        extremum->count = 0;
     } else if (!mask_any(equal(type, lanes, old))) {
         return;
     }
-    search(type, row, record, splat(type, record->value));
+    search(type, row, extremum, splat(type, extremum->value));
 }
 
-SPECIALISED void survey_row(AssayType type, Row row, Share *share) {
+SPECIALISED void scan_row(AssayType type, Row row, ThreadState *local) {
     const ptrdiff_t end = (last_chunk(row) + CHUNK) * number_size(type) - VECTOR_BYTES;
     vu8 low = u8_load(row.bytes + end);
     vu8 high = low;
@@ -140,15 +143,15 @@ SPECIALISED void survey_row(AssayType type, Row row, Share *share) {
         low = extreme(type, false, low, u8_load(row.bytes + i));
         high = extreme(type, true, high, u8_load(row.bytes + i));
     }
-    challenge(type, false, row, low, &share->min);
-    challenge(type, true, row, high, &share->max);
+    update_extremum(type, false, row, low, &local->min);
+    update_extremum(type, true, row, high, &local->max);
 }
 
-SPECIALISED void survey_rows(AssayType type, const AssayTensor *src, AssayRange rows,
-                             Share *share) {
+SPECIALISED void scan_rows(AssayType type, const AssayTensor *src, AssayRange rows,
+                           ThreadState *local) {
     const ptrdiff_t size = number_size(type);
     const int width = src->shape.width;
-    Share own = *share;
+    ThreadState own = *local;
     own.min.value = own.max.value = (float)assay_load(type, src->data, 0);
     own.min.count = own.max.count = 0;
     for (int y = rows.first; y < rows.end; y++) {
@@ -156,32 +159,32 @@ SPECIALISED void survey_rows(AssayType type, const AssayTensor *src, AssayRange 
         uint8_t repeated[CHUNK * sizeof(float)];
         for (int x = 0; width < CHUNK && x < CHUNK; x += width)
             memcpy(repeated + x * size, bytes, (size_t)(assay_min(width, CHUNK - x) * size));
-        survey_row(type, (Row){width < CHUNK ? repeated : bytes, width, y}, &own);
+        scan_row(type, (Row){width < CHUNK ? repeated : bytes, width, y}, &own);
     }
-    *share = own;
+    *local = own;
 }
 
-static void survey(const AssayCall *call, AssayRange rows) {
+static void scan(const AssayCall *call, AssayRange rows) {
     const MinMaxLocation *op = call->args;
-    Share *share = (Share *)call->state + rows.thread;
+    ThreadState *local = (ThreadState *)call->state + rows.thread;
     if (op->type == ASSAY_U8)
-        survey_rows(ASSAY_U8, &op->src, rows, share);
+        scan_rows(ASSAY_U8, &op->src, rows, local);
     else if (op->type == ASSAY_S16)
-        survey_rows(ASSAY_S16, &op->src, rows, share);
+        scan_rows(ASSAY_S16, &op->src, rows, local);
     else
-        survey_rows(ASSAY_F32, &op->src, rows, share);
+        scan_rows(ASSAY_F32, &op->src, rows, local);
 }
 
-static void merge(const Extreme *result, bool greatest, const Share *shares, int count) {
-    const Record *best = greatest ? &shares->max : &shares->min;
+static void merge(const Extreme *result, bool greatest, const ThreadState *locals, int count) {
+    const Extremum *best = greatest ? &locals->max : &locals->min;
     for (int i = 0; i < count; i++) {
-        const Record *record = greatest ? &shares[i].max : &shares[i].min;
-        if (i == 0 || (greatest ? record->value > best->value : record->value < best->value)) {
-            best = record;
+        const Extremum *extremum = greatest ? &locals[i].max : &locals[i].min;
+        if (i == 0 || (greatest ? extremum->value > best->value : extremum->value < best->value)) {
+            best = extremum;
             list_clear(&result->count);
         }
-        if (record->value == best->value)
-            list_append(&result->locations, &result->count, record->places, record->count);
+        if (extremum->value == best->value)
+            list_append(&result->locations, &result->count, extremum->places, extremum->count);
     }
     assay_set(&result->value, (AssayPoint){0}, (double)best->value);
 }
@@ -191,18 +194,18 @@ static void prepare(AssayCall *call) {
     const int rows = assay_ceil_div(op->shape.height, call->threads);
     const int room = assay_min(op->capacity, rows * op->shape.width);
     const size_t bytes = (size_t)(room + CHUNK) * sizeof(Place);
-    Share *shares = call->state = assay_keep(call, (size_t)call->threads * sizeof *shares);
+    ThreadState *locals = call->state = assay_keep(call, (size_t)call->threads * sizeof *locals);
     for (int i = 0; i < call->threads; i++)
-        shares[i] = (Share){{.room = room, .places = assay_scratch(call, bytes)},
-                            {.room = room, .places = assay_scratch(call, bytes)}};
+        locals[i] = (ThreadState){{.room = room, .places = assay_scratch(call, bytes)},
+                                  {.room = room, .places = assay_scratch(call, bytes)}};
 }
 
 static void run(const AssayCall *call) {
     const MinMaxLocation *op = call->args;
-    const int shares = assay_min(call->threads, op->shape.height);
-    assay_parallel(call, op->shape.height, survey);
-    merge(&op->min, false, call->state, shares);
-    merge(&op->max, true, call->state, shares);
+    const int used = assay_min(call->threads, op->shape.height);
+    assay_parallel(call, op->shape.height, scan);
+    merge(&op->min, false, call->state, used);
+    merge(&op->max, true, call->state, used);
 }
 
 ASSAY_KERNELS({"MinMaxLocation", BACKEND, "default", .prepare = prepare, .run = run,

@@ -11,11 +11,11 @@ typedef struct {
 
 enum { QUARTER_TURN = 1 << 14 };
 
-// (down - across) / (down + across) in the low half of each lane, where adding 1.5 * 2^23 leaves
-// it. A trace added to the divisor gives (0, 0) the angle 0.
+// (down - across) / (down + across), with 15 fraction bits. Adding 1.5 * 2^23 leaves that integer
+// in the low half of each lane. A tiny amount added to the divisor gives (0, 0) the angle 0.
 static inline vu32 wide_slope(vu32 across, vu32 down) {
-    const vf32 part = __builtin_convertvector((vs32)down, vf32);
-    const vf32 whole = __builtin_convertvector((vs32)(across + down), vf32) + 0x1p-30F;
+    const vf32 part = f32_from_s32((vs32)down);
+    const vf32 whole = f32_from_s32((vs32)(across + down)) + 0x1p-30F;
     return (vu32)f32_fma(part / whole, f32_splat(2 * INT16_MAX), f32_splat(0x1.8p23F - INT16_MAX));
 }
 

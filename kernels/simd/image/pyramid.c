@@ -1,5 +1,6 @@
-// Five rows are summed straight from the image, into a line for the even columns and one for the
-// odd. The border is put into those lines, and summing across them halves the row with no shuffle.
+// The vertical pass sums five rows of the image into two lines, one for the even columns and one
+// for the odd. The border is added to those lines, and the horizontal pass then halves the row
+// without a shuffle.
 #include "kernels/simd/image/pyramid.h"
 
 #include "kernels/simd/image/gaussian.h"
@@ -11,7 +12,7 @@ typedef struct {
     PyramidLevel level;
 } Job;
 
-// One row of the image, with what surrounds it and what is made of it.
+// The input rows, the column sums and the outputs for one row of the image.
 typedef struct {
     const uint8_t *rows[TAPS];
     int16_t *even, *odd;
@@ -19,7 +20,8 @@ typedef struct {
     int16_t *detail, *residue;
 } Row;
 
-// The sums of every second column from x + step. With an even x, a constant step costs nothing.
+// Points to the sums of the columns x + step, x + step + 2, and so on. If x is known to be even and
+// `step` is constant, the choice of line is made at compile time.
 SPECIALISED int16_t *sums_from(const Row *row, ptrdiff_t x, ptrdiff_t step) {
     const ptrdiff_t rest = (x & 1) + step;
     return (rest & 1 ? row->odd : row->even) + (x >> 1) + (rest >> 1);
@@ -95,8 +97,8 @@ SPECIALISED void halve_row(const PyramidLevel *level, const Row *row, AssayPoint
 }
 
 // The range counts rows of the next level.
-static void make_gaussian(const AssayCall *call, AssayRange rows) {
-    const Job *job = call->state;
+static void make_gaussian(const void *context, AssayRange rows) {
+    const Job *job = context;
     const PyramidLevel *level = &job->level;
     const AssayShape shape = level->src->shape;
     for (int i = rows.first; i < rows.end; i++) {
@@ -110,8 +112,8 @@ static void make_gaussian(const AssayCall *call, AssayRange rows) {
     }
 }
 
-static void make_laplacian(const AssayCall *call, AssayRange rows) {
-    const Job *job = call->state;
+static void make_laplacian(const void *context, AssayRange rows) {
+    const Job *job = context;
     const PyramidLevel *level = &job->level;
     const AssayShape shape = level->src->shape;
     for (int i = rows.first; i < rows.end; i++) {
@@ -126,15 +128,18 @@ static void make_laplacian(const AssayCall *call, AssayRange rows) {
 }
 
 void PER_ISA(pyramid_run)(const AssayCall *call, const PyramidWork *work, PyramidLevel level) {
-    const AssayCall part = {call->args, call->threads, &(Job){work, level}};
+    assert(level.detail ? !level.copy : level.next && !level.residue);
+    assert(level.src->shape.width / 2 + 2 * S16_LANES < work->pitch);
+    const Job job = {work, level};
     if (level.detail)
-        assay_parallel(&part, assay_rows(level.src->shape), make_laplacian);
+        assay_parallel_with(call, assay_rows(level.src->shape), make_laplacian, &job);
     else
-        assay_parallel(&part, assay_rows(level.next->shape), make_gaussian);
+        assay_parallel_with(call, assay_rows(level.next->shape), make_gaussian, &job);
 }
 
 PyramidWork PER_ISA(pyramid_prepare)(AssayCall *call, int width, Border border) {
-    // A vector of margin each way, and room for the two that a narrow row's only step reads.
+    // A line has a vector of margin at each end, and room for the two vectors that even the
+    // narrowest row reads.
     const ptrdiff_t pitch = assay_round_up(width / 2 + 1, U8_LANES) + 2 * S16_LANES;
     uint8_t *border_row = assay_keep(call, (size_t)width);
     memset(border_row, border.value, (size_t)width);
@@ -143,6 +148,7 @@ PyramidWork PER_ISA(pyramid_prepare)(AssayCall *call, int width, Border border) 
 }
 
 AssayPyramid PER_ISA(pyramid_scratch)(AssayCall *call, AssayShape shape, int levels) {
+    assert(levels <= ASSAY_MAX_LEVELS);
     AssayPyramid pyramid = {0};
     for (int i = 1; i < levels; i++) {
         shape = assay_halved(shape);

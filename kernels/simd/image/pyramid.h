@@ -10,7 +10,7 @@ typedef struct {
     Border border;
     const uint8_t *border_row;
     int16_t *sums;   // two lines for each thread
-    ptrdiff_t pitch; // of a line
+    ptrdiff_t pitch; // from one line to the next
 } PyramidWork;
 
 // The outputs that are not wanted are NULL.
@@ -28,8 +28,8 @@ void PER_ISA(pyramid_run)(const AssayCall *call, const PyramidWork *work, Pyrami
 // Scratch memory for the Gaussian levels that follow an image. Level 0 is left absent.
 AssayPyramid PER_ISA(pyramid_scratch)(AssayCall *call, AssayShape shape, int levels);
 
-// As in_steps(), for steps that may be repeated: the last one overlaps the one before it. So only a
-// count below `size` takes a partial step.
+// Like in_steps(), but the last step overlaps the one before, so repeating a step must be harmless.
+// A step is short only if `count` is below `size`.
 SPECIALISED void in_overlapping_steps(int count, int size, Step *step, void *context) {
     if (count < size) {
         step(context, 0, count);
@@ -42,12 +42,9 @@ SPECIALISED void in_overlapping_steps(int count, int size, Step *step, void *con
         step(context, count - size, size);
 }
 
-// The first `count` of a[0], b[0], a[1], b[1] and so on.
+// Stores the first `count` of a[0], b[0], a[1], b[1] and so on.
 SPECIALISED void s16_store_zipped(int16_t *to, int count, vs16 a, vs16 b) {
-    const vu8 low = segments_zip(2, (vu8)a, (vu8)b, 0);
-    const vu8 high = segments_zip(2, (vu8)a, (vu8)b, 1);
-    bytes_store_two(to, 2 * count, segments_interleave(low, high, 0),
-                    segments_interleave(low, high, 1));
+    bytes_store_two(to, 2 * count, u8_zip(2, (vu8)a, (vu8)b, 0), u8_zip(2, (vu8)a, (vu8)b, 1));
 }
 
 #endif

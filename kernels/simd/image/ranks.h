@@ -1,4 +1,4 @@
-// The driver of filters that rank the 3x3 pixels round each: Dilate, Erode and Median3x3.
+// The driver of the 3x3 rank filters: Dilate, Erode and Median3x3.
 //
 // They do so little arithmetic that filter.h's copy of each row would double their time. So this
 // reads the image itself, a band of rows at a time, and neighbouring rows share comparisons.
@@ -14,7 +14,7 @@ typedef struct {
     vu8 left, middle, right;
 } Triple;
 
-// The results of the middle two of four rows.
+// Computes the outputs for the middle two of four input rows.
 typedef void Ranker(const Triple rows[4], vu8 results[2]);
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     int width;
 } Band;
 
-// A row's first vector, one between, its last; or all of a row that fits in one.
+// Where a vector lies in its row. WHOLE_ROW is for a row that fits in one vector.
 typedef enum { AT_START, INSIDE, AT_END, WHOLE_ROW } Place;
 
 static inline uint8_t beyond(const Band *band, const uint8_t *last) {
@@ -47,7 +47,8 @@ SPECIALISED Triple load_triple(Place place, const Band *band, const uint8_t *at)
                         : u8_load(at + 1)};
 }
 
-// Rows past a plane's end share the pointer of its last, which is therefore stored after them.
+// Rows past the end of a plane point to its last row. Storing from the bottom up lets that row's
+// real result overwrite theirs.
 SPECIALISED void rank_vectors(Place place, const Band *band, ptrdiff_t x, Ranker *ranker) {
     Triple rows[BAND_ROWS + 2];
     vu8 results[BAND_ROWS];
@@ -125,7 +126,7 @@ SPECIALISED void extremes(const Triple rows[4], vu8 results[2], vu8 extreme(vu8 
     results[1] = extreme(shared, across[3]);
 }
 
-// The fields of an AssayKernel that the driver decides.
+// The fields of an AssayKernel that all rank filters share.
 #define RANK_FIELDS .prepare = ranks_prepare, .tile = {U8_LANES, BAND_ROWS}
 
 #endif

@@ -1,11 +1,12 @@
-// Each output row takes two passes. The first combines input rows into a line, which has room for
-// the border and for whole vectors. The second picks each column's taps from that line, by table.
+// Each output row takes two passes. The vertical pass combines input rows into a line, which has
+// room for the border and for whole vectors. The horizontal pass gathers each column's taps from
+// that line through a table.
 #include "reference/scale.h"
 
 #include "kernels/simd/image/scale_fixed.h"
 #include "kernels/simd/numbers.h"
 
-// F32: BILINEAR and AREA for the other types.
+// BILINEAR and AREA in F32, for the cases that scale_fixed.h does not cover.
 
 static inline vf32 blend(vf32 a, vf32 b, vf32 fraction) {
     return f32_fma(b - a, fraction, a);
@@ -72,7 +73,7 @@ SPECIALISED void area_row(AssayType type, PickReach reach, const Row *row) {
             sums += (vf32)(pick(reach, plan.picks, line + tap, i) & (counts > (float)tap));
         vf32 means = sums / (counts * height);
         if (type == ASSAY_U8 || type == ASSAY_S16)
-            means = __builtin_convertvector(__builtin_convertvector(means, vs32), vf32);
+            means = f32_from_s32(s32_truncate(means));
         numbers_store(type, dst, x, width - x, means);
     }
 }
@@ -107,7 +108,7 @@ static void long_area_row(const Row *row) {
     }
 }
 
-// The choice of code.
+// These three dispatch to a loop that is specialised for the type, the gather and the method.
 
 SPECIALISED void row_by_method(AssayType type, PickReach reach, const Row *row) {
     const ScaleInterpolation method = scale_method(row->op);

@@ -1,4 +1,4 @@
-// The rows of Scale that are done in fixed point: NEAREST, which only moves bits, and U8.
+// The cases of Scale that need no F32 line: NEAREST for every type, and the other methods for U8.
 #ifndef ASSAY_KERNELS_SIMD_IMAGE_SCALE_FIXED_H
 #define ASSAY_KERNELS_SIMD_IMAGE_SCALE_FIXED_H
 
@@ -36,8 +36,9 @@ SPECIALISED void line_from_bytes(bool blends, const Row *row) {
     blend_vector(blends, line + last, above + last, below + last, fraction);
 }
 
-// Sums a window's columns in pairs. With a half added, a sum lies too far from any multiple of
-// the count for the reciprocal's roundings to carry it past one.
+// Computes floor(sum / count) for each AREA window, taking its columns in pairs. With 1/2 added,
+// the sum lies so far from any multiple of the count that multiplying by the rounded reciprocal
+// gives the exact quotient.
 SPECIALISED vs32 averaged(PickReach reach, const Plan *plan, const int16_t *line,
                           ptrdiff_t vector) {
     const vs16 counts = (vs16)s32_load(plan->weight_pairs + vector * S32_LANES);
@@ -46,7 +47,7 @@ SPECIALISED vs32 averaged(PickReach reach, const Plan *plan, const int16_t *line
         negated += s32_dot_pairs((vs16)pick(reach, plan->picks, line + tap, vector),
                                  counts > (int16_t)tap);
     const vf32 share = f32_load(plan->reciprocals + vector * F32_LANES) * plan->row_share;
-    return __builtin_convertvector((0.5F - __builtin_convertvector(negated, vf32)) * share, vs32);
+    return s32_truncate((0.5F - f32_from_s32(negated)) * share);
 }
 
 // What the lanes of a picked vector become.
@@ -109,7 +110,7 @@ SPECIALISED void nearest_row(AssayType type, PickReach reach, const Row *row) {
     write_packed(type == ASSAY_F32 ? KEEP_ALL : KEEP_HALF, reach, row);
 }
 
-// The line is within 1/128 of the real value, and the weights across add as much again.
+// The vertical pass errs by at most 1/128, and the horizontal weights add as much again.
 SPECIALISED void bilinear_bytes_row(PickReach reach, const Row *row) {
     const int16_t border = (int16_t)(row->op->border.value << LINE_BITS);
     line_from_bytes(true, row);
@@ -143,6 +144,7 @@ SPECIALISED void sum_into_line(const Row *row, int first, int count, bool adds) 
 
 // A window has at least two rows, and most often an odd number.
 static inline void sum_lines(const Row *row) {
+    assert(row->taps.count >= 2 && row->taps.count <= INT16_MAX / UINT8_MAX);
     const bool is_odd = row->taps.count % 2;
     if (is_odd)
         sum_into_line(row, 0, 3, false);

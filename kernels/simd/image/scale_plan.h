@@ -9,23 +9,22 @@
 
 enum {
     LINE_MARGIN = 64, // bytes before a line, which hold its left border and keep it aligned
-    LINE_BITS = 7,    // after the point, in the line of a BILINEAR U8 image
-    WEIGHT_BITS = 14, // after the point, in its horizontal weights
+    LINE_BITS = 7,    // fraction bits in the line of a BILINEAR U8 image
+    WEIGHT_BITS = 14, // fraction bits in its horizontal weights
     MAX_SHORT_WINDOW = 4096,
 };
 
-// The tables across run on to a whole number of U8 vectors, repeating the last column.
+// The tables of columns are padded to a whole number of U8 vectors, by repeating the last column.
 typedef struct {
     Taps *rows, *columns;
-    Picks picks; // each column's first tap
-    int32_t
-        *weight_pairs;  // for each column, BILINEAR's two weights; or AREA's count, and that less 1
-    float *factors;     // other BILINEAR: each column's fraction. AREA: its count of taps
-    float *reciprocals; // of those counts
-    float row_share;    // in a row's own copy of the plan, the reciprocal of its count
-    int most_taps;      // of any column
-    void *border_row;   // an input row of BorderValue
-    char *lines;        // one for each thread
+    Picks picks;           // each column's first tap
+    int32_t *weight_pairs; // BILINEAR's two weights, or AREA's count and count - 1
+    float *factors;        // each column's fraction for BILINEAR, or count for AREA
+    float *reciprocals;    // of those counts
+    float row_share;       // 1 / the count of row taps; set in each row's copy of the plan
+    int most_taps;         // the most that any column has
+    void *border_row;      // an input row of BorderValue
+    char *lines;           // one for each thread
     ptrdiff_t line_pitch;
 } Plan;
 
@@ -107,7 +106,8 @@ static inline void scale_prepare(AssayCall *call) {
     plan->border_row = assay_keep(call, assay_row_bytes(&op->src));
     for (int x = 0; x < op->shape.width; x++)
         assay_store(op->type, plan->border_row, x, op->border.value);
-    // A line is written in whole vectors. A narrow window is read as far as the widest.
+    // A line is written in whole vectors, and every window is read as far as the widest one
+    // reaches.
     const ptrdiff_t pixels = assay_round_up(op->shape.width + 2, LINE_MARGIN);
     plan->line_pitch = LINE_MARGIN + pixels * line_pixel_size(op) + PICK_SLACK + LINE_MARGIN;
     plan->lines = assay_scratch(call, (size_t)(plan->line_pitch * call->threads));

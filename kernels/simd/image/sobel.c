@@ -11,8 +11,8 @@ static void sobel_3x3(const FilterRow *row) {
     gradients_3x3(*row, 1, 2);
 }
 
-// Larger masks are separated, and go down the columns first. Those sums reach 64 * 255, so two of
-// them can still be added or subtracted in 16 bits.
+// The larger masks are applied separably, with the vertical pass first. Its sums reach 64 * 255, so
+// two of them can still be added or subtracted in 16 bits.
 typedef struct {
     _Alignas(VECTOR_BYTES) int16_t smoothed[U8_LANES + FILTER_STRIP + U8_LANES];
     _Alignas(VECTOR_BYTES) int16_t derived[U8_LANES + FILTER_STRIP + U8_LANES];
@@ -42,8 +42,9 @@ SPECIALISED ColumnSums sum_column(int size, const FilterRow *row, ptrdiff_t x, i
     return sums;
 }
 
-// Goes a vector beyond the row each way, which keeps the loads aligned.
+// Covers one more vector at each end of the row, which keeps the loads aligned.
 SPECIALISED void sum_columns(int size, FilterRow row, Columns *columns) {
+    assert(row.count % U8_LANES == 0 && row.count <= FILTER_STRIP);
     for (ptrdiff_t x = -U8_LANES; x <= row.count; x += U8_LANES) {
         const ColumnSums low = sum_column(size, &row, x, 0);
         const ColumnSums high = sum_column(size, &row, x, 1);
@@ -79,8 +80,8 @@ static inline void store_wide_sum(int32_t *to, vs16 a, int16_t weight, vs16 b) {
                      s32_weighted_sum(a, 1, b, weight, 1));
 }
 
-// Each mask is split into two that stay within 16 bits. Derived columns reach only 10 * 255, so
-// their weights may add up to 12. From the outside in:
+// Each mask is split into two whose sums fit in 16 bits. The derived columns reach only 10 * 255,
+// so their weights may add up to 12. From the outside in:
 //     1 4 5     = (1 0 1)   + 4 * (0 1 1)
 //     1 6 15 20 = (1 1 0 0) + 5 * (0 1 3 4)
 static void sobel_7x7(const FilterRow *row) {
@@ -100,6 +101,7 @@ static void sobel_7x7(const FilterRow *row) {
 }
 
 FilterFunction *PER_ISA(sobel_filter)(int size) {
+    assert(size == 3 || size == 5 || size == 7);
     return size == 3 ? sobel_3x3 : size == 5 ? sobel_5x5 : sobel_7x7;
 }
 

@@ -1,4 +1,4 @@
-// Two rings: one of the image's lines with their border, and one of the gradients.
+// One ring buffer holds the image's rows with their border, and another holds the gradients.
 #include "kernels/simd/image/sobel_rows.h"
 
 static ptrdiff_t padded_width(const SobelRows *rows) {
@@ -17,7 +17,7 @@ static uint8_t *line_at(const SobelRows *rows, int y) {
     return rows->lines + (y + rows->size) % rows->size * line_bytes(rows) + U8_LANES;
 }
 
-// From column x on.
+// The gradients of row y, from column x on.
 static GradientRow gradients_at(const SobelRows *rows, int x, int y) {
     const ptrdiff_t bytes = padded_width(rows) * gradient_size(rows);
     char *dx = rows->gradients + y % rows->depth * 2 * bytes + x * gradient_size(rows);
@@ -53,6 +53,7 @@ static void compute_row(const SobelRows *rows, int y) {
 }
 
 void PER_ISA(sobel_rows_prepare)(AssayCall *call, SobelRows *rows) {
+    assert(assay_planes(rows->src->shape) == 1);
     rows->lines = assay_scratch(call, (size_t)(rows->size * line_bytes(rows)));
     rows->gradients =
         assay_scratch(call, (size_t)(rows->depth * 2 * padded_width(rows) * gradient_size(rows)));
@@ -65,6 +66,7 @@ void PER_ISA(sobel_rows_start)(SobelRows *rows, int y) {
 }
 
 GradientRow PER_ISA(sobel_rows_get)(SobelRows *rows, int y) {
+    assert(y >= 0 && y < rows->src->shape.height && y >= rows->next - rows->depth);
     for (; rows->next <= y; rows->next++)
         compute_row(rows, rows->next);
     return gradients_at(rows, 0, y);

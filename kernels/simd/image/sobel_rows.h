@@ -5,7 +5,8 @@
 
 #include "kernels/simd/image/filter.h"
 
-// Of Sobel's output type, and with meaningless values up to the next multiple of U8_LANES.
+// The elements have Sobel's output type. Each row is padded to a multiple of U8_LANES with
+// meaningless values.
 typedef struct {
     void *dx, *dy;
 } GradientRow;
@@ -14,7 +15,7 @@ typedef struct {
     const AssayTensor *src; // of one plane
     Border border;
     int size;
-    int depth; // rows that are kept
+    int depth; // how many rows of gradients are kept
 
     uint8_t *lines;
     char *gradients;
@@ -28,18 +29,19 @@ static inline AssayType sobel_type(int size) {
 SPECIALISED vf32 gradients_load(AssayType type, const void *row, ptrdiff_t x) {
     if (type == ASSAY_S16)
         return f32_load_s16((const int16_t *)row + x);
-    return __builtin_convertvector(s32_load((const int32_t *)row + x), vf32);
+    return f32_from_s32(s32_load((const int32_t *)row + x));
 }
 
 FilterFunction *PER_ISA(sobel_filter)(int size);
 
-// Gives memory to `rows`, whose first four fields are set.
+// Allocates the buffers. The caller has set `src`, `border`, `size` and `depth`.
 void PER_ISA(sobel_rows_prepare)(AssayCall *call, SobelRows *rows);
 
-// Forgets all rows. None above `y` may then be asked for.
+// Starts again at row y. No row above it may then be requested.
 void PER_ISA(sobel_rows_start)(SobelRows *rows, int y);
 
-// A row of the image, less than `depth` above the lowest yet asked for.
+// Returns the gradients of row y, and computes them if need be. Only the last `depth` rows that
+// were computed are still available.
 GradientRow PER_ISA(sobel_rows_get)(SobelRows *rows, int y);
 
 #endif

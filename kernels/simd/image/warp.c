@@ -1,12 +1,12 @@
-// Vector code moves the positions into the plane, so a tight scalar loop can fetch the pixels with
-// no test. Clamping replicates the border; a constant one is blended in afterwards.
+// Vector code clamps the positions to the plane, so a tight scalar loop can fetch the pixels
+// without tests. Clamping replicates the border, and a constant border is blended in afterwards.
 #include "kernels/simd/image/warp.h"
 
 #include "kernels/simd/pixels.h"
 
-enum { WHOLE_WEIGHT = INT16_MAX, EXTRA_BITS = 7, QUARTERS = U8_LANES / F32_LANES };
+enum { WHOLE_WEIGHT = INT16_MAX, EXTRA_BITS = 7 };
 
-// What a chunk's positions come to, which is the same in every plane.
+// The offsets and weights for a chunk of positions. They are the same for every plane.
 typedef struct {
     _Alignas(64) int32_t offsets[WARP_CHUNK];    // of the pixel, or of the top left one of four
     int16_t right[WARP_CHUNK], down[WARP_CHUNK]; // the weights of the next column and row
@@ -23,17 +23,13 @@ static inline Axis axis_of(int size) {
                   f32_splat((float)assay_max(size - 2, 0))};
 }
 
-// NaN becomes 0: here on x86, and as it is converted to an integer on Arm.
+// NaN ends up as 0: x86's maximum replaces it here, and Arm's conversion to an integer does later.
 static inline vf32 clamped(vf32 position, vf32 last) {
     return f32_min(f32_max(position, f32_splat(0)), last);
 }
 
-static inline vs32 truncated(vf32 values) {
-    return __builtin_convertvector(values, vs32);
-}
-
 static inline vs32 weight(vf32 share) {
-    return truncated(share * (float)WHOLE_WEIGHT);
+    return s32_truncate(share * (float)WHOLE_WEIGHT);
 }
 
 static inline void store_weights(int16_t *to, const vs32 parts[2]) {
@@ -56,12 +52,12 @@ static inline void locate_clamped(Taps *taps, const Warp *warp, const float *xs,
         f32_load_several(y, ys + i, QUARTERS);
         for (ptrdiff_t k = 0; k < QUARTERS; k++)
             s32_store(taps->offsets + i + k * S32_LANES,
-                      truncated(clamped(y[k], last_row)) * stride +
-                          truncated(clamped(x[k], last_column)));
+                      s32_truncate(clamped(y[k], last_row)) * stride +
+                          s32_truncate(clamped(x[k], last_column)));
     }
 }
 
-// Where the border will replace it, any pixel serves, so the first does.
+// A position outside the plane gets the offset 0, since the border will replace its pixel anyway.
 static inline void locate_masked(Taps *taps, const Warp *warp, const float *xs, const float *ys,
                                  int count) {
     const uint32_t width = (uint32_t)warp->shape.width;
@@ -86,8 +82,9 @@ static inline void locate_masked(Taps *taps, const Warp *warp, const float *xs, 
     }
 }
 
-// Along one axis: the first of two pixels, the second's weight, and the share of the plane, which
-// falls from 1 to 0 over the pixel beyond either end.
+// The interpolation along one axis: the first of two pixels, and the weight of the second. `share`
+// is the weight of the plane against the border, which falls from 1 to 0 over the pixel beyond
+// either end.
 typedef struct {
     vs32 first, weight;
     vf32 share;
@@ -96,8 +93,8 @@ typedef struct {
 static inline Between between(vf32 position, Axis axis) {
     const vf32 nearest = clamped(position, axis.last);
     const vf32 first = f32_min(f32_floor(nearest), axis.last_start);
-    const vf32 distance = (vf32)((vs32)(position - nearest) & INT32_MAX);
-    return (Between){truncated(first), weight(nearest - first),
+    const vf32 distance = f32_abs(position - nearest);
+    return (Between){s32_truncate(first), weight(nearest - first),
                      f32_max(1 - distance, f32_splat(0))};
 }
 
@@ -191,7 +188,7 @@ SPECIALISED void sample_bilinear(uint8_t *dst, const uint8_t *plane, const Taps 
     }
 }
 
-// The positions run on to a whole vector of pixels.
+// `xs` and `ys` must be padded to a multiple of U8_LANES.
 SPECIALISED void warp_chunk_with(const Warp *warp, AssayPoint at, int count, const float *xs,
                                  const float *ys, bool has_constant) {
     const int whole = assay_round_up(count, U8_LANES);
@@ -219,6 +216,7 @@ SPECIALISED void warp_chunk_with(const Warp *warp, AssayPoint at, int count, con
 
 static void warp_chunk(const Warp *warp, AssayPoint at, int count, const float *xs,
                        const float *ys) {
+    assert(count <= WARP_CHUNK);
     if (warp->border.mode == BORDER_CONSTANT)
         warp_chunk_with(warp, at, count, xs, ys, true);
     else

@@ -1,17 +1,17 @@
 #include "reference/warp_affine.h"
 
 #include "kernels/simd/image/warp.h"
+#include "kernels/simd/numbers.h"
 
-// A band is covered in upright strips, so that at any angle the pixels fetched for one row are
+// A band is processed in vertical strips, so that at any angle the pixels fetched for one row are
 // still in the cache for the next.
 enum { BAND_ROWS = 64 };
 
-// One coordinate of the pixels from (x, y), up to a whole vector.
+// Computes one source coordinate for `count` pixels from (x, y), rounded up to a whole vector.
 static inline void fill_coordinates(float *coordinates, const float *row, int x, int y, int count) {
-    static const float LANES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const vf32 across = f32_splat(row[0]);
     const vf32 start = f32_splat(row[1] * (float)y + row[2]);
-    vf32 columns = f32_load(LANES) + (float)x;
+    vf32 columns = f32_lane_numbers() + (float)x;
     for (int i = 0; i < count; i += F32_LANES, columns += (float)F32_LANES)
         f32_store(coordinates + i, f32_fma(across, columns, start));
 }

@@ -35,7 +35,7 @@ static inline vf32 leaky_relu(const void *args, vf32 x) {
 
 static inline vf32 magnitude(const void *args, vf32 x) {
     (void)args;
-    return (vf32)((vs32)x & INT32_MAX);
+    return f32_abs(x);
 }
 
 static inline vf32 soft_relu(const void *args, vf32 x) {
@@ -146,9 +146,9 @@ typedef struct {
 } ByteClamp;
 
 typedef struct {
-    uint8_t results[LEVELS]; // stored bytes, by stored byte
+    uint8_t results[LEVELS]; // the stored output for each stored input
     ByteClamp clamp;
-    bool only_clamps; // as a ReLU does that keeps its input's scale
+    bool only_clamps; // true of a ReLU whose output has its input's scale
 } BytePlan;
 
 static inline vu8 clamp_bytes(const void *args, vu8 bytes) {
@@ -198,7 +198,7 @@ static void prepare(AssayCall *call) {
 static void run(const AssayCall *call) {
     const ActivationLayer *op = call->args;
     if (is_quantised(op->type))
-        assay_map(&(AssayCall){call->state, call->threads}, &op->dst, &op->src, byte_span);
+        assay_map_with(call, &op->dst, &op->src, byte_span, call->state);
     else
         assay_map(call, &op->dst, &op->src, real_span);
 }

@@ -6,11 +6,17 @@
 #include "kernels/simd/stretches.h"
 #include "reference/elementwise_layer.h"
 
-// A stretch of an input. One that is repeated is a vector of its element, and its mask is 0.
+// A stretch of an input. A broadcast input points to one vector of copies of its element, and has a
+// mask of 0.
 typedef struct {
     const char *data;
-    ptrdiff_t mask; // of an index
+    ptrdiff_t mask; // ANDed with each index
 } Operand;
+
+typedef struct {
+    const ArithmeticAddition *op; // or the start of an ElementwiseLayer
+    AdditionPlan plan;
+} Job;
 
 typedef struct {
     char *dst;
@@ -83,9 +89,9 @@ SPECIALISED void add_vector(AssayType type, Method method, const Stretch *s, ptr
         add_integers(type, method, s, x * number_size(type), count * (int)number_size(type));
 }
 
-SPECIALISED void add_range(AssayType type, Method method, const AssayCall *call, AssayRange range) {
-    const ArithmeticAddition *op = call->args;
-    const AdditionPlan *plan = call->state;
+SPECIALISED void add_range(AssayType type, Method method, const Job *job, AssayRange range) {
+    const ArithmeticAddition *op = job->op;
+    const AdditionPlan *plan = &job->plan;
     const AssayShape shape = plan->dst.shape;
     const int lanes = type == ASSAY_F16 ? F32_LANES : VECTOR_BYTES / (int)number_size(type);
     Stretch s = {.ramp = vector_ramp(op->activation),
@@ -112,61 +118,60 @@ SPECIALISED void add_range(AssayType type, Method method, const AssayCall *call,
     }
 }
 
-SPECIALISED void add_range_of_reals(AssayType type, const AssayCall *call, AssayRange range) {
-    const ArithmeticAddition *op = call->args;
-    if (op->activation.function == FUSED_NONE)
-        add_range(type, PLAIN, call, range);
+SPECIALISED void add_range_of_reals(AssayType type, const Job *job, AssayRange range) {
+    if (job->op->activation.function == FUSED_NONE)
+        add_range(type, PLAIN, job, range);
     else
-        add_range(type, WITH_RAMP, call, range);
+        add_range(type, WITH_RAMP, job, range);
 }
 
-SPECIALISED void add_range_of_integers(AssayType type, const AssayCall *call, AssayRange range) {
-    const ArithmeticAddition *op = call->args;
-    if (op->policy == ADDITION_WRAP)
-        add_range(type, WRAPPING, call, range);
+SPECIALISED void add_range_of_integers(AssayType type, const Job *job, AssayRange range) {
+    if (job->op->policy == ADDITION_WRAP)
+        add_range(type, WRAPPING, job, range);
     else
-        add_range(type, SATURATING, call, range);
+        add_range(type, SATURATING, job, range);
 }
 
-static void addition_task(const AssayCall *call, AssayRange range) {
-    const ArithmeticAddition *op = call->args;
+static void addition_task(const void *context, AssayRange range) {
+    const Job *job = context;
+    const ArithmeticAddition *op = job->op;
     if (op->type == ASSAY_F32)
-        add_range_of_reals(ASSAY_F32, call, range);
+        add_range_of_reals(ASSAY_F32, job, range);
     else if (op->type == ASSAY_F16)
-        add_range_of_reals(ASSAY_F16, call, range);
+        add_range_of_reals(ASSAY_F16, job, range);
     else if (op->type == ASSAY_U8)
-        add_range_of_integers(ASSAY_U8, call, range);
+        add_range_of_integers(ASSAY_U8, job, range);
     else if (op->type == ASSAY_S16)
-        add_range_of_integers(ASSAY_S16, call, range);
+        add_range_of_integers(ASSAY_S16, job, range);
     else
-        add_range(ASSAY_U8, QUANTISED, call, range);
+        add_range(ASSAY_U8, QUANTISED, job, range);
 }
 
-static void elementwise_task(const AssayCall *call, AssayRange range) {
-    const ElementwiseLayer *op = call->args;
+static void elementwise_task(const void *context, AssayRange range) {
+    const Job *job = context;
+    const ElementwiseLayer *op = (const ElementwiseLayer *)job->op;
     const bool multiplies = op->operation == ELEMENTWISE_PRODUCT;
     if (op->operands.type == ASSAY_F32 && multiplies)
-        add_range(ASSAY_F32, PRODUCT, call, range);
+        add_range(ASSAY_F32, PRODUCT, job, range);
     else if (op->operands.type == ASSAY_F32)
-        add_range(ASSAY_F32, MAXIMUM, call, range);
+        add_range(ASSAY_F32, MAXIMUM, job, range);
     else if (multiplies)
-        add_range(ASSAY_F16, PRODUCT, call, range);
+        add_range(ASSAY_F16, PRODUCT, job, range);
     else
-        add_range(ASSAY_F16, MAXIMUM, call, range);
+        add_range(ASSAY_F16, MAXIMUM, job, range);
 }
 
-static void share(const AssayCall *call, AssayTask *task) {
-    AdditionPlan plan = addition_plan(call->args);
-    assay_parallel(&(AssayCall){call->args, call->threads, &plan},
-                   count_stretches(plan.dst.shape, LONG_STRETCH), task);
+static void run_task(const AssayCall *call, AssayContextTask *task) {
+    const Job job = {call->args, addition_plan(call->args)};
+    assay_parallel_with(call, count_stretches(job.plan.dst.shape, LONG_STRETCH), task, &job);
 }
 
 static void run_addition(const AssayCall *call) {
-    share(call, addition_task);
+    run_task(call, addition_task);
 }
 
 static void run_elementwise(const AssayCall *call) {
-    share(call, elementwise_task);
+    run_task(call, elementwise_task);
 }
 
 ASSAY_KERNELS({"ArithmeticAddition", BACKEND, "default", .run = run_addition, .tile = {U8_LANES},

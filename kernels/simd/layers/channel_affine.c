@@ -7,8 +7,8 @@
 
 #include <assay/layout.h>
 
-// Where channels come first, their constants are repeated to at least this length. So a few
-// channels still fill whole vectors.
+// If channels are the fastest dimension, their constants are repeated to at least this length, so
+// that even a few channels fill whole vectors.
 enum { LEAST_PERIOD = 512 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     VectorRamp ramp;
 } Stretch;
 
-// What the compiler makes a loop for.
+// The compile-time constants that each loop is specialised for.
 typedef struct {
     AssayType type;
     bool channels_first, has_ramp;
@@ -77,7 +77,7 @@ SPECIALISED void map_range_of(AssayType type, const Plan *plan, AssayRange range
 }
 
 static void task(const AssayCall *call, AssayRange range) {
-    const Plan *plan = call->args;
+    const Plan *plan = call->state;
     if (plan->dst.type == ASSAY_F16)
         map_range_of(ASSAY_F16, plan, range);
     else
@@ -123,8 +123,7 @@ static void prepare_planar_yuv(AssayCall *call) {
 
 static void run(const AssayCall *call) {
     const Plan *plan = call->state;
-    assay_parallel(&(AssayCall){plan, call->threads}, count_stretches(plan->dst.shape, plan->span),
-                   task);
+    assay_parallel(call, count_stretches(plan->dst.shape, plan->span), task);
 }
 
 ASSAY_KERNELS({"BatchNormalizationLayer", BACKEND, "default",

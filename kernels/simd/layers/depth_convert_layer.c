@@ -36,15 +36,14 @@ SPECIALISED void widen_16_to_32(void *context, ptrdiff_t x, int count) {
                     ((u32_widen(values, 1) ^ sign) - sign) << span->shift);
 }
 
-// Values that a signed, saturating narrowing takes to the right bytes.
+// Shifts the values, and adjusts them so that a signed, saturating narrowing gives the right bytes.
 SPECIALISED vs16 ready_to_narrow(const Span *span, ptrdiff_t x, int count) {
     const vu16 values = (vu16)bytes_load((const uint16_t *)span->src + x, 2 * count);
     if (span->wraps)
         return (vs16)(values >> span->shift) & UINT8_MAX;
     if (span->is_signed)
         return (vs16)values >> span->shift;
-    // Capping the high byte clears the sign bit, and leaves a value that saturates if it did
-    // before.
+    // Limiting the high byte to 127 clears the sign bit, and a value above 255 still saturates.
     return (vs16)u8_min((vu8)(values >> span->shift), (vu8)s16_splat(INT16_MAX));
 }
 

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-// Lines that are not rows are taken COLUMNS at a time, to read memory in long runs.
+// Lines that are not contiguous are taken COLUMNS at a time, so that memory is read in long runs.
 enum { UNROLL = 4, TILE = UNROLL * F32_LANES, COLUMNS = 256 };
 
-// The runs of so many steps later are prefetched.
+// Such lines are prefetched this many elements ahead.
 enum { AHEAD = 4 };
 
 static inline vf32 scaled(const void *factor, vf32 x) {
@@ -36,6 +36,7 @@ SPECIALISED void normalize_row(AssayType type, void *dst, const void *src, int l
 
 SPECIALISED void normalize_columns(AssayType type, Lines lines, char *dst, const char *src,
                                    int count, float epsilon) {
+    assert(count <= COLUMNS);
     const ptrdiff_t whole = count / F32_LANES;
     const int left = count % F32_LANES;
     vf32 sums[COLUMNS / F32_LANES] = {0};
@@ -69,9 +70,14 @@ SPECIALISED void normalize_columns(AssayType type, Lines lines, char *dst, const
     }
 }
 
-SPECIALISED void normalize_range(AssayType type, const AssayCall *call, AssayRange range) {
-    const L2NormalizeLayer *op = call->args;
-    const Lines lines = *(const Lines *)call->state;
+typedef struct {
+    const L2NormalizeLayer *op;
+    Lines lines;
+} Job;
+
+SPECIALISED void normalize_range(AssayType type, const Job *job, AssayRange range) {
+    const L2NormalizeLayer *op = job->op;
+    const Lines lines = job->lines;
     AssayPoint at = stretch_start(lines.starts, COLUMNS, range.first);
     for (int item = range.first; item < range.end; item++) {
         char *dst = number_address(type, &op->dst, at);
@@ -85,19 +91,18 @@ SPECIALISED void normalize_range(AssayType type, const AssayCall *call, AssayRan
     }
 }
 
-static void task(const AssayCall *call, AssayRange range) {
-    const L2NormalizeLayer *op = call->args;
-    if (op->type == ASSAY_F16)
-        normalize_range(ASSAY_F16, call, range);
+static void task(const void *context, AssayRange range) {
+    const Job *job = context;
+    if (job->op->type == ASSAY_F16)
+        normalize_range(ASSAY_F16, job, range);
     else
-        normalize_range(ASSAY_F32, call, range);
+        normalize_range(ASSAY_F32, job, range);
 }
 
 static void run(const AssayCall *call) {
     const L2NormalizeLayer *op = call->args;
-    Lines lines = lines_along(&op->dst, &op->src, l2_stored_axis(op));
-    assay_parallel(&(AssayCall){op, call->threads, &lines}, count_stretches(lines.starts, COLUMNS),
-                   task);
+    const Job job = {op, lines_along(&op->dst, &op->src, l2_stored_axis(op))};
+    assay_parallel_with(call, count_stretches(job.lines.starts, COLUMNS), task, &job);
 }
 
 ASSAY_KERNELS({"L2NormalizeLayer", BACKEND, "default", .run = run, .tile = {TILE},

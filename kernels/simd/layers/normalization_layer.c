@@ -1,6 +1,7 @@
-// The squares of the rows in a window are summed into a line, and the window slides along that to
-// give the bases of the powers. Each step is done for a batch of stretches before the next begins.
-// So loads do not wait on stores, and the powers' long chains of operations overlap.
+// The squares of the window's rows are summed into a line, and the window then slides along that
+// line to give the base of each power. Each step finishes a batch of stretches before the next step
+// begins. So loads do not wait on recent stores, and the long dependency chains of the powers
+// overlap.
 #include "kernels/common/normalization_window.h"
 #include "kernels/simd/math.h"
 #include "kernels/simd/stretches.h"
@@ -9,10 +10,10 @@ enum { SPAN = 1024, UNROLL = 4, TILE = UNROLL * F32_LANES, MAX_BATCH = 16 };
 
 typedef struct {
     StoredWindow window;
-    int pitch;     // a stretch, in whole vectors
-    int line_size; // that, the window's reach to either side, and some to spare
+    int pitch;     // a stretch's length, rounded up to whole vectors
+    int line_size; // the pitch, plus margins for the window
     int batch;
-    float *lines; // a batch of them for each thread
+    float *lines; // one batch of lines for each thread
 } Plan;
 
 // The rows in a window.
@@ -82,7 +83,7 @@ static inline void slide_window(float *sums, const float *line, int count, int r
         slide(sums, line, count, 2 * radius + 1);
 }
 
-// From sums of squares to what their inputs are multiplied by.
+// Replaces each sum of squares s by (Kappa + factor * s)^-Beta.
 static void raise_bases(const NormalizationLayer *op, float factor, float *values, int count) {
     const vf32 kappa = f32_splat(op->kappa);
     const float exponent = -op->beta;
@@ -107,6 +108,7 @@ SPECIALISED void normalize_range(AssayType type, const AssayCall *call, AssayRan
     const Plan plan = *(const Plan *)call->state;
     const AssayShape shape = plan.window.dst.shape;
     float *lines = plan.lines + (ptrdiff_t)range.thread * plan.batch * plan.line_size;
+    assert(plan.batch <= MAX_BATCH && plan.batch * plan.pitch <= SPAN);
     _Alignas(vf32) float factors[SPAN];
     AssayPoint starts[MAX_BATCH];
     int counts[MAX_BATCH];

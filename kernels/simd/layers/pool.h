@@ -6,7 +6,8 @@
 #include "kernels/simd/stretches.h"
 #include "reference/pooling_layer.h"
 
-// What the compiler makes a loop for. The type U8 stands for either quantised one.
+// The compile-time constants that each loop is specialised for. U8 stands for either quantised
+// type.
 typedef struct {
     AssayType type;
     Pool pool;
@@ -36,8 +37,8 @@ SPECIALISED void run_for_kind(PoolTask *task, const AssayCall *call, AssayRange 
         run_for_pool(ASSAY_U8, task, call, range);
 }
 
-// The total of no pixels.
-SPECIALISED float pool_nothing(Pool pool) {
+// The identity element of pool_merge().
+SPECIALISED float pool_identity(Pool pool) {
     return pool == POOL_MAX ? -INFINITY : 0;
 }
 
@@ -65,10 +66,10 @@ SPECIALISED vf32 pool_result(PoolKind kind, vf32 total, vf32 factor, float offse
 
 enum { POOL_TILE = U8_LANES, POOL_SPAN = 1024 };
 
-// The tiles of reals whose totals fill half of the registers.
+// The totals of this many tiles of F32 or F16 fill half of the registers.
 enum { WIDE_TILES = VECTOR_BYTES == 32 ? 2 : 4 };
 
-// It has at least one pixel.
+// A rectangle of at least one NHWC pixel, and the constants that turn its total into a result.
 typedef struct {
     const char *corner;
     int columns, rows;
@@ -77,15 +78,16 @@ typedef struct {
     uint8_t flip;
 } PixelBox;
 
-// Some channels of a pixel: whole tiles, or with none, `count` channels that fit in one vector.
+// Some channels of a pixel: `tiles` whole tiles, or if that is 0, `count` channels that fit in one
+// vector.
 typedef struct {
     int tiles, count;
 } Channels;
 
 static const Channels ONE_TILE = {1, POOL_TILE};
 
-// The vectors that hold their totals. For a mean of bytes, part i adds up words shifted down by i
-// bytes, whose higher bytes are taken off at the end.
+// How many vectors hold the totals. A mean of bytes avoids widening: part i sums the 32-bit lanes
+// shifted right by i bytes, and mean_levels() subtracts the higher bytes at the end.
 SPECIALISED int count_parts(PoolKind kind, Channels channels) {
     if (kind.type == ASSAY_U8)
         return kind.pool == POOL_AVG ? QUARTERS : 1;
@@ -146,13 +148,13 @@ SPECIALISED void pool_channels(PoolKind kind, PixelBox box, char *dst, Channels 
     store_totals(kind, box, dst, channels, totals);
 }
 
-// The box, from a later channel on.
+// The same box, starting at a later channel.
 SPECIALISED PixelBox box_from(PoolKind kind, PixelBox box, int channel) {
     box.corner += channel * number_size(kind.type);
     return box;
 }
 
-// For at least a tile of channels. The last tile steps back to end on the last one.
+// Needs at least one tile of channels. The last tile overlaps the one before.
 SPECIALISED void pool_tiles(PoolKind kind, PixelBox box, char *dst, int channels) {
     const int wide = WIDE_TILES * POOL_TILE;
     int done = 0;
@@ -166,7 +168,8 @@ SPECIALISED void pool_tiles(PoolKind kind, PixelBox box, char *dst, int channels
 }
 
 SPECIALISED void pool_box(PoolKind kind, PixelBox box, char *dst, int channels) {
-    PixelBox two_by_two = box; // the commonest, whose loops are unrolled
+    assert(box.columns > 0 && box.rows > 0);
+    PixelBox two_by_two = box; // the commonest size gets unrolled loops
     two_by_two.columns = two_by_two.rows = 2;
     if (channels < POOL_TILE)
         for (int x = 0; x < channels; x += kind.type == ASSAY_U8 ? U8_LANES : F32_LANES)
@@ -181,14 +184,14 @@ SPECIALISED void pool_box(PoolKind kind, PixelBox box, char *dst, int channels) 
 // A PoolingLayer's windows along one axis.
 typedef struct {
     const Interval *pixels;
-    const float *factors; // the divisors' reciprocals, and a vector to spare
+    const float *factors; // 1 / divisor for each window, then a vector of zeros
 } PoolAxis;
 
 typedef struct {
     PoolAxis columns, rows;
     // For NCHW.
     int band, line_size;
-    float *lines; // for each thread, a band of them and a spare one
+    float *lines; // for each thread, `band` lines and one spare
 } PoolPlan;
 
 void PER_ISA(prepare_pool_planes)(AssayCall *call, PoolPlan *plan);

@@ -1,7 +1,7 @@
 // In NHWC, a vector's lanes are channels. pooling_planes.c has NCHW.
 #include "kernels/simd/layers/pool.h"
 
-// An item is a stretch of channels, for a whole row of the output.
+// A work item is a stretch of channels, for a whole row of the output.
 static AssayShape item_shape(const PoolingLayer *op) {
     AssayShape shape = op->dst.shape;
     shape.height = 1;
@@ -16,7 +16,8 @@ SPECIALISED vf32 pool_column(PoolKind kind, PixelBox box, int column, int part) 
                        load_part(kind, top + 2 * box.row_bytes, box.flip, ONE_TILE, part));
 }
 
-// For `count` whole 3x3 windows that overlap. Each column is pooled once, and waits in registers.
+// Pools `count` overlapping 3x3 windows. Each column is pooled once, and stays in registers for the
+// next window.
 SPECIALISED void slide_tile(PoolKind kind, PixelBox box, char *dst, ptrdiff_t dst_bytes, int count,
                             int stride) {
     vf32 left[QUARTERS];
@@ -41,6 +42,7 @@ SPECIALISED void slide_tile(PoolKind kind, PixelBox box, char *dst, ptrdiff_t ds
 
 SPECIALISED void slide(PoolKind kind, PixelBox first, int channels, char *dst, ptrdiff_t dst_bytes,
                        int count, int stride) {
+    assert(first.columns == 3 && first.rows == 3 && stride <= 2 && channels >= POOL_TILE);
     for (int done = 0; done < channels; done += POOL_TILE) {
         const int x = assay_min(done, channels - POOL_TILE);
         char *to = dst + x * number_size(kind.type);
@@ -51,7 +53,7 @@ SPECIALISED void slide(PoolKind kind, PixelBox first, int channels, char *dst, p
     }
 }
 
-// The windows along a row that slide() can take.
+// The windows of a row that slide() can take: those that are 3 wide and touch no padding.
 static Interval sliding_windows(const PoolingLayer *op, const PoolPlan *plan) {
     Interval windows = {0, op->dst.shape.height};
     if (op->window.kernel.width != 3 || op->window.stride.width > 2)

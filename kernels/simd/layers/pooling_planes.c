@@ -25,7 +25,7 @@ SPECIALISED vf32 pool_down(PoolKind kind, Rows rows, int taps, ptrdiff_t x, int 
     return total;
 }
 
-// The last vector steps back to end on the last column.
+// The last vector overlaps the one before, so that it ends on the last column.
 SPECIALISED void fill_line(PoolKind kind, Rows rows, int taps, float *line, int width) {
     if (width < F32_LANES) {
         f32_store_part(line, width, pool_down(kind, rows, taps, 0, width));
@@ -39,6 +39,7 @@ SPECIALISED void fill_line(PoolKind kind, Rows rows, int taps, float *line, int 
 
 SPECIALISED void fill_band(PoolKind kind, const PoolingLayer *op, const PoolPlan *plan, float *line,
                            AssayPoint at, int count) {
+    assert(count <= plan->band && op->window.pad.left + op->shape.width <= plan->line_size);
     const char *plane = number_address(kind.type, &op->src, (AssayPoint){0, 0, at.z, at.n});
     const int width = op->shape.width;
     const Interval *windows = plan->rows.pixels + at.y;
@@ -57,7 +58,7 @@ SPECIALISED void fill_band(PoolKind kind, const PoolingLayer *op, const PoolPlan
     }
 }
 
-// The windows that start at each of F32_LANES places.
+// The totals of the windows that start at F32_LANES consecutive columns.
 SPECIALISED vf32 pool_across(Pool pool, const float *line, int taps) {
     vf32 total = f32_load(line);
     for (int tap = 1; tap < taps; tap++)
@@ -91,7 +92,7 @@ SPECIALISED void write_row(PoolKind kind, OutputRow row, int taps, int stride) {
     write_vector(kind, row, taps, stride, last, row.width);
 }
 
-// Puts the totals of windows with any stride side by side.
+// For strides above 2: pools at every column, and then keeps every `stride`th total.
 SPECIALISED void pick_windows(Pool pool, float *totals, OutputRow row, int taps, int stride) {
     for (ptrdiff_t x = 0; x <= (ptrdiff_t)(row.width - 1) * stride; x += F32_LANES)
         f32_store(totals + x, pool_across(pool, row.line + x, taps));
@@ -123,7 +124,7 @@ SPECIALISED void write_band(PoolKind kind, const PoolingLayer *op, const PoolPla
     }
 }
 
-// A row of this shape stands for a band.
+// A shape with one row for each band, so that its rows number the work items.
 static AssayShape band_shape(const PoolingLayer *op, const PoolPlan *plan) {
     return (AssayShape){1, assay_ceil_div(op->dst.shape.height, plan->band), op->shape.channels,
                         op->shape.batches};
@@ -158,13 +159,12 @@ static void band_task(const AssayCall *call, AssayRange range) {
     run_for_kind(pool_bands, call, range);
 }
 
-// Each lane's total for `length` pixels that follow one another.
+// Pools `length` contiguous pixels into one total for each lane.
 SPECIALISED vf32 pool_run(PoolKind kind, int flip, const char *src, int length) {
-    static const float LANES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const vf32 nothing = f32_splat(pool_nothing(kind.pool));
+    const vf32 nothing = f32_splat(pool_identity(kind.pool));
     const int left = length % F32_LANES;
     const ptrdiff_t whole = length - left;
-    const vs32 is_there = f32_load(LANES) < (float)left;
+    const vs32 is_there = f32_lane_numbers() < (float)left;
     const vf32 tail = pool_term(kind.pool, levels_load(kind.type, flip, src, whole, left));
     vf32 total = (vf32)(((vs32)tail & is_there) | ((vs32)nothing & ~is_there));
     ptrdiff_t x = 0;
@@ -193,7 +193,7 @@ SPECIALISED void pool_whole_planes(PoolKind kind, const AssayCall *call, AssayRa
     AssayPoint at = assay_row_start(dst.shape, range.first);
     for (int plane = range.first; plane < range.end; plane++) {
         const char *row = number_address(kind.type, &src, at);
-        vf32 lanes = f32_splat(pool_nothing(kind.pool));
+        vf32 lanes = f32_splat(pool_identity(kind.pool));
         for (int y = 0; y < src.shape.height; y++, row += src.stride * number_size(kind.type))
             lanes = pool_merge(kind.pool, lanes, pool_run(kind, flip, row, src.shape.width));
         const float total = kind.pool == POOL_MAX ? f32_max_lanes(lanes) : f32_sum_lanes(lanes);
@@ -218,7 +218,7 @@ void PER_ISA(prepare_pool_planes)(AssayCall *call, PoolPlan *plan) {
         (size_t)call->threads * (size_t)(plan->band + 1) * (size_t)plan->line_size;
     plan->lines = assay_keep(call, floats * sizeof *plan->lines);
     for (size_t i = 0; i < floats; i++)
-        plan->lines[i] = pool_nothing(op->pool);
+        plan->lines[i] = pool_identity(op->pool);
 }
 
 void PER_ISA(pool_planes)(const AssayCall *call) {

@@ -1,5 +1,5 @@
-// Bins are too narrow to fill a vector, so its lanes are channels. NCHW tensors are transposed to
-// NHWC and back.
+// Bins are too narrow to fill a vector, so vectors run along the channels. NCHW tensors are
+// transposed to NHWC and back.
 #include "reference/roi_pooling_layer.h"
 
 #include "kernels/simd/layers/pool.h"
@@ -9,7 +9,7 @@ typedef struct {
     AssayTensor dst, src; // in NHWC
 } Plan;
 
-// An item is a row of bins.
+// A work item is one row of a region's bins.
 SPECIALISED void pool_bins(AssayType type, const AssayCall *call, AssayRange range) {
     const RoiPoolingLayer *op = call->args;
     const Plan *plan = call->state;
@@ -55,9 +55,9 @@ static void prepare(AssayCall *call) {
 static void run(const AssayCall *call) {
     const RoiPoolingLayer *op = call->args;
     const Plan *plan = call->state;
-    carry_over(call, &plan->src, &op->src);
+    convert_layout(call, &plan->src, &op->src);
     assay_parallel(call, op->region_count * op->pooled.height, task);
-    carry_over(call, &op->dst, &plan->dst);
+    convert_layout(call, &op->dst, &plan->dst);
 }
 
 ASSAY_KERNELS({"ROIPoolingLayer", BACKEND, "default", .prepare = prepare, .run = run,

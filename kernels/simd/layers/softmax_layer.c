@@ -1,5 +1,5 @@
-// Three passes over each line: its maximum, the terms and their sum, and the division. The terms
-// wait in scratch, so each element costs one exp, and the tensors may be the same one.
+// Each line takes three passes: the maximum, the exponentials and their sum, and the division. The
+// exponentials are kept in scratch memory, so each is computed once, and dst may be src.
 #include "reference/softmax_layer.h"
 
 #include "kernels/common/softmax_lines.h"
@@ -15,16 +15,16 @@ typedef struct {
     ptrdiff_t terms_per_thread;
 } Plan;
 
-// What the shares of a line add up to, as stored.
+// The stored number that stands for 1, which is what a line's outputs add up to.
 SPECIALISED float total(AssayType type) {
     return type == ASSAY_U8 ? SOFTMAX_LEVELS : 1;
 }
 
-// The end of a row, made up to a whole vector with numbers whose terms are 0.
+// Loads the last, partial vector of a row. Its other lanes are minus infinity, whose exponential is
+// 0.
 SPECIALISED vf32 load_tail(AssayType type, const void *src, int length) {
-    static const float LANES[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const int count = length % F32_LANES;
-    const vs32 is_missing = f32_load(LANES) >= (float)count;
+    const vs32 is_missing = f32_lane_numbers() >= (float)count;
     return numbers_load(type, src, length - count, count) +
            (vf32)(is_missing & (vs32)f32_splat(-INFINITY));
 }
@@ -41,9 +41,11 @@ SPECIALISED float row_maximum(AssayType type, const void *src, ptrdiff_t vectors
     return f32_max_lanes(f32_max(f32_max(largest[0], largest[1]), f32_max(largest[2], largest[3])));
 }
 
-// The pass of exps leaves memory idle, so it fetches this row's output and the next row's input.
+// The pass of exponentials leaves memory idle, so it prefetches this row's output and the next
+// row's input.
 SPECIALISED void softmax_row(AssayType type, const Plan *plan, vf32 *terms, char *dst,
                              const char *src, const char *next_src) {
+    assert(plan->lines.length / F32_LANES <= plan->terms_per_thread);
     const Lines *lines = &plan->lines;
     const ptrdiff_t vectors = lines->length / F32_LANES;
     const int left = lines->length % F32_LANES;
@@ -67,7 +69,8 @@ SPECIALISED void softmax_row(AssayType type, const Plan *plan, vf32 *terms, char
         numbers_store(type, dst, vectors * F32_LANES, left, tail_terms * factor);
 }
 
-// A line to each lane of `vectors` vectors that lie side by side, each with `count` lanes in use.
+// Each lane works on its own line. There are `vectors` adjacent vectors, each with `count` lanes in
+// use.
 SPECIALISED void softmax_columns(AssayType type, Lines lines, float rate, vf32 *terms, char *dst,
                                  const char *src, ptrdiff_t vectors, int count) {
     vf32 largest[UNROLL];
@@ -104,6 +107,7 @@ SPECIALISED void softmax_columns(AssayType type, Lines lines, float rate, vf32 *
 // Up to TILE lines side by side.
 SPECIALISED void softmax_tile(AssayType type, const Plan *plan, vf32 *terms, char *dst,
                               const char *src, int count) {
+    assert((ptrdiff_t)plan->lines.length * (count >= TILE ? UNROLL : 1) <= plan->terms_per_thread);
     if (count >= TILE) {
         softmax_columns(type, plan->lines, plan->rate, terms, dst, src, UNROLL, F32_LANES);
         return;

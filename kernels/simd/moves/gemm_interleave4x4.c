@@ -2,31 +2,20 @@
 
 #include "kernels/simd/moves/rearrange.h"
 
-// Zips two vectors into two, across their segments.
-SPECIALISED void zip(int size, vu8 a, vu8 b, vu8 zipped[2]) {
-    const vu8 low = segments_zip(size, a, b, 0);
-    const vu8 high = segments_zip(size, a, b, 1);
-    zipped[0] = segments_interleave(low, high, 0);
-    zipped[1] = segments_interleave(low, high, 1);
-}
-
 SPECIALISED void interleave_vectors(int size, uint8_t *to, const vu8 rows[INTERLEAVED_ROWS]) {
-    vu8 even[2];
-    vu8 odd[2];
-    zip(size, rows[0], rows[2], even);
-    zip(size, rows[1], rows[3], odd);
+    const vu8 even[] = {u8_zip(size, rows[0], rows[2], 0), u8_zip(size, rows[0], rows[2], 1)};
+    const vu8 odd[] = {u8_zip(size, rows[1], rows[3], 0), u8_zip(size, rows[1], rows[3], 1)};
     for (ptrdiff_t half = 0; half < 2; half++) {
-        vu8 all[2];
-        zip(size, even[half], odd[half], all);
-        u8_store(to + 2 * half * VECTOR_BYTES, all[0]);
-        u8_store(to + (2 * half + 1) * VECTOR_BYTES, all[1]);
+        u8_store(to + 2 * half * VECTOR_BYTES, u8_zip(size, even[half], odd[half], 0));
+        u8_store(to + (2 * half + 1) * VECTOR_BYTES, u8_zip(size, even[half], odd[half], 1));
     }
 }
 
-// Of `count` rows, each of so many bytes. A short row goes through buffers that hold a whole
-// vector.
+// Interleaves `count` rows of `bytes` bytes, and takes the missing rows as zeros. Rows shorter than
+// a vector go through buffers.
 SPECIALISED void interleave_rows(int size, uint8_t *to, const uint8_t *from, ptrdiff_t pitch,
                                  int count, size_t bytes) {
+    assert(count >= 1 && count <= INTERLEAVED_ROWS);
     vu8 rows[INTERLEAVED_ROWS] = {0};
     if (bytes < VECTOR_BYTES) {
         uint8_t whole[INTERLEAVED_ROWS * VECTOR_BYTES];

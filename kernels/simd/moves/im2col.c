@@ -1,5 +1,6 @@
-// For each row of places, the input's rows under the window are first copied into lines, with their
-// padding. A row of the output is then the same list of pieces of those, moved along by the stride.
+// For each row of window positions, the input rows under the window are first copied into padded
+// lines. Each output row is then the same list of contiguous pieces of those lines, shifted by the
+// stride.
 #include "reference/im2col.h"
 
 #include "kernels/simd/moves/rearrange.h"
@@ -7,12 +8,12 @@
 // Sizes count bytes. A line holds one channel for NCHW, and all of them for NHWC.
 typedef struct {
     int lines;
-    ptrdiff_t column, line; // the size of each
+    ptrdiff_t column, line; // the sizes of one column and of one line
     ptrdiff_t piece;
     int pieces;
-    ptrdiff_t *starts;        // of each piece, for the first place
+    ptrdiff_t *starts;        // each piece's offset, for the first window
     uint8_t *scratch;         //
-    ptrdiff_t thread_scratch; // with a spare segment, since short pieces are read as a whole one
+    ptrdiff_t thread_scratch; // has a spare segment for over-reads of short pieces
 } Plan;
 
 static void prepare(AssayCall *call) {
@@ -45,7 +46,7 @@ static void copy_line(const Im2Col *op, const Plan *plan, uint8_t *to, AssayPoin
             copy_bytes(to + x * plan->column, from + x * pitch, (size_t)plan->column);
 }
 
-// The padding at the sides is never written after it was first filled.
+// The padding at the sides was filled beforehand, and is never overwritten with pixels.
 static void load_lines(const Im2Col *op, const Plan *plan, uint8_t *lines, int place, int batch) {
     const int height = op->window.kernel.height;
     for (int channel = 0; channel < plan->lines / height; channel++) {

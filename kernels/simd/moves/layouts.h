@@ -5,7 +5,7 @@
 #include "kernels/common/views.h"
 #include "kernels/simd/moves/rearrange.h"
 
-// The image itself if it has that layout; or else room for a copy that has.
+// Returns the image itself if it has that layout, and otherwise an unfilled scratch image that has.
 static inline AssayTensor in_layout(AssayCall *call, const AssayTensor *image, AssayLayout layout) {
     if (image->layout == layout)
         return *image;
@@ -15,13 +15,13 @@ static inline AssayTensor in_layout(AssayCall *call, const AssayTensor *image, A
     return copy;
 }
 
-// Whether the pixels of an image follow one another at one step, from row to row too.
-static inline bool has_even_pixels(const AssayTensor *image) {
+// Whether each row of pixels starts where the one before ends.
+static inline bool has_contiguous_rows(const AssayTensor *image) {
     const AssaySteps steps = assay_logical_steps(image);
     return steps.y == steps.x * assay_logical_shape(image).width;
 }
 
-// An image as matrices of its channels and `pixels` pixels.
+// Views an image as matrices, each of all its channels and `pixels` pixels.
 static inline AssayTensor as_matrices(const AssayTensor *image, int pixels) {
     const AssayShape shape = assay_logical_shape(image);
     const AssaySteps steps = assay_logical_steps(image);
@@ -33,13 +33,14 @@ static inline AssayTensor as_matrices(const AssayTensor *image, int pixels) {
                         steps.z, steps.y, steps.n);
 }
 
-// Between an image and what in_layout() gave for it, either way.
-static inline void carry_over(const AssayCall *call, const AssayTensor *dst,
-                              const AssayTensor *src) {
+// Copies between an image and the result of in_layout(), in either direction. If their layouts are
+// the same, so is their memory, and this does nothing.
+static inline void convert_layout(const AssayCall *call, const AssayTensor *dst,
+                                  const AssayTensor *src) {
     if (dst->layout == src->layout)
         return;
     const AssayShape shape = assay_logical_shape(src);
-    const int rows = has_even_pixels(src) && has_even_pixels(dst) ? shape.height : 1;
+    const int rows = has_contiguous_rows(src) && has_contiguous_rows(dst) ? shape.height : 1;
     const AssayTensor from = as_matrices(src, rows * shape.width);
     const Transpose turn = {from.shape, src->type, from, as_matrices(dst, rows * shape.width)};
     PER_ISA(transpose)(call, &turn);

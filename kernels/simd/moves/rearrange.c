@@ -1,11 +1,11 @@
 #include "kernels/simd/moves/rearrange.h"
 
-// Threads take whole pieces of so many elements, so that few write to one cache line.
+// Threads take whole pieces of PIECE elements, so that two seldom write to one cache line.
 enum { PIECE = 1024, DIMENSIONS = 4 };
 
 enum { LONG_RUN = 1 << 18 };
 
-// A walk through a tensor's bytes, in which dimensions with no gap between them are one.
+// A position in a tensor's bytes. Dimensions with no gap between them are merged.
 typedef struct {
     uint8_t *data;
     ptrdiff_t at[DIMENSIONS], sizes[DIMENSIONS], pitches[DIMENSIONS];
@@ -34,8 +34,9 @@ static inline ptrdiff_t run_left(const Cursor *cursor) {
     return cursor->sizes[0] - cursor->at[0];
 }
 
-// By no more than is left of the run, and not past the tensor's last byte.
+// `bytes` must not pass the end of the contiguous run, or reach the end of the tensor.
 static inline void advance(Cursor *cursor, ptrdiff_t bytes) {
+    assert(bytes <= run_left(cursor));
     ptrdiff_t step = bytes;
     cursor->at[0] += bytes;
     for (int i = 0; i + 1 < DIMENSIONS && cursor->at[i] == cursor->sizes[i]; i++) {
@@ -50,8 +51,8 @@ static inline ptrdiff_t least(ptrdiff_t a, ptrdiff_t b) {
     return a < b ? a : b;
 }
 
-// x86's string instruction writes whole cache lines without first reading them. It is slow to
-// start, and on some CPUs slow if the two ends are aligned differently.
+// x86's `rep movsb` writes whole cache lines without first reading them. But it is slow to start,
+// and on some CPUs it is slow if the source and the destination are aligned differently.
 static inline void copy_run(uint8_t *to, const uint8_t *from, size_t size) {
 #if defined(__x86_64__)
     if (size >= LONG_RUN && (uintptr_t)to % CACHE_LINE == (uintptr_t)from % CACHE_LINE) {
@@ -66,8 +67,8 @@ typedef struct {
     const AssayTensor *dst, *src;
 } Ends;
 
-static void copy_pieces(const AssayCall *call, AssayRange pieces) {
-    const Ends *ends = call->args;
+static void copy_pieces(const void *context, AssayRange pieces) {
+    const Ends *ends = context;
     const ptrdiff_t piece = (ptrdiff_t)PIECE * assay_types[ends->dst->type].size;
     const ptrdiff_t first = pieces.first * piece;
     Cursor to = cursor_at(ends->dst, first);
@@ -84,17 +85,18 @@ static void copy_pieces(const AssayCall *call, AssayRange pieces) {
 }
 
 void PER_ISA(copy_in_order)(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src) {
-    const AssayCall step = {&(Ends){dst, src}, call->threads};
-    assay_parallel(&step, assay_ceil_div((int)assay_elements(dst->shape), PIECE), copy_pieces);
+    assert(assay_bytes(dst) == assay_bytes(src));
+    const int pieces = assay_ceil_div((int)assay_elements(dst->shape), PIECE);
+    assay_parallel_with(call, pieces, copy_pieces, &(Ends){dst, src});
 }
 
-// Only types of one byte have a zero point other than 0.
-static void fill_rows(const AssayCall *call, AssayRange rows) {
-    const AssayTensor *dst = call->args;
+static void fill_rows(const void *context, AssayRange rows) {
+    const AssayTensor *dst = context;
     for (int row = rows.first; row < rows.end; row++)
         memset(assay_row(dst, row), dst->zero_point, assay_row_bytes(dst));
 }
 
 void PER_ISA(fill_with_zero_point)(const AssayCall *call, const AssayTensor *dst) {
-    assay_parallel(&(AssayCall){dst, call->threads}, assay_rows(dst->shape), fill_rows);
+    assert(dst->zero_point == 0 || assay_types[dst->type].size == 1);
+    assay_parallel_with(call, assay_rows(dst->shape), fill_rows, dst);
 }

@@ -7,13 +7,14 @@
 
 enum { COPY_UNROLL = 4, COPY_TILE_BYTES = COPY_UNROLL * VECTOR_BYTES };
 
-// For `size` from `piece` up to twice that.
+// Copies from `piece` up to 2 * `piece` bytes, as two copies that may overlap.
 SPECIALISED void copy_both_ends(size_t piece, uint8_t *to, const uint8_t *from, size_t size) {
     memcpy(to, from, piece);
     memcpy(to + size - piece, from + size - piece, piece);
 }
 
 static inline void copy_few_bytes(uint8_t *to, const uint8_t *from, size_t size) {
+    assert(size < VECTOR_BYTES);
     if (VECTOR_BYTES > 32 && size >= 32)
         copy_both_ends(32, to, from, size);
     else if (size >= 16)
@@ -28,7 +29,7 @@ static inline void copy_few_bytes(uint8_t *to, const uint8_t *from, size_t size)
         *to = *from;
 }
 
-// The last vector steps back to end on the last byte.
+// The last vector overlaps the one before, so that it ends on the last byte.
 static inline void copy_bytes(uint8_t *to, const uint8_t *from, size_t size) {
     if (size < VECTOR_BYTES) {
         copy_few_bytes(to, from, size);

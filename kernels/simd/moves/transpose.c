@@ -4,7 +4,8 @@ enum {
     CACHED_BYTES = 2 << 20, // a plane up to this size gains nothing from prefetching
     WORD = 4,
     TILE_VECTORS = 16,
-    // A block's rows are few enough for their cache lines to last while each column goes down them.
+    // A block has few enough rows that their cache lines stay cached from one column of tiles to
+    // the next.
     BLOCK_WIDTH = 256,
     BLOCK_HEIGHT = 64,
 };
@@ -67,8 +68,8 @@ SPECIALISED void transpose_tile(int size, const Block *tile) {
                      vectors[part * side + i]);
 }
 
-// So many rows at once defeat the hardware's prefetcher. Four tiles share each cache line of the
-// source, and take turns to ask for those two lines on.
+// The hardware prefetcher cannot follow so many rows at once. Four neighbouring tiles share each
+// cache line of the source, so each prefetches a quarter of the rows, two lines ahead.
 SPECIALISED void prefetch_beyond(int size, const Block *tile, int turn) {
 #pragma GCC unroll 16
     for (int y = 0; y < tile_height(size); y += 4)
@@ -79,7 +80,7 @@ SPECIALISED void prefetch_beyond(int size, const Block *tile, int turn) {
                            1);
 }
 
-// The last tile of a column steps back to end on the block's edge.
+// The last tile of a column overlaps the one before, so that it ends on the block's edge.
 SPECIALISED void transpose_tiles(int size, Block block) {
     const bool prefetches = block.src_pitch / size * block.dst_pitch > CACHED_BYTES;
     const ptrdiff_t last = block.height - tile_height(size);
@@ -97,8 +98,10 @@ SPECIALISED void transpose_tiles(int size, Block block) {
     }
 }
 
-// The whole columns of tiles in a block that is at least one tile high.
+// Transposes the whole columns of tiles, and leaves any remainder on the right.
 static void transpose_band(int size, Block band) {
+    assert(size == 1 || size == 2 || size == 4);
+    assert(band.height >= tile_height(size));
     if (size == 1)
         transpose_tiles(1, band);
     else if (size == 2)
@@ -117,7 +120,7 @@ static Block part_of(int size, const Block *whole, ptrdiff_t x, ptrdiff_t y, int
                    height};
 }
 
-// The last column steps back too.
+// A remainder on the right is covered by one more column of tiles, which overlaps the one before.
 static void transpose_large(int size, const Block *block) {
     const int width = tile_width(size);
     transpose_band(size, *block);
@@ -125,8 +128,9 @@ static void transpose_large(int size, const Block *block) {
         transpose_band(size, part_of(size, block, block->width - width, 0, width, block->height));
 }
 
-// Less than a tile goes through buffers that hold a whole one.
+// A block that is smaller than a tile goes through buffers that hold a whole one.
 static void transpose_fragment(int size, const Block *block) {
+    assert(block->width <= tile_width(size) && block->height <= tile_height(size));
     uint8_t before[CACHE_LINE][SEGMENT_BYTES] = {0};
     uint8_t after[SEGMENT_BYTES][CACHE_LINE];
     for (int y = 0; y < block->height; y++)
@@ -149,7 +153,7 @@ static void transpose_thin(int size, const Block *block) {
 }
 
 // With `count` known, the compiler makes these loops of shuffles, or of structure loads and stores.
-SPECIALISED void weave_words(int count, const Block *block) {
+SPECIALISED void shuffle_channels(int count, const Block *block) {
     const uint32_t *restrict src = (const uint32_t *)block->src;
     uint32_t *restrict dst = (uint32_t *)block->dst;
     const bool interleaves = block->height == count;
@@ -166,22 +170,24 @@ SPECIALISED void weave_words(int count, const Block *block) {
     }
 }
 
-// Two to four planes that become pixels, or the other way round. Returns false for any other block.
+// Interleaves two to four planes of 32-bit elements, or does the reverse. Returns false for any
+// other block.
 static bool transpose_channels(int size, const Block *block) {
     const int count = assay_min(block->width, block->height);
     const ptrdiff_t pixel = block->height == count ? block->dst_pitch : block->src_pitch;
     if (size != WORD || count < 2 || count > 4 || pixel != count * WORD)
         return false;
     if (count == 2)
-        weave_words(2, block);
+        shuffle_channels(2, block);
     else if (count == 3)
-        weave_words(3, block);
+        shuffle_channels(3, block);
     else
-        weave_words(4, block);
+        shuffle_channels(4, block);
     return true;
 }
 
-// The last block each way takes the remainder too, so that no tile steps back into another's block.
+// The last block in each direction also takes the remainder, so that an overlapping tile never
+// enters another thread's block.
 static AssayPair count_blocks(AssayShape shape) {
     return (AssayPair){assay_max(shape.width / BLOCK_WIDTH, 1),
                        assay_max(shape.height / BLOCK_HEIGHT, 1)};
@@ -201,8 +207,8 @@ static Block find_block(const Transpose *op, int size, int index) {
                    row + 1 < blocks.height ? BLOCK_HEIGHT : op->shape.height - y);
 }
 
-static void transpose_blocks(const AssayCall *call, AssayRange blocks) {
-    const Transpose *op = call->args;
+static void transpose_blocks(const void *context, AssayRange blocks) {
+    const Transpose *op = context;
     const int size = assay_types[op->type].size;
     for (int index = blocks.first; index < blocks.end; index++) {
         const Block block = find_block(op, size, index);
@@ -215,8 +221,8 @@ static void transpose_blocks(const AssayCall *call, AssayRange blocks) {
 
 void PER_ISA(transpose)(const AssayCall *call, const Transpose *op) {
     const AssayPair blocks = count_blocks(op->shape);
-    assay_parallel(&(AssayCall){op, call->threads},
-                   blocks.width * blocks.height * assay_planes(op->shape), transpose_blocks);
+    assay_parallel_with(call, blocks.width * blocks.height * assay_planes(op->shape),
+                        transpose_blocks, op);
 }
 
 static void run(const AssayCall *call) {

@@ -50,4 +50,11 @@ static void run(const AssayCall *call) {
     assay_parallel(call, assay_rows(op->shape), filter_rows);
 }
 
-ASSAY_KERNELS({"Fir", BACKEND, "default", .prepare = prepare, .run = run, .tile = {TILE}})
+ASSAY_KERNELS({
+    .op = "Fir",
+    .backend = BACKEND,
+    .variant = "default",
+    .prepare = prepare,
+    .run = run,
+    .tile = {TILE},
+})
