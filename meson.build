@@ -101,7 +101,7 @@ rooms = ['benchmark/network', 'benchmark/runner', 'benchmark/simd', 'benchmark/w
          'framework/worker/arch', 'kernels/common', 'kernels/gpu', 'kernels/simd', 'reference',
          'tests/fuzz', 'tests/unit', 'tools/assay', 'tools/model', 'validation/fixtures',
          'validation/runner', 'validation/worker', 'benchmark/requests.c', 'validation/requests.c']
-embedded_suffixes = ['.yaml']
+embedded_suffixes = ['.yaml', '.gpu']
 foreach backend : backends
   rooms += 'kernels' / backend['folder']
   if backend['api'] != ''

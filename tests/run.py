@@ -23,7 +23,7 @@ X86_LEVELS = {
 }
 PEER_BUILDS = [BUILD / "peers-work/native", BUILD / "peers-work/aarch64"]
 HOST_KERNELS = "^AVX" if platform.machine() == "x86_64" else "^NEON"
-SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cl", ".comp")
+SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cl", ".comp", ".gpu")
 
 totals = Counter()
 

@@ -27,15 +27,14 @@ static const AssayTensor *floats(Call *call, size_t bytes) {
 }
 
 static void launch(Call *call, const char *entry, int groups, const AssayTensor *dst,
-                   const AssayTensor *src, int number) {
+                   const AssayTensor *src, AssayArg number) {
     const int across = assay_min(groups, ROW_GROUPS);
-    assay_gpu_launch(&call->base,
-                     &(AssayLaunch){.source = "roofline",
-                                    .entry = entry,
-                                    .args = {assay_arg_tensor(dst), assay_arg_tensor(src),
-                                             assay_arg_int(number)},
-                                    .global = {across * GROUP, groups / across},
-                                    .local = {GROUP}});
+    assay_gpu_launch(&call->base, &(AssayLaunch){.source = "roofline",
+                                                 .entry = entry,
+                                                 .args = {assay_output("dst", dst),
+                                                          assay_input("src", src), number},
+                                                 .global = {across * GROUP, groups / across},
+                                                 .local = {GROUP}});
 }
 
 Call *stream_call(Device *device, Stream stream, size_t bytes) {
@@ -47,7 +46,8 @@ Call *stream_call(Device *device, Stream stream, size_t bytes) {
     const AssayTensor *dst = floats(call, each);
     const AssayTensor *src = stream == STREAM_COPY ? floats(call, each) : dst;
     call_poison_scratch(call, 0);
-    launch(call, "stream", (int)(each / GROUP / ITEM_BYTES), dst, src, (int)stream);
+    launch(call, "stream", (int)(each / GROUP / ITEM_BYTES), dst, src,
+           assay_int("kind", (int)stream));
     return call;
 }
 
@@ -78,7 +78,7 @@ Roofline roofline_of_device(Device *device) {
     const int rounds = is_software ? 256 : 1024;
     Call *call = empty_call(device);
     const AssayTensor *sink = floats(call, (size_t)GROUP * ITEM_BYTES);
-    launch(call, "multiply", groups, sink, sink, rounds);
+    launch(call, "multiply", groups, sink, sink, assay_int("rounds", rounds));
     Roofline roofline = {(double)groups * GROUP * rounds * ROUND_FLOPS / best_time(call)};
     const size_t largest = is_software ? 64 << 20 : 1 << 30;
     for (size_t set = FIRST_WORKING_SET; set <= largest && set <= device->max_buffer / 2;

@@ -1,9 +1,11 @@
 // The public launch plans, on top of a Device.
 #include <assay/gpu.h>
 
+#include "core/backend.h"
 #include "core/base.h"
 #include "core/tensor.h"
 #include "worker/call.h"
+#include "worker/device/named_args.h"
 #include "worker/problem.h"
 #include "worker/registry.h"
 
@@ -26,29 +28,54 @@ static int count_args(const AssayLaunch *launch) {
     return count;
 }
 
+static bool has_named_args(const AssayLaunch *launch) {
+    for (int i = 0; i < count_args(launch); i++)
+        if (launch->args[i].kind == ASSAY_ARG_INPUT || launch->args[i].kind == ASSAY_ARG_OUTPUT)
+            return true;
+    return false;
+}
+
 enum { FILE_NAME_SIZE = 2 * WORD_SIZE };
 
-static const char *find_source(const AssayCall *call, const char *stem, char name[FILE_NAME_SIZE]) {
-    snprintf(name, FILE_NAME_SIZE, "%s.%s", stem, assay_gpu_info(call).is_gles ? "comp" : "cl");
+static const char SHARED_SUFFIX[] = ".gpu";
+
+// The file of the device's own language, unless `may_share` and one serves all languages.
+static const char *find_source(const AssayCall *call, const char *stem, bool may_share,
+                               char name[FILE_NAME_SIZE]) {
+    snprintf(name, FILE_NAME_SIZE, "%s%s", stem, SHARED_SUFFIX);
+    if (may_share && registry_file(name))
+        return registry_file(name);
+    const char *suffix = backend_named(call_of(call)->device->backend)->suffix;
+    snprintf(name, FILE_NAME_SIZE, "%s%s", stem, suffix);
     const char *text = registry_file(name);
-    if (!text)
+    if (!text && may_share)
+        problem_report(STATUS_FAILED, "no file named %s%s or %s is embedded", stem, SHARED_SUFFIX,
+                       name);
+    else if (!text)
         problem_report(STATUS_FAILED, "no file named %s is embedded", name);
     return text ? text : "";
 }
 
-static char *whole_prelude(const AssayCall *call, const char *uses) {
+static char *join_sources(const AssayCall *call, const char *stems, bool may_share) {
     char name[FILE_NAME_SIZE];
-    char *prelude = text_copy(find_source(call, "prelude", name));
-    for (char stem[WORD_SIZE]; next_word(&uses, stem);)
-        text_append(&prelude, "\n", "%s", find_source(call, stem, name));
-    return prelude;
+    char *joined = text_copy("");
+    for (char stem[WORD_SIZE]; next_word(&stems, stem);)
+        text_append(&joined, "", "%s\n", find_source(call, stem, may_share, name));
+    return joined;
 }
 
 static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
+    if (!call_of(call)->device) {
+        problem_report(STATUS_FAILED, "only a kernel for a device can launch");
+        return;
+    }
+    const bool is_named = has_named_args(plan);
+    if (is_named && !named_args_are_sound(plan->args, count_args(plan)))
+        return;
     char file_name[FILE_NAME_SIZE];
-    char *prelude = whole_prelude(call, plan->uses);
-    Launch launch = {.prelude = prelude,
-                     .source = find_source(call, plan->source, file_name),
+    char *uses = join_sources(call, plan->uses, is_named);
+    Launch launch = {.prelude = find_source(call, "prelude", false, file_name),
+                     .uses = uses,
                      .file_name = file_name,
                      .entry = plan->entry,
                      .args = plan->args,
@@ -56,6 +83,8 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                      .entry_origin = "the launch plan",
                      .args_origin = "the launch plan",
                      .uniforms_origin = "the launch plan"};
+    launch.dialect = is_named ? find_source(call, "dialect", false, file_name) : NULL;
+    launch.source = find_source(call, plan->source, is_named, file_name);
     for (int i = 0; i < 3; i++) {
         launch.local[i] = assay_max(plan->local[i], 1);
         launch.global[i] = assay_round_up(assay_max(plan->global[i], 1), launch.local[i]);
@@ -66,12 +95,9 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                     plan->entry, span, launch.local[0], launch.local[1], launch.local[2]);
     for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)
         text_append(&defines, "", "#define %s %d\n", plan->defines[i].name, plan->defines[i].value);
-    // Built programs are told apart by their source and their defines.
-    if (plan->uses)
-        text_append(&defines, "", "// uses %s\n", plan->uses);
     launch.defines = defines;
     call_add_launch(call_of(call), &launch);
-    free(prelude);
+    free(uses);
     free(defines);
 }
 
@@ -81,7 +107,8 @@ void assay_gpu_launch(AssayCall *call, const AssayLaunch *launch) {
 
 void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShape shape, int span) {
     AssayLaunch plan = *launch;
-    plan.args[assay_min(count_args(launch), ASSAY_MAX_ARGS - 1)] = assay_arg_shape(shape);
+    assay_add_arg(&plan,
+                  has_named_args(launch) ? assay_shape("shape", shape) : assay_arg_shape(shape));
     const int rows = assay_rows(shape);
     const bool takes_large = assay_gpu_info(call).max_group >= 2 * ROW_GROUP;
     const int group = assay_tuned(call, "Group", takes_large ? 2 * ROW_GROUP : ROW_GROUP);

@@ -1,4 +1,4 @@
-// Compiled before every bundled OpenCL source.
+// Compiled before every OpenCL source that a launch plan names.
 
 // The two parameters that assay_arg_tensor() fills, and the address of an element (x, y, z, n).
 #define TENSOR(type, name) global type *name, int4 name##_layout
@@ -31,39 +31,58 @@ bool is_aligned(global const void *address, uint bytes) {
     return ((size_t)address & (bytes - 1)) == 0;
 }
 
-// `real` is the storage type: F16 if that is defined as 1, or else F32. Arithmetic is always F32.
+#define load_one_float(address) (*(address))
+#define store_one_float(address, value) (*(address) = (value))
+#define load_aligned_float4(address) (*(global const float4 *)(address))
+#define store_aligned_float4(address, values) (*(global float4 *)(address) = (values))
+#define load_one_half(address) vload_half(0, address)
+#define store_one_half(address, value) vstore_half_rte(value, 0, address)
+#define load_aligned_half4(address) vloada_half4(0, address)
+#define store_aligned_half4(address, values) vstorea_half4_rte(values, 0, address)
+
+// load_f32s(), store_f16s() and the like take the first `count` of four elements; the rest read as
+// 0. Arithmetic is always F32.
+#define REAL_ACCESS(name, type)                                         \
+    float4 load_##name(global const type *address, int count) {         \
+        if (count >= 4 && is_aligned(address, 4 * sizeof(type)))        \
+            return load_aligned_##type##4(address);                     \
+        return (float4)(count > 0 ? load_one_##type(address) : 0,       \
+                        count > 1 ? load_one_##type(address + 1) : 0,   \
+                        count > 2 ? load_one_##type(address + 2) : 0,   \
+                        count > 3 ? load_one_##type(address + 3) : 0);  \
+    }                                                                   \
+    void store_##name(global type *address, int count, float4 values) { \
+        if (count >= 4 && is_aligned(address, 4 * sizeof(type))) {      \
+            store_aligned_##type##4(address, values);                   \
+            return;                                                     \
+        }                                                               \
+        const float each[4] = {values.x, values.y, values.z, values.w}; \
+        for (int i = 0; i < 4; i++)                                     \
+            if (i < count)                                              \
+                store_one_##type(address + i, each[i]);                 \
+    }
+
+REAL_ACCESS(f16s, half)
+REAL_ACCESS(f32s, float)
+
+// `real` is the storage type: F16 if that is defined as 1, or else F32.
 #if defined(F16) && F16
 #define real half
-#define load_real(address) vload_half(0, address)
-#define store_real(address, value) vstore_half_rte(value, 0, address)
-#define load_aligned_reals(address) vloada_half4(0, address)
-#define store_aligned_reals(address, values) vstorea_half4_rte(values, 0, address)
+#define load_real load_one_half
+#define store_real store_one_half
+#define load_aligned_reals load_aligned_half4
+#define store_aligned_reals store_aligned_half4
+#define load_reals load_f16s
+#define store_reals store_f16s
 #else
 #define real float
-#define load_real(address) (*(address))
-#define store_real(address, value) (*(address) = (value))
-#define load_aligned_reals(address) (*(global const float4 *)(address))
-#define store_aligned_reals(address, values) (*(global float4 *)(address) = (values))
+#define load_real load_one_float
+#define store_real store_one_float
+#define load_aligned_reals load_aligned_float4
+#define store_aligned_reals store_aligned_float4
+#define load_reals load_f32s
+#define store_reals store_f32s
 #endif
-
-// The first `count` of four elements; the rest read as 0.
-float4 load_reals(global const real *address, int count) {
-    if (count >= 4 && is_aligned(address, 4 * sizeof(real)))
-        return load_aligned_reals(address);
-    return (float4)(count > 0 ? load_real(address) : 0, count > 1 ? load_real(address + 1) : 0,
-                    count > 2 ? load_real(address + 2) : 0, count > 3 ? load_real(address + 3) : 0);
-}
-
-void store_reals(global real *address, int count, float4 values) {
-    if (count >= 4 && is_aligned(address, 4 * sizeof(real))) {
-        store_aligned_reals(address, values);
-        return;
-    }
-    const float each[4] = {values.x, values.y, values.z, values.w};
-    for (int i = 0; i < 4; i++)
-        if (i < count)
-            store_real(address + i, each[i]);
-}
 
 // load_u8s(), store_u8s() and the like take the first `count` of four integers, as load_reals() and
 // store_reals() do. A store keeps the low bits, so clamp first to saturate.
@@ -100,8 +119,8 @@ INTEGER_ACCESS(u8s, uchar)
 INTEGER_ACCESS(s16s, short)
 INTEGER_ACCESS(s32s, int)
 
-// Neighbourhoods in a U8 image, for launches by gpu_filter_launch(). A `border` is the value of the
-// pixels outside, or negative if they replicate the nearest.
+// Neighbourhoods in a U8 image. A `border` is the value of the pixels outside, or negative if they
+// replicate the nearest.
 
 // Four pixels of a row from column x, packed into a word.
 uint bordered_word(global const uchar *row, int x, int width, int border) {

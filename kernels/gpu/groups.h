@@ -1,4 +1,4 @@
-// Launches of work-groups in a line, which is folded if a dimension cannot hold it.
+// Launches of work-groups in a line, and the limits that every launch plan must mind.
 #ifndef ASSAY_KERNELS_GPU_GROUPS_H
 #define ASSAY_KERNELS_GPU_GROUPS_H
 
@@ -6,12 +6,15 @@
 
 enum { QUAD = 4, LINE_GROUP = 256 };
 
+// In one dimension of a launch.
+enum { MAX_GROUPS = 65535 };
+
 static inline int line_group_size(const AssayCall *call) {
     return assay_gpu_info(call).max_group >= LINE_GROUP ? LINE_GROUP : LINE_GROUP / 2;
 }
 
+// The line is folded if a dimension cannot hold it. A source finds its place with group_index().
 static inline void gpu_launch_groups(AssayCall *call, const AssayLaunch *launch, int groups) {
-    enum { MAX_GROUPS = 65535 };
     AssayLaunch folded = *launch;
     folded.local[0] = line_group_size(call);
     folded.global[1] = assay_ceil_div(groups, MAX_GROUPS);
@@ -19,10 +22,24 @@ static inline void gpu_launch_groups(AssayCall *call, const AssayLaunch *launch,
     assay_gpu_launch(call, &folded);
 }
 
-// llvmpipe ends a shader's loops after 65,535 rounds in all. If that is near, this skips the case.
-static inline bool gpu_allows_rounds(const AssayCall *call, double rounds) {
+// What the dialect's macros of the same names tell a source.
+static inline bool rows_start_on_words(const AssayCall *call) {
+    return assay_gpu_info(call).is_gles;
+}
+
+static inline bool loads_wait_at_branches(const AssayCall *call) {
+    return assay_gpu_info(call).is_gles;
+}
+
+// llvmpipe ends a shader's loops after 65,535 rounds in all.
+static inline bool has_short_loops(const AssayCall *call) {
     const AssayGpuInfo info = assay_gpu_info(call);
-    const bool is_allowed = !info.is_gles || !info.is_software || rounds <= 50000;
+    return info.is_gles && info.is_software;
+}
+
+// Skips the case if a work-item's loops would come near that limit.
+static inline bool gpu_allows_rounds(const AssayCall *call, double rounds) {
+    const bool is_allowed = !has_short_loops(call) || rounds <= 50000;
     if (!is_allowed)
         assay_skip(call, "the loops are too long for a software shader");
     return is_allowed;

@@ -1,4 +1,4 @@
-// Arguments for the functions of layer.cl and layer.comp. A launch gets those with .uses = "layer".
+// The arguments that neural-network layers have in common.
 #ifndef ASSAY_KERNELS_GPU_LAYER_H
 #define ASSAY_KERNELS_GPU_LAYER_H
 
@@ -7,31 +7,31 @@
 #include <assay/gpu.h>
 #include <assay/layout.h>
 
-// For apply_ramp(): a float4.
-static inline AssayArg arg_ramp(FusedActivation activation) {
-    const Ramp ramp = fused_ramp(activation);
-    return (AssayArg){.kind = ASSAY_ARG_NUMBERS,
-                      .number_kind = ASSAY_FLOATING,
-                      .size = 4,
-                      .count = 4,
-                      .numbers = {(double)ramp.slope, (double)ramp.low, (double)ramp.high}};
-}
+// For a launch that uses "ramp".
+#define RAMP_ARGS(activation)                                \
+    assay_float("ramp_slope", fused_ramp(activation).slope), \
+        assay_float("ramp_low", fused_ramp(activation).low), \
+        assay_float("ramp_high", fused_ramp(activation).high)
 
-// For requantise(): an int4.
-static inline AssayArg arg_requantiser(const Requantiser *requantiser) {
-    const int limits = requantiser->high * 65536 + (requantiser->low & 0xFFFF);
-    return assay_arg_int4(requantiser->multiplier, requantiser->shift, requantiser->offset, limits);
-}
+// For a launch that uses "quantised", from a WeightedLayer.
+#define QUANTISED_ARGS(layer)                                                    \
+    assay_int("sign_bit", (layer)->src.type == ASSAY_QASYMM8_SIGNED ? 0x80 : 0), \
+        assay_int("result_multiplier", (layer)->requantiser.multiplier),         \
+        assay_int("result_shift", (layer)->requantiser.shift),                   \
+        assay_int("result_offset", (layer)->requantiser.offset),                 \
+        assay_int("result_low", (layer)->requantiser.low),                       \
+        assay_int("result_high", (layer)->requantiser.high)
 
-// For byte_values(): an int.
-static inline AssayArg arg_sign_bit(const AssayTensor *tensor) {
-    return assay_arg_int(tensor->type == ASSAY_QASYMM8_SIGNED ? 0x80 : 0);
-}
+// Where a Window's taps lie.
+#define WINDOW_ARGS(window)                                                     \
+    assay_pair("taps", (window).kernel), assay_pair("stride", (window).stride), \
+        assay_pair("dilation", (window).dilation),                              \
+        assay_pair("pad", (AssayPair){(window).pad.left, (window).pad.top})
 
-// An int4 of the elements from one logical column, row, channel and batch to the next.
-static inline AssayArg arg_steps(const AssayTensor *tensor) {
+// The elements from one logical column, row, channel and batch to the next.
+static inline AssayArg steps_arg(const char *name, const AssayTensor *tensor) {
     const AssaySteps steps = assay_logical_steps(tensor);
-    return assay_arg_int4((int)steps.x, (int)steps.y, (int)steps.z, (int)steps.n);
+    return assay_point(name, (AssayPoint){(int)steps.x, (int)steps.y, (int)steps.z, (int)steps.n});
 }
 
 // Whether a pixel's channels, taken so many at a time, come in whole and aligned vectors of four.

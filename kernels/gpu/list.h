@@ -1,17 +1,16 @@
-// Appends to a list (see assay/list.h) on the device. A launch that `uses` "list" passes
-// GPU_LIST_ARGS(), which its source takes with LIST().
+// Appends to a list (see assay/list.h) on the device, with list.gpu.
 #ifndef ASSAY_KERNELS_GPU_LIST_H
 #define ASSAY_KERNELS_GPU_LIST_H
 
 #include <assay/gpu.h>
 
-// Three arguments.
-#define GPU_LIST_ARGS(rows, counter) \
-    assay_arg_tensor(rows), assay_arg_tensor(counter), assay_arg_int((rows)->shape.height)
+#define LIST_ARGS(rows, counter)                                                                \
+    assay_output("list", rows), assay_viewed(ASSAY_WORDS, assay_output("list_count", counter)), \
+        assay_int("list_capacity", (rows)->shape.height)
 
 static inline void gpu_list_clear(AssayCall *call, const AssayTensor *counter) {
     const AssayLaunch launch = {
-        .source = "list", .entry = "clear_list", .args = {assay_arg_tensor(counter)}};
+        .source = "list", .entry = "clear_list", .args = {assay_output("list_count", counter)}};
     assay_gpu_launch(call, &launch);
 }
 

@@ -1,5 +1,5 @@
 // A packet is 16 bytes of a row. A work-item that moves so many keeps memory busy, whatever their
-// type. A launch gets the other half of this with .uses = "packets".
+// type. packets.gpu has the functions for a source.
 #ifndef ASSAY_KERNELS_GPU_PACKETS_H
 #define ASSAY_KERNELS_GPU_PACKETS_H
 
@@ -17,20 +17,24 @@ static inline int packet_size(AssayType type) {
     return PACKET_BYTES / assay_types[type].size;
 }
 
-// A work-item for every `span` elements of each row, with none idle however short the rows are.
-// The source finds its place with packed_item().
-static inline void gpu_launch_packed(AssayCall *call, const AssayLaunch *launch, AssayShape shape,
-                                     int span) {
-    const int items = assay_ceil_div(shape.width, span) * assay_rows(shape);
-    gpu_launch_groups(call, launch, assay_ceil_div(items, line_group_size(call)));
+// Tensors that a source reads or writes in packets.
+static inline AssayArg packet_input(const char *name, const AssayTensor *tensor) {
+    return assay_viewed(ASSAY_WORDS | ASSAY_PACKETS, assay_input(name, tensor));
 }
 
-static inline AssayArg arg_four_floats(float x, float y, float z, float w) {
-    return (AssayArg){.kind = ASSAY_ARG_NUMBERS,
-                      .number_kind = ASSAY_FLOATING,
-                      .size = 4,
-                      .count = 4,
-                      .numbers = {(double)x, (double)y, (double)z, (double)w}};
+static inline AssayArg packet_output(const char *name, const AssayTensor *tensor) {
+    const int pairs = assay_types[tensor->type].size == 2 ? ASSAY_PAIRS : 0;
+    return assay_viewed(ASSAY_WORDS | pairs | ASSAY_PACKETS, assay_output(name, tensor));
+}
+
+// A work-item for every `span` elements of each row, with none idle however short the rows are.
+// This appends `shape` to the arguments, and the source finds its place with packed_item().
+static inline void gpu_launch_packed(AssayCall *call, const AssayLaunch *launch, AssayShape shape,
+                                     int span) {
+    AssayLaunch plan = *launch;
+    assay_add_arg(&plan, assay_shape("shape", shape));
+    const int items = assay_ceil_div(shape.width, span) * assay_rows(shape);
+    gpu_launch_groups(call, &plan, assay_ceil_div(items, line_group_size(call)));
 }
 
 #endif

@@ -1,12 +1,12 @@
 // The first launch of a reduction over a whole tensor. Rows are cut into pieces, which the
 // work-items of a bounded number of groups take in turn. Each group leaves a partial result, for a
-// later launch to combine. Sources read the pieces with the help of "pieces".
+// later launch to combine. pieces.gpu reads the pieces.
 #ifndef ASSAY_KERNELS_GPU_REDUCTION_H
 #define ASSAY_KERNELS_GPU_REDUCTION_H
 
-#include <assay/gpu.h>
+#include "kernels/gpu/packets.h"
 
-enum { PIECE_BYTES = 16, REDUCTION_GROUP = 256 };
+enum { PIECE_BYTES = PACKET_BYTES };
 
 // More work-items keep memory busier, but leave more to combine. So they pass the usual number only
 // if each then has many pieces.
@@ -18,19 +18,26 @@ typedef struct {
     int groups;
 } Reduction;
 
-static inline int gpu_reduction_group(const AssayCall *call) {
-    return assay_gpu_info(call).max_group >= REDUCTION_GROUP ? REDUCTION_GROUP
-                                                             : REDUCTION_GROUP / 2;
-}
-
 static inline Reduction gpu_reduction(const AssayCall *call, const AssayTensor *src) {
     const AssayShape shape =
         assay_is_dense(src) ? (AssayShape){(int)assay_elements(src->shape), 1, 1, 1} : src->shape;
     const int pieces =
         assay_ceil_div(shape.width, PIECE_BYTES / assay_types[src->type].size) * assay_rows(shape);
-    const int group = gpu_reduction_group(call);
+    const int group = line_group_size(call);
     const int items = assay_clamp(pieces / MANY_PIECES, USUAL_REDUCTION_ITEMS, MAX_REDUCTION_ITEMS);
     return (Reduction){shape, group, assay_ceil_div(assay_min(pieces, items), group)};
+}
+
+// Records a launch of all the groups, for a source that reads pieces of `src`.
+static inline void gpu_launch_reduction(AssayCall *call, AssayLaunch launch,
+                                        const AssayTensor *src) {
+    const Reduction reduction = gpu_reduction(call, src);
+    launch.defines[0] = (AssayDefine){"SIZE", assay_types[src->type].size};
+    assay_add_arg(&launch, packet_input("src", src));
+    assay_add_arg(&launch, assay_shape("shape", reduction.shape));
+    launch.global[0] = reduction.groups * reduction.group;
+    launch.local[0] = reduction.group;
+    assay_gpu_launch(call, &launch);
 }
 
 #endif

@@ -1,5 +1,5 @@
 // A team of work-items shares a line, a quad at a time: four elements in a row, or one from each of
-// four lines that lie side by side. A launch gets the other half of this with .uses = "teams".
+// four lines that lie side by side. teams.gpu has the functions for a source.
 #ifndef ASSAY_KERNELS_GPU_TEAMS_H
 #define ASSAY_KERNELS_GPU_TEAMS_H
 
@@ -37,9 +37,9 @@ static inline Teams plan_teams(const AssayCall *call, Lines lines) {
                    (int)lines.src_step * step_size};
 }
 
-// An int4 of the team size, the length and `are_rows`, for find_place().
-static inline AssayArg arg_teams(Teams teams, Lines lines) {
-    return assay_arg_int4(teams.size, lines.length, lines.are_rows, 0);
-}
+#define TEAM_ARGS(teams, lines)                                                                   \
+    assay_int("team", (teams).size), assay_shape("starts", (lines).starts),                       \
+        assay_int("line_length", (lines).length), assay_flag("lines_are_rows", (lines).are_rows), \
+        assay_int("dst_pitch", (teams).dst_pitch), assay_int("src_pitch", (teams).src_pitch)
 
 #endif

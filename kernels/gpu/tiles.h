@@ -6,7 +6,6 @@
 
 #include "kernels/gpu/image/filter.h"
 
-// The "tiles" sources repeat the size.
 enum {
     TILE_WIDTH = 64,
     TILE_HEIGHT = 16,
@@ -15,7 +14,13 @@ enum {
     INNER_HEIGHT = TILE_HEIGHT - 2,
 };
 
+// Rows of the launch's `defines`.
+// clang-format off
+#define TILE_DEFINES {"TILE_WIDTH", TILE_WIDTH}, {"TILE_HEIGHT", TILE_HEIGHT}
+// clang-format on
+
 static inline void gpu_tiles_launch(AssayCall *call, AssayLaunch launch, AssayShape image) {
+    assay_add_arg(&launch, assay_shape("shape", image));
     launch.global[0] = assay_ceil_div(image.width, INNER_WIDTH) * TILE_GROUP;
     launch.global[1] = assay_ceil_div(image.height, INNER_HEIGHT);
     launch.local[0] = TILE_GROUP;

@@ -14,9 +14,9 @@
 // All but SVE also have:
 //
 //   f32_lanes_up, f32_lanes_down     move each value by one lane, and fill the gap with 0
-//   f32_ldexp(x, n)                  x * 2^n, for a whole n from F32_ZERO_EXPONENT (2^n is 0) to
-//   127 f32_load_u8, f32_load_s16        load F32_LANES integers f32_store_u8, f32_store_s16 round
-//   and saturate values that fit in 32 bits
+//   f32_ldexp(x, n)                  x * 2^n, for a whole n up to 127; 0 at F32_ZERO_EXPONENT
+//   f32_load_u8, f32_load_s16        load F32_LANES integers
+//   f32_store_u8, f32_store_s16      round and saturate values that fit in 32 bits
 #ifndef ASSAY_KERNELS_SIMD_VECTOR_H
 #define ASSAY_KERNELS_SIMD_VECTOR_H
 

@@ -14,22 +14,88 @@ typedef enum {
     ASSAY_ARG_IMAGE,  // OpenCL only: a 2D image of the tensor, with one channel
     ASSAY_ARG_LOCAL,  // OpenCL only: local memory
     ASSAY_ARG_NUMBERS,
+    ASSAY_ARG_INPUT,  // a named tensor that the source only reads
+    ASSAY_ARG_OUTPUT, // a named tensor that it may also write
 } AssayArgKind;
 
-typedef enum { ASSAY_SIGNED, ASSAY_UNSIGNED, ASSAY_FLOATING } AssayNumberKind;
+typedef enum { ASSAY_SIGNED, ASSAY_UNSIGNED, ASSAY_FLOATING, ASSAY_TRUTH } AssayNumberKind;
 
-// In GLES an argument's place in the list is its buffer binding and its uniform location, unless
-// `binding` or `uniform` says otherwise.
+// The arguments of a launch are either all named or all positional. Named ones are declared for the
+// source, which then serves every API. A source with positional ones declares them itself: in GLES
+// an argument's place in the list is its buffer binding and its uniform location, unless `binding`
+// or `uniform` says otherwise.
 typedef struct {
     AssayArgKind kind;
     const AssayTensor *tensor;
     AssayNumberKind number_kind;
-    int size; // of one number, or of the local memory
+    int size; // of one number, or of the local memory; for a named tensor, its views
     int count;
     double numbers[16];
-    int binding; // one more than the binding
-    const char *uniform;
+    int binding;         // one more than the binding
+    const char *uniform; // the name
 } AssayArg;
+
+// Named arguments.
+
+static inline AssayArg assay_input(const char *name, const AssayTensor *tensor) {
+    return (AssayArg){.kind = ASSAY_ARG_INPUT, .tensor = tensor, .uniform = name};
+}
+
+static inline AssayArg assay_output(const char *name, const AssayTensor *tensor) {
+    return (AssayArg){.kind = ASSAY_ARG_OUTPUT, .tensor = tensor, .uniform = name};
+}
+
+// GLSL needs a storage block for each width at which it moves a tensor's bytes, and a shader may
+// have ASSAY_MAX_BLOCKS of them. Unless told otherwise, a tensor has the one or two views that suit
+// its load() and store(). Other views change only the speed.
+enum { ASSAY_WORDS = 4, ASSAY_PAIRS = 8, ASSAY_PACKETS = 16, ASSAY_MAX_BLOCKS = 8 };
+
+static inline AssayArg assay_viewed(int views, AssayArg tensor) {
+    tensor.size = views;
+    return tensor;
+}
+
+static inline AssayArg assay_numbers(const char *name, AssayNumberKind kind, int count,
+                                     const double *numbers) {
+    AssayArg arg = {
+        .kind = ASSAY_ARG_NUMBERS, .number_kind = kind, .size = 4, .count = count, .uniform = name};
+    memcpy(arg.numbers, numbers, (size_t)count * sizeof *numbers);
+    return arg;
+}
+
+static inline AssayArg assay_flag(const char *name, bool value) {
+    const double number = value;
+    return assay_numbers(name, ASSAY_TRUTH, 1, &number);
+}
+
+static inline AssayArg assay_int(const char *name, int value) {
+    const double number = value;
+    return assay_numbers(name, ASSAY_SIGNED, 1, &number);
+}
+
+static inline AssayArg assay_float(const char *name, float value) {
+    const double number = (double)value;
+    return assay_numbers(name, ASSAY_FLOATING, 1, &number);
+}
+
+// An int2.
+static inline AssayArg assay_pair(const char *name, AssayPair pair) {
+    const double numbers[] = {pair.width, pair.height};
+    return assay_numbers(name, ASSAY_SIGNED, 2, numbers);
+}
+
+// These two are int4s.
+static inline AssayArg assay_point(const char *name, AssayPoint at) {
+    const double numbers[] = {at.x, at.y, at.z, at.n};
+    return assay_numbers(name, ASSAY_SIGNED, 4, numbers);
+}
+
+static inline AssayArg assay_shape(const char *name, AssayShape shape) {
+    const double numbers[] = {shape.width, shape.height, shape.channels, shape.batches};
+    return assay_numbers(name, ASSAY_SIGNED, 4, numbers);
+}
+
+// Positional arguments.
 
 static inline AssayArg assay_arg_tensor(const AssayTensor *tensor) {
     return (AssayArg){.kind = ASSAY_ARG_TENSOR, .tensor = tensor};
@@ -59,11 +125,13 @@ typedef struct {
     int value;
 } AssayDefine;
 
-// The source is compiled after prelude.cl or prelude.comp, with LOCAL_X, LOCAL_Y and LOCAL_Z
-// defined as the local size, and ENTRY_<entry> defined so that one shader file can hold several.
-// Each set of defines costs a build, so pass sizes as arguments.
+// The source is compiled after its language's prelude, with LOCAL_X, LOCAL_Y and LOCAL_Z defined as
+// the local size, and ENTRY_<entry> defined so that one file can hold several. Each set of defines
+// and of tensors' types costs a build, so pass sizes as arguments.
+//
+// With named arguments, a file is NAME.gpu if there is one. Otherwise it is NAME.cl or NAME.comp.
 typedef struct {
-    const char *source; // an embedded file, less its ".cl" or ".comp"
+    const char *source; // an embedded file, less its suffix
     const char *entry;
     const char *uses; // more such files, parted by spaces, that come after the prelude
     AssayDefine defines[12];
@@ -72,12 +140,20 @@ typedef struct {
     int local[3];
 } AssayLaunch;
 
+// Appends an argument. If the list is full, it takes the place of the last.
+static inline void assay_add_arg(AssayLaunch *launch, AssayArg arg) {
+    int count = 0;
+    while (count < ASSAY_MAX_ARGS - 1 && launch->args[count].kind != ASSAY_ARG_END)
+        count++;
+    launch->args[count] = arg;
+}
+
 void assay_gpu_launch(AssayCall *call, const AssayLaunch *launch);
 
 // Records a launch with a work-item for every `span` elements of each row of `shape`, however
 // tall or narrow that is. It chooses the global and local sizes, defines SPAN, and appends `shape`
-// to the arguments. The source finds its place with row_item() from the prelude. A power of two in
-// local[0] asks for groups of that width.
+// to the arguments, under that name. The source finds its place with row_item() from the prelude. A
+// power of two in local[0] asks for groups of that width.
 void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShape shape, int span);
 
 // The same for an element-wise kernel, whose first two arguments are tensors of one shape. Dense

@@ -8,6 +8,8 @@
 
 typedef struct {
     const char *prelude; // NULL for a user's source, which stands alone
+    const char *dialect; // for named arguments, which are declared after it; or else NULL
+    const char *uses;    // the text that comes between those and the source
     const char *source, *file_name, *entry;
     const char *defines; // "#define" lines
     const char *flags;   // for the OpenCL compiler
@@ -71,7 +73,13 @@ typedef struct {
     const DeviceCalls *calls;
 } Device;
 
-// The int4 that goes with an ASSAY_ARG_TENSOR.
+// Whether the argument is a buffer and its layout.
+static inline bool arg_is_tensor(const AssayArg *arg) {
+    return arg->kind == ASSAY_ARG_TENSOR || arg->kind == ASSAY_ARG_INPUT ||
+           arg->kind == ASSAY_ARG_OUTPUT;
+}
+
+// The int4 that goes with such an argument.
 static inline void tensor_layout_vector(const AssayTensor *tensor, int32_t vector[4]) {
     vector[0] = (int32_t)tensor->offset;
     vector[1] = (int32_t)tensor->stride;

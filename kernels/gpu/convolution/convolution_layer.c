@@ -27,9 +27,8 @@ static void launch_direct(AssayCall *call, const Correlation *job) {
     const AssayTensor *weights = convolution_weights(call, job, group_outputs(job));
     if (!weights)
         return;
-    AssayLaunch launch =
-        convolution_launch(call, job, NULL, "convolution_layer", "convolution_direct");
-    convolution_add_arg(&launch, assay_arg_tensor(weights));
+    AssayLaunch launch = convolution_launch(call, job, "convolution_layer", "convolution_direct");
+    assay_add_arg(&launch, assay_input("weights", weights));
     convolution_launch_grid(call, &launch, convolution_blocks(job));
 }
 
@@ -45,8 +44,8 @@ static void launch_winograd(AssayCall *call, const Correlation *job, Correlation
         return;
     const AssayPair tiles = winograd_tiles(&WINOGRAD_4X4, job);
     const AssayShape src = assay_logical_shape(&job->src);
-    AssayLaunch input =
-        convolution_launch(call, job, before, "convolution_winograd", "winograd_input");
+    AssayLaunch input = convolution_launch(call, job, "convolution_winograd", "winograd_input");
+    assay_add_arg(&input, assay_output("sums", before));
     convolution_launch_grid(call, &input,
                             (AssayShape){tiles.width, tiles.height, src.channels, src.batches});
     products.src = *before;
@@ -55,8 +54,8 @@ static void launch_winograd(AssayCall *call, const Correlation *job, Correlation
         launch_direct(call, &products); // a tile would be all but empty
     else
         convolution_tiled(call, &products, true);
-    AssayLaunch output =
-        convolution_launch(call, job, after, "convolution_winograd", "winograd_output");
+    AssayLaunch output = convolution_launch(call, job, "convolution_winograd", "winograd_output");
+    assay_add_arg(&output, assay_input("sums", after));
     AssayShape blocks = convolution_blocks(job);
     blocks.height = tiles.height;
     convolution_launch_grid(call, &output, blocks);

@@ -3,7 +3,7 @@
 #include "kernels/gpu/layer.h"
 
 // convolution_tiled arranges a group as 16 work-items across the outputs and 8 down the pixels.
-enum { GROUP = 128, MAX_GROUPS = 65535 };
+enum { GROUP = 128 };
 
 // With fewer tiles than this, the depth is sliced to fill a large GPU.
 enum { BUSY_GROUPS = 512 };
@@ -12,13 +12,8 @@ enum { BUSY_GROUPS = 512 };
 // the launch that would add them up.
 enum { MIN_SLICE = 64, MIN_SLICED_DEPTH = 256 };
 
-// llvmpipe ends a shader's loops after 65,535 rounds in all. These leave room for inner loops.
+// For a driver that has short loops. These leave room for inner loops.
 enum { SOFTWARE_ROUNDS = 8192, MAX_SOFTWARE_SLICE = 2048 };
-
-static bool has_short_loops(const AssayCall *call) {
-    const AssayGpuInfo gpu = assay_gpu_info(call);
-    return gpu.is_gles && gpu.is_software;
-}
 
 bool convolution_loops_fit(const AssayCall *call, double rounds) {
     const bool fit = !has_short_loops(call) || rounds <= SOFTWARE_ROUNDS;
@@ -37,42 +32,28 @@ static const AssayTensor *keep_floats(AssayCall *call, int width, int height, co
     return assay_gpu_keep(call, ASSAY_F32, (AssayShape){width, height, 1, 1}, data);
 }
 
-AssayLaunch convolution_launch(AssayCall *call, const Correlation *job, const AssayTensor *sums,
-                               const char *source, const char *entry) {
-    const Window *window = &job->window;
+AssayLaunch convolution_launch(AssayCall *call, const Correlation *job, const char *source,
+                               const char *entry) {
     const AssayShape output = assay_logical_shape(&job->dst);
     const AssayTensor *bias =
         keep_floats(call, output.channels + QUAD, 1, keep_bias(call, job, QUAD));
-    if (!sums)
-        sums = assay_gpu_scratch(call, ASSAY_F32, (AssayShape){QUAD, 1, 1, 1});
-    return (AssayLaunch){.source = source,
-                         .entry = entry,
-                         .uses = "layer convolution_plan",
-                         .defines = {{"F16", job->src.type == ASSAY_F16}},
-                         .args = {assay_arg_tensor(&job->dst), assay_arg_tensor(&job->src),
-                                  assay_arg_tensor(sums), assay_arg_tensor(bias),
-                                  assay_arg_shape(output),
-                                  assay_arg_shape(assay_logical_shape(&job->src)),
-                                  assay_arg_int4(group_inputs(job), group_outputs(job), job->groups,
-                                                 job->src.layout == ASSAY_NHWC),
-                                  assay_arg_int4(window->kernel.width, window->kernel.height,
-                                                 window->stride.width, window->stride.height),
-                                  assay_arg_int4(window->dilation.width, window->dilation.height,
-                                                 window->pad.left, window->pad.top),
-                                  arg_ramp(job->activation)},
-                         .local = {GROUP}};
-}
-
-void convolution_add_arg(AssayLaunch *launch, AssayArg arg) {
-    AssayArg *place = launch->args;
-    while (place->kind != ASSAY_ARG_END)
-        place++;
-    *place = arg;
+    return (AssayLaunch){
+        .source = source,
+        .entry = entry,
+        .uses = "ramp convolution_plan",
+        .args = {
+            assay_output("dst", &job->dst), assay_input("src", &job->src),
+            assay_viewed(ASSAY_WORDS, assay_input("bias", bias)), assay_shape("dst_shape", output),
+            assay_shape("src_shape", assay_logical_shape(&job->src)),
+            assay_flag("is_nhwc", job->src.layout == ASSAY_NHWC), assay_int("groups", job->groups),
+            assay_int("inputs", group_inputs(job)), assay_int("outputs", group_outputs(job)),
+            WINDOW_ARGS(job->window), RAMP_ARGS(job->activation)}};
 }
 
 void convolution_launch_grid(AssayCall *call, AssayLaunch *launch, AssayShape grid) {
     const int groups = assay_ceil_div((int)assay_elements(grid), GROUP);
-    convolution_add_arg(launch, assay_arg_shape(grid));
+    assay_add_arg(launch, assay_shape("grid", grid));
+    launch->local[0] = GROUP;
     launch->global[1] = assay_ceil_div(groups, MAX_GROUPS);
     launch->global[0] = assay_ceil_div(groups, launch->global[1]) * GROUP;
     assay_gpu_launch(call, launch);
@@ -169,14 +150,20 @@ static bool launch_tiled(AssayCall *call, const Correlation *job, Tiling tiling,
         convolution_weights(call, job, assay_round_up(group_outputs(job), QUAD));
     if (!weights)
         return false;
-    AssayLaunch launch =
-        convolution_launch(call, job, sums, "convolution_tiled", "convolution_tiled");
-    launch.defines[1] = (AssayDefine){"POINTWISE", pointwise};
-    launch.defines[2] = (AssayDefine){"ALIGNED", has_aligned_quads(&job->src, group_inputs(job))};
-    convolution_add_arg(&launch, assay_arg_tensor(weights));
-    convolution_add_arg(&launch, assay_arg_tensor(keep_taps(call, job)));
-    convolution_add_arg(
-        &launch, assay_arg_int4(tiling.pitch, padded_depth(job), tiling.depth, sums != NULL));
+    const AssayTensor *sums_or_spare =
+        sums ? sums : assay_gpu_scratch(call, ASSAY_F32, (AssayShape){QUAD, 1, 1, 1});
+    AssayLaunch launch = convolution_launch(call, job, "convolution_tiled", "convolution_tiled");
+    launch.defines[0] = (AssayDefine){"POINTWISE", pointwise};
+    launch.defines[1] = (AssayDefine){"ALIGNED", has_aligned_quads(&job->src, group_inputs(job))};
+    assay_add_arg(&launch, assay_viewed(ASSAY_PACKETS, assay_output("sums", sums_or_spare)));
+    assay_add_arg(&launch, assay_viewed(ASSAY_PACKETS, assay_input("weights", weights)));
+    assay_add_arg(&launch,
+                  assay_viewed(ASSAY_PACKETS, assay_input("tap_table", keep_taps(call, job))));
+    assay_add_arg(&launch, assay_flag("writes_sums", sums != NULL));
+    assay_add_arg(&launch, assay_int("row_pitch", tiling.pitch));
+    assay_add_arg(&launch, assay_int("depth", padded_depth(job)));
+    assay_add_arg(&launch, assay_int("slice_depth", tiling.depth));
+    launch.local[0] = GROUP;
     launch.global[0] = tiling.tiles.width * GROUP;
     launch.global[1] = tiling.tiles.height;
     launch.global[2] = tiling.slices * job->groups;
@@ -221,10 +208,11 @@ void convolution_gather(AssayCall *call, const Correlation *job, const AssayTens
     const int down = assay_min(assay_ceil_div(reach.height, own.window.stride.height), height);
     if (!convolution_loops_fit(call, (double)QUAD * across * down * slices))
         return;
-    AssayLaunch launch =
-        convolution_launch(call, &own, sums, "convolution_layer", "convolution_gather");
-    convolution_add_arg(&launch, assay_arg_int4(sums->shape.height, height, slices,
-                                                sums->shape.width / job->groups));
+    AssayLaunch launch = convolution_launch(call, &own, "convolution_layer", "convolution_gather");
+    assay_add_arg(&launch, assay_input("sums", sums));
+    assay_add_arg(&launch, assay_pair("sums_size", (AssayPair){sums->shape.height, height}));
+    assay_add_arg(&launch, assay_int("slices", slices));
+    assay_add_arg(&launch, assay_int("group_pitch", sums->shape.width / job->groups));
     AssayShape grid = convolution_blocks(job);
     if (job->dst.layout == ASSAY_NHWC)
         grid.width = assay_logical_shape(&job->dst).width;

@@ -1,5 +1,4 @@
-// The launches that the floating-point convolutions share. Their sources use convolution_plan.cl or
-// convolution_plan.comp, which name the arguments.
+// The launches that the floating-point convolutions share. Their sources use convolution_plan.gpu.
 #ifndef ASSAY_KERNELS_GPU_CONVOLUTION_CONVOLUTION_PLAN_H
 #define ASSAY_KERNELS_GPU_CONVOLUTION_CONVOLUTION_PLAN_H
 
@@ -11,12 +10,9 @@
 // A work-item takes outputs and pixels in fours. A tile is that of convolution_tiled.
 enum { CONVOLUTION_TILE = 64, CONVOLUTION_STEP = 16 };
 
-// A launch with the arguments that all take. `sums` is F32 memory for what passes between launches,
-// or NULL.
-AssayLaunch convolution_launch(AssayCall *call, const Correlation *job, const AssayTensor *sums,
-                               const char *source, const char *entry);
-
-void convolution_add_arg(AssayLaunch *launch, AssayArg arg);
+// A launch with the arguments that all take. They have five of a shader's storage blocks.
+AssayLaunch convolution_launch(AssayCall *call, const Correlation *job, const char *source,
+                               const char *entry);
 
 // Records the launch with a work-item for each point of `grid`, which it adds to the arguments.
 void convolution_launch_grid(AssayCall *call, AssayLaunch *launch, AssayShape grid);

@@ -12,6 +12,7 @@ static void plan(AssayCall *call) {
         return;
     // The launch takes a buffer for its output, though it writes only the sums.
     products.dst.buffer = job.dst.buffer;
+    products.dst.type = job.dst.type;
     const AssayTensor *sums = convolution_tiled_sums(call, &products, true);
     free(products.weights.data);
     if (sums)

@@ -5,7 +5,7 @@
 #include "kernels/gpu/layer.h"
 #include "kernels/gpu/packets.h"
 
-// llvmpipe ends a shader's loops after 65,535 rounds in all.
+// For a driver that has short loops.
 enum { MAX_SOFTWARE_TAPS = 30000 };
 
 enum { STRIP = 4 };
@@ -40,12 +40,10 @@ static bool takes_strips(const ConvolutionLayer *op) {
 void gpu_depthwise(AssayCall *call, const ConvolutionLayer *op) {
     const WeightedLayer *layer = &op->layer;
     const Window window = op->window;
-    const AssayGpuInfo gpu = assay_gpu_info(call);
-    if (gpu.is_gles && gpu.is_software && window_taps(&window) > MAX_SOFTWARE_TAPS) {
+    if (has_short_loops(call) && window_taps(&window) > MAX_SOFTWARE_TAPS) {
         assay_skip(call, "a software GLES driver cuts a loop over so many taps short");
         return;
     }
-    const bool quantised = is_quantised(layer->type);
     const bool is_planar = layer->layout == ASSAY_NCHW;
     AssayShape items = layer->dst.shape;
     int *const height = is_planar ? &items.height : &items.channels;
@@ -54,21 +52,17 @@ void gpu_depthwise(AssayCall *call, const ConvolutionLayer *op) {
     const AssayLaunch launch = {
         .source = "depthwise",
         .entry = in_strips ? "depthwise_3x3" : "depthwise",
-        .uses = "layer packets",
+        .uses = "ramp quantised packets",
         .defines = {PACKET_DEFINES(layer->type),
                     {"PLANAR", is_planar},
                     {"STRIP", STRIP},
                     {"STRIDE", in_strips ? window.stride.width : 0}},
-        .args = {assay_arg_tensor(&layer->dst), assay_arg_tensor(&layer->src),
-                 assay_arg_tensor(keep_filters(call, op)),
-                 quantised ? arg_requantiser(&layer->requantiser) : arg_ramp(layer->activation),
-                 assay_arg_int4(layer->shape.width, layer->shape.height,
-                                op->out_channels / op->groups, layer->src.zero_point),
-                 assay_arg_int4(window.kernel.width, window.kernel.height, window.pad.left,
-                                window.pad.top),
-                 assay_arg_int4(window.stride.width, window.stride.height, window.dilation.width,
-                                window.dilation.height),
-                 arg_sign_bit(&layer->src), assay_arg_int(assay_logical_shape(&layer->dst).height),
-                 assay_arg_shape(items)}};
+        .args = {assay_output("dst", &layer->dst), assay_input("src", &layer->src),
+                 assay_input("filters", keep_filters(call, op)),
+                 assay_shape("src_shape", layer->shape),
+                 assay_int("height", assay_logical_shape(&layer->dst).height),
+                 assay_int("multiplier", op->out_channels / op->groups),
+                 assay_int("src_zero", layer->src.zero_point), WINDOW_ARGS(window),
+                 RAMP_ARGS(layer->activation), QUANTISED_ARGS(layer)}};
     gpu_launch_packed(call, &launch, items, DEPTHWISE_SPAN);
 }

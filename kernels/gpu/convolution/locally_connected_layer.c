@@ -45,10 +45,11 @@ static void plan(AssayCall *call) {
         return;
     job.bias = (AssayTensor){0};
     AssayLaunch launch =
-        convolution_launch(call, &job, sums, "locally_connected_layer", "locally_connected");
+        convolution_launch(call, &job, "locally_connected_layer", "locally_connected");
     AssayShape grid = sums->shape;
     grid.width /= QUAD;
-    convolution_add_arg(&launch, assay_arg_tensor(weights));
+    assay_add_arg(&launch, assay_viewed(ASSAY_PACKETS, assay_output("sums", sums)));
+    assay_add_arg(&launch, assay_input("weights", weights));
     convolution_launch_grid(call, &launch, grid);
     convolution_gather(call, &job, sums, false);
 }

@@ -8,16 +8,16 @@
 
 static void plan(AssayCall *call) {
     const CannyEdge *op = call->args;
-    const AssayArg dst = assay_arg_tensor(&op->dst);
-    const AssayArg parents = assay_arg_tensor(assay_gpu_scratch(call, ASSAY_S32, op->shape));
+    const AssayArg dst = assay_output("dst", &op->dst);
+    const AssayArg parents = assay_output("parents", assay_gpu_scratch(call, ASSAY_S32, op->shape));
     const AssayLaunch mark = {
         .source = "canny_edge",
         .entry = "mark_ridges",
         .uses = "tiles sobel_quad",
-        .defines = {{"RADIUS", op->size / 2}},
-        .args = {dst, parents, assay_arg_tensor(&op->src), assay_arg_shape(op->shape),
-                 gpu_border_arg(op->border), assay_arg_int(op->norm == MAGNITUDE_L2),
-                 assay_arg_int(canny_rim(op)), assay_arg_int(op->low), assay_arg_int(op->high)}};
+        .defines = {TILE_DEFINES, {"RADIUS", op->size / 2}},
+        .args = {dst, parents, assay_input("src", &op->src), gpu_border_arg(op->border),
+                 assay_flag("is_l2", op->norm == MAGNITUDE_L2), assay_int("rim", canny_rim(op)),
+                 assay_int("low", op->low), assay_int("high", op->high)}};
     const AssayLaunch join = {
         .source = "hysteresis", .entry = "join_ridges", .args = {dst, parents}};
     const AssayLaunch settle = {

@@ -6,13 +6,13 @@
 
 static void plan(AssayCall *call) {
     const FastCorners *op = call->args;
-    const AssayLaunch launch = {.source = "fast_corners",
-                                .entry = "fast_corners",
-                                .uses = "list tiles corners",
-                                .args = {GPU_LIST_ARGS(&op->corners, &op->count),
-                                         assay_arg_tensor(&op->src), assay_arg_shape(op->shape),
-                                         assay_arg_int(op->threshold),
-                                         assay_arg_int(op->suppress)}};
+    const AssayLaunch launch = {
+        .source = "fast_corners",
+        .entry = "fast_corners",
+        .uses = "list tiles corners",
+        .defines = {TILE_DEFINES},
+        .args = {LIST_ARGS(&op->corners, &op->count), assay_input("src", &op->src),
+                 assay_int("threshold", op->threshold), assay_flag("suppress", op->suppress)}};
     gpu_list_clear(call, &op->count);
     gpu_tiles_launch(call, launch, op->shape);
 }

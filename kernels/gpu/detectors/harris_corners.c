@@ -14,11 +14,12 @@ static void find_candidates(AssayCall *call, const AssayTensor *list) {
         .source = "harris_corners",
         .entry = "harris_corners",
         .uses = "list tiles corners sobel_quad",
-        .defines = {{"RADIUS", op->gradient_size / 2}, {"BLOCK", op->block_size}},
-        .args = {GPU_LIST_ARGS(list, &op->count), assay_arg_tensor(&op->src),
-                 assay_arg_shape(op->shape), gpu_border_arg(op->border),
-                 assay_arg_int(harris_rim(op)), assay_arg_float(op->sensitivity),
-                 assay_arg_float((float)harris_factor(op)), assay_arg_float(op->threshold)}};
+        .defines = {TILE_DEFINES, {"RADIUS", op->gradient_size / 2}, {"BLOCK", op->block_size}},
+        .args = {LIST_ARGS(list, &op->count), assay_input("src", &op->src),
+                 gpu_border_arg(op->border), assay_int("rim", harris_rim(op)),
+                 assay_float("sensitivity", op->sensitivity),
+                 assay_float("factor", (float)harris_factor(op)),
+                 assay_float("threshold", op->threshold)}};
     gpu_list_clear(call, &op->count);
     gpu_tiles_launch(call, launch, op->shape);
 }

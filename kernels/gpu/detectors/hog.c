@@ -1,5 +1,7 @@
 #include "kernels/gpu/detectors/hog.h"
 
+#include "kernels/gpu/image/filter.h"
+
 // A histogram for each of these work-items fits in the least local memory that GLES guarantees.
 enum { GROUP_CELLS = 8, CELL_SHARERS = 8 };
 
@@ -10,17 +12,17 @@ const AssayTensor *gpu_hog_cells(AssayCall *call, const Hog *hog, const AssayTen
     const AssayPair count = hog_cells(hog, image->shape);
     const AssayTensor *cells =
         assay_gpu_scratch(call, ASSAY_F32, (AssayShape){count.width, hog->bins, count.height, 1});
-    const AssayLaunch launch = {
-        .source = "hog",
-        .entry = "fill_cells",
-        .uses = "angles",
-        .defines = {{"MAX_BINS", HOG_MAX_BINS}},
-        .args = {assay_arg_tensor(cells), assay_arg_tensor(image), assay_arg_shape(image->shape),
-                 assay_arg_int(border.mode == BORDER_CONSTANT ? border.value : -1),
-                 assay_arg_int4(hog->cell.width, hog->cell.height, hog->bins,
-                                hog->angles == PHASE_SIGNED)},
-        .global = {count.width, count.height * CELL_SHARERS},
-        .local = {GROUP_CELLS, CELL_SHARERS}};
+    const AssayLaunch launch = {.source = "hog",
+                                .entry = "fill_cells",
+                                .uses = "angles",
+                                .defines = {{"MAX_BINS", HOG_MAX_BINS}},
+                                .args = {assay_output("cells", cells), assay_input("src", image),
+                                         assay_shape("shape", image->shape), gpu_border_arg(border),
+                                         assay_pair("cell", hog->cell),
+                                         assay_int("bins", hog->bins),
+                                         assay_flag("is_signed", hog->angles == PHASE_SIGNED)},
+                                .global = {count.width, count.height * CELL_SHARERS},
+                                .local = {GROUP_CELLS, CELL_SHARERS}};
     assay_gpu_launch(call, &launch);
     return cells;
 }
@@ -46,14 +48,14 @@ void gpu_hog_normalise(AssayCall *call, const Hog *hog, const AssayTensor *dst,
         .source = "hog_descriptor",
         .entry = "normalise",
         .defines = {{"L1", HOG_L1}, {"L2HYS", HOG_L2HYS}},
-        .args = {assay_arg_tensor(dst), assay_arg_tensor(cells),
-                 assay_arg_tensor(feature_places(call, hog, cells)),
-                 assay_arg_int4(blocks.width, blocks.height, hog->block_step.width,
-                                hog->block_step.height),
-                 assay_arg_int4(layout.block_pitch, layout.quad_pitch, layout.count,
-                                hog_features(hog)),
-                 assay_arg_int((int)hog->norm), assay_arg_float((float)hog_features(hog) / 10),
-                 assay_arg_float(hog->clip)},
+        .args = {assay_output("dst", dst), assay_input("cells", cells),
+                 assay_input("places", feature_places(call, hog, cells)),
+                 assay_pair("blocks", blocks), assay_pair("block_step", hog->block_step),
+                 assay_int("block_pitch", layout.block_pitch),
+                 assay_int("quad_pitch", layout.quad_pitch), assay_int("written", layout.count),
+                 assay_int("features", hog_features(hog)), assay_int("norm", (int)hog->norm),
+                 assay_float("addend", (float)hog_features(hog) / 10),
+                 assay_float("clip", hog->clip)},
         .global = {blocks.width, blocks.height},
         .local = {HOG_GROUP_WIDTH, GROUP_BLOCK_ROWS}};
     assay_gpu_launch(call, &launch);

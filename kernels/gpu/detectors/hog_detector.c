@@ -41,19 +41,19 @@ static void score(AssayCall *call, const AssayTensor *list, const AssayTensor *c
     const HogDetector *op = call->args;
     const HogModel *model = &op->models[index];
     const AssayPair grid = hog_windows(model, op->shape);
-    const AssayPair stride = hog_window_stride(model);
+    const float bias = ((const float *)model->weights.data)[hog_weight_count(model)];
     const AssayLaunch launch = {
         .source = "hog_detector",
         .entry = "score_windows",
-        .args = {assay_arg_tensor(list), assay_arg_tensor(count), assay_arg_tensor(features),
-                 assay_arg_tensor(pack_weights(call, model)),
-                 assay_arg_int4(model->window.width, model->window.height, model->window_step.width,
-                                model->window_step.height),
-                 assay_arg_int4(grid.width, hog_blocks(&model->hog, op->shape).width,
-                                block_quads(&model->hog), list->shape.height),
-                 assay_arg_int4(stride.width, stride.height, index, 0),
-                 assay_arg_float(((const float *)model->weights.data)[hog_weight_count(model)]),
-                 assay_arg_float(op->threshold)},
+        .args = {LIST_ARGS(list, count), assay_input("features", features),
+                 assay_input("weights", pack_weights(call, model)),
+                 assay_pair("window", model->window), assay_pair("window_step", model->window_step),
+                 assay_pair("pixel_step", hog_window_stride(model)),
+                 assay_int("windows_across", grid.width),
+                 assay_int("block_quads", block_quads(&model->hog)),
+                 assay_int("quad_pitch", quad_pitch(&model->hog, op->shape)),
+                 assay_int("model", index), assay_float("bias", bias),
+                 assay_float("threshold", op->threshold)},
         .global = {grid.width, grid.height * WINDOW_SHARERS},
         .local = {HOG_GROUP_WIDTH, WINDOW_SHARERS}};
     assay_gpu_launch(call, &launch);

@@ -2,9 +2,10 @@
 // column of its window, so that a row of the window is one coalesced read.
 #include "reference/optical_flow.h"
 
+#include "kernels/gpu/groups.h"
 #include "kernels/gpu/image/pyramid.h"
 
-enum { GROUP = FLOW_MAX_WINDOW + 1, MAX_GROUPS = 65535 };
+enum { GROUP = FLOW_MAX_WINDOW + 1 };
 
 typedef struct {
     const AssayTensor *before, *after;
@@ -26,13 +27,16 @@ static void track(AssayCall *call, Frames frames, int level, const AssayTensor *
         .defines = {{"TICK_BITS", FLOW_TICK_BITS},
                     {"SAMPLE_BITS", FLOW_SAMPLE_BITS},
                     {"LEAST_TEXTURE", FLOW_LEAST_TEXTURE}},
-        .args = {assay_arg_tensor(frames.before), assay_arg_tensor(frames.after),
-                 assay_arg_tensor(&op->points), assay_arg_tensor(motions),
-                 assay_arg_tensor(&op->dst), assay_arg_tensor(&op->tracked),
-                 assay_arg_shape(op->shape), assay_arg_shape(frames.before->shape),
-                 assay_arg_int(op->count), assay_arg_int(level), assay_arg_int(op->levels),
-                 assay_arg_int(op->window), assay_arg_int(op->iterations),
-                 assay_arg_int(flow_small_step(op))},
+        .args = {assay_input("before", frames.before), assay_input("after", frames.after),
+                 assay_viewed(ASSAY_WORDS, assay_input("points", &op->points)),
+                 assay_viewed(ASSAY_WORDS, assay_output("motions", motions)),
+                 assay_viewed(ASSAY_WORDS, assay_output("dst", &op->dst)),
+                 assay_output("tracked", &op->tracked), assay_shape("frame", op->shape),
+                 assay_shape("level_shape", frames.before->shape),
+                 assay_int("point_count", op->count), assay_int("level", level),
+                 assay_int("levels", op->levels), assay_int("window", op->window),
+                 assay_int("iterations", op->iterations),
+                 assay_int("small_step", flow_small_step(op))},
         .global = {GROUP * assay_ceil_div(op->count, rows), rows},
         .local = {GROUP}};
     assay_gpu_launch(call, &launch);

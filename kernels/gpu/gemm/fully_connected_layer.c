@@ -6,7 +6,7 @@
 #include "kernels/gpu/layer.h"
 #include "kernels/gpu/packets.h"
 
-enum { GROUP = 128, MAX_GROUPS = 65535, FEW_BATCHES = 4 };
+enum { GROUP = 128, FEW_BATCHES = 4 };
 
 static void plan_rows(AssayCall *call) {
     const FullyConnectedLayer *op = call->args;
@@ -24,13 +24,14 @@ static void plan_rows(AssayCall *call) {
     const AssayLaunch launch = {
         .source = "fully_connected_layer",
         .entry = "fully_connected_rows",
-        .uses = "layer packets",
+        .uses = "ramp packets",
         .defines = {PACKET_DEFINES(layer->type)},
-        .args = {assay_arg_tensor(&layer->dst), assay_arg_tensor(&layer->src),
-                 assay_arg_tensor(&layer->weights), assay_arg_tensor(bias),
-                 arg_ramp(layer->activation), arg_steps(&layer->dst), arg_steps(&layer->src),
-                 assay_arg_int4(layer->shape.width, layer->shape.height, inputs, op->out_channels),
-                 assay_arg_int(has_flat_batches(&layer->src))},
+        .args = {assay_output("dst", &layer->dst), packet_input("src", &layer->src),
+                 packet_input("weights", &layer->weights), assay_input("bias", bias),
+                 RAMP_ARGS(layer->activation), steps_arg("dst_steps", &layer->dst),
+                 steps_arg("src_steps", &layer->src), assay_shape("src_shape", layer->shape),
+                 assay_int("inputs", inputs), assay_int("outputs", op->out_channels),
+                 assay_flag("is_flat", has_flat_batches(&layer->src))},
         .global = {assay_ceil_div(groups, layers) * GROUP, layers, layer->shape.batches},
         .local = {GROUP}};
     assay_gpu_launch(call, &launch);

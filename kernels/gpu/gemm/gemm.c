@@ -2,9 +2,9 @@
 // slice, the sums go to scratch memory and a second launch adds them up.
 #include "reference/gemm.h"
 
-#include <assay/gpu.h>
+#include "kernels/gpu/groups.h"
 
-// The sources arrange a group as 16 work-items across and 8 down.
+// The source arranges a group as 16 work-items across and 8 down.
 enum { GROUP = 128 };
 
 // Enough groups to give each unit of a large GPU more than one.
@@ -16,7 +16,7 @@ enum { GLES_SMALL_GROUPS = 3 * BUSY_GROUPS / 2 };
 // A thinner slice costs more in partial sums than it gains.
 enum { MIN_SLICE = 128 };
 
-// llvmpipe ends a shader's loops after 65,535 rounds in all.
+// For a driver that has short loops.
 enum { MAX_SOFTWARE_SLICE = 2048 };
 
 // Rows of output up to which reading b once for each beats a tile that is mostly empty.
@@ -47,19 +47,35 @@ static int64_t count_tiles(const Gemm *op, Tiling tiling) {
 
 static int slice_depth(AssayCall *call, Tiling tiling) {
     const Gemm *op = call->args;
-    const AssayGpuInfo gpu = assay_gpu_info(call);
-    const int busy =
-        gpu.is_gles && tiling.rows == SMALL_SIDE ? GLES_SMALL_GROUPS : tiling.busy_groups;
+    const int busy = assay_gpu_info(call).is_gles && tiling.rows == SMALL_SIDE ? GLES_SMALL_GROUPS
+                                                                               : tiling.busy_groups;
     const int wanted = (int)(busy / count_tiles(op, tiling));
     const int slices =
         assay_max(assay_min(assay_tuned(call, "Slices", wanted), op->k / MIN_SLICE), 1);
     const int depth = assay_round_up(assay_ceil_div(op->k, slices), tiling.depth);
-    return gpu.is_gles && gpu.is_software ? assay_min(depth, MAX_SOFTWARE_SLICE) : depth;
+    return has_short_loops(call) ? assay_min(depth, MAX_SOFTWARE_SLICE) : depth;
 }
 
 // Whether each row is of whole and aligned vectors of four.
 static bool has_aligned_rows(const AssayTensor *matrix) {
     return (matrix->offset | matrix->stride | matrix->batch_stride | matrix->shape.width) % 4 == 0;
+}
+
+// A launch with the arguments that it takes to finish results.
+static AssayLaunch output_launch(const Gemm *op, const char *entry, const AssayTensor *partial,
+                                 int slices) {
+    return (AssayLaunch){.source = "gemm",
+                         .entry = entry,
+                         .args = {assay_output("dst", &op->dst), assay_input("c", &op->c),
+                                  assay_viewed(ASSAY_PACKETS, assay_output("partial", partial)),
+                                  assay_float("alpha", op->alpha), assay_float("beta", op->beta),
+                                  assay_int("slices", slices)}};
+}
+
+// An input has only the views that it needs, so that all fit in a shader's storage blocks.
+static AssayArg matrix_arg(const char *name, const AssayTensor *matrix, bool is_aligned) {
+    const bool in_packets = is_aligned && matrix->type == ASSAY_F32;
+    return assay_viewed(in_packets ? ASSAY_PACKETS : ASSAY_WORDS, assay_input(name, matrix));
 }
 
 static void plan_tiling(AssayCall *call, Tiling tiling) {
@@ -69,32 +85,29 @@ static void plan_tiling(AssayCall *call, Tiling tiling) {
     const AssayShape sliced = {assay_round_up(op->n, 4), op->m, slices, op->batches};
     const AssayTensor *partial =
         assay_gpu_scratch(call, ASSAY_F32, slices > 1 ? sliced : (AssayShape){4, 1, 1, 1});
-    // Only the tiles of GLES need a build for it.
-    const bool is_aligned = assay_gpu_info(call).is_gles && tiling.rows > 1 &&
+    // Only a fetch that has no branch needs a build for it.
+    const bool is_aligned = loads_wait_at_branches(call) && tiling.rows > 1 &&
                             has_aligned_rows(&op->a) && has_aligned_rows(&op->b);
-    const AssayLaunch launch = {
-        .source = "gemm",
-        .entry = tiling.entry,
-        .defines = {{"F16", op->type == ASSAY_F16},
-                    {"TILE_COLUMNS", tiling.columns},
-                    {"TILE_ROWS", tiling.rows},
-                    {"TILE_DEPTH", tiling.depth},
-                    {"ALIGNED", is_aligned}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->c), assay_arg_tensor(partial),
-                 assay_arg_float(op->alpha), assay_arg_float(op->beta), assay_arg_int(slices),
-                 assay_arg_tensor(&op->a), assay_arg_tensor(&op->b),
-                 assay_arg_int4(op->n, op->m, op->k, depth)},
-        .global = {assay_ceil_div(op->n, tiling.columns) * GROUP,
-                   assay_ceil_div(op->m, tiling.rows), slices * op->batches},
-        .local = {GROUP}};
+    AssayLaunch launch = output_launch(op, tiling.entry, partial, slices);
+    launch.defines[0] = (AssayDefine){"TILE_COLUMNS", tiling.columns};
+    launch.defines[1] = (AssayDefine){"TILE_ROWS", tiling.rows};
+    launch.defines[2] = (AssayDefine){"TILE_DEPTH", tiling.depth};
+    launch.defines[3] = (AssayDefine){"ALIGNED", is_aligned};
+    assay_add_arg(&launch, matrix_arg("a", &op->a, is_aligned));
+    assay_add_arg(&launch,
+                  tiling.rows > 1 ? matrix_arg("b", &op->b, is_aligned) : assay_input("b", &op->b));
+    assay_add_arg(&launch, assay_int("columns", op->n));
+    assay_add_arg(&launch, assay_int("rows", op->m));
+    assay_add_arg(&launch, assay_int("depth", op->k));
+    assay_add_arg(&launch, assay_int("slice_depth", depth));
+    launch.global[0] = assay_ceil_div(op->n, tiling.columns) * GROUP;
+    launch.global[1] = assay_ceil_div(op->m, tiling.rows);
+    launch.global[2] = slices * op->batches;
+    launch.local[0] = GROUP;
     assay_gpu_launch(call, &launch);
     if (slices == 1)
         return;
-    const AssayLaunch add_slices = {.source = "gemm",
-                                    .entry = "gemm_add_slices",
-                                    .defines = {launch.defines[0]},
-                                    .args = {launch.args[0], launch.args[1], launch.args[2],
-                                             launch.args[3], launch.args[4], launch.args[5]}};
+    const AssayLaunch add_slices = output_launch(op, "gemm_add_slices", partial, slices);
     assay_gpu_launch_rows(call, &add_slices, op->dst.shape, 4);
 }
 

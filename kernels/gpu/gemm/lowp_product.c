@@ -4,16 +4,14 @@
 #include "kernels/gpu/gemm/lowp_product.h"
 
 #include "kernels/common/views.h"
+#include "kernels/gpu/groups.h"
 #include "kernels/gpu/layer.h"
 
 enum { GROUP = 128, BUSY_GROUPS = 512 };
 
-// A thinner slice costs more in partial sums than it gains. llvmpipe ends a shader's loops after
-// 65,535 rounds in all.
+// A thinner slice costs more in partial sums than it gains. The second is for a driver that has
+// short loops.
 enum { MIN_SLICE_QUADS = 16, MAX_SOFTWARE_SLICE_QUADS = 512 };
-
-// The arguments up to this place are those of both launches.
-enum { OUTPUT_ARGS = 5 };
 
 // The weights by output, channel, tap and group.
 static AssayTensor weights_by_output(AssayCall *call, const ConvolutionLayer *op) {
@@ -34,20 +32,18 @@ static AssayTensor weights_by_output(AssayCall *call, const ConvolutionLayer *op
     return *assay_gpu_keep(call, weights->type, shape, packed);
 }
 
-static AssayArg arg_bias(AssayCall *call, const ConvolutionLayer *op) {
+static const AssayTensor *bias_or_zeros(AssayCall *call, const ConvolutionLayer *op) {
     if (op->layer.has_bias)
-        return assay_arg_tensor(&op->layer.bias);
+        return &op->layer.bias;
     const int32_t *zeros = assay_keep(call, (size_t)op->out_channels * sizeof *zeros);
-    return assay_arg_tensor(
-        assay_gpu_keep(call, ASSAY_S32, (AssayShape){op->out_channels, 1, 1, 1}, zeros));
+    return assay_gpu_keep(call, ASSAY_S32, (AssayShape){op->out_channels, 1, 1, 1}, zeros);
 }
 
 static int slice_quads(const AssayCall *call, int quads, int64_t groups_in_slice) {
-    const AssayGpuInfo gpu = assay_gpu_info(call);
     const int wanted = (int)(BUSY_GROUPS / groups_in_slice);
     const int slices = assay_max(assay_min(wanted, quads / MIN_SLICE_QUADS), 1);
     const int size = assay_round_up(assay_ceil_div(quads, slices), LOWP_STEP / 4);
-    return gpu.is_gles && gpu.is_software ? assay_min(size, MAX_SOFTWARE_SLICE_QUADS) : size;
+    return has_short_loops(call) ? assay_min(size, MAX_SOFTWARE_SLICE_QUADS) : size;
 }
 
 void gpu_lowp_product(AssayCall *call, const ConvolutionLayer *op) {
@@ -70,28 +66,37 @@ void gpu_lowp_product(AssayCall *call, const ConvolutionLayer *op) {
     const AssayTensor *partial =
         assay_gpu_scratch(call, ASSAY_S32, is_final ? (AssayShape){4, 1, 1, 1} : sums);
     const AssayTensor weights = weights_by_output(call, op);
-    AssayLaunch launch = {
+    const AssayLaunch finish = {
         .source = "lowp_product",
-        .entry = is_tiled ? "lowp_tiled" : "lowp_rows",
-        .uses = "layer",
+        .entry = "lowp_finish",
+        .uses = "quantised",
         .defines = {{"REQUANTISES", layer->dst.type != ASSAY_S32}},
-        .args = {assay_arg_tensor(&layer->dst), assay_arg_tensor(partial), arg_bias(call, op),
-                 arg_requantiser(&layer->requantiser),
-                 assay_arg_int4(slices, is_planar, is_final, 0), assay_arg_tensor(&layer->src),
-                 assay_arg_tensor(&weights), arg_steps(&layer->src),
-                 assay_arg_int4(layer->shape.width, layer->shape.height, out.width, out.height),
-                 assay_arg_int4(window.kernel.width, depth, window.pad.left, window.pad.top),
-                 assay_arg_int4(window.stride.width, window.stride.height, window.dilation.width,
-                                window.dilation.height),
-                 assay_arg_int4(columns, rows, quads, slice),
-                 assay_arg_int4(layer->src.zero_point, layer->weights.zero_point, 0, 0),
-                 arg_sign_bit(&layer->src)},
-        .global = {down * GROUP, across, slices * op->groups},
-        .local = {GROUP}};
-    assay_gpu_launch(call, &launch);
-    if (is_final)
-        return;
-    launch.entry = "lowp_finish";
-    memset(launch.args + OUTPUT_ARGS, 0, (ASSAY_MAX_ARGS - OUTPUT_ARGS) * sizeof *launch.args);
-    assay_gpu_launch_rows(call, &launch, layer->dst.shape, 4);
+        .args = {assay_output("dst", &layer->dst), assay_output("partial", partial),
+                 assay_input("bias", bias_or_zeros(call, op)), QUANTISED_ARGS(layer),
+                 assay_int("slices", slices), assay_flag("is_planar", is_planar)}};
+    AssayLaunch sum = finish;
+    sum.entry = is_tiled ? "lowp_tiled" : "lowp_rows";
+    const AssayArg inputs[] = {assay_input("src", &layer->src),
+                               assay_input("weights", &weights),
+                               steps_arg("src_steps", &layer->src),
+                               assay_shape("src_shape", layer->shape),
+                               assay_shape("dst_shape", out),
+                               WINDOW_ARGS(window),
+                               assay_int("channels", depth),
+                               assay_int("columns", columns),
+                               assay_int("rows", rows),
+                               assay_int("quads", quads),
+                               assay_int("slice_quads", slice),
+                               assay_int("src_zero", layer->src.zero_point),
+                               assay_int("weights_zero", layer->weights.zero_point),
+                               assay_flag("is_final", is_final)};
+    for (int i = 0; i < ASSAY_COUNT(inputs); i++)
+        assay_add_arg(&sum, inputs[i]);
+    sum.global[0] = down * GROUP;
+    sum.global[1] = across;
+    sum.global[2] = slices * op->groups;
+    sum.local[0] = GROUP;
+    assay_gpu_launch(call, &sum);
+    if (!is_final)
+        assay_gpu_launch_rows(call, &finish, layer->dst.shape, 4);
 }

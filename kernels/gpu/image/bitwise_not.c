@@ -4,7 +4,8 @@
 
 static void plan(AssayCall *call) {
     const BitwiseNot *op = call->args;
-    gpu_map_bytes(call, "flip_bits", &op->dst, &op->src, assay_arg_int(UINT8_MAX));
+    const AssayLaunch launch = byte_map_launch("flip_bits", &op->dst, &op->src);
+    assay_gpu_map(call, &launch, BYTE_MAP_SPAN);
 }
 
 ASSAY_KERNELS({"BitwiseNot", "GPU", "default", .prepare = plan, .tile = {BYTE_MAP_SPAN}})

@@ -1,19 +1,17 @@
-// The launch of an entry of byte_map.cl or byte_map.comp, which make each U8 pixel from the one in
-// the same place.
+// The launch of an entry of byte_map.gpu, which makes each U8 pixel from the one in the same place.
 #ifndef ASSAY_KERNELS_GPU_IMAGE_BYTE_MAP_H
 #define ASSAY_KERNELS_GPU_IMAGE_BYTE_MAP_H
 
-#include <assay/gpu.h>
+#include "kernels/gpu/packets.h"
 
-enum { BYTE_MAP_SPAN = 16 };
+enum { BYTE_MAP_SPAN = PACKET_BYTES };
 
-// `setting` is the entry's own argument.
-static inline void gpu_map_bytes(AssayCall *call, const char *entry, const AssayTensor *dst,
-                                 const AssayTensor *src, AssayArg setting) {
-    const AssayLaunch launch = {.source = "byte_map",
-                                .entry = entry,
-                                .args = {assay_arg_tensor(dst), assay_arg_tensor(src), setting}};
-    assay_gpu_map(call, &launch, BYTE_MAP_SPAN);
+// The entry's own arguments are still to be added.
+static inline AssayLaunch byte_map_launch(const char *entry, const AssayTensor *dst,
+                                          const AssayTensor *src) {
+    return (AssayLaunch){.source = "byte_map",
+                         .entry = entry,
+                         .args = {packet_output("dst", dst), packet_input("src", src)}};
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "reference/color_convert.h"
 
-#include <assay/gpu.h>
+#include "kernels/gpu/packets.h"
 
 // A work-item takes four columns of two rows. GLES writes whole words, so for IYUV, whose planes
 // of U and V have a byte for two columns, it takes eight.
@@ -11,8 +11,8 @@ enum { SPAN = 4, WIDE_SPAN = 8 };
 enum { MANY_PIXELS = 1 << 17, ANY_FORMAT = -1 };
 
 // The first plane stands in for one that the format lacks, and is then not used.
-static AssayArg plane(const AssayImage *image, int index) {
-    return assay_arg_tensor(&image->planes[image->planes[index].shape.width ? index : 0]);
+static const AssayTensor *plane(const AssayImage *image, int index) {
+    return &image->planes[image->planes[index].shape.width ? index : 0];
 }
 
 static bool starts_on_words(const AssayImage *image) {
@@ -25,8 +25,8 @@ static bool starts_on_words(const AssayImage *image) {
 static void plan(AssayCall *call) {
     const ColorConvert *op = call->args;
     const bool is_large = assay_elements(op->shape) >= MANY_PIXELS;
-    const bool is_gles = assay_gpu_info(call).is_gles;
-    const bool in_words = is_large && !is_gles && op->shape.width % SPAN == 0 &&
+    const bool has_bytes = !rows_start_on_words(call);
+    const bool in_words = is_large && has_bytes && op->shape.width % SPAN == 0 &&
                           starts_on_words(&op->src) && starts_on_words(&op->dst);
     const AssayLaunch launch = {
         .source = "color_convert",
@@ -43,12 +43,14 @@ static void plan(AssayCall *call) {
                     {"FROM", is_large ? (int)op->src.format : ANY_FORMAT},
                     {"TO", is_large ? (int)op->dst.format : ANY_FORMAT},
                     {"IN_WORDS", in_words}},
-        .args = {plane(&op->dst, 0), plane(&op->dst, 1), plane(&op->dst, 2), plane(&op->src, 0),
-                 plane(&op->src, 1), plane(&op->src, 2),
-                 assay_arg_int4((int)op->src.format, (int)op->dst.format, 0, 0),
-                 assay_arg_int(op->shape.height)}};
+        .args = {packet_output("dst", plane(&op->dst, 0)), assay_output("dst1", plane(&op->dst, 1)),
+                 assay_output("dst2", plane(&op->dst, 2)), assay_input("src", plane(&op->src, 0)),
+                 assay_input("src1", plane(&op->src, 1)), assay_input("src2", plane(&op->src, 2)),
+                 assay_int("src_format", (int)op->src.format),
+                 assay_int("dst_format", (int)op->dst.format),
+                 assay_int("height", op->shape.height)}};
     const AssayShape strips = {op->shape.width, assay_ceil_div(op->shape.height, 2), 1, 1};
-    const bool is_wide = is_gles && op->dst.format == ASSAY_IYUV;
+    const bool is_wide = !has_bytes && op->dst.format == ASSAY_IYUV;
     assay_gpu_launch_rows(call, &launch, strips, is_wide ? WIDE_SPAN : SPAN);
 }
 

@@ -27,9 +27,10 @@ static void plan(AssayCall *call) {
     const Reciprocal reciprocal = reciprocal_of(op->divisor);
     const AssayLaunch launch = {
         .source = "convolution",
-        .defines = {{"SEPARABLE", op->separable}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->dst), assay_arg_tensor(weights),
-                 assay_arg_int4(reciprocal.factor, reciprocal.shift, op->type == ASSAY_S16, 0)}};
+        .defines = {{"SEPARABLE", op->separable}, {"S16", op->type == ASSAY_S16}},
+        .args = {assay_output("dst", &op->dst), assay_input("table", weights),
+                 assay_int("reciprocal_factor", reciprocal.factor),
+                 assay_int("reciprocal_shift", reciprocal.shift)}};
     gpu_filter_strips(call, &launch, &op->src, op->border, side / 2);
 }
 

@@ -7,9 +7,13 @@ static void plan(AssayCall *call) {
     const EqualizeHistogram *op = call->args;
     const AssayTensor *levels =
         assay_gpu_scratch(call, ASSAY_U32, (AssayShape){HISTOGRAM_LEVELS, 1, 1, 1});
-    gpu_from_histogram(call, "spread_levels", levels, &op->src,
-                       assay_arg_int((int)assay_elements(op->shape)));
-    gpu_map_bytes(call, "look_up", &op->dst, &op->src, (AssayArg){ASSAY_ARG_BUFFER, levels});
+    const AssayLaunch spread = {
+        .entry = "spread_levels",
+        .args = {assay_output("dst", levels), assay_int("pixels", (int)assay_elements(op->shape))}};
+    gpu_from_histogram(call, spread, &op->src);
+    AssayLaunch launch = byte_map_launch("look_up", &op->dst, &op->src);
+    assay_add_arg(&launch, assay_input("table", levels));
+    assay_gpu_map(call, &launch, BYTE_MAP_SPAN);
 }
 
 ASSAY_KERNELS({"EqualizeHistogram", "GPU", "default", .prepare = plan, .tile = {BYTE_MAP_SPAN}})

@@ -1,13 +1,11 @@
 // The launches of neighbourhood filters on a U8 image. A source finds its place with row_item() and
-// reads with LOAD_LINE() in OpenCL or U8_IMAGE in GLES, or else leaves both to "strips".
+// reads with src_line(), or else leaves both to strips.gpu.
 #ifndef ASSAY_KERNELS_GPU_IMAGE_FILTER_H
 #define ASSAY_KERNELS_GPU_IMAGE_FILTER_H
 
 #include "reference/neighbourhood.h"
 
 #include <assay/gpu.h>
-
-#include <string.h>
 
 enum {
     FILTER_SPAN = 4, // pixels of a work-item, which are one word
@@ -16,41 +14,25 @@ enum {
     FILTER_STRIP = 8, // rows of a work-item that takes a strip
 };
 
+// As src_line() takes it.
 static inline AssayArg gpu_border_arg(Border border) {
-    return assay_arg_int(border.mode == BORDER_CONSTANT ? border.value : -1);
+    return assay_int("border", border.mode == BORDER_CONSTANT ? border.value : -1);
 }
 
-// Appends two arguments: `int border` and `int4 shape`.
-static inline void gpu_filter_launch(AssayCall *call, const AssayLaunch *launch, AssayShape shape,
-                                     Border border) {
-    AssayLaunch plan = *launch;
-    int count = 0;
-    while (count < ASSAY_MAX_ARGS - 1 && plan.args[count].kind != ASSAY_ARG_END)
-        count++;
-    plan.args[count] = gpu_border_arg(border);
-    assay_gpu_launch_rows(call, &plan, shape, FILTER_SPAN);
-}
-
-// The source's own arguments go after src, border and height, and before the shape in strips. It
-// may have two defines.
+// `launch` gives the source, its own arguments, and up to two defines.
 static inline void gpu_filter_strips(AssayCall *call, const AssayLaunch *launch,
                                      const AssayTensor *src, Border border, int radius) {
+    // The products of a wide mask fill the registers.
+    const int strip = radius > 2 ? FILTER_STRIP / 2 : FILTER_STRIP;
     AssayLaunch plan = {
         .source = launch->source,
         .entry = launch->source,
-        .uses = "strips",
-        .args = {assay_arg_tensor(src), gpu_border_arg(border), assay_arg_int(src->shape.height)}};
-    int count = 3;
+        .uses = "strip_lines strips",
+        .defines = {{"STRIP", strip}, {"RADIUS", radius}, launch->defines[0], launch->defines[1]},
+        .args = {assay_input("src", src), gpu_border_arg(border),
+                 assay_int("height", src->shape.height)}};
     for (const AssayArg *arg = launch->args; arg->kind != ASSAY_ARG_END; arg++)
-        plan.args[count++] = *arg;
-    // The products of a wide mask fill the registers.
-    const int strip = radius > 2 ? FILTER_STRIP / 2 : FILTER_STRIP;
-    const AssayDefine defines[] = {{"STRIP", strip},
-                                   {"RADIUS", radius},
-                                   {"STRIPS_PLACE", count},
-                                   launch->defines[0],
-                                   launch->defines[1]};
-    memcpy(plan.defines, defines, sizeof defines);
+        assay_add_arg(&plan, *arg);
     AssayShape strips = src->shape;
     strips.height = assay_ceil_div(strips.height, strip);
     assay_gpu_launch_rows(call, &plan, strips, FILTER_SPAN);
@@ -61,7 +43,7 @@ static inline void gpu_filter_image(AssayCall *call, const char *source, int rad
                                     AssayDefine define) {
     const ImageFilter *op = call->args;
     const AssayLaunch launch = {
-        .source = source, .defines = {define}, .args = {assay_arg_tensor(&op->dst)}};
+        .source = source, .defines = {define}, .args = {assay_output("dst", &op->dst)}};
     gpu_filter_strips(call, &launch, &op->src, op->border, radius);
 }
 
@@ -70,7 +52,7 @@ static inline AssayLaunch gpu_gradients_launch(const AssayTensor *dx, const Assa
                                                int side, int centre) {
     return (AssayLaunch){.source = "gradients",
                          .defines = {{"SIDE", side}, {"CENTRE", centre}},
-                         .args = {assay_arg_tensor(dx), assay_arg_tensor(dy)}};
+                         .args = {assay_output("dx", dx), assay_output("dy", dy)}};
 }
 
 // For a call whose `args` is a GradientFilter.

@@ -5,8 +5,8 @@
 #include "kernels/gpu/reduction.h"
 #include "reference/histogram.h"
 
-// Counts the pixels at each level, then has one group of `entry` make `dst` from the counts.
-void gpu_from_histogram(AssayCall *call, const char *entry, const AssayTensor *dst,
-                        const AssayTensor *image, AssayArg setting);
+// Counts the pixels at each level. Then one group of an entry of histogram.gpu makes something of
+// the counts; `finish` gives that entry and its own arguments.
+void gpu_from_histogram(AssayCall *call, AssayLaunch finish, const AssayTensor *image);
 
 #endif

@@ -4,32 +4,23 @@
 // times the size of src, is written once and never read.
 #include "reference/integral_image.h"
 
-#include "kernels/gpu/reduction.h"
+#include "kernels/gpu/groups.h"
 
-enum {
-    SPAN = 4,
-    BAND = 16,
-    MAX_GROUPS = 65535,      // in one dimension
-    SOFTWARE_ROUNDS = 50000, // llvmpipe ends a shader's loops after 65,535 rounds in all
-    ROUNDS_PER_SCAN = 2 * BAND + 32,
-};
+enum { SPAN = 4, BAND = 16, ROUNDS_PER_SCAN = 2 * BAND + 32 };
 
 static void plan(AssayCall *call) {
     const IntegralImage *op = call->args;
-    const AssayGpuInfo info = assay_gpu_info(call);
-    const int group = gpu_reduction_group(call);
+    const int group = line_group_size(call);
     AssayShape shape = op->shape;
     shape.height = assay_ceil_div(shape.height, BAND);
     const int rounds = assay_max(3 * shape.height, shape.width / (SPAN * group) * ROUNDS_PER_SCAN);
-    if (info.is_gles && info.is_software && rounds > SOFTWARE_ROUNDS) {
-        assay_skip(call, "the image is too long for a software shader's loops");
+    if (!gpu_allows_rounds(call, rounds))
         return;
-    }
     AssayLaunch launch = {.source = "integral_image",
                           .entry = "sum_bands",
                           .defines = {{"BAND", BAND}},
-                          .args = {assay_arg_tensor(assay_gpu_scratch(call, ASSAY_S32, shape)),
-                                   assay_arg_tensor(&op->src), assay_arg_shape(op->shape)}};
+                          .args = {assay_output("bands", assay_gpu_scratch(call, ASSAY_S32, shape)),
+                                   assay_input("src", &op->src), assay_shape("image", op->shape)}};
     assay_gpu_launch_rows(call, &launch, shape, SPAN);
 
     launch.entry = "stack_bands";
@@ -37,7 +28,7 @@ static void plan(AssayCall *call) {
     assay_gpu_launch_rows(call, &launch, shape, 1);
 
     launch.entry = "scan_rows";
-    launch.args[3] = assay_arg_tensor(&op->dst);
+    assay_add_arg(&launch, assay_output("dst", &op->dst));
     launch.local[0] = launch.global[0] = group;
     const int strips = assay_ceil_div(op->shape.height, SPAN) * assay_planes(op->shape);
     launch.global[2] = assay_ceil_div(strips, MAX_GROUPS);
@@ -46,4 +37,4 @@ static void plan(AssayCall *call) {
 }
 
 ASSAY_KERNELS({"IntegralImage", "GPU", "default", .prepare = plan, .tile = {SPAN, BAND},
-               .block = {SPAN * REDUCTION_GROUP}})
+               .block = {SPAN * LINE_GROUP}})

@@ -13,8 +13,8 @@ static void plan(AssayCall *call) {
         const AssayLaunch launch = {.source = "pyramid",
                                     .entry = "split",
                                     .defines = {{"IS_LAST", is_last}},
-                                    .args = {assay_arg_tensor(src), assay_arg_tensor(next),
-                                             assay_arg_tensor(&op->dst.levels[i]),
+                                    .args = {assay_input("src", src), assay_output("next", next),
+                                             assay_output("detail", &op->dst.levels[i]),
                                              gpu_border_arg(op->border)}};
         assay_gpu_launch_rows(call, &launch, src->shape, PYRAMID_SPAN);
         src = next;

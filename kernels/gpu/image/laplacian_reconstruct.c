@@ -13,12 +13,13 @@ static void add_run(AssayCall *call, const AssayTensor *dst, int first, const As
     AssayLaunch launch = {.source = "laplacian_reconstruct",
                           .entry = "add_levels",
                           .defines = {{"IS_IMAGE", dst == &op->dst}},
-                          .args = {assay_arg_tensor(dst), assay_arg_tensor(base)}};
-    AssayArg *arg = &launch.args[2];
+                          .args = {assay_output("dst", dst), assay_input("base", base),
+                                   assay_int("levels", count),
+                                   assay_flag("base_is_coarser", base != &op->residue)}};
+    static const char *const NAMES[RUN] = {"level0", "level1", "level2", "level3"};
     for (int i = 0; i < RUN; i++)
-        *arg++ = assay_arg_tensor(&op->src.levels[first + assay_min(i, count - 1)]);
-    *arg++ = assay_arg_int(count);
-    *arg = assay_arg_int(base != &op->residue);
+        assay_add_arg(&launch,
+                      assay_input(NAMES[i], &op->src.levels[first + assay_min(i, count - 1)]));
     assay_gpu_launch_rows(call, &launch, dst->shape, SPAN);
 }
 

@@ -10,9 +10,9 @@ static void plan(AssayCall *call) {
                                 .entry = "magnitude",
                                 .uses = "packets",
                                 .defines = {PACKET_DEFINES(ASSAY_S16)},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->dx),
-                                         assay_arg_tensor(&op->dy),
-                                         assay_arg_int(op->norm == MAGNITUDE_L2)}};
+                                .args = {packet_output("dst", &op->dst),
+                                         packet_input("dx", &op->dx), packet_input("dy", &op->dy),
+                                         assay_flag("is_l2", op->norm == MAGNITUDE_L2)}};
     assay_gpu_launch_rows(call, &launch, op->shape, SPAN);
 }
 

@@ -10,24 +10,19 @@ static void plan(AssayCall *call) {
     const Reduction reduction = gpu_reduction(call, &op->src);
     const AssayTensor *partials =
         assay_gpu_scratch(call, ASSAY_U32, (AssayShape){4, reduction.groups, 1, 1});
-    const AssayLaunch total = {.source = "statistics",
+    const AssayLaunch total = {.source = "mean_std_dev",
                                .entry = "total_pieces",
                                .uses = "pieces",
-                               .defines = {{"F32", op->type == ASSAY_F32}},
-                               .args = {assay_arg_tensor(partials), assay_arg_tensor(&op->src),
-                                        assay_arg_shape(reduction.shape)},
-                               .global = {reduction.groups * reduction.group},
-                               .local = {reduction.group}};
-    const AssayLaunch finish = {.source = "statistics",
-                                .entry = "mean_std_dev",
-                                .uses = "pieces",
-                                .defines = {{"F32", op->type == ASSAY_F32}},
-                                .args = {assay_arg_tensor(partials), assay_arg_tensor(&op->mean),
-                                         assay_arg_tensor(&op->stddev),
-                                         assay_arg_int(reduction.groups),
-                                         assay_arg_float((float)assay_elements(op->shape))},
-                                .local = {reduction.group}};
-    assay_gpu_launch(call, &total);
+                               .args = {assay_output("partials", partials)}};
+    const AssayLaunch finish = {
+        .source = "mean_std_dev",
+        .entry = "mean_std_dev",
+        .defines = {{"SIZE", assay_types[op->type].size}},
+        .args = {assay_input("partials", partials), assay_output("mean", &op->mean),
+                 assay_output("stddev", &op->stddev), assay_int("groups", reduction.groups),
+                 assay_float("elements", (float)assay_elements(op->shape))},
+        .local = {reduction.group}};
+    gpu_launch_reduction(call, total, &op->src);
     assay_gpu_launch(call, &finish);
 }
 

@@ -9,36 +9,29 @@
 #include "kernels/gpu/list.h"
 #include "kernels/gpu/reduction.h"
 
-static void launch_groups(AssayCall *call, Reduction reduction, AssayLaunch launch) {
-    const MinMaxLocation *op = call->args;
-    launch.source = "min_max_location";
-    launch.uses = "pieces list";
-    launch.defines[0] = (AssayDefine){"F32", op->type == ASSAY_F32};
-    launch.defines[1] = (AssayDefine){"S16", op->type == ASSAY_S16};
-    launch.global[0] = reduction.groups * reduction.group;
-    launch.local[0] = reduction.group;
-    assay_gpu_launch(call, &launch);
-}
-
 static void plan(AssayCall *call) {
     const MinMaxLocation *op = call->args;
-    const Reduction reduction = gpu_reduction(call, &op->src);
-    const AssayArg partials = assay_arg_tensor(
-        assay_gpu_scratch(call, ASSAY_S32, (AssayShape){2, reduction.groups, 1, 1}));
-    const AssayArg src = assay_arg_tensor(&op->src);
-    const AssayArg shape = assay_arg_shape(reduction.shape);
-    const AssayLaunch survey = {.entry = "survey",
-                                .args = {partials, src, shape, assay_arg_tensor(&op->min.count),
-                                         assay_arg_tensor(&op->max.count)}};
-    launch_groups(call, reduction, survey);
+    const AssayShape extremes = {2, gpu_reduction(call, &op->src).groups, 1, 1};
+    const AssayTensor *partials = assay_gpu_scratch(call, ASSAY_S32, extremes);
+    const AssayLaunch survey = {
+        .source = "min_max_location",
+        .entry = "survey",
+        .uses = "pieces",
+        .args = {assay_viewed(ASSAY_WORDS | ASSAY_PAIRS, assay_output("partials", partials)),
+                 assay_output("min_count", &op->min.count),
+                 assay_output("max_count", &op->max.count)}};
+    gpu_launch_reduction(call, survey, &op->src);
     for (int is_max = 0; is_max <= 1; is_max++) {
         const Extreme *extreme = is_max ? &op->max : &op->min;
         const AssayLaunch locate = {
+            .source = "min_max_location",
             .entry = "locate",
-            .args = {partials, src, shape, assay_arg_tensor(&extreme->value),
-                     GPU_LIST_ARGS(&extreme->locations, &extreme->count), assay_arg_int(is_max),
-                     assay_arg_int(op->shape.width)}};
-        launch_groups(call, reduction, locate);
+            .uses = "pieces list",
+            .args = {assay_viewed(ASSAY_WORDS | ASSAY_PAIRS, assay_input("partials", partials)),
+                     assay_viewed(ASSAY_WORDS, assay_output("value", &extreme->value)),
+                     LIST_ARGS(&extreme->locations, &extreme->count), assay_flag("is_max", is_max),
+                     assay_int("width", op->shape.width)}};
+        gpu_launch_reduction(call, locate, &op->src);
     }
 }
 

@@ -10,9 +10,9 @@ static void plan(AssayCall *call) {
                                 .entry = "phase",
                                 .uses = "angles packets",
                                 .defines = {PACKET_DEFINES(ASSAY_S16)},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->dx),
-                                         assay_arg_tensor(&op->dy),
-                                         assay_arg_int(op->angles == PHASE_SIGNED)}};
+                                .args = {assay_output("dst", &op->dst), packet_input("dx", &op->dx),
+                                         packet_input("dy", &op->dy),
+                                         assay_flag("is_signed", op->angles == PHASE_SIGNED)}};
     assay_gpu_launch_rows(call, &launch, op->shape, SPAN);
 }
 

@@ -18,12 +18,13 @@ static inline const AssayTensor *gpu_pyramid_scratch(AssayCall *call, const Assa
 static inline void gpu_pyramid_halve(AssayCall *call, const AssayTensor *next,
                                      const AssayTensor *copy, const AssayTensor *src,
                                      Border border) {
-    const AssayLaunch launch = {.source = "pyramid",
-                                .entry = "halve",
-                                .args = {assay_arg_tensor(src), assay_arg_tensor(next),
-                                         assay_arg_tensor(copy ? copy : next),
-                                         assay_arg_int(copy != NULL), assay_arg_shape(src->shape)}};
-    gpu_filter_launch(call, &launch, next->shape, border);
+    const AssayLaunch launch = {
+        .source = "pyramid",
+        .entry = "halve",
+        .args = {assay_input("src", src), assay_output("next", next),
+                 assay_output("copy", copy ? copy : next), assay_flag("copies", copy != NULL),
+                 assay_shape("src_shape", src->shape), gpu_border_arg(border)}};
+    assay_gpu_launch_rows(call, &launch, next->shape, FILTER_SPAN);
 }
 
 #endif

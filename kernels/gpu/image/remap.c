@@ -4,7 +4,7 @@
 
 static void plan(AssayCall *call) {
     const Remap *op = call->args;
-    gpu_warp(call, "remap", assay_arg_tensor(&op->map_x), assay_arg_tensor(&op->map_y));
+    gpu_warp(call, "remap", assay_input("map_x", &op->map_x), assay_input("map_y", &op->map_y));
 }
 
 ASSAY_KERNELS({"Remap", "GPU", "default", .prepare = plan,

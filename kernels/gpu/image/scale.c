@@ -1,16 +1,11 @@
 #include "reference/scale.h"
 
 #include "kernels/common/scale_taps.h"
-
-#include <assay/gpu.h>
+#include "kernels/gpu/groups.h"
 
 #include <string.h>
 
-enum {
-    SPAN = 4,
-    STRIP = 2,
-    SOFTWARE_ROUNDS = 50000, // llvmpipe ends a shader's loops after 65,535 rounds in all
-};
+enum { SPAN = 4, STRIP = 2 };
 
 // Two rows, which run on to a whole span: each output pixel's first tap; and the bits of
 // BILINEAR's fraction, or else the count of taps.
@@ -28,14 +23,10 @@ static const AssayTensor *tap_table(AssayCall *call, int in, int out) {
     return assay_gpu_keep(call, ASSAY_S32, (AssayShape){width, 2, 1, 1}, table);
 }
 
-static bool loops_too_long(const AssayCall *call) {
-    const Scale *op = call->args;
-    const AssayGpuInfo info = assay_gpu_info(call);
-    // Each row of a window costs two rounds besides those for its pixels.
+// Of a work-item's loops, for AREA. Each row of a window costs two besides those for its pixels.
+static double window_rounds(const Scale *op) {
     const int64_t height = assay_ceil_div(op->shape.height, op->out_shape.height) + 2;
-    const int64_t rounds = scale_largest_window(op) + 2 * height;
-    return info.is_gles && info.is_software && scale_method(op) == SCALE_AREA &&
-           rounds * assay_min(op->out_shape.width, SPAN) > SOFTWARE_ROUNDS;
+    return (double)(scale_largest_window(op) + 2 * height) * assay_min(op->out_shape.width, SPAN);
 }
 
 // Three rows, which run on to a whole `span`: the first of two pixels that are both in the plane;
@@ -68,11 +59,13 @@ static void plan_byte_strips(AssayCall *call) {
         .defines = {{"STRIP", STRIP},
                     {"HAS_CONSTANT", op->border.mode == BORDER_CONSTANT},
                     {"IS_WIDE", op->shape.width > 1}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                 assay_arg_tensor(pair_table(call, op->shape.width, op->out_shape.width, SPAN)),
-                 assay_arg_tensor(pair_table(call, op->shape.height, op->out_shape.height, STRIP)),
-                 assay_arg_int(op->shape.height > 1 ? (int)op->src.stride : 0),
-                 assay_arg_float((float)op->border.value), assay_arg_int(op->out_shape.height)}};
+        .args = {
+            assay_output("dst", &op->dst), assay_input("src", &op->src),
+            assay_input("columns", pair_table(call, op->shape.width, op->out_shape.width, SPAN)),
+            assay_input("rows", pair_table(call, op->shape.height, op->out_shape.height, STRIP)),
+            assay_int("below", op->shape.height > 1 ? (int)op->src.stride : 0),
+            assay_float("border", (float)op->border.value),
+            assay_int("height", op->out_shape.height)}};
     AssayShape strips = op->dst.shape;
     strips.height = assay_ceil_div(strips.height, STRIP);
     assay_gpu_launch_rows(call, &launch, strips, SPAN);
@@ -84,24 +77,21 @@ static void plan(AssayCall *call) {
         plan_byte_strips(call);
         return;
     }
-    if (loops_too_long(call)) {
-        assay_skip(call, "the windows are too large for a software shader's loops");
+    if (scale_method(op) == SCALE_AREA && !gpu_allows_rounds(call, window_rounds(op)))
         return;
-    }
     const AssayLaunch launch = {
         .source = "scale",
         .entry = "scale_rows",
-        .defines = {{"U8", op->type == ASSAY_U8},
-                    {"S16", op->type == ASSAY_S16},
-                    {"F16", op->type == ASSAY_F16},
+        .defines = {{"IS_REAL", assay_types[op->type].is_float},
                     {"NEAREST", SCALE_NEAREST},
                     {"BILINEAR", SCALE_BILINEAR}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                 assay_arg_tensor(tap_table(call, op->shape.width, op->out_shape.width)),
-                 assay_arg_tensor(tap_table(call, op->shape.height, op->out_shape.height)),
-                 assay_arg_int((int)scale_method(op)),
-                 assay_arg_int(op->border.mode == BORDER_CONSTANT),
-                 assay_arg_float((float)op->border.value), assay_arg_shape(op->shape)}};
+        .args = {assay_output("dst", &op->dst), assay_input("src", &op->src),
+                 assay_input("columns", tap_table(call, op->shape.width, op->out_shape.width)),
+                 assay_input("rows", tap_table(call, op->shape.height, op->out_shape.height)),
+                 assay_int("method", (int)scale_method(op)),
+                 assay_flag("has_constant_border", op->border.mode == BORDER_CONSTANT),
+                 assay_float("border", (float)op->border.value),
+                 assay_shape("src_shape", op->shape)}};
     assay_gpu_launch_rows(call, &launch, op->dst.shape, SPAN);
 }
 

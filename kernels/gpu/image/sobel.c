@@ -5,13 +5,13 @@
 // Gradients of size 7 are S32.
 static void plan_wide(AssayCall *call) {
     const Sobel *op = call->args;
-    const AssayLaunch launch = {
-        .source = "sobel",
-        .entry = "sobel",
-        .uses = "sobel_quad",
-        .defines = {{"RADIUS", op->size / 2}},
-        .args = {assay_arg_tensor(&op->dx), assay_arg_tensor(&op->dy), assay_arg_tensor(&op->src)}};
-    gpu_filter_launch(call, &launch, op->shape, op->border);
+    const AssayLaunch launch = {.source = "sobel",
+                                .entry = "sobel",
+                                .uses = "sobel_quad",
+                                .defines = {{"RADIUS", op->size / 2}},
+                                .args = {assay_output("dx", &op->dx), assay_output("dy", &op->dy),
+                                         assay_input("src", &op->src), gpu_border_arg(op->border)}};
+    assay_gpu_launch_rows(call, &launch, op->shape, FILTER_SPAN);
 }
 
 static void plan(AssayCall *call) {

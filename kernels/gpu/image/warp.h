@@ -19,8 +19,9 @@ static inline void gpu_warp(AssayCall *call, const char *entry, AssayArg x, Assa
                                 .defines = {{"BILINEAR", warp->interpolation == WARP_BILINEAR},
                                             {"HAS_CONSTANT", warp->border.mode == BORDER_CONSTANT},
                                             {"IS_WIDE", warp->shape.width > 1}},
-                                .args = {assay_arg_tensor(&warp->dst), assay_arg_tensor(&warp->src),
-                                         x, y, assay_arg_int(warp->border.value)},
+                                .args = {assay_output("dst", &warp->dst),
+                                         assay_input("src", &warp->src), x, y,
+                                         assay_int("border", warp->border.value)},
                                 .local = {WARP_ACROSS}};
     assay_gpu_launch_rows(call, &launch, warp->shape, WARP_SPAN);
 }

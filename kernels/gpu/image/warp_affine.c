@@ -2,18 +2,17 @@
 
 #include "kernels/gpu/image/warp.h"
 
-// A row of the matrix, as a vector of four.
-static AssayArg matrix_row(const WarpAffine *op, int y) {
-    AssayArg row = assay_arg_float(0);
-    row.count = 4;
+// A float3.
+static AssayArg matrix_row(const char *name, const WarpAffine *op, int y) {
+    double row[3] = {0};
     for (int x = 0; x < op->matrix.shape.width; x++)
-        row.numbers[x] = assay_get(&op->matrix, (AssayPoint){x, y});
-    return row;
+        row[x] = assay_get(&op->matrix, (AssayPoint){x, y});
+    return assay_numbers(name, ASSAY_FLOATING, ASSAY_COUNT(row), row);
 }
 
 static void plan(AssayCall *call) {
     const WarpAffine *op = call->args;
-    gpu_warp(call, "warp_affine", matrix_row(op, 0), matrix_row(op, 1));
+    gpu_warp(call, "warp_affine", matrix_row("matrix_x", op, 0), matrix_row("matrix_y", op, 1));
 }
 
 ASSAY_KERNELS({"WarpAffine", "GPU", "default", .prepare = plan,

@@ -14,14 +14,15 @@ static void plan(AssayCall *call) {
     const AssayLaunch launch = {
         .source = "activation_layer",
         .entry = "activate_packets",
-        .uses = "layer packets",
+        .uses = "ramp packets",
         .defines = {PACKET_DEFINES(op->type)},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                 assay_arg_shape(views[0].shape), assay_arg_int((int)op->function),
-                 arg_ramp(activation_as_fused(op)),
-                 arg_four_floats(op->a, op->b, op->src.scale, op->dst.scale),
-                 assay_arg_int4(unsigned_flip(op->type), zero_level(&op->src), zero_level(&op->dst),
-                                0)}};
+        .args = {packet_output("dst", &op->dst), packet_input("src", &op->src),
+                 assay_int("function", (int)op->function), RAMP_ARGS(activation_as_fused(op)),
+                 assay_float("a", op->a), assay_float("b", op->b),
+                 assay_float("src_scale", op->src.scale), assay_float("dst_scale", op->dst.scale),
+                 assay_int("flip", unsigned_flip(op->type)),
+                 assay_int("src_zero", zero_level(&op->src)),
+                 assay_int("dst_zero", zero_level(&op->dst))}};
     gpu_launch_packed(call, &launch, views[0].shape, packet_size(op->type));
 }
 

@@ -4,33 +4,38 @@
 #include "kernels/gpu/packets.h"
 #include "reference/elementwise_layer.h"
 
-// An int4 of the least and the greatest result, and a quantised type's flip.
-static AssayArg arg_limits(const ArithmeticAddition *op, const AdditionPlan *sums) {
+// The least and the greatest result, for integers.
+typedef struct {
+    int lowest, highest;
+} Limits;
+
+static Limits limits_of(const ArithmeticAddition *op, const AdditionPlan *sums) {
     const AssayTypeInfo *type = &assay_types[op->type];
     if (is_quantised(op->type))
-        return assay_arg_int4(sums->low, sums->high, unsigned_flip(op->type), 0);
+        return (Limits){sums->low, sums->high};
     if (type->is_float || op->policy == ADDITION_WRAP)
-        return assay_arg_int4(INT32_MIN, INT32_MAX, 0, 0);
-    return assay_arg_int4((int)type->lowest, (int)type->highest, 0, 0);
+        return (Limits){INT32_MIN, INT32_MAX};
+    return (Limits){(int)type->lowest, (int)type->highest};
 }
 
 static void plan(AssayCall *call, bool multiplies, bool takes_greater) {
     const ArithmeticAddition *op = call->args;
     const AdditionPlan sums = addition_plan(op);
+    const Limits limits = limits_of(op, &sums);
     const AssayLaunch launch = {
         .source = "arithmetic_addition",
         .entry = "add_packets",
-        .uses = "layer packets",
+        .uses = "ramp packets",
         .defines = {PACKET_DEFINES(op->type),
                     {"QUANTISED", is_quantised(op->type)},
                     {"PRODUCT", multiplies},
                     {"MAXIMUM", takes_greater}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&sums.a), assay_arg_tensor(&sums.b),
-                 assay_arg_shape(sums.dst.shape),
-                 assay_arg_int4(sums.a.shape.width == 1, sums.b.shape.width == 1, 0, 0),
-                 arg_ramp(op->activation),
-                 arg_four_floats(sums.a_factor, sums.b_factor, sums.offset, 0),
-                 arg_limits(op, &sums)}};
+        .args = {packet_output("dst", &op->dst), packet_input("a", &sums.a),
+                 packet_input("b", &sums.b), assay_flag("a_repeats", sums.a.shape.width == 1),
+                 assay_flag("b_repeats", sums.b.shape.width == 1), RAMP_ARGS(op->activation),
+                 assay_float("a_factor", sums.a_factor), assay_float("b_factor", sums.b_factor),
+                 assay_float("offset", sums.offset), assay_int("lowest", limits.lowest),
+                 assay_int("highest", limits.highest), assay_int("flip", unsigned_flip(op->type))}};
     gpu_launch_packed(call, &launch, sums.dst.shape, packet_size(op->type));
 }
 

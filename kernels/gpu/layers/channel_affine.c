@@ -23,17 +23,16 @@ static void plan(AssayCall *call, ChannelAffine layer) {
     const AssayShape logical = assay_logical_shape(layer.src);
     AssayTensor views[] = {*layer.dst, *layer.src};
     join_rows(views, ASSAY_COUNT(views), 4);
+    const int run = layer.src->layout == ASSAY_NHWC ? 1 : logical.width * logical.height;
     const AssayLaunch launch = {
         .source = "channel_affine",
         .entry = "map_channels",
-        .uses = "layer packets",
+        .uses = "ramp packets",
         .defines = {PACKET_DEFINES(layer.src->type)},
-        .args = {
-            assay_arg_tensor(layer.dst), assay_arg_tensor(layer.src),
-            assay_arg_tensor(keep_constants(call, layer, logical.channels)),
-            assay_arg_shape(views[0].shape), assay_arg_int(logical.channels),
-            assay_arg_int(layer.src->layout == ASSAY_NHWC ? 1 : logical.width * logical.height),
-            arg_ramp(layer.activation)}};
+        .args = {packet_output("dst", layer.dst), packet_input("src", layer.src),
+                 assay_input("constants", keep_constants(call, layer, logical.channels)),
+                 assay_int("channels", logical.channels), assay_int("run", run),
+                 RAMP_ARGS(layer.activation)}};
     gpu_launch_packed(call, &launch, views[0].shape, packet_size(layer.src->type));
 }
 

@@ -6,10 +6,10 @@ enum { SPAN = 4 };
 
 static void plan(AssayCall *call) {
     const Floor *op = call->args;
-    const AssayLaunch launch = {.source = "floor",
-                                .entry = "floor_rows",
-                                .defines = {{"F16", op->type == ASSAY_F16}},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src)}};
+    const AssayLaunch launch = {
+        .source = "floor",
+        .entry = "floor_rows",
+        .args = {assay_output("dst", &op->dst), assay_input("src", &op->src)}};
     assay_gpu_map(call, &launch, SPAN);
 }
 

@@ -12,11 +12,9 @@ static void plan(AssayCall *call) {
                                 .entry = "normalize_lines",
                                 .uses = LINE_SOURCES,
                                 .defines = {PACKET_DEFINES(op->type)},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                                         assay_arg_shape(lines.starts), arg_teams(teams, lines),
-                                         assay_arg_int(teams.dst_pitch),
-                                         assay_arg_int(teams.src_pitch),
-                                         assay_arg_float(op->epsilon)}};
+                                .args = {assay_output("dst", &op->dst),
+                                         assay_input("src", &op->src), TEAM_ARGS(teams, lines),
+                                         assay_float("epsilon", op->epsilon)}};
     if (gpu_allows_rounds(call, 2.0 * teams.rounds))
         gpu_launch_groups(call, &launch, teams.groups);
 }

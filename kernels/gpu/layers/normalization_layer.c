@@ -4,8 +4,12 @@
 
 enum { SHORT_WINDOW = 7, STRIP = 8, DEPTH = 4 };
 
-static AssayArg arg_constants(const NormalizationLayer *op, const StoredWindow *window) {
-    return arg_four_floats(window->factor, op->kappa, -op->beta, 0);
+// Results are x * (factor * squares + kappa) ^ exponent.
+static void add_constants(AssayLaunch *launch, const NormalizationLayer *op,
+                          const StoredWindow *window) {
+    assay_add_arg(launch, assay_float("factor", window->factor));
+    assay_add_arg(launch, assay_float("kappa", op->kappa));
+    assay_add_arg(launch, assay_float("exponent", -op->beta));
 }
 
 static AssayTensor view_planes_as_rows(const AssayTensor *view) {
@@ -25,17 +29,17 @@ static void plan_strips(AssayCall *call, StoredWindow window) {
     const int per_word = 4 / assay_types[op->type].size;
     AssayShape strips = window.dst.shape;
     strips.height = assay_ceil_div(strips.height, STRIP);
-    const AssayLaunch launch = {.source = "normalization_strips",
-                                .entry = "normalize_strips",
-                                .uses = "packets",
-                                .defines = {PACKET_DEFINES(op->type),
-                                            {"STRIP", STRIP},
-                                            {"ACROSS", window.radii.x},
-                                            {"DOWN", window.radii.y}},
-                                .args = {assay_arg_tensor(&window.dst),
-                                         assay_arg_tensor(&window.src), assay_arg_shape(strips),
-                                         assay_arg_int(window.dst.shape.height),
-                                         arg_constants(op, &window)}};
+    AssayLaunch launch = {.source = "normalization_strips",
+                          .entry = "normalize_strips",
+                          .uses = "packets",
+                          .defines = {PACKET_DEFINES(op->type),
+                                      {"STRIP", STRIP},
+                                      {"ACROSS", window.radii.x},
+                                      {"DOWN", window.radii.y}},
+                          .args = {assay_output("dst", &window.dst),
+                                   assay_input("src", &window.src),
+                                   assay_int("height", window.dst.shape.height)}};
+    add_constants(&launch, op, &window);
     gpu_launch_packed(call, &launch, strips, per_word);
 }
 
@@ -47,14 +51,14 @@ static void plan_boxes(AssayCall *call, StoredWindow window) {
     const int depth = radii.z > 0 ? DEPTH : 1;
     AssayShape items = window.dst.shape;
     items.channels = assay_ceil_div(items.channels, depth);
-    const AssayLaunch launch = {
-        .source = "normalization_layer",
-        .entry = "normalize_windows",
-        .uses = BOX_SOURCES,
-        .defines = {PACKET_DEFINES(op->type), {"ALONG_ROWS", radii.x > 0}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src), assay_arg_shape(items),
-                 assay_arg_int4(radii.x, radii.y, radii.z, depth),
-                 assay_arg_int(window.dst.shape.channels), arg_constants(op, &window)}};
+    AssayLaunch launch = {.source = "normalization_layer",
+                          .entry = "normalize_windows",
+                          .uses = BOX_SOURCES,
+                          .defines = {PACKET_DEFINES(op->type), {"ALONG_ROWS", radii.x > 0}},
+                          .args = {packet_output("dst", &op->dst), packet_input("src", &op->src),
+                                   assay_point("radii", radii), assay_int("depth", depth),
+                                   assay_int("planes", window.dst.shape.channels)}};
+    add_constants(&launch, op, &window);
     gpu_launch_boxes(call, &launch, items, op->type, radii.x > 0,
                      (AssayPair){op->size * depth, normalization_terms(op) / op->size});
 }

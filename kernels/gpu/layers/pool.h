@@ -1,4 +1,4 @@
-// For launches that use pool.cl and pool.comp.
+// For launches that use pool.gpu.
 #ifndef ASSAY_KERNELS_GPU_LAYERS_POOL_H
 #define ASSAY_KERNELS_GPU_LAYERS_POOL_H
 

@@ -6,10 +6,9 @@
 #include "kernels/gpu/layers/pool.h"
 #include "kernels/gpu/teams.h"
 
-static AssayArg arg_settings(const PoolingLayer *op) {
-    return assay_arg_int4((int)op->pool, unsigned_flip(op->type), zero_level(&op->src),
-                          op->excludes_padding);
-}
+#define POOL_ARGS(op)                                                                 \
+    assay_int("pool", (int)(op)->pool), assay_int("flip", unsigned_flip((op)->type)), \
+        assay_int("zero", zero_level(&(op)->src))
 
 // A plane is one line, or a line for each row if there are gaps between those.
 static void plan_global(AssayCall *call) {
@@ -25,10 +24,10 @@ static void plan_global(AssayCall *call) {
                                 .entry = "pool_planes",
                                 .uses = LINE_SOURCES,
                                 .defines = {PACKET_DEFINES(op->type)},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                                         assay_arg_shape(lines.starts), arg_settings(op),
-                                         arg_teams(teams, lines),
-                                         assay_arg_int4(teams.src_pitch, (int)steps.y, runs, 0)}};
+                                .args = {assay_output("dst", &op->dst),
+                                         assay_input("src", &op->src), POOL_ARGS(op),
+                                         TEAM_ARGS(teams, lines), assay_int("runs", runs),
+                                         assay_int("run_pitch", (int)steps.y)}};
     if (gpu_allows_rounds(call, (teams.rounds + 2.0) * runs))
         gpu_launch_groups(call, &launch, teams.groups);
 }
@@ -37,19 +36,19 @@ static void plan_windows(AssayCall *call) {
     const PoolingLayer *op = call->args;
     const Window window = op->window;
     const bool is_planar = op->layout == ASSAY_NCHW;
-    const AssayLaunch launch = {.source = "pooling_layer",
-                                .entry = "pool_windows",
-                                .uses = BOX_SOURCES,
-                                .defines = {PACKET_DEFINES(op->type),
-                                            {"PLANAR", is_planar},
-                                            {"IS_MAX", op->pool == POOL_MAX}},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                                         assay_arg_shape(op->dst.shape), arg_settings(op),
-                                         assay_arg_shape(op->shape),
-                                         assay_arg_int4(window.kernel.width, window.stride.width,
-                                                        window.pad.left, window.pad.right),
-                                         assay_arg_int4(window.kernel.height, window.stride.height,
-                                                        window.pad.top, window.pad.bottom)}};
+    const AssayLaunch launch = {
+        .source = "pooling_layer",
+        .entry = "pool_windows",
+        .uses = BOX_SOURCES,
+        .defines = {PACKET_DEFINES(op->type),
+                    {"PLANAR", is_planar},
+                    {"IS_MAX", op->pool == POOL_MAX}},
+        .args = {packet_output("dst", &op->dst), packet_input("src", &op->src), POOL_ARGS(op),
+                 assay_flag("excludes_padding", op->excludes_padding),
+                 assay_shape("src_shape", op->shape), assay_pair("taps", window.kernel),
+                 assay_pair("stride", window.stride),
+                 assay_pair("pad_before", (AssayPair){window.pad.left, window.pad.top}),
+                 assay_pair("pad_after", (AssayPair){window.pad.right, window.pad.bottom})}};
     const int columns = window.kernel.width + (is_planar ? (QUAD - 1) * window.stride.width : 0);
     gpu_launch_boxes(call, &launch, op->dst.shape, op->type, is_planar,
                      (AssayPair){assay_min(columns, op->shape.width),

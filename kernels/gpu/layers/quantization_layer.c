@@ -17,10 +17,10 @@ static void plan(AssayCall *call) {
         .entry = quantises ? "quantise" : "dequantise",
         .uses = "packets",
         .defines = {PACKET_DEFINES(real_type)},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                 assay_arg_shape(views[0].shape),
-                 assay_arg_float(quantises ? 1 / bytes->scale : bytes->scale),
-                 assay_arg_int(zero_level(bytes)), assay_arg_int(unsigned_flip(bytes->type))}};
+        .args = {packet_output("dst", &op->dst), packet_input("src", &op->src),
+                 assay_float("factor", quantises ? 1 / bytes->scale : bytes->scale),
+                 assay_int("zero", zero_level(bytes)),
+                 assay_int("flip", unsigned_flip(bytes->type))}};
     gpu_launch_packed(call, &launch, views[0].shape, packet_size(real_type));
 }
 

@@ -6,14 +6,14 @@
 static void plan(AssayCall *call) {
     const RoiPoolingLayer *op = call->args;
     const bool is_planar = op->layout == ASSAY_NCHW;
-    const AssayLaunch launch = {.source = "roi_pooling_layer",
-                                .entry = "pool_bins",
-                                .uses = BOX_SOURCES,
-                                .defines = {PACKET_DEFINES(op->type), {"PLANAR", is_planar}},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                                         assay_arg_tensor(&op->regions),
-                                         assay_arg_shape(op->dst.shape), assay_arg_shape(op->shape),
-                                         assay_arg_float(op->spatial_scale)}};
+    const AssayLaunch launch = {
+        .source = "roi_pooling_layer",
+        .entry = "pool_bins",
+        .uses = BOX_SOURCES,
+        .defines = {PACKET_DEFINES(op->type), {"PLANAR", is_planar}},
+        .args = {packet_output("dst", &op->dst), packet_input("src", &op->src),
+                 assay_input("regions", &op->regions), assay_shape("src_shape", op->shape),
+                 assay_float("scale", op->spatial_scale)}};
     // A region that runs far past the image may have all of it in one bin.
     gpu_launch_boxes(call, &launch, op->dst.shape, op->type, is_planar,
                      (AssayPair){op->shape.width, op->shape.height});

@@ -16,14 +16,11 @@ static void plan(AssayCall *call) {
         .entry = "softmax_lines",
         .uses = "teams",
         .defines = {{"U8", op->type == ASSAY_QASYMM8},
-                    {"F16", op->type == ASSAY_F16},
                     {"ROWS", lines.are_rows},
                     {"HELD", HELD},
                     {"TOTAL", op->type == ASSAY_QASYMM8 ? SOFTMAX_LEVELS : 1}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                 assay_arg_shape(lines.starts), assay_arg_int(lines.length),
-                 assay_arg_int(teams.dst_pitch), assay_arg_int(teams.src_pitch),
-                 assay_arg_int(teams.size), assay_arg_float(softmax_rate(op))}};
+        .args = {assay_output("dst", &op->dst), assay_input("src", &op->src),
+                 TEAM_ARGS(teams, lines), assay_float("rate", softmax_rate(op))}};
     if (gpu_allows_rounds(call, 2.0 * teams.rounds))
         gpu_launch_groups(call, &launch, teams.groups);
 }

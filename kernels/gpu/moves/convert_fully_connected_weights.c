@@ -8,10 +8,10 @@ static void plan(AssayCall *call) {
         gpu_transpose(call, &transposition);
         return;
     }
-    AssayLaunch launch =
-        gpu_gather_launch("convert_fully_connected_weights", "convert", &op->dst, &op->src, 0);
-    launch.args[GATHER_ARGS] = assay_arg_shape(transposition.shape);
-    gpu_gather(call, &launch, &op->dst);
+    const AssayLaunch launch = {.source = "convert_fully_connected_weights",
+                                .entry = "convert",
+                                .args = {assay_shape("matrix", transposition.shape)}};
+    gpu_gather(call, launch, &op->dst, &op->src, 0);
 }
 
 ASSAY_KERNELS({"ConvertFullyConnectedWeights", "GPU", "default", plan, .tile = {32, 32}})

@@ -4,10 +4,10 @@
 
 static void plan(AssayCall *call) {
     const GemmInterleave4x4 *op = call->args;
-    AssayLaunch launch =
-        gpu_gather_launch("gemm_interleave4x4", "interleave", &op->dst, &op->src, 0);
-    launch.args[GATHER_ARGS] = assay_arg_int(op->shape.height);
-    gpu_gather(call, &launch, &op->dst);
+    const AssayLaunch launch = {.source = "gemm_interleave4x4",
+                                .entry = "interleave",
+                                .args = {assay_int("height", op->shape.height)}};
+    gpu_gather(call, launch, &op->dst, &op->src, 0);
 }
 
 ASSAY_KERNELS({"GEMMInterleave4x4", "GPU", "default", plan, .tile = {32}})

@@ -2,14 +2,20 @@
 #ifndef ASSAY_KERNELS_GPU_MOVES_REARRANGE_H
 #define ASSAY_KERNELS_GPU_MOVES_REARRANGE_H
 
+#include "kernels/gpu/packets.h"
 #include "reference/transpose.h"
 
-#include <assay/gpu.h>
+enum { COPY_ITEM_BYTES = 16, GATHER_SPAN = 4 };
 
-enum { COPY_ITEM_BYTES = 16, GATHER_SPAN = 4, GATHER_ARGS = 3 };
+// The same memory as integers of the elements' size, so that one build moves all types of that
+// size.
+AssayTensor as_integers(const AssayTensor *tensor);
 
 // Whether the device can reach each row by words, which GLES needs of most launches.
 bool gpu_can_address(const AssayCall *call, const AssayTensor *view);
+
+// Both tensors must be ones that the device can address, and of one shape.
+void gpu_copy_words(AssayCall *call, const AssayTensor *dst, const AssayTensor *src);
 
 // Copies elements in the order of memory. The shapes may differ, if both can be addressed.
 void gpu_copy_in_order(AssayCall *call, const AssayTensor *dst, const AssayTensor *src);
@@ -20,13 +26,9 @@ void gpu_place(AssayCall *call, const AssayTensor *dst, const AssayTensor *src, 
 // Both tensors must be ones that the device can address.
 void gpu_transpose(AssayCall *call, const Transpose *op);
 
-// A launch on gather.cl or gather.comp, whose work-items each name the sources of four elements.
-// Its own arguments go from GATHER_ARGS on, and then gpu_gather() records it.
-AssayLaunch gpu_gather_launch(const char *source, const char *entry, const AssayTensor *dst,
-                              const AssayTensor *src, int zero_point);
-
-static inline void gpu_gather(AssayCall *call, const AssayLaunch *launch, const AssayTensor *dst) {
-    assay_gpu_launch_rows(call, launch, dst->shape, GATHER_SPAN);
-}
+// Records a launch on gather.gpu, whose work-items each name the sources of four elements. It adds
+// the tensors to the launch's own arguments. A source that is ZERO gives `zero_point`.
+void gpu_gather(AssayCall *call, AssayLaunch launch, const AssayTensor *dst, const AssayTensor *src,
+                int zero_point);
 
 #endif

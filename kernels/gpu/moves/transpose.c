@@ -3,7 +3,7 @@
 #include "kernels/gpu/moves/rearrange.h"
 
 // The least that GLES 3.1 guarantees.
-enum { GROUP = 128, MAX_GROUPS = 65535 };
+enum { GROUP = 128 };
 
 // Tiles of words are smaller, to fit in the 16 KiB of local memory that every device has.
 enum { TILE = 64, TILE_OF_WORDS = 32 };
@@ -17,12 +17,15 @@ void gpu_transpose(AssayCall *call, const Transpose *op) {
     // Groups are numbered through all tiles, since any one dimension may exceed the grid's.
     const int groups = across * down * assay_planes(op->shape);
     const int grid_height = assay_ceil_div(groups, MAX_GROUPS);
+    const AssayTensor dst = as_integers(&op->dst);
+    const AssayTensor src = as_integers(&op->src);
     const AssayLaunch launch = {
         .source = "transpose",
         .entry = "transpose_tiles",
         .defines = {{"SIZE", size}, {"TILE", side}},
-        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src),
-                 assay_arg_shape(op->shape)},
+        .args = {assay_viewed(ASSAY_WORDS, assay_output("dst", &dst)),
+                 assay_viewed(ASSAY_WORDS, assay_input("src", &src)),
+                 assay_shape("shape", op->shape)},
         .global = {assay_ceil_div(groups, grid_height) * words, grid_height * (GROUP / words)},
         .local = {words, GROUP / words}};
     assay_gpu_launch(call, &launch);

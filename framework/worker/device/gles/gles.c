@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "worker/device/gles/declarations.h"
 #include "worker/device/gles/gles_functions.h"
 #include "worker/device/gles/loop_probe.h"
 #include "worker/device/gles/paste.h"
@@ -117,9 +118,11 @@ static const char *find_version_line(const char *source) {
 // Definitions must follow the #version line, and messages must keep the file's line numbers.
 static char *whole_source(const Launch *launch, bool with_probe) {
     if (launch->prelude) {
-        char *joined = text_format("#version 310 es\n%s%s\n#line 1\n%s\n", launch->defines,
-                                   launch->prelude, launch->source);
+        char *declarations = launch->dialect ? glsl_declarations(launch) : text_copy("");
+        char *joined = text_format("#version 310 es\n%s%s\n%s%s#line 1\n%s\n", launch->defines,
+                                   launch->prelude, declarations, launch->uses, launch->source);
         char *expanded = expand_pasting_macros(joined);
+        free(declarations);
         free(joined);
         return expanded;
     }
@@ -198,8 +201,9 @@ static bool describe_type(GLenum type, Uniform *uniform) {
 static const AssayArg *find_uniform_arg(const Launch *launch, const char *name, GLint location) {
     for (int i = 0; i < launch->arg_count; i++) {
         const AssayArg *arg = &launch->args[i];
-        if ((arg->kind == ASSAY_ARG_NUMBERS || arg->kind == ASSAY_ARG_TENSOR) &&
-            (arg->uniform ? text_equal(arg->uniform, name) : location == i))
+        const bool goes_by_name = arg->uniform && !launch->dialect;
+        if ((arg->kind == ASSAY_ARG_NUMBERS || arg_is_tensor(arg)) &&
+            (goes_by_name ? text_equal(arg->uniform, name) : location == i))
             return arg;
     }
     return NULL;
@@ -219,13 +223,13 @@ static void bind_uniform(Bound *bound, const Launch *launch, GLuint index) {
                        launch->file_name, name);
         return;
     }
-    const int given = !arg ? 0 : arg->kind == ASSAY_ARG_TENSOR ? 4 : arg->count;
+    const int given = !arg ? 0 : arg_is_tensor(arg) ? 4 : arg->count;
     if (!arg || given != uniform.count || bound->uniform_count == ASSAY_MAX_ARGS) {
         problem_report(launch_fault(launch), "%s: the uniform %s takes %d values, and %d are given",
                        launch->uniforms_origin, name, uniform.count, given);
         return;
     }
-    if (arg->kind == ASSAY_ARG_TENSOR)
+    if (arg_is_tensor(arg))
         tensor_layout_vector(arg->tensor, uniform.ints);
     for (int i = 0; i < arg->count; i++) {
         if (uniform.scalar == GL_FLOAT)
@@ -247,11 +251,12 @@ static GLsizeiptr visible_size(const Launch *launch, const AssayTensor *tensor) 
 static void bind_buffers(Bound *bound, const Launch *launch) {
     for (int i = 0; i < launch->arg_count; i++) {
         const AssayArg *arg = &launch->args[i];
-        if (arg->kind != ASSAY_ARG_TENSOR && arg->kind != ASSAY_ARG_BUFFER)
+        if (!arg_is_tensor(arg) && arg->kind != ASSAY_ARG_BUFFER)
             continue;
+        const int place = launch->dialect ? bound->buffer_count : i;
         const Object *buffer = arg->tensor ? arg->tensor->buffer : NULL;
         bound->buffers[bound->buffer_count++] =
-            (Block){(GLuint)(arg->binding ? arg->binding - 1 : i), buffer ? buffer->name : 0,
+            (Block){(GLuint)(arg->binding ? arg->binding - 1 : place), buffer ? buffer->name : 0,
                     visible_size(launch, arg->tensor)};
     }
     // A block left out would see whatever an earlier launch bound there.
@@ -273,6 +278,12 @@ static void bind_buffers(Bound *bound, const Launch *launch) {
 }
 
 static void *bind(const Launch *launch) {
+    if (launch->dialect && glsl_block_count(launch) > ASSAY_MAX_BLOCKS) {
+        problem_report(STATUS_FAILED,
+                       "%s needs %d storage blocks, and a shader may have %d; see assay_viewed()",
+                       launch->file_name, glsl_block_count(launch), ASSAY_MAX_BLOCKS);
+        return NULL;
+    }
     const Object *program = device_program(self, launch, build);
     if (!program)
         return NULL;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PARAMETERS = 16, MAX_NESTING = 4, MAX_LINE_BYTES = 1 << 16 };
+enum { MAX_PARAMETERS = 16, MAX_NESTING = 8, MAX_LINE_BYTES = 1 << 16 };
 
 typedef struct {
     const char *start;
@@ -104,8 +104,11 @@ static void put_line(FILE *out, Expander *expander, const char *line) {
     sscanf(line, " # define %n%*[A-Za-z0-9_]%c", &name_at, &after_name);
     const int body_at = after_name == '(' ? name_at + token_at(line + name_at).length : 0;
     char *body = expand(expander, line + body_at);
-    for (int pass = 1; pass < MAX_NESTING && strlen(body) <= MAX_LINE_BYTES; pass++) {
+    bool has_changed = strcmp(body, line + body_at) != 0;
+    for (int pass = 1; pass < MAX_NESTING && has_changed && strlen(body) <= MAX_LINE_BYTES;
+         pass++) {
         char *again = expand(expander, body);
+        has_changed = strcmp(again, body) != 0;
         free(body);
         body = again;
     }

@@ -5,6 +5,7 @@
 #include "core/tensor.h"
 #include "worker/device/opencl/oclgrind.h"
 #include "worker/device/opencl/opencl_functions.h"
+#include "worker/device/opencl/translate.h"
 #include "worker/device/programs.h"
 #include "worker/problem.h"
 
@@ -99,10 +100,21 @@ static void read_buffer(void *buffer, size_t offset, void *bytes, size_t size) {
               "a download");
 }
 
+static char *whole_source(const Launch *launch) {
+    if (!launch->prelude)
+        return text_format("%s%s", launch->defines, launch->source);
+    char *body =
+        text_format("%s#line 1 \"%s\"\n%s", launch->uses, launch->file_name, launch->source);
+    char *translated = launch->dialect ? translate_to_opencl(launch, body) : NULL;
+    char *text =
+        text_format("%s%s\n%s", launch->defines, launch->prelude, translated ? translated : body);
+    free(translated);
+    free(body);
+    return text;
+}
+
 static Program build(const Launch *launch) {
-    char *text = launch->prelude ? text_format("%s%s\n#line 1 \"%s\"\n%s", launch->defines,
-                                               launch->prelude, launch->file_name, launch->source)
-                                 : text_format("%s%s", launch->defines, launch->source);
+    char *text = whole_source(launch);
     cl_int error;
     cl_program program = cl.CreateProgramWithSource(context, 1, (const char **)&text, NULL, &error);
     free(text);
@@ -209,7 +221,7 @@ static void set_arguments(Bound *bound, const Launch *launch) {
     cl.GetKernelInfo(bound->kernel, CL_KERNEL_NUM_ARGS, sizeof wanted, &wanted, NULL);
     cl_uint given = 0;
     for (int i = 0; i < launch->arg_count; i++)
-        given += launch->args[i].kind == ASSAY_ARG_TENSOR ? 2 : 1;
+        given += arg_is_tensor(&launch->args[i]) ? 2 : 1;
     if (given != wanted)
         problem_report(launch_fault(launch), "%s: %s takes %u arguments, and %u are given",
                        launch->args_origin, launch->entry, wanted, given);
@@ -221,7 +233,7 @@ static void set_arguments(Bound *bound, const Launch *launch) {
             problem_report(launch_fault(launch),
                            "%s: argument %u does not suit %s, which takes %s there",
                            launch->args_origin, i + 1, launch->entry, type);
-        index += arg->kind == ASSAY_ARG_TENSOR ? 2 : 1;
+        index += arg_is_tensor(arg) ? 2 : 1;
     }
 }
 

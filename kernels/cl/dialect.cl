@@ -1,0 +1,188 @@
+// The OpenCL C of the sources that all languages share, after the prelude. docs/gpu.md lists the
+// names. This file goes through the worker's translate.c with the source, so the functions that its
+// macros define for a tensor can use that tensor.
+
+#define ROWS_START_ON_WORDS 0
+#define LOADS_WAIT_AT_BRANCHES 0
+
+// What the translation writes.
+#define main kernel_body
+#define INLINE static __attribute__((always_inline))
+#define KERNEL kernel __attribute__((reqd_work_group_size(LOCAL_X, LOCAL_Y, LOCAL_Z))) void
+#define TENSOR_PARAMETER TENSOR
+#define TENSOR_VALUE(type, name) name, name##_layout,
+#define TENSOR_FIELD(type, name) \
+    global type *name;           \
+    int4 name##_layout;
+#define TENSOR_VARIABLE(type, name)        \
+    global type *const name = scope->name; \
+    const int4 name##_layout = scope->name##_layout;
+#define NUMBER_PARAMETER(type, name) type name
+#define NUMBER_VALUE(type, name) name,
+#define NUMBER_FIELD(type, name) type name;
+#define NUMBER_VARIABLE(type, name) const type name = scope->name;
+#define SHARED_VARIABLE(name) (*(local name##_AS((*)))scope->name##_memory)
+#define SHARED_STORAGE(name)                                      \
+    local name##_AS(name##_storage) __attribute__((aligned(16))); \
+    scope.name##_memory = &name##_storage;
+#define U8_ELEMENT uchar
+#define S16_ELEMENT short
+#define S32_ELEMENT int
+#define F16_ELEMENT half
+#define F32_ELEMENT float
+
+#define bool4 int4
+#define least_u8 uchar
+#define inout // an array is passed by its address
+
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLL PRAGMA(unroll)
+#define UNROLL_BY(rounds) PRAGMA(unroll rounds)
+
+#define local_id(axis) ((int)get_local_id(axis))
+#define global_id(axis) ((int)get_global_id(axis))
+#define group_id(axis) ((int)get_group_id(axis))
+#define group_count(axis) ((int)get_num_groups(axis))
+#define group_index() (group_id(1) * group_count(0) + group_id(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define WORD(name, i) ((global uint *)name)[i]
+#define atomic_add_to(variable, value) atomic_add(&(variable), value)
+#define atomic_min_to(variable, value) atomic_min(&(variable), value)
+#define atomic_read(variable) atomic_or(&(variable), 0U)
+#define atomic_replace(variable, expected, value) atomic_cmpxchg(&(variable), expected, value)
+
+#define GET_QUAD(floats, i) ((local float4 *)floats)[i]
+#define SET_QUAD(floats, i, quad) (GET_QUAD(floats, i) = (quad))
+
+#define LANES int4(0, 1, 2, 3)
+#define lane(vector, i) \
+    ((i) == 0 ? (vector).x : (i) == 1 ? (vector).y : (i) == 2 ? (vector).z : (vector).w)
+#define less(a, b) ((a) < (b))
+#define less_equal(a, b) ((a) <= (b))
+#define equal(a, b) ((a) == (b))
+#define not_equal(a, b) ((a) != (b))
+#define first_lanes(count) (LANES < (count))
+#define first_reals(values, count) select(float4(0), values, first_lanes(count))
+#define first_integers(values, count) select(int4(0), values, first_lanes(count))
+#define choose(condition, yes, no) ((condition) ? (yes) : (no))
+
+#define lowest_bit(bits) (31 - clz((bits) & -(bits)))
+
+#define unpack_u8s(word) convert_int4(as_uchar4(word))
+#define pack_u8s(values) as_uint(convert_uchar4(values))
+#define unpack_s16s(word) convert_int2(as_short2(word))
+#define pack_s16s(values) as_uint(convert_ushort2(values))
+#define shorts_in_pair(words) convert_int4(as_short4(words))
+
+// Four F16 numbers in two words.
+float4 halves_in_pair(uint2 words) {
+    const ushort4 halves = as_ushort4(words);
+    return vloada_half4(0, (const half *)&halves);
+}
+
+uint2 pack_halves(float4 values) {
+    ushort4 halves;
+    vstorea_half4_rte(values, 0, (half *)&halves);
+    return as_uint2(halves);
+}
+
+#undef AT
+#define AT(name, at) element_index(name##_layout, at)
+
+#define READS(name, Number, Four, get, load_aligned, load)                           \
+    uint name##_read_word(int i) {                                                   \
+        return *(global const uint *)(name + i);                                     \
+    }                                                                                \
+    uint2 name##_read_pair(int i) {                                                  \
+        return *(global const uint2 *)(name + i);                                    \
+    }                                                                                \
+    uint4 name##_read_packet(int i) {                                                \
+        return *(global const uint4 *)(name + i);                                    \
+    }                                                                                \
+    Number name##_get(int i) {                                                       \
+        return get(name + i);                                                        \
+    }                                                                                \
+    Four name##_load_aligned(int i) {                                                \
+        return load_aligned(name + i);                                               \
+    }                                                                                \
+    Four name##_load(int i, int count) {                                             \
+        return load(name + i, count);                                                \
+    }                                                                                \
+    Four name##_gather(int first, int4 offsets) {                                    \
+        return (Four)(get(name + first + offsets.x), get(name + first + offsets.y),  \
+                      get(name + first + offsets.z), get(name + first + offsets.w)); \
+    }
+#define WRITES(name, Four, store)                      \
+    void name##_write_word(int i, uint bits) {         \
+        *(global uint *)(name + i) = bits;             \
+    }                                                  \
+    void name##_write_pair(int i, uint2 bits) {        \
+        *(global uint2 *)(name + i) = bits;            \
+    }                                                  \
+    void name##_write_packet(int i, uint4 bits) {      \
+        *(global uint4 *)(name + i) = bits;            \
+    }                                                  \
+    void name##_store(int i, int count, Four values) { \
+        store(name + i, count, values);                \
+    }
+
+// The first `count` elements of a word, which need not be aligned. `Bits` is of an element's size.
+#define PER_WORD_OF(Bits) (4 / (int)sizeof(Bits))
+#define WORD_LOAD(name, Bits)                                                                   \
+    uint name##_load_word(int i, int count) {                                                   \
+        if (sizeof(Bits) == 4 ||                                                                \
+            (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0))                 \
+            return name##_read_word(i);                                                         \
+        uint word = 0;                                                                          \
+        for (int k = 0; k < PER_WORD_OF(Bits); k++)                                             \
+            if (k < count)                                                                      \
+                word |= (uint)((global const Bits *)name + i)[k] << 32 / PER_WORD_OF(Bits) * k; \
+        return word;                                                                            \
+    }
+#define WORD_STORE(name, Bits)                                                     \
+    void name##_store_word(int i, int count, uint bits) {                          \
+        if (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0) {    \
+            name##_write_word(i, bits);                                            \
+            return;                                                                \
+        }                                                                          \
+        for (int k = 0; k < PER_WORD_OF(Bits); k++)                                \
+            if (k < count)                                                         \
+                ((global Bits *)name + i)[k] = bits >> 32 / PER_WORD_OF(Bits) * k; \
+    }
+
+#define LINE_READ(name)                                            \
+    uint3 name##_line(int4 at, int down, int4 shape, int border) { \
+        return LOAD_LINE(name, at, down, shape, border);           \
+    }
+#define LONG_WRITES(name, Number, Four)             \
+    void name##_set(int i, Number value) {          \
+        name[i] = value;                            \
+    }                                               \
+    void name##_store_aligned(int i, Four values) { \
+        *(global Four *)(name + i) = values;        \
+    }
+
+#define load_aligned_uchar4(address) convert_int4(*(global const uchar4 *)(address))
+#define load_aligned_short4(address) convert_int4(*(global const short4 *)(address))
+#define load_aligned_int4(address) (*(global const int4 *)(address))
+
+// clang-format off
+#define U8_READS(name) \
+    READS(name, int, int4, *, load_aligned_uchar4, load_u8s) WORD_LOAD(name, uchar) LINE_READ(name)
+#define S16_READS(name) \
+    READS(name, int, int4, *, load_aligned_short4, load_s16s) WORD_LOAD(name, ushort)
+#define S32_READS(name) \
+    READS(name, int, int4, *, load_aligned_int4, load_s32s) WORD_LOAD(name, uint)
+#define F16_READS(name) \
+    READS(name, float, float4, load_one_half, load_aligned_half4, load_f16s) WORD_LOAD(name, ushort)
+#define F32_READS(name) \
+    READS(name, float, float4, *, load_aligned_float4, load_f32s) WORD_LOAD(name, uint)
+#define U8_WRITES(name) WRITES(name, int4, store_u8s) WORD_STORE(name, uchar)
+#define S16_WRITES(name) WRITES(name, int4, store_s16s) WORD_STORE(name, ushort)
+#define S32_WRITES(name) \
+    WRITES(name, int4, store_s32s) WORD_STORE(name, uint) LONG_WRITES(name, int, int4)
+#define F16_WRITES(name) WRITES(name, float4, store_f16s) WORD_STORE(name, ushort)
+#define F32_WRITES(name) \
+    WRITES(name, float4, store_f32s) WORD_STORE(name, uint) LONG_WRITES(name, float, float4)
+// clang-format on

@@ -1,0 +1,117 @@
+// The GLSL of the sources that all languages share, after the prelude. docs/gpu.md lists the names.
+
+#define ROWS_START_ON_WORDS 1
+#define LOADS_WAIT_AT_BRANCHES 1 // NVIDIA's driver waits for a load at the end of its branch
+
+#define int2 ivec2
+#define int3 ivec3
+#define int4 ivec4
+#define uint2 uvec2
+#define uint3 uvec3
+#define uint4 uvec4
+#define float2 vec2
+#define float3 vec3
+#define float4 vec4
+#define bool4 bvec4
+#define least_u8 uint
+
+#define UNROLL // the prelude asks for all loops to be unrolled
+#define UNROLL_BY(rounds)
+
+#define local_id(axis) int(gl_LocalInvocationID[axis])
+#define global_id(axis) int(gl_GlobalInvocationID[axis])
+#define group_id(axis) int(gl_WorkGroupID[axis])
+#define group_count(axis) int(gl_NumWorkGroups[axis])
+#define group_index() (group_id(1) * group_count(0) + group_id(0))
+#define group_barrier barrier
+
+#define WORD(name, i) name##_words[i]
+#define atomic_add_to atomicAdd
+#define atomic_min_to atomicMin
+#define atomic_read(variable) atomicOr(variable, 0u)
+#define atomic_replace atomicCompSwap
+
+// A shared array of vec4 would halve a product's speed on NVIDIA's driver.
+#define GET_QUAD(floats, i) \
+    vec4(floats[4 * (i)], floats[4 * (i) + 1], floats[4 * (i) + 2], floats[4 * (i) + 3])
+#define SET_QUAD(floats, i, quad)                                                                \
+    (floats[4 * (i)] = (quad).x, floats[4 * (i) + 1] = (quad).y, floats[4 * (i) + 2] = (quad).z, \
+     floats[4 * (i) + 3] = (quad).w)
+
+#define LANES ivec4(0, 1, 2, 3)
+#define lane(vector, i) (vector)[i]
+#define less lessThan
+#define less_equal lessThanEqual
+#define not_equal notEqual
+#define first_lanes(count) lessThan(LANES, ivec4(count))
+#define select mix
+#define choose(condition, yes, no) mix(no, yes, condition)
+
+#define convert_int2 ivec2
+#define convert_int3 ivec3
+#define convert_int4 ivec4
+#define convert_uint2 uvec2
+#define convert_uint3 uvec3
+#define convert_uint4 uvec4
+#define convert_float2 vec2
+#define convert_float3 vec3
+#define convert_float4 vec4
+#define convert_int4_rte(values) ivec4(roundEven(values))
+#define as_int floatBitsToInt
+#define as_int4 floatBitsToInt
+#define as_uint4 floatBitsToUint
+#define as_float(bits) uintBitsToFloat(uint(bits))
+#define as_float4(bits) uintBitsToFloat(uvec4(bits))
+
+#define FLT_MAX 3.402823466e38
+#define fmin min
+#define fmax max
+#define fabs abs
+#define rsqrt inversesqrt
+#define popcount bitCount
+#define lowest_bit findLSB
+
+// clang-format off
+#define MUL_HI(Vector, multiply) \
+    Vector mul_hi(Vector a, Vector b) { Vector high, low; multiply(a, b, high, low); return high; }
+MUL_HI(ivec4, imulExtended)
+MUL_HI(uvec3, umulExtended)
+MUL_HI(uvec4, umulExtended)
+
+// For a tensor that lacks the block of that width.
+#define MIMIC_WORD_READ(name, shift) \
+    uint name##_read_word(int i) { return name##_quads[i >> shift + 2][i >> shift & 3]; }
+#define MIMIC_WORD_WRITE(name, shift) \
+    void name##_write_word(int i, uint bits) { name##_quads[i >> shift + 2][i >> shift & 3] = bits; }
+#define MIMIC_PAIR_WRITE(name, shift) \
+    void name##_write_pair(int i, uvec2 bits) { \
+        name##_write_word(i, bits.x); name##_write_word(i + (1 << shift), bits.y); \
+    }
+#define MIMIC_PACKET_READ(name, shift) \
+    uvec4 name##_read_packet(int i) { \
+        return uvec4(name##_read_pair(i), name##_read_pair(i + (2 << shift))); \
+    }
+#define MIMIC_PACKET_WRITE(name, shift) \
+    void name##_write_packet(int i, uvec4 bits) { \
+        name##_write_pair(i, bits.xy); name##_write_pair(i + (2 << shift), bits.zw); \
+    }
+
+// What named tensors have besides the prelude's functions.
+#define EXTRAS(name, Four) \
+    uint name##_load_word(int i, int count) { return name##_read_word(i); } \
+    Four name##_gather(int first, ivec4 offsets) { \
+        ivec4 i = first + offsets; \
+        return Four(name##_get(i.x), name##_get(i.y), name##_get(i.z), name##_get(i.w)); \
+    }
+#define U8_EXTRAS(name) EXTRAS(name, ivec4) LINE_READ(name)
+#define S16_EXTRAS(name) EXTRAS(name, ivec4)
+#define S32_EXTRAS(name) EXTRAS(name, ivec4)
+#define F16_EXTRAS(name) EXTRAS(name, vec4)
+#define F32_EXTRAS(name) EXTRAS(name, vec4)
+#define OUTPUT_EXTRAS(name, shift) \
+    void name##_store_word(int i, int count, uint bits) { \
+        if (count > 0 && count < 1 << shift) \
+            bits = bitfieldInsert(name##_read_word(i), bits, 0, count * (32 >> shift)); \
+        if (count > 0) name##_write_word(i, bits); \
+    }
+// clang-format on
