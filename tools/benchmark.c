@@ -9,7 +9,6 @@
 #include "benchmark/runner/turns.h"
 #include "runner/cli/run.h"
 #include "runner/cli/startup.h"
-#include "runner/files/json.h"
 #include "validation/runner/coverage.h"
 #include "validation/runner/findings.h"
 
@@ -74,17 +73,17 @@ static void run_case(Link *links, Case *test) {
         time_case(links, test, &method);
     turn_end();
     for (int i = 0; i < test->row_count && test->is_swept; i++)
-        json_object_set_new(test->rows[i].result, "swept", json_true());
+        test->rows[i].result->swept = true;
 }
 
-static int finish(json_t *results) {
-    json_object_set_new(json_object_get(results, "machine"), "limits", limits_take());
-    sweeps_mark(results);
+static int finish(Run *run) {
+    run->machine->limits = limits_take();
+    sweeps_mark(run);
     findings_report();
     if (!is_gated())
         return EXIT_SUCCESS;
-    json_add_lines(results, "departed", catalogue.departed);
-    return gate_judge(results, fail_slower);
+    texts_add(&run->departed, catalogue.departed);
+    return gate_judge(run, fail_slower);
 }
 
 int main(int argc, char **argv) {

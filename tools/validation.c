@@ -2,7 +2,6 @@
 #include "benchmark/runner/tuner.h"
 #include "runner/cli/run.h"
 #include "runner/cli/startup.h"
-#include "runner/files/json.h"
 #include "validation/runner/coverage.h"
 #include "validation/runner/edges.h"
 #include "validation/runner/findings.h"
@@ -83,28 +82,24 @@ static void validate_case(Link *links, Case *test) {
         tune_case(test);
     for (int i = 0; i < test->row_count; i++) {
         if (!wanted)
-            json_object_del(test->rows[i].result, "status");
+            test->rows[i].result->status = STATUS_NONE;
         else if (!test->rows[i].absence)
             validate_row(links, test, &test->rows[i]);
     }
 }
 
-static void note_limits(json_t *results, const Entry *kernel) {
-    char *notes = NULL;
+static void note_limits(Run *run, const Entry *kernel) {
     if (kernel->has_run && kernel->untried)
-        text_append(&notes, "\n", "%s: `%s` left untried: %s", kernel->name,
-                    kernel->binding ? "requires" : "supports", kernel->untried);
+        texts_add_format(&run->notes, "%s: `%s` left untried: %s", kernel->name,
+                         kernel->binding ? "requires" : "supports", kernel->untried);
     if (kernel->oclgrind_note)
-        text_append(&notes, "\n", "%s: %s", kernel->name, (const char *)kernel->oclgrind_note);
-    if (notes)
-        json_add_lines(results, "notes", notes);
-    free(notes);
+        texts_add_format(&run->notes, "%s: %s", kernel->name, (const char *)kernel->oclgrind_note);
 }
 
-static int finish(json_t *results) {
+static int finish(Run *run) {
     for (int i = 0; i < catalogue.operator_count; i++)
         for (int j = 0; j < catalogue.operators[i]->kernel_count; j++)
-            note_limits(results, catalogue.operators[i]->kernels[j]);
+            note_limits(run, catalogue.operators[i]->kernels[j]);
     // Random parameters may well leave nothing to find.
     if (fuzz_seconds == 0)
         findings_report();

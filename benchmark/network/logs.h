@@ -1,4 +1,4 @@
-// A timed network's results as text. Each is written from the JSON document.
+// A timed network's results as text.
 #ifndef ASSAY_BENCHMARK_NETWORK_LOGS_H
 #define ASSAY_BENCHMARK_NETWORK_LOGS_H
 

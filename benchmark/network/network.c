@@ -3,7 +3,6 @@
 #include "benchmark/network/cases.h"
 #include "core/backend.h"
 #include "runner/cases/tunings.h"
-#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 
 #include <stdlib.h>
@@ -48,13 +47,12 @@ static void begin_row(Graph *graph, const Layer *layer, Case *test, Entry *kerne
     test->rows = graph_own(graph, duplicate(&(Row){kernel}, sizeof(Row)));
     test->row_count = 1;
     row_begin(test, test->rows);
-    json_t *result = test->rows->result;
+    Result *result = test->rows->result;
     char text[DIMS_TEXT_SIZE];
-    json_object_set_new(result, "layer", json_text(layer->name));
-    json_object_set_new(result, "output",
-                        json_text(dims_format(layer_operand(layer, "dst")->blob->dims, text)));
+    text_set(&result->layer, layer->name);
+    text_set(&result->output, dims_format(layer_operand(layer, "dst")->blob->dims, text));
     if (layer->fused)
-        json_add_lines(result, "fused", layer->fused);
+        texts_add(&result->fused, layer->fused);
 }
 
 Network network_plan(Graph *graph, const char *backend, const char *variant) {
@@ -155,7 +153,7 @@ static Verdict send_layer(const Network *network, const Layer *layer, const Case
     return network_ask(network, case_timeout(test));
 }
 
-static void record_footprint(Network *network, json_t *result) {
+static void record_footprint(Network *network, Result *result) {
     Footprint footprint;
     WIRE(&network->link->reply, footprint);
     Footprint *total = &network->total;
@@ -164,37 +162,44 @@ static void record_footprint(Network *network, json_t *result) {
     total->scratch_bytes += footprint.scratch_bytes;
     total->instructions += footprint.instructions;
     total->is_emulated |= footprint.is_emulated;
-    json_object_set_new(result, "output_rms", json_real(footprint.output_rms));
+    result->output_rms = optional_real(footprint.output_rms);
     if (footprint.instructions >= 0)
-        json_object_set_new(result, "instructions", json_integer(footprint.instructions));
+        result->instructions = optional_int(footprint.instructions);
 }
 
-static json_t *describe_blobs(Blob *const *blobs, int count) {
-    json_t *list = json_array();
+static BlobShapes describe_blobs(Blob *const *blobs, int count) {
+    BlobShapes list = {.is_set = true};
     for (int i = 0; i < count; i++) {
-        json_t *sizes = json_array();
+        BlobShape blob = {utf8_copy(blobs[i]->name), .shape.is_set = true};
         for (int j = 0; j < blobs[i]->dims.rank; j++)
-            json_array_append_new(sizes, json_integer(blobs[i]->dims.sizes[j]));
-        json_array_append_new(
-            list, json_pack("{s:o, s:o}", "name", json_text(blobs[i]->name), "shape", sizes));
+            LIST_ADD(blob.shape, blobs[i]->dims.sizes[j]);
+        LIST_ADD(list, blob);
     }
     return list;
 }
 
-static json_t *summarise(const Network *network) {
+static NetworkResult *summarise(const Network *network) {
     const Graph *graph = network->graph;
-    const Footprint *total = &network->total;
-    return json_pack("{s:o, s:s, s:s, s:i, s:I, s:s, s:o, s:o, s:{s:I, s:I, s:I, s:I, s:I}}",
-                     "name", json_text(graph->name), "backend", network->backend, "layout",
-                     graph->layout == ASSAY_NHWC ? "NHWC" : "NCHW", "layers", graph->layer_count,
-                     "macs", (json_int_t)graph->macs, "weights",
-                     graph->is_seeded ? "seeded" : "given", "inputs",
-                     describe_blobs(graph->inputs, graph->input_count), "outputs",
-                     describe_blobs(graph->outputs, graph->output_count), "memory_bytes",
-                     "activations", (json_int_t)network->memory.held_bytes, "live_activations",
-                     (json_int_t)network->memory.live_bytes, "weights",
-                     (json_int_t)total->constant_bytes, "packed_weights",
-                     (json_int_t)total->kept_bytes, "scratch", (json_int_t)total->scratch_bytes);
+    const NetworkMemory memory = {
+        .activations = (int64_t)network->memory.held_bytes,
+        .live_activations = (int64_t)network->memory.live_bytes,
+        .weights = (int64_t)network->total.constant_bytes,
+        .packed_weights = (int64_t)network->total.kept_bytes,
+        .scratch = (int64_t)network->total.scratch_bytes,
+    };
+    const NetworkResult summary = {
+        .name = utf8_copy(graph->name),
+        .backend = utf8_copy(network->backend),
+        .layout = text_copy(graph->layout == ASSAY_NHWC ? "NHWC" : "NCHW"),
+        .weights = text_copy(graph->is_seeded ? "seeded" : "given"),
+        .cpu = utf8_copy(network->link->host->facts->cpu),
+        .layers = graph->layer_count,
+        .macs = (int64_t)graph->macs,
+        .inputs = describe_blobs(graph->inputs, graph->input_count),
+        .outputs = describe_blobs(graph->outputs, graph->output_count),
+        .memory_bytes = duplicate(&memory, sizeof memory),
+    };
+    return duplicate(&summary, sizeof summary);
 }
 
 static bool repeats_earlier_layer(const Network *network, int layer) {
@@ -242,8 +247,7 @@ bool network_check(Network *network, const float *input) {
     }
     network->summary = summarise(network);
     if (all_passed && network->total.instructions > 0)
-        json_object_set_new(network->summary, "instructions",
-                            json_integer(network->total.instructions));
+        network->summary->instructions = optional_int(network->total.instructions);
     return all_passed;
 }
 

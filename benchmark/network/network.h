@@ -4,6 +4,7 @@
 
 #include "benchmark/network/memory.h"
 #include "benchmark/network/requests.h"
+#include "results/run.h"
 
 typedef struct {
     Graph *graph;
@@ -12,7 +13,7 @@ typedef struct {
     Link *link;
     const char *backend;
     Footprint total; // of all layers, with no `output_rms`
-    json_t *summary; // the results' "network"
+    NetworkResult *summary;
 } Network;
 
 // With no `backend` it takes the fastest that the CPU has. Layers that `variant`, which may be

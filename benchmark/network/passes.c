@@ -3,7 +3,6 @@
 
 #include "benchmark/runner/limits.h"
 #include "benchmark/runner/timing.h"
-#include "runner/files/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -67,55 +66,68 @@ static bool values_agree(const float *checked, const float *timed, int64_t count
     return true;
 }
 
-// Returns the median.
-static double record_times(json_t *result, const Laps *laps, int index) {
+typedef struct {
+    Times *time;
+    Reals samples;
+    char *timer;
+} LapTimes;
+
+// The caller takes what the result points to.
+static LapTimes gather_times(const Laps *laps, int index) {
     int with_timer = 0;
     for (int i = 0; i < laps->count; i++)
         with_timer += laps->rounds[i][index].device_time > 0;
     const bool by_device = 2 * with_timer > laps->count;
     double *times = allocate((size_t)laps->count, sizeof *times);
-    json_t *samples = json_array();
+    Reals samples = {0};
     for (int i = 0; i < laps->count; i++) {
         const Lap lap = laps->rounds[i][index];
         times[i] =
             fmax((double)(by_device && lap.device_time ? lap.device_time : lap.host_time), 1);
-        json_array_append_new(samples, json_real(times[i]));
+        LIST_ADD(samples, times[i]);
     }
     const Interval time = median_interval(times, laps->count, USUAL_RISK);
     free(times);
-    json_object_update_new(result,
-                           json_pack("{s:{s:f, s:f, s:f}, s:o, s:s}", "time_ns", "median",
-                                     time.middle, "low", time.low, "high", time.high, "samples_ns",
-                                     samples, "timer", by_device ? "device" : "host"));
-    return time.middle;
+    return (LapTimes){duplicate(&(Times){time.middle, time.low, time.high}, sizeof(Times)), samples,
+                      text_copy(by_device ? "device" : "host")};
+}
+
+static void record_layer(Result *result, LapTimes times) {
+    result->time_ns = times.time;
+    result->samples_ns = times.samples;
+    result->timer = times.timer;
+    Measurement clock = {text_copy("Wall clock/Wall clock time"), .unit = text_copy("ns")};
+    for (int i = 0; i < times.samples.count; i++)
+        LIST_ADD(clock.raw, times.samples.items[i]);
+    LIST_ADD(result->measurements, clock);
 }
 
 static void record_laps(Network *network, const Laps *laps) {
     const int layers = network->graph->layer_count;
     const char *caveat = host_caveat(network->link->host);
     double sum = 0;
-    for (int i = 0; i < layers; i++)
-        sum += record_times(network->cases[i].rows->result, laps, i);
+    for (int i = 0; i < layers; i++) {
+        Result *result = network->cases[i].rows->result;
+        record_layer(result, gather_times(laps, i));
+        sum += result->time_ns->median;
+    }
     for (const Case *test = network->cases; test < network->cases + layers; test++) {
-        json_t *result = test->rows->result;
-        const json_t *time = json_object_get(result, "time_ns");
-        json_object_set_new(result, "share", json_real(json_number_at(time, "median") / sum));
-        json_t *samples = json_deep_copy(json_object_get(result, "samples_ns"));
-        json_object_set_new(json_object_get(result, "measurements"), "Wall clock/Wall clock time",
-                            json_pack("{s:o, s:s}", "raw", samples, "unit", "ns"));
+        Result *result = test->rows->result;
+        result->share = optional_real(result->time_ns->median / sum);
         if (!caveat)
             limits_apply(hosts.links, test, test->rows, false);
     }
-    json_t *summary = network->summary;
-    record_times(summary, laps, layers);
-    json_object_set_new(summary, "sum_of_layers_ns", json_real(sum));
-    json_add_lines(summary, "flags", caveat);
-    if (text_equal(json_text_at(catalogue_device(network->cases->rows->kernel), "kind"),
-                   "software"))
-        json_add_lines(summary, "flags", "software GPU");
+    NetworkResult *summary = network->summary;
+    const LapTimes whole = gather_times(laps, layers);
+    summary->time_ns = whole.time;
+    summary->samples_ns = whole.samples;
+    summary->timer = whole.timer;
+    summary->sum_of_layers_ns = optional_real(sum);
+    texts_add(&summary->flags, caveat);
+    if (entry_is_on_software_gpu(network->cases->rows->kernel))
+        texts_add(&summary->flags, "software GPU");
     if (laps->count < LEAST_SAMPLES)
-        json_add_lines(summary, "flags",
-                       "few samples: too few for a 95% interval, so it spans them all");
+        texts_add(&summary->flags, "few samples: too few for a 95% interval, so it spans them all");
 }
 
 char *network_time(Network *network) {

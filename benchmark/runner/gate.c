@@ -1,160 +1,150 @@
 #include "benchmark/runner/gate.h"
 
-#include "benchmark/runner/timing_group.h"
-#include "core/base.h"
-#include "runner/files/json.h"
+#include "benchmark/runner/timed_kernel.h"
+#include "results/record.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_LISTED = 20 };
 
-ASSAY_PRINTF(3) static void add_line(json_t *document, const char *key, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    char *line = text_vformat(format, args);
-    va_end(args);
-    json_add_lines(document, key, line);
-    free(line);
-}
+typedef struct {
+    int paired, unpaired, regressed;
+} Counts;
 
 static double as_percent(double ratio) {
     return 100 * (ratio - 1);
 }
 
 // How a result changed, to be freed; or NULL if it was not paired.
-static char *describe_change(const json_t *result, double *low, double *high) {
-    const json_t *slowdown = json_object_get(result, "slowdown");
-    const double before = json_number_at(json_object_get(result, "baseline"), "instructions");
-    const double after = json_number_at(result, "instructions");
+static char *describe_change(const Result *result, double *low, double *high) {
+    const double before = result->baseline ? (double)result->baseline->instructions : 0;
+    const double after = (double)result->instructions.value;
     if (before > 0 && after > 0) {
         *low = *high = 100 * (after - before) / before;
         return text_format("%+.2f%% instructions (%.0f, from %.0f)", *low, after, before);
     }
-    *low = as_percent(json_number_at(slowdown, "low"));
-    *high = as_percent(json_number_at(slowdown, "high"));
-    return slowdown ? text_format("%+.1f%% time (%+.1f%% to %+.1f%%)",
-                                  as_percent(json_number_at(slowdown, "ratio")), *low, *high)
-                    : NULL;
+    if (!result->slowdown)
+        return NULL;
+    *low = as_percent(result->slowdown->low);
+    *high = as_percent(result->slowdown->high);
+    return text_format("%+.1f%% time (%+.1f%% to %+.1f%%)", as_percent(result->slowdown->ratio),
+                       *low, *high);
 }
 
-static void list_departed(json_t *document) {
-    const json_t *departed = json_object_get(document, "departed");
-    for (size_t i = 0; i < json_array_size(departed) && i < MOST_LISTED; i++)
-        add_line(document, "notes", "gone: %s", json_text_in(departed, i));
-    if (json_array_size(departed) > MOST_LISTED)
-        add_line(document, "notes", "gone: %zu more", json_array_size(departed) - MOST_LISTED);
-}
-
-int gate_judge(json_t *document, double percent) {
-    int paired = 0;
-    int unpaired = 0;
-    int regressed = 0;
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(document, "tests"), name, result) {
-        double low;
-        double high;
-        char *change = describe_change(result, &low, &high);
-        const bool broke = json_is_true(json_object_get(result, "newly_failing"));
-        paired += change || broke;
-        if (percent >= 0 && (broke || (change && low > percent))) {
-            json_object_set_new(result, "regressed", json_true());
-            add_line(document, "errors", "regression: %s: %s", name,
-                     broke ? "it passed, and now does not" : change);
-            regressed++;
-        } else if (broke) {
-            add_line(document, "notes", "no longer passes: %s", name);
-        } else if (change && (low > 0 || high < 0)) {
-            add_line(document, "notes", "%s: %s: %s", low > 0 ? "slower" : "faster", name, change);
-        } else if (json_object_get(result, "unpaired") && unpaired++ < MOST_LISTED) {
-            add_line(document, "notes", "%s: %s", json_text_at(result, "unpaired"), name);
-        }
-        free(change);
+static void judge_result(Run *run, Result *result, double percent, Counts *counts) {
+    double low = 0;
+    double high = 0;
+    char *change = describe_change(result, &low, &high);
+    const bool broke = result->newly_failing;
+    counts->paired += change || broke;
+    if (percent >= 0 && (broke || (change && low > percent))) {
+        result->regressed = true;
+        store_put(run->tests, result);
+        texts_add_format(&run->errors, "regression: %s: %s", result->name,
+                         broke ? "it passed, and now does not" : change);
+        counts->regressed++;
+    } else if (broke) {
+        texts_add_format(&run->notes, "no longer passes: %s", result->name);
+    } else if (change && (low > 0 || high < 0)) {
+        texts_add_format(&run->notes, "%s: %s: %s", low > 0 ? "slower" : "faster", result->name,
+                         change);
+    } else if (result->unpaired && counts->unpaired++ < MOST_LISTED) {
+        texts_add_format(&run->notes, "%s: %s", result->unpaired, result->name);
     }
-    if (unpaired > MOST_LISTED)
-        add_line(document, "notes", "not paired: %d more", unpaired - MOST_LISTED);
-    list_departed(document);
+    free(change);
+}
+
+static void list_departed(Run *run) {
+    for (int i = 0; i < run->departed.count && i < MOST_LISTED; i++)
+        texts_add_format(&run->notes, "gone: %s", run->departed.items[i]);
+    if (run->departed.count > MOST_LISTED)
+        texts_add_format(&run->notes, "gone: %d more", run->departed.count - MOST_LISTED);
+}
+
+int gate_judge(Run *run, double percent) {
+    Counts counts = {0};
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
+        judge_result(run, walk.result, percent, &counts);
+    if (counts.unpaired > MOST_LISTED)
+        texts_add_format(&run->notes, "not paired: %d more", counts.unpaired - MOST_LISTED);
+    list_departed(run);
     char *summary =
-        text_format("%d compared, with intervals that all hold together at 95%%", paired);
+        text_format("%d compared, with intervals that all hold together at 95%%", counts.paired);
     if (percent >= 0)
-        text_append(&summary, "; ", "%d worse by more than %g%%", regressed, percent);
-    json_add_lines(document, "notes", summary);
+        text_append(&summary, "; ", "%d worse by more than %g%%", counts.regressed, percent);
+    texts_add(&run->notes, summary);
     free(summary);
-    if (paired == 0)
-        json_add_lines(document, "errors",
-                       "no case was paired with a baseline, so nothing was compared");
-    return paired == 0 ? EXIT_BAD_INPUT : regressed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
+    if (counts.paired == 0)
+        texts_add(&run->errors, "no case was paired with a baseline, so nothing was compared");
+    return counts.paired == 0 ? EXIT_BAD_INPUT : counts.regressed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
 }
 
 // As wide as the saved interval, and as the samples need at the smaller risk.
-static Interval saved_interval(const json_t *result, double risk) {
-    const json_t *time = json_object_get(result, "time_ns");
-    const json_t *samples = json_object_get(result, "samples_ns");
-    Interval interval = {json_number_at(time, "median"), json_number_at(time, "low"),
-                         json_number_at(time, "high")};
-    double *times = allocate(json_array_size(samples), sizeof *times);
+static Times saved_interval(const Result *result, double risk) {
+    Times interval = *result->time_ns;
+    double *times = allocate((size_t)result->samples_ns.count, sizeof *times);
     int count = 0;
-    for (size_t i = 0; i < json_array_size(samples); i++)
-        if (json_number_value(json_array_get(samples, i)) > 0)
-            times[count++] = json_number_value(json_array_get(samples, i));
+    for (int i = 0; i < result->samples_ns.count; i++)
+        if (result->samples_ns.items[i] > 0)
+            times[count++] = result->samples_ns.items[i];
     if (count > 0) {
         // Only its shape is taken from the samples, so that an edited time stands as written.
         const Interval wide = median_interval(times, count, risk);
-        interval.low = fmin(interval.low, interval.middle * wide.low / wide.middle);
-        interval.high = fmax(interval.high, interval.middle * wide.high / wide.middle);
+        interval.low = fmin(interval.low, interval.median * wide.low / wide.middle);
+        interval.high = fmax(interval.high, interval.median * wide.high / wide.middle);
     }
     free(times);
     return interval;
 }
 
-static bool is_measured(const json_t *result) {
-    return json_object_get(result, "time_ns") || json_object_get(result, "instructions");
-}
-
-static void pair_results(json_t *result, const json_t *old, double risk) {
-    const Status status = result_status(result);
-    if (json_object_get(result, "time_ns") && json_object_get(old, "time_ns")) {
-        const Interval now = saved_interval(result, risk);
-        const Interval then = saved_interval(old, risk);
-        json_object_set_new(result, "slowdown",
-                            json_pack("{s:f, s:f, s:f}", "ratio", now.middle / then.middle, "low",
-                                      now.low / then.high, "high", now.high / then.low));
-    } else if (json_number_at(result, "instructions") > 0 &&
-               json_number_at(old, "instructions") > 0) {
-        json_object_set_new(
-            result, "baseline",
-            json_pack("{s:O}", "instructions", json_object_get(old, "instructions")));
-    } else if (old && status_is_bad(status) && result_status(old) == STATUS_PASSED) {
-        json_object_set_new(result, "newly_failing", json_true());
-    } else if (!old || status != result_status(old)) {
-        json_object_set_new(result, "unpaired",
-                            json_sprintf(old ? "now %s" : "new", STATUS_NAMES[status]));
-    } else if (is_measured(old) || is_measured(result)) {
-        json_object_set_new(result, "unpaired", json_string("not measured alike in both"));
+// `old` is NULL if the older run lacks the case.
+static void pair_results(Result *result, const Result *old, double risk) {
+    if (!old) {
+        result->unpaired = text_copy("new");
+    } else if (result->time_ns && old->time_ns) {
+        const Times now = saved_interval(result, risk);
+        const Times then = saved_interval(old, risk);
+        result->slowdown =
+            ratio_create(now.median / then.median, now.low / then.high, now.high / then.low);
+    } else if (result->instructions.value > 0 && old->instructions.value > 0) {
+        result->baseline =
+            duplicate(&(BaselineCount){NULL, old->instructions.value}, sizeof(BaselineCount));
+    } else if (status_is_bad(result->status) && old->status == STATUS_PASSED) {
+        result->newly_failing = true;
+    } else if (result->status != old->status) {
+        result->unpaired = text_format("now %s", STATUS_NAMES[result->status]);
+    } else if (result_is_measured(old) || result_is_measured(result)) {
+        result->unpaired = text_copy("not measured alike in both");
     }
 }
 
-void gate_pair_files(json_t *newer, const json_t *older) {
-    json_t *new_tests = json_object_get(newer, "tests");
-    json_t *old_tests = json_object_get(older, "tests");
-    const char *const stale[] = {"notes",    "errors",   "departed", "slowdown",
-                                 "baseline", "unpaired", "regressed"};
-    const char *name;
-    json_t *result;
-    for (int i = 0; i < ASSAY_COUNT(stale); i++) {
-        json_object_del(newer, stale[i]);
-        json_object_foreach(new_tests, name, result)
-            json_object_del(result, i >= 3 ? stale[i] : "");
-    }
+// The run may have been compared with another baseline when it was taken.
+static void forget_comparison(Result *result) {
+    record_free(&RATIO_SCHEMA, result->slowdown);
+    record_free(&BASELINE_SCHEMA, result->baseline);
+    result->slowdown = NULL;
+    result->baseline = NULL;
+    text_set(&result->unpaired, NULL);
+    result->newly_failing = result->regressed = false;
+}
+
+void gate_pair_files(Run *newer, const Run *older) {
+    texts_free(&newer->notes);
+    texts_free(&newer->errors);
+    texts_free(&newer->departed);
     // Each pair has two intervals that could miss.
-    const double risk = USUAL_RISK / (2 * (double)json_object_size(new_tests) + 1);
-    json_object_foreach(new_tests, name, result) {
-        if (result_status(result) != STATUS_REFERENCE)
-            pair_results(result, json_object_get(old_tests, name), risk);
+    const double risk = USUAL_RISK / (2 * (double)store_count(newer->tests) + 1);
+    for (ResultWalk walk = {newer->tests}; walk_next(&walk);) {
+        Result *old = store_find(older->tests, walk.result->name);
+        forget_comparison(walk.result);
+        if (walk.result->status != STATUS_REFERENCE)
+            pair_results(walk.result, old, risk);
+        store_put(newer->tests, walk.result);
+        result_free(old);
     }
-    json_object_foreach(old_tests, name, result) {
-        if (!json_object_get(new_tests, name) && result_status(result) != STATUS_REFERENCE)
-            json_add_lines(newer, "departed", name);
-    }
+    for (ResultWalk walk = {older->tests}; walk_next(&walk);)
+        if (!store_holds(newer->tests, walk.result->name) &&
+            walk.result->status != STATUS_REFERENCE)
+            texts_add(&newer->departed, walk.result->name);
 }

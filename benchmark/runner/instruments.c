@@ -1,7 +1,6 @@
 #include "benchmark/runner/instruments.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,20 +74,22 @@ void instruments_choose(const char *list, Method *method) {
     method->with_scheduler = scales[SCHEDULER_TIMER] || scales[SCHEDULER_TIMESTAMPS];
 }
 
-static void add(json_t *measurements, Instrument instrument, const char *key, const char *noun,
-                double value) {
+static void add(Measurements *measurements, Instrument instrument, const char *key,
+                const char *noun, double value) {
     const Scale *scale = scales[instrument];
     if (!scale)
         return;
-    if (!json_object_get(measurements, key))
-        json_object_set_new(measurements, key,
-                            json_pack("{s:[], s:s+}", "raw", "unit", scale->unit, noun));
-    json_array_append_new(json_object_get(json_object_get(measurements, key), "raw"),
-                          json_real(value / scale->size));
+    Measurement *measurement = measurements_find(*measurements, key);
+    if (!measurement) {
+        const Measurement first = {utf8_copy(key), .unit = text_format("%s%s", scale->unit, noun)};
+        LIST_ADD(*measurements, first);
+        measurement = &measurements->items[measurements->count - 1];
+    }
+    LIST_ADD(measurement->raw, value / scale->size);
 }
 
 // Stamps count from the first, since a double in a JSON file cannot hold a clock's every digit.
-static void add_span(json_t *measurements, Instrument instrument, const char *prefix,
+static void add_span(Measurements *measurements, Instrument instrument, const char *prefix,
                      const char *name, int64_t start, double length) {
     static _Atomic int64_t origins[INSTRUMENT_COUNT];
     int64_t origin = 0;
@@ -101,7 +102,7 @@ static void add_span(json_t *measurements, Instrument instrument, const char *pr
     }
 }
 
-static void record_launches(json_t *measurements, const Sample *sample) {
+static void record_launches(Measurements *measurements, const Sample *sample) {
     for (int i = 0; i < sample->step_count; i++) {
         const double length = (double)(sample->steps[i].end - sample->steps[i].start);
         char *key = text_format("OpenCLTimer/%s #%d", sample->steps[i].name, i);
@@ -112,8 +113,8 @@ static void record_launches(json_t *measurements, const Sample *sample) {
     }
 }
 
-void instruments_record(const TimedKernel *member, const Sample *sample) {
-    json_t *measurements = member->measurements;
+void instruments_record(TimedKernel *member, const Sample *sample) {
+    Measurements *measurements = &member->measurements;
     const double calls = (double)member->batch;
     const double host_time = (double)sample->host_time / calls;
     add(measurements, WALL_CLOCK_TIMER, "Wall clock/Wall clock time", "", host_time);
@@ -141,8 +142,8 @@ void instruments_record(const TimedKernel *member, const Sample *sample) {
             (double)sample->device_time / calls);
 }
 
-void instruments_finish(const TimedKernel *member, json_t *result) {
-    json_t *measurements = member->measurements;
+void instruments_finish(TimedKernel *member, Result *result) {
+    Measurements *measurements = &member->measurements;
     const Armed *armed = &member->armed;
     if (armed->instructions >= 0)
         add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
@@ -153,13 +154,14 @@ void instruments_finish(const TimedKernel *member, json_t *result) {
         add(measurements, OPENCL_MEMORY_USAGE, "OpenCLMemoryUsage/Buffers in use", "buffers",
             armed->buffer_count);
     }
-    const bool counted = json_object_get(measurements, "PMU Counter/CPU cycles") ||
-                         json_object_get(measurements, "PMU Counter/CPU instructions") ||
-                         json_object_get(measurements, "Instructions/Instructions");
+    const bool counted = measurements_find(*measurements, "PMU Counter/CPU cycles") ||
+                         measurements_find(*measurements, "PMU Counter/CPU instructions") ||
+                         measurements_find(*measurements, "Instructions/Instructions");
     const bool wanted = scales[PMU_CYCLES] || scales[PMU_INSTRUCTIONS] || scales[INSTRUCTIONS];
     if (wanted && !armed->on_device && member->count > 0 && (!counted || settings.threads > 1))
-        json_add_lines(result, "infos",
-                       counted ? "pmu: the counts are those of the calling thread alone"
-                               : "pmu: hardware counters are not available here");
-    json_object_set(result, "measurements", measurements);
+        texts_add(&result->infos, counted ? "pmu: the counts are those of the calling thread alone"
+                                          : "pmu: hardware counters are not available here");
+    measurements_free(&result->measurements);
+    result->measurements = *measurements;
+    *measurements = (Measurements){0};
 }

@@ -2,14 +2,15 @@
 #ifndef ASSAY_BENCHMARK_INSTRUMENTS_H
 #define ASSAY_BENCHMARK_INSTRUMENTS_H
 
-#include "benchmark/runner/timing_group.h"
+#include "benchmark/runner/timed_kernel.h"
 
 // Reads a list such as "wall_clock_timer_ms,pmu", and notes what the samples must gather.
 void instruments_choose(const char *list, Method *method);
 
-void instruments_record(const TimedKernel *member, const Sample *sample);
+void instruments_record(TimedKernel *member, const Sample *sample);
 
-// Adds what is known without samples, and says which instruments had nothing to give.
-void instruments_finish(const TimedKernel *member, json_t *result);
+// Adds what is known without samples, and moves the measurements to the result. It notes which
+// instruments had nothing to give.
+void instruments_finish(TimedKernel *member, Result *result);
 
 #endif

@@ -4,8 +4,8 @@
 #include "benchmark/runner/turns.h"
 #include "core/backend.h"
 #include "core/base.h"
-#include "results/formats.h"
-#include "runner/files/json.h"
+#include "results/record_reader.h"
+#include "results/record_writer.h"
 #include "runner/files/output_file.h"
 #include "validation/runner/checker.h"
 
@@ -16,25 +16,29 @@
 // A limit is itself a measurement, so a row must pass it by this much to be flagged.
 static const double ABOVE = 1.1;
 
-static json_t *known; // changed only by a job that is alone
+static LimitsList known; // changed only by a job that is alone
 
-static char *cache_file(int host, const char *backend, const json_t *device) {
-    const json_t *facts = hosts.all[host].facts;
-    uint64_t key = hash_text((uint64_t)(json_object_size(device) ? 0 : settings.threads), backend);
-    const char *const texts[] = {json_text_at(facts, "cpu"),    json_text_at(facts, "features"),
-                                 json_text_at(facts, "cores"),  json_text_at(facts, "host"),
-                                 json_text_at(facts, "cpus"),   json_text_at(device, "name"),
-                                 json_text_at(device, "driver")};
+// `device` is NULL for the CPU.
+static char *cache_file(int host, const char *backend, const DeviceFacts *device) {
+    const Machine *facts = hosts.all[host].facts;
+    uint64_t key = hash_text((uint64_t)(device ? 0 : settings.threads), backend);
+    const char *const texts[] = {facts->cpu,
+                                 facts->features,
+                                 facts->cores,
+                                 facts->host,
+                                 facts->cpus,
+                                 device ? device->name : NULL,
+                                 device ? device->driver : NULL};
     for (int i = 0; i < ASSAY_COUNT(texts); i++)
-        key = hash_text(key, texts[i]);
+        key = hash_text(key, or_empty(texts[i]));
     char *name = text_format("roofline-%016" PRIx64 ".json", key);
     char *path = cache_path(name);
     free(name);
     return path;
 }
 
-// Returns JSON's null if the device would not be measured.
-static json_t *measure(Link *link, const Case *test, const char *backend) {
+// Returns NULL if the device would not be measured.
+static Limits *measure(Link *link, const Case *test, const char *backend) {
     Wire *request = link_begin(link, REQUEST_ROOFLINE);
     wire_put_text(request, backend);
     wire_put_int(request, settings.threads);
@@ -49,26 +53,34 @@ static json_t *measure(Link *link, const Case *test, const char *backend) {
         warn_user("%s has no roofline: %s", backend, verdict.errors ? verdict.errors : link->fault);
     verdict_free(&verdict);
     if (!measured)
-        return json_null();
-    json_t *bandwidths = json_array();
+        return NULL;
+    Limits limits = {roofline.gflops};
     for (int i = 0; i < assay_min(roofline.count, MAX_WORKING_SETS); i++)
-        json_array_append_new(bandwidths,
-                              json_pack("{s:I, s:f}", "bytes", (json_int_t)FIRST_WORKING_SET << i,
-                                        "gbps", roofline.gbps[i]));
-    return json_pack("{s:f, s:o}", "gflops", roofline.gflops, "bandwidth", bandwidths);
+        LIST_ADD(limits.bandwidth,
+                 ((Bandwidth){(int64_t)FIRST_WORKING_SET << i, roofline.gbps[i]}));
+    return duplicate(&limits, sizeof limits);
 }
 
-static json_t *load_or_measure(Link *link, const Case *test, const char *backend,
-                               const char *path) {
-    json_t *limits = json_load_file(path, 0, NULL);
-    if (json_number_at(limits, "gflops") > 0 &&
-        json_array_size(json_object_get(limits, "bandwidth")) > 0)
+// Returns NULL if the file is missing or damaged.
+static Limits *load(const char *path) {
+    json_t *saved = json_load_file(path, 0, NULL);
+    Limits *limits = allocate(1, sizeof *limits);
+    char *fault = record_from_json(&LIMITS_SCHEMA, limits, path, saved);
+    const bool is_sound = !fault && limits->gflops > 0 && limits->bandwidth.count > 0;
+    json_decref(saved);
+    free(fault);
+    if (is_sound)
         return limits;
-    json_decref(limits);
-    limits = measure(link, test, backend);
-    if (json_is_object(limits)) {
+    record_free(&LIMITS_SCHEMA, limits);
+    return NULL;
+}
+
+static Limits *load_or_measure(Link *link, const Case *test, const char *backend,
+                               const char *path) {
+    Limits *limits = load(path);
+    if (!limits && (limits = measure(link, test, backend))) {
         OutputFile output = output_open(path);
-        write_json(output.file, limits);
+        record_print(output.file, &LIMITS_SCHEMA, limits);
         output_commit(&output);
     }
     return limits;
@@ -79,21 +91,19 @@ static void learn(Link *link, const Case *test, const Entry *kernel, bool on_dev
     const char *backend = on_device ? kernel->row.backend : PORTABLE_BACKEND;
     char *path = cache_file(kernel->host, backend, on_device ? catalogue_device(kernel) : NULL);
     turn_go_alone();
-    if (!known)
-        known = json_object();
-    if (!json_object_get(known, name))
-        json_object_set_new(known, name, load_or_measure(link, test, backend, path));
+    if (!limits_find(known, name))
+        LIST_ADD(known,
+                 ((DeviceLimits){text_copy(name), load_or_measure(link, test, backend, path)}));
     turn_rejoin();
     free(path);
 }
 
 // The best bandwidth of the largest measured set that `bytes` would fill, and of any larger one.
-static double bandwidth_for(const json_t *limits, double bytes) {
-    const json_t *steps = json_object_get(limits, "bandwidth");
+static double bandwidth_for(const Limits *limits, double bytes) {
     double best = 0;
-    for (size_t i = json_array_size(steps); i-- > 0;) {
-        best = fmax(best, json_number_at(json_array_get(steps, i), "gbps"));
-        if (json_number_at(json_array_get(steps, i), "bytes") <= bytes)
+    for (int i = limits->bandwidth.count - 1; i >= 0; i--) {
+        best = fmax(best, limits->bandwidth.items[i].gbps);
+        if ((double)limits->bandwidth.items[i].bytes <= bytes)
             break;
     }
     return best;
@@ -104,6 +114,22 @@ static int products_per_job(const Case *test) {
     return assay_types[test->plan.tensors[0].type].is_quantised ? 4 : 1;
 }
 
+static void record_share(Result *result, const Case *test, const DeviceLimits *device, bool cold) {
+    const double arithmetic = test->plan.flops / device->limits->gflops / products_per_job(test);
+    const double memory =
+        test->plan.bytes / bandwidth_for(device->limits, cold ? INFINITY : test->plan.bytes);
+    const double share = fmax(arithmetic, memory) / result->time_ns->median;
+    if (!isfinite(share))
+        return;
+    const RooflineShare roofline = {share, text_copy(arithmetic > memory ? "arithmetic" : "memory"),
+                                    text_copy(device->device)};
+    result->roofline = duplicate(&roofline, sizeof roofline);
+    if (share > ABOVE)
+        texts_add(&result->flags,
+                  "above the roofline: it does less work than the operator counts, or the "
+                  "limit was measured on a busy machine");
+}
+
 void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
     const Entry *kernel = row->kernel;
     const bool on_device = backend_is_device(backend_named(kernel->row.backend));
@@ -112,30 +138,16 @@ void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
         return; // a peer's own device
     char *name = kernel->host ? text_format("%s of worker %d", backend, kernel->host + 1)
                               : text_copy(backend);
-    if (!json_object_get(known, name))
+    if (!limits_find(known, name))
         learn(&links[kernel->host], test, kernel, on_device, name);
-    const json_t *limits = json_object_get(known, name);
-    if (json_is_object(limits)) {
-        const double arithmetic =
-            test->plan.flops / json_number_at(limits, "gflops") / products_per_job(test);
-        const double memory =
-            test->plan.bytes / bandwidth_for(limits, cold ? INFINITY : test->plan.bytes);
-        const double share = fmax(arithmetic, memory) /
-                             json_number_at(json_object_get(row->result, "time_ns"), "median");
-        json_object_set_new(row->result, "roofline",
-                            json_pack("{s:f, s:s, s:s}", "share", share, "bound",
-                                      arithmetic > memory ? "arithmetic" : "memory", "device",
-                                      name));
-        if (share > ABOVE)
-            json_add_lines(row->result, "flags",
-                           "above the roofline: it does less work than the operator counts, or the "
-                           "limit was measured on a busy machine");
-    }
+    const DeviceLimits *device = limits_find(known, name);
+    if (device->limits)
+        record_share(row->result, test, device, cold);
     free(name);
 }
 
-json_t *limits_take(void) {
-    json_t *taken = known ? known : json_object();
-    known = NULL;
+LimitsList limits_take(void) {
+    const LimitsList taken = {known.items, known.count, .is_set = true};
+    known = (LimitsList){0};
     return taken;
 }

@@ -7,7 +7,7 @@
 // Gives a timed result its "roofline", and flags one that is above it.
 void limits_apply(Link *links, const Case *test, const Row *row, bool cold);
 
-// The rooflines that have been used, by the name of their backend. The caller takes the reference.
-json_t *limits_take(void);
+// The rooflines that have been used, by the name of their backend. The caller takes them.
+LimitsList limits_take(void);
 
 #endif

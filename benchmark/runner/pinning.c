@@ -3,7 +3,6 @@
 #include "benchmark/requests.h"
 #include "core/base.h"
 #include "runner/cli/settings.h"
-#include "runner/files/json.h"
 #include "runner/workers/hosts.h"
 
 #include <sched.h>
@@ -25,7 +24,7 @@ void pin_workers(const char *cpus) {
         }
         wire_put_int(request, -1);
         host_add_setup(host, "--cpus");
-        json_object_set_new(hosts.all[host].facts, "cpus", json_text(cpus ? cpus : "fastest"));
+        text_set(&hosts.all[host].facts->cpus, cpus ? cpus : "fastest");
     }
     free(spans);
 }

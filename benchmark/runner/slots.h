@@ -2,7 +2,7 @@
 #ifndef ASSAY_BENCHMARK_SLOTS_H
 #define ASSAY_BENCHMARK_SLOTS_H
 
-#include "benchmark/runner/timing_group.h"
+#include "benchmark/runner/timed_kernel.h"
 
 void slots_arm(TimingGroup *group);
 

@@ -1,8 +1,6 @@
 #include "benchmark/runner/sweeps.h"
 
-#include "core/base.h"
-#include "runner/cases/case.h"
-#include "runner/files/json.h"
+#include "runner/files/text_map.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -14,40 +12,47 @@ enum { LEAST_POINTS = 4, PLOT_WIDTH = 72, PLOT_HEIGHT = 6 };
 // Throughput must fall below this share, from the bottom of one interval to the top of the next.
 static const double CLIFF = 0.8;
 
-static double work_of(const json_t *result) {
-    const double flops = json_number_at(result, "flops");
-    return flops > 0 ? flops : json_number_at(result, "bytes");
+// What a sweep needs of a result. It is small, since a sweep may have very many.
+typedef struct {
+    int place; // among the run's results
+    double work;
+    Times time;
+    bool is_cliff;
+} Point;
+
+typedef LIST_OF(Point) Series;
+
+static double rate_of(const Point *point) {
+    return point->work / point->time.median;
 }
 
-static double rate_of(const json_t *result, const char *end) {
-    return work_of(result) / json_number_at(json_object_get(result, "time_ns"), end);
-}
-
-// The kernel and suite, with the parameters that are words and so cannot be swept.
-static char *series_of(const char *name, const json_t *result) {
-    char *series = text_format("%.*s", (int)strcspn(name, "@"), name);
-    const char *key;
-    json_t *value;
-    json_object_foreach(json_object_get(result, "params"), key, value) {
-        if (isalpha((unsigned char)*json_text_at(json_object_get(result, "params"), key)))
-            text_append(&series, " ", "%s=%s", key, json_string_value(value));
+// The kernel and suite, with the parameters that are words and so cannot be swept. To be freed.
+static char *series_name(const Result *result) {
+    char *name = text_format("%.*s", (int)strcspn(result->name, "@"), result->name);
+    for (int i = 0; i < result->params.count; i++) {
+        const ParamText *param = &result->params.items[i];
+        if (isalpha((unsigned char)*param->value))
+            text_append(&name, " ", "%s=%s", param->name, param->value);
     }
-    return series;
+    return name;
 }
 
-// The parameters in which one result differs from another. To be freed.
-static char *label_of(const json_t *result, const json_t *other) {
+// The parameters in which one point differs from another. To be freed.
+static char *label_of(const Run *run, const Point *point, const Point *other_point) {
+    Result *result = store_get(run->tests, point->place);
+    Result *other = store_get(run->tests, other_point->place);
     char *label = text_copy("");
-    const char *key;
-    json_t *value;
-    json_object_foreach(json_object_get(result, "params"), key, value) {
-        if (!json_equal(value, json_object_get(json_object_get(other, "params"), key)))
-            text_append(&label, ":", "%s=%s", key, json_string_value(value));
+    for (int i = 0; i < result->params.count; i++) {
+        const ParamText *param = &result->params.items[i];
+        if (!text_equal(param->value, result_param(other, param->name)))
+            text_append(&label, ":", "%s=%s", param->name, param->value);
     }
+    result_free(result);
+    result_free(other);
     return label;
 }
 
-static void plot(json_t *document, const char *title, json_t *const *points, int count) {
+static void plot(Run *run, const char *title, const Point *points, int count) {
     // Several points may share a column, which then shows the slowest.
     const int columns = assay_min(count, PLOT_WIDTH);
     const int thickness = assay_min(PLOT_WIDTH / columns, 3);
@@ -56,14 +61,15 @@ static void plot(json_t *document, const char *title, json_t *const *points, int
     double best = 0;
     for (int i = 0; i < count; i++) {
         const int column = (int)((int64_t)i * columns / count);
-        const double rate = rate_of(points[i], "median");
+        const double rate = rate_of(&points[i]);
         rates[column] = rates[column] > 0 ? fmin(rates[column], rate) : rate;
-        cliffs[column] |= json_object_get(points[i], "cliff") != NULL;
+        cliffs[column] |= points[i].is_cliff;
         best = fmax(best, rate);
     }
     static const char *const EIGHTHS[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    char *text = text_format("%s, in %s", title,
-                             json_number_at(points[0], "flops") > 0 ? "GFLOP/s" : "GB/s");
+    Result *first = store_get(run->tests, points->place);
+    char *text = text_format("%s, in %s", title, first->flops.value > 0 ? "GFLOP/s" : "GB/s");
+    result_free(first);
     for (int row = PLOT_HEIGHT - 1; row >= -1; row--) {
         text_append(&text, "\n", row < 0 ? "         " : "%7.3g |", best * (row + 1) / PLOT_HEIGHT);
         for (int x = 0; x < columns * thickness; x++) {
@@ -74,17 +80,16 @@ static void plot(json_t *document, const char *title, json_t *const *points, int
                                                 : "-");
         }
     }
-    char *ends[] = {label_of(points[0], points[count - 1]), label_of(points[count - 1], points[0])};
+    const Point *last = &points[count - 1];
+    char *ends[] = {label_of(run, points, last), label_of(run, last, points)};
     text_append(&text, "\n", "         from %s to %s", ends[0], ends[1]);
-    json_add_lines(document, "notes", text);
-    for (int i = 1; i < count; i++) {
-        if (!json_object_get(points[i], "cliff"))
+    texts_add(&run->notes, text);
+    for (const Point *point = points + 1; point <= last; point++) {
+        if (!point->is_cliff)
             continue;
-        char *label = label_of(points[i], points[i - 1]);
-        char *line = text_format("         ^ cliff at %s: %.0f%% less", label,
-                                 100 * (1 - json_number_at(points[i], "cliff")));
-        json_add_lines(document, "notes", line);
-        free(line);
+        char *label = label_of(run, point, point - 1);
+        texts_add_format(&run->notes, "         ^ cliff at %s: %.0f%% less", label,
+                         100 * (1 - rate_of(point) / rate_of(point - 1)));
         free(label);
     }
     free(ends[0]);
@@ -92,51 +97,55 @@ static void plot(json_t *document, const char *title, json_t *const *points, int
     free(text);
 }
 
-// `names` are those of one series, in the order that they ran; those from `first` on may be a
-// sweep.
-static int take_sweep(json_t *document, const char *series, const json_t *names, int first) {
-    json_t **points = NULL;
-    int count = 0;
-    json_t *members = json_array();
-    for (size_t i = (size_t)first; i < json_array_size(names); i++) {
-        json_t *result =
-            json_object_get(json_object_get(document, "tests"), json_text_in(names, i));
-        if (count > 0 && work_of(result) <= work_of(points[count - 1]))
-            break;
-        APPEND(points, count, result);
-        json_array_append(members, json_array_get(names, i));
+static void add_sweep(Run *run, const char *name, Point *points, int count) {
+    SizeSweep sweep = {text_copy(name)};
+    for (Point *point = points; point < points + count; point++) {
+        Result *result = store_get(run->tests, point->place);
+        texts_add(&sweep.tests, result->name);
+        point->is_cliff = point > points && point->work / point->time.low <
+                                                CLIFF * point[-1].work / point[-1].time.high;
+        if (point->is_cliff) {
+            result->cliff = optional_real(rate_of(point) / rate_of(point - 1));
+            store_put(run->tests, result);
+        }
+        result_free(result);
     }
-    if (count >= LEAST_POINTS) {
-        for (int i = 1; i < count; i++)
-            if (rate_of(points[i], "low") < CLIFF * rate_of(points[i - 1], "high"))
-                json_object_set_new(
-                    points[i], "cliff",
-                    json_real(rate_of(points[i], "median") / rate_of(points[i - 1], "median")));
-        json_array_append_new(json_object_get(document, "sweeps"),
-                              json_pack("{s:s, s:O}", "name", series, "tests", members));
-        plot(document, series, points, count);
-    }
-    json_decref(members);
-    free(points);
-    return count;
+    LIST_ADD(run->sweeps, sweep);
+    plot(run, name, points, count);
 }
 
-void sweeps_mark(json_t *document) {
-    json_object_set_new(document, "sweeps", json_array());
-    json_t *groups = json_object();
-    const char *name;
-    json_t *value;
-    json_object_foreach(json_object_get(document, "tests"), name, value) {
-        if (!json_object_get(value, "time_ns") || result_status(value) != STATUS_PASSED ||
-            !json_object_get(value, "swept"))
+// A sweep is a stretch of a series in which the work keeps growing.
+static void find_sweeps(Run *run, const char *name, Series series) {
+    for (int first = 0, end = 1; first < series.count; first = end++) {
+        while (end < series.count && series.items[end].work > series.items[end - 1].work)
+            end++;
+        if (end - first >= LEAST_POINTS)
+            add_sweep(run, name, &series.items[first], end - first);
+    }
+}
+
+void sweeps_mark(Run *run) {
+    run->sweeps.is_set = true;
+    TextMap *places = text_map_create(); // of each series in the list
+    LIST_OF(Series) all = {0};
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);) {
+        const Result *result = walk.result;
+        if (!result->time_ns || result->status != STATUS_PASSED || !result->swept)
             continue;
-        char *series = series_of(name, value);
-        json_add_lines(groups, series, name);
-        free(series);
+        char *name = series_name(result);
+        const int64_t place = text_map_has(places, name) ? text_map_get(places, name) : all.count;
+        if (place >= all.count)
+            LIST_ADD(all, (Series){0});
+        text_map_set(places, name, place);
+        LIST_ADD(all.items[place], ((Point){walk.place, result_work(result), *result->time_ns}));
+        free(name);
     }
-    json_object_foreach(groups, name, value) {
-        for (int first = 0; first < (int)json_array_size(value);)
-            first += take_sweep(document, name, value, first);
+    const char *name = NULL;
+    for (int i = 0; i < all.count; i++) {
+        name = text_map_next(places, name);
+        find_sweeps(run, name, all.items[i]);
+        free(all.items[i].items);
     }
-    json_decref(groups);
+    free(all.items);
+    text_map_free(places);
 }

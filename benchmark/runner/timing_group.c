@@ -225,8 +225,8 @@ static void sample_all(TimingGroup *group) {
 static void forget_samples(TimingGroup *group) {
     for (int i = 0; i < group->count; i++) {
         TimedKernel *member = &group->members[i];
-        json_decref(member->measurements);
-        member->measurements = json_object();
+        measurements_free(&member->measurements);
+        member->measurements.is_set = true;
         member->count = 0;
         member->spent = 0;
     }
@@ -262,7 +262,7 @@ void timing_group_loop(TimingGroup *group, double seconds) {
 void timing_group_free(TimingGroup *group) {
     for (int i = 0; i < group->count; i++) {
         verdict_free(&group->members[i].verdict);
-        json_decref(group->members[i].measurements);
+        measurements_free(&group->members[i].measurements);
         free(group->members[i].observations);
     }
     free(group->members);

@@ -5,7 +5,7 @@
 #include "benchmark/runner/timing_group.h"
 #include "core/tuning.h"
 #include "runner/cases/tunings.h"
-#include "runner/files/json.h"
+#include "runner/files/text_map.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/edges.h"
 
@@ -34,17 +34,15 @@ static void draw_candidates(Search *search) {
     const char *space = search->row->kernel->row.tune;
     const int wanted = (int)fmin(space_size(space), MOST_CANDIDATES);
     AssayRandom random = {settings.seed};
-    json_t *seen = json_object();
+    TextMap *seen = text_map_create();
     for (int i = 0; i < DRAWS_PER_CANDIDATE * wanted && search->count < wanted; i++) {
         char *tuning = space_draw(space, &random);
-        if (json_object_get(seen, tuning)) {
+        if (text_map_count(seen, tuning) == 1)
+            APPEND(search->candidates, search->count, (Candidate){tuning});
+        else
             free(tuning);
-            continue;
-        }
-        json_object_set_new_nocheck(seen, tuning, json_true());
-        APPEND(search->candidates, search->count, (Candidate){tuning});
     }
-    json_decref(seen);
+    text_map_free(seen);
 }
 
 // Returns NULL if none has beaten the default.
@@ -159,20 +157,20 @@ static void tune_row(const Case *test, Row *row) {
     screen(&search);
     Interval speedup;
     Entry *winner = find_winner(&search, &speedup);
-    json_t *record = json_pack("{s:i, s:i}", "tried", search.tried, "failed", search.failed);
+    TuningOutcome outcome = {search.tried, search.failed};
     if (search.tried > 0)
         text_append(&search.notes, "\n", "tuner: tried %d of %.0f, of which %d failed; ",
                     search.tried, space_size(row->kernel->row.tune), search.failed);
     if (winner) {
-        json_object_update_new(record, json_pack("{s:o, s:f}", "tuning", json_text(winner->tuning),
-                                                 "speedup", speedup.middle));
+        outcome.tuning = winner->tuning;
+        outcome.speedup = speedup.middle;
         text_append(&search.notes, "", "the winner has %.2f times the default's speed",
                     speedup.middle);
     } else if (search.tried > 0) {
         text_append(&search.notes, "", "none surely beat the default");
     }
-    json_add_lines(row->result, "infos", search.notes);
-    tunings_keep(row->kernel, test, record);
+    texts_add(&row->result->infos, search.notes);
+    tunings_keep(row->kernel, test, outcome);
     row->kernel = winner ? winner : row->kernel;
     row_note_tuning(row);
     for (int i = 0; i < search.count; i++)

@@ -1,21 +1,17 @@
 #include "results/formats.h"
 
-#include "core/base.h"
-#include "results/report.h"
-#include "runner/files/json.h"
+#include "results/record_writer.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DIGITS = 9 };
-
-void write_json(FILE *file, const json_t *document) {
-    json_dumpf(document, file, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
-    fputc('\n', file);
+void write_json(FILE *file, const Run *run) {
+    record_print(file, &RUN_SCHEMA, run);
 }
 
 static void put_xml(FILE *file, const char *text) {
-    for (; *text; text++) {
+    for (; text && *text; text++) {
         if (strchr("<>&\"'\n", *text))
             fprintf(file, "&#%d;", *text);
         else if (strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0)
@@ -25,67 +21,62 @@ static void put_xml(FILE *file, const char *text) {
     }
 }
 
-static void put_xml_lines(FILE *file, const json_t *lines) {
-    for (size_t i = 0; i < json_array_size(lines); i++) {
-        put_xml(file, json_text_in(lines, i));
+static void put_xml_lines(FILE *file, Texts lines) {
+    for (int i = 0; i < lines.count; i++) {
+        put_xml(file, lines.items[i]);
         fputc('\n', file);
     }
 }
 
-static void put_test_case(FILE *file, const char *name, const json_t *result) {
-    const Status status = result_status(result);
+static void put_test_case(FILE *file, const Result *result) {
+    const Status status = result->status;
     fputs("<testcase classname=\"", file);
-    put_xml(file, json_text_at(result, "backend"));
+    put_xml(file, result->backend);
     fputc('.', file);
-    put_xml(file, json_text_at(result, "operator"));
+    put_xml(file, result->op);
     fputs("\" name=\"", file);
-    put_xml(file, name);
+    put_xml(file, result->name);
     fputs("\">", file);
-    const json_t *errors = json_object_get(result, "errors");
     const char *tag = status == STATUS_SKIPPED  ? "skipped"
                       : status == STATUS_FAILED ? "failure"
                                                 : "error";
     if (status == STATUS_SKIPPED || status_is_bad(status)) {
         fprintf(file, "<%s message=\"", tag);
-        put_xml(file, status == STATUS_SKIPPED ? json_text_at(result, "reason")
-                                               : json_text_in(errors, 0));
+        put_xml(file, status == STATUS_SKIPPED ? result->reason : texts_first(result->errors));
         fputs("\">", file);
-        put_xml_lines(file, errors);
-        put_xml_lines(file, json_object_get(result, "map"));
-        put_xml(file, json_text_at(result, "rerun"));
+        put_xml_lines(file, result->errors);
+        put_xml_lines(file, result->map);
+        put_xml(file, result->rerun);
         fprintf(file, "</%s>", tag);
     }
-    if (json_array_size(json_object_get(result, "flags")) > 0) {
+    if (result->flags.count > 0) {
         fputs("<system-out>", file);
-        put_xml_lines(file, json_object_get(result, "flags"));
+        put_xml_lines(file, result->flags);
         fputs("</system-out>", file);
     }
     fputs("</testcase>\n", file);
 }
 
-void write_junit(FILE *file, const json_t *document) {
-    json_t *tests = json_object_get(document, "tests");
-    const json_t *errors = json_object_get(document, "errors");
-    size_t counts[STATUS_COUNT + 1] = {[STATUS_FAILED] = json_array_size(errors)};
-    const char *name;
-    json_t *result;
-    json_object_foreach(tests, name, result) counts[result_status(result)]++;
+void write_junit(FILE *file, const Run *run) {
+    int counts[STATUS_COUNT] = {[STATUS_FAILED] = run->errors.count};
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
+        counts[walk.result->status]++;
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"Assay\" "
-            "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-            json_object_size(tests) + json_array_size(errors) - counts[STATUS_REFERENCE],
+            "tests=\"%d\" failures=\"%d\" errors=\"%d\" skipped=\"%d\" time=\"%.3f\">\n",
+            store_count(run->tests) + run->errors.count - counts[STATUS_REFERENCE],
             counts[STATUS_FAILED], counts[STATUS_CRASHED] + counts[STATUS_TIMEOUT],
-            counts[STATUS_SKIPPED], json_number_at(document, "seconds"));
-    json_object_foreach(tests, name, result) {
-        if (result_status(result) != STATUS_REFERENCE)
-            put_test_case(file, name, result);
-    }
-    // Faults of the run as a whole, such as a missing backend or a regression.
-    for (size_t i = 0; i < json_array_size(errors); i++) {
-        result = json_pack("{s:s, s:s, s:s, s:[O]}", "status", "failed", "backend", "Assay",
-                           "operator", "run", "errors", json_array_get(errors, i));
-        put_test_case(file, json_text_in(errors, i), result);
-        json_decref(result);
+            counts[STATUS_SKIPPED], run->seconds.value);
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
+        if (walk.result->status != STATUS_REFERENCE)
+            put_test_case(file, walk.result);
+    // A fault of the run as a whole, such as a missing backend, is one more failed case.
+    for (int i = 0; i < run->errors.count; i++) {
+        Result *fault = result_create(run->errors.items[i], "Assay", "run", NULL, NULL);
+        fault->status = STATUS_FAILED;
+        texts_add(&fault->errors, run->errors.items[i]);
+        put_test_case(file, fault);
+        result_free(fault);
     }
     fputs("</testsuite>\n</testsuites>\n", file);
 }
@@ -103,100 +94,119 @@ static void put_csv_text(FILE *file, const char *text) {
     fputc('"', file);
 }
 
-void write_csv(FILE *file, const json_t *document) {
-    // A heading, then the key of a result's value, and the key inside that.
-    static const char *const COLUMNS[][3] = {
-        {"status", "status"},
-        {"backend", "backend"},
-        {"operator", "operator"},
-        {"variant", "variant"},
-        {"suite", "suite"},
-        {"median_ns", "time_ns", "median"},
-        {"low_ns", "time_ns", "low"},
-        {"high_ns", "time_ns", "high"},
-        {"instructions", "instructions"},
-        {"flops", "flops"},
-        {"bytes", "bytes"},
-        {"roofline_share", "roofline", "share"},
-        {"speedup", "speedup", "ratio"},
-        {"speedup_low", "speedup", "low"},
-        {"speedup_high", "speedup", "high"},
-        {"speedup_over", "speedup", "over"},
-        {"error_bound_used", "error_bound_used"},
-        {"error", "errors"},
-        {"flag", "flags"},
-        {"reason", "reason"},
-    };
+typedef struct {
+    const char *heading;
+    const char *key, *inner_key; // in the table of a result, and of an object inside that
+} Column;
+
+static const Column COLUMNS[] = {
+    {"status", "status"},
+    {"backend", "backend"},
+    {"operator", "operator"},
+    {"variant", "variant"},
+    {"suite", "suite"},
+    {"median_ns", "time_ns", "median"},
+    {"low_ns", "time_ns", "low"},
+    {"high_ns", "time_ns", "high"},
+    {"instructions", "instructions"},
+    {"flops", "flops"},
+    {"bytes", "bytes"},
+    {"roofline_share", "roofline", "share"},
+    {"speedup", "speedup", "ratio"},
+    {"speedup_low", "speedup", "low"},
+    {"speedup_high", "speedup", "high"},
+    {"speedup_over", "speedup", "over"},
+    {"error_bound_used", "error_bound_used"},
+    {"error", "errors"},
+    {"flag", "flags"},
+    {"reason", "reason"},
+};
+
+// A list gives its first item, and what is absent gives an empty cell.
+static void put_cell(FILE *file, const Field *field, const void *record, const char *inner_key) {
+    assert(field);
+    if (!field_is_present(field, record))
+        return;
+    if (field->kind == FIELD_OBJECT) {
+        put_cell(file, schema_find(field->schema, inner_key), field_object(field, record), NULL);
+    } else if (field->kind == FIELD_LIST && field_list(field, record).count > 0) {
+        put_cell(file, field->schema->fields, field_list(field, record).items, NULL);
+    } else {
+        json_t *value = field_to_json(field, record);
+        if (json_is_string(value))
+            put_csv_text(file, json_string_value(value));
+        else if (json_is_number(value))
+            fprintf(file, "%.*g", json_is_integer(value) ? 17 : 9, json_number_value(value));
+        json_decref(value);
+    }
+}
+
+void write_csv(FILE *file, const Run *run) {
+    const Field *fields[ASSAY_COUNT(COLUMNS)];
     fputs("name", file);
-    for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++)
-        fprintf(file, ",%s", COLUMNS[i][0]);
+    for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++) {
+        fields[i] = schema_find(&RESULT_SCHEMA, COLUMNS[i].key);
+        fprintf(file, ",%s", COLUMNS[i].heading);
+    }
     fputs("\r\n", file);
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(document, "tests"), name, result) {
-        put_csv_text(file, name);
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);) {
+        put_csv_text(file, walk.result->name);
         for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++) {
-            const json_t *value = json_object_get(result, COLUMNS[i][1]);
-            value = COLUMNS[i][2] ? json_object_get(value, COLUMNS[i][2]) : value;
-            value = json_is_array(value) ? json_array_get(value, 0) : value;
             fputc(',', file);
-            if (json_is_string(value))
-                put_csv_text(file, json_string_value(value));
-            else if (json_is_number(value))
-                fprintf(file, "%.*g", json_is_integer(value) ? 17 : DIGITS,
-                        json_number_value(value));
+            put_cell(file, fields[i], walk.result, COLUMNS[i].inner_key);
         }
         fputs("\r\n", file);
     }
-    if (json_object_get(document, "partial"))
-        fprintf(file, "partial,interrupted%.*s\r\n", ASSAY_COUNT(COLUMNS) - 1,
-                ",,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,");
+    if (!run->partial)
+        return;
+    fputs("partial,interrupted", file);
+    for (int i = 1; i < ASSAY_COUNT(COLUMNS); i++)
+        fputc(',', file);
+    fputs("\r\n", file);
 }
 
-static json_t *gbench_run(const char *name, const json_t *result, size_t family, double time) {
+static json_t *gbench_run(const Result *result, int family, double time) {
     json_t *run =
-        json_pack("{s:s, s:I, s:i, s:s, s:s, s:I, s:i, s:I, s:f, s:f, s:s}", "name", name,
-                  "family_index", (json_int_t)family, "per_family_instance_index", 0, "run_name",
-                  name, "run_type", "iteration", "repetitions",
-                  (json_int_t)json_array_size(json_object_get(result, "samples_ns")), "threads", 1,
-                  "iterations", json_integer_value(json_object_get(result, "batch")), "real_time",
-                  time, "cpu_time", time, "time_unit", "ns");
-    if (json_object_get(result, "sampled"))
+        json_pack("{s:s, s:i, s:i, s:s, s:s, s:i, s:i, s:I, s:f, s:f, s:s}", "name", result->name,
+                  "family_index", family, "per_family_instance_index", 0, "run_name", result->name,
+                  "run_type", "iteration", "repetitions", result->samples_ns.count, "threads", 1,
+                  "iterations", (json_int_t)result->batch.value, "real_time", time, "cpu_time",
+                  time, "time_unit", "ns");
+    if (result->sampled)
         json_object_set_new(run, "label", json_string("checked on a sample"));
     return run;
 }
 
 // Each sample is one of Google Benchmark's repetitions, which its U test needs.
-void write_gbench(FILE *file, const json_t *document) {
-    json_t *runs = json_array();
-    size_t family = 0;
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(document, "tests"), name, result) {
-        const json_t *samples = json_object_get(result, "samples_ns");
-        for (size_t i = 0; i < json_array_size(samples); i++) {
-            json_t *run =
-                gbench_run(name, result, family, json_number_value(json_array_get(samples, i)));
-            json_object_set_new(run, "repetition_index", json_integer((json_int_t)i));
-            json_array_append_new(runs, run);
-        }
-        if (!samples)
-            continue;
-        json_t *median = gbench_run(name, result, family++,
-                                    json_number_at(json_object_get(result, "time_ns"), "median"));
-        json_object_update_new(median, json_pack("{s:s+, s:s, s:s, s:s}", "name", name, "_median",
-                                                 "run_type", "aggregate", "aggregate_name",
-                                                 "median", "aggregate_unit", "time"));
-        json_array_append_new(runs, median);
+static void put_gbench_family(JsonWriter *writer, const Result *result, int family) {
+    for (int i = 0; i < result->samples_ns.count; i++) {
+        json_t *repetition = gbench_run(result, family, result->samples_ns.items[i]);
+        json_object_set_new(repetition, "repetition_index", json_integer(i));
+        json_write(writer, NULL, repetition);
     }
-    const json_t *machine = json_object_get(document, "machine");
-    json_t *whole =
-        json_pack("{s:{s:s, s:s, s:s, s:i}, s:o}", "context", "date",
-                  json_text_at(document, "date"), "host_name", json_text_at(machine, "host"),
-                  "executable", json_text_at(document, "CommandLine"), "num_cpus",
-                  (int)strtol(json_text_at(machine, "cores"), NULL, 10), "benchmarks", runs);
-    if (json_object_get(document, "partial"))
-        json_object_set_new(json_object_get(whole, "context"), "partial", json_true());
-    write_json(file, whole);
-    json_decref(whole);
+    json_t *median = gbench_run(result, family, result->time_ns->median);
+    json_object_update_new(median, json_pack("{s:s+, s:s, s:s, s:s}", "name", result->name,
+                                             "_median", "run_type", "aggregate", "aggregate_name",
+                                             "median", "aggregate_unit", "time"));
+    json_write(writer, NULL, median);
+}
+
+void write_gbench(FILE *file, const Run *run) {
+    json_t *context =
+        json_pack("{s:s, s:s, s:s, s:i}", "date", or_empty(run->date), "host_name",
+                  or_empty(run->machine->host), "executable", or_empty(run->command_line),
+                  "num_cpus", (int)strtol(or_empty(run->machine->cores), NULL, 10));
+    if (run->partial)
+        json_object_set_new(context, "partial", json_true());
+    JsonWriter writer = {file, STYLE_FILE};
+    json_write_open(&writer, NULL, '{');
+    json_write(&writer, "context", context);
+    json_write_open(&writer, "benchmarks", '[');
+    int family = 0;
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
+        if (walk.result->time_ns)
+            put_gbench_family(&writer, walk.result, family++);
+    json_write_close(&writer, ']');
+    json_write_close(&writer, '}');
+    fputc('\n', file);
 }

@@ -1,15 +1,16 @@
-// The file formats of results. Each is written from the JSON document.
+// The file formats of results. Each is written one result at a time.
 #ifndef ASSAY_RESULTS_FORMATS_H
 #define ASSAY_RESULTS_FORMATS_H
 
-#include <jansson.h>
+#include "results/run.h"
+
 #include <stdio.h>
 
-typedef void FormatWriter(FILE *file, const json_t *document);
+typedef void FormatWriter(FILE *file, const Run *run);
 
-FormatWriter write_json, write_junit, write_csv, write_gbench;
+FormatWriter write_json, write_junit, write_csv, write_gbench, write_html;
 
-// The page holds one document, or an array of them to be shown side by side.
-FormatWriter write_html;
+// A page that shows several runs side by side.
+void write_html_of_runs(FILE *file, const Run *runs, int count);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "config.h"
 #include "core/base.h"
+#include "results/record_reader.h"
+#include "results/record_writer.h"
+#include "results/store.h"
 #include "runner/files/json.h"
 #include "runner/files/output_file.h"
 
@@ -13,7 +16,7 @@
 // The first line says which run it is, and each later one holds a case's results.
 static char *path;
 static FILE *file;
-static json_t *recalled;
+static ResultStore *recalled;
 
 static const char *first_results_file(void) {
     const char *const paths[] = {
@@ -31,16 +34,16 @@ static json_t *describe_run(void) {
     char *flags = text_copy(strchrnul(settings.command_line, ' '));
     for (char *at; (at = strstr(flags, " --resume"));)
         memmove(at, at + strlen(" --resume"), strlen(at + strlen(" --resume")) + 1);
-    const json_t *facts = hosts.all[0].facts;
+    const Machine *facts = hosts.all[0].facts;
     json_t *run = json_pack("{s:s, s:s, s:o, s:s, s:s}", "version", ASSAY_VERSION, "program",
                             program_invocation_short_name, "flags", json_text(flags), "host",
-                            json_text_at(facts, "host"), "cpu", json_text_at(facts, "cpu"));
+                            or_empty(facts->host), "cpu", or_empty(facts->cpu));
     free(flags);
     return run;
 }
 
-static void write_line(const json_t *line) {
-    if (json_dumpf(line, file, JSON_COMPACT) != 0 || fputc('\n', file) == EOF || fflush(file) != 0)
+static void end_line(void) {
+    if (fputc('\n', file) == EOF || fflush(file) != 0 || ferror(file))
         die("cannot write %s: %s", path, strerror(errno));
 }
 
@@ -57,6 +60,24 @@ static void check_header(json_t *header) {
     settings.seed = strtoull(json_text_at(header, "seed"), NULL, 10);
 }
 
+// Returns what is wrong with the line, to be freed; or NULL.
+static char *recall_results(json_t *line) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(line, name, value) {
+        Result result = {text_copy(name)};
+        char *fault = record_from_json(&RESULT_SCHEMA, &result, name, value);
+        if (!fault && !(result.backend && result.op && result.variant))
+            fault = text_format("\"%s\" does not name its kernel", name);
+        if (!fault)
+            store_put(recalled, &result);
+        record_clear(&RESULT_SCHEMA, &result);
+        if (fault)
+            return fault;
+    }
+    return NULL;
+}
+
 // Returns the length of its whole lines. A kill may have cut the last one short.
 static off_t read_lines(FILE *earlier) {
     char *text = NULL;
@@ -65,14 +86,18 @@ static off_t read_lines(FILE *earlier) {
     for (ssize_t length;
          (length = getline(&text, &capacity, earlier)) > 0 && text[length - 1] == '\n';
          whole += length) {
-        json_t *line = json_loadb(text, (size_t)length, 0, NULL);
-        if (!json_is_object(line))
-            die("--resume: %s is damaged after %jd bytes; cut it there, or delete it", path,
-                (intmax_t)whole);
-        if (whole == 0)
+        json_error_t error;
+        json_t *line = json_loadb(text, (size_t)length, 0, &error);
+        const char *fault = !line                   ? error.text
+                            : !json_is_object(line) ? "a line is not an object"
+                                                    : NULL;
+        if (!fault && whole == 0)
             check_header(line);
-        else
-            json_object_update(recalled, line);
+        else if (!fault)
+            fault = recall_results(line);
+        if (fault)
+            die("--resume: %s is damaged after %jd bytes (%s); cut it there, or delete it", path,
+                (intmax_t)whole, fault);
         json_decref(line);
     }
     free(text);
@@ -86,29 +111,28 @@ void journal_open(void) {
     if (!results)
         return;
     path = text_format("%s.journal", results);
-    recalled = json_object();
+    recalled = store_create();
     FILE *earlier = settings.resume ? fopen(path, "re") : NULL;
     const off_t kept = earlier ? read_lines(earlier) : 0;
     if (earlier && (fclose(earlier) != 0 || truncate(path, kept) != 0))
         die("cannot write %s: %s", path, strerror(errno));
     if (earlier)
-        warn_user("%zu results are kept from before", json_object_size(recalled));
+        warn_user("%d results are kept from before", store_count(recalled));
 }
 
 bool journal_recall(Case *test) {
-    const int count = json_object_size(recalled) > 0 ? test->row_count : 0;
-    // The first round only looks.
-    for (int i = 0; i < 2 * count; i++) {
-        Row *row = &test->rows[i % count];
-        json_t *key = row_key(test, row);
-        json_t *result = json_object_get(recalled, json_string_value(key));
-        json_decref(key);
-        if (result_status(result) == STATUS_COUNT)
-            return false;
-        if (i >= count)
-            row->result = json_incref(result);
+    bool has_all = store_count(recalled) > 0;
+    for (Row *row = test->rows; row < test->rows + test->row_count && has_all; row++) {
+        char *name = row_result_name(test, row);
+        row->result = store_find(recalled, name);
+        has_all = row->result != NULL;
+        free(name);
     }
-    return count > 0;
+    for (Row *row = test->rows; row < test->rows + test->row_count && !has_all; row++) {
+        result_free(row->result);
+        row->result = NULL;
+    }
+    return has_all;
 }
 
 static void set_earlier_aside(void) {
@@ -120,8 +144,8 @@ static void set_earlier_aside(void) {
 }
 
 // The file is begun only now, so that a run which is refused leaves none.
-void journal_add(json_t *results) {
-    if (json_object_size(results) == 0)
+void journal_add(const Result *const *results, int count) {
+    if (count == 0)
         return;
     if (!file && !settings.resume)
         set_earlier_aside();
@@ -130,10 +154,15 @@ void journal_add(json_t *results) {
     if (ftello(file) == 0) {
         json_t *header = describe_run();
         json_object_set_new(header, "seed", json_sprintf("%" PRIu64, settings.seed));
-        write_line(header);
-        json_decref(header);
+        json_write(&(JsonWriter){file, STYLE_JOURNAL}, NULL, header);
+        end_line();
     }
-    write_line(results);
+    JsonWriter writer = {file, STYLE_JOURNAL};
+    json_write_open(&writer, NULL, '{');
+    for (int i = 0; i < count; i++)
+        record_write(&writer, results[i]->name, &RESULT_SCHEMA, results[i]);
+    json_write_close(&writer, '}');
+    end_line();
 }
 
 const char *journal_path(void) {

@@ -12,8 +12,8 @@ void journal_open(void);
 // Gives the rows the results that they had in that run, if all had one. Any thread may call it.
 bool journal_recall(Case *test);
 
-// `results` holds a case's, by name. The run must have a journal.
-void journal_add(json_t *results);
+// Adds the results of one case. The run must have a journal.
+void journal_add(const Result *const *results, int count);
 
 // Returns NULL if the run has none.
 const char *journal_path(void);

@@ -2,29 +2,35 @@
 #ifndef ASSAY_RESULTS_PRETTY_H
 #define ASSAY_RESULTS_PRETTY_H
 
-#include "core/protocol.h"
+#include "results/run.h"
+#include "runner/files/text_map.h"
 
-#include <jansson.h>
 #include <stdio.h>
+
+typedef struct {
+    char *op, *backend;
+    long of_status[STATUS_COUNT];
+} StatusCounts;
 
 typedef struct {
     FILE *file;
     bool color;
     bool is_benchmark;
-    json_t *counts;   // by operator, backend and status
-    json_t *flags;    // those that have been shown in short, and are explained at the end
-    json_t *repeated; // how often each thing was left out, having been said before
+    LIST_OF(StatusCounts) counts;
+
+    TextMap *flags;    // those that have been shown in short, and are explained at the end
+    TextMap *repeated; // how often each thing was left out, because it had been said before
 } Pretty;
 
-void pretty_header(Pretty *pretty, const json_t *document);
+void pretty_header(Pretty *pretty, const Run *run);
 
 // One case, with a result for each kernel. `before_printing` is called if there is anything to say.
-void pretty_block(Pretty *pretty, const char *title, const json_t *results,
+void pretty_block(Pretty *pretty, const char *title, const Result *const *results, int count,
                   void (*before_printing)(void));
 
-void pretty_footer(Pretty *pretty, const json_t *document, const long counts[STATUS_COUNT]);
+void pretty_footer(Pretty *pretty, const Run *run, const long counts[STATUS_COUNT]);
 
-void pretty_lines(const Pretty *pretty, const json_t *lines);
+void pretty_lines(const Pretty *pretty, Texts lines);
 
 // Three significant digits and a unit, such as "12.3 us".
 enum { QUANTITY_SIZE = 32 };

@@ -6,7 +6,6 @@
 #include "results/formats.h"
 #include "results/journal.h"
 #include "results/pretty.h"
-#include "runner/files/json.h"
 #include "runner/files/output_file.h"
 
 #include <errno.h>
@@ -26,7 +25,7 @@ typedef struct {
 } Destination;
 
 static struct {
-    json_t *results, *tests;
+    Run run;
     bool keeps_tests, shows_progress, progress_shown;
     Pretty pretty[MAX_PRETTY];
     OutputFile pretty_files[MAX_PRETTY];
@@ -77,30 +76,26 @@ void report_check_outputs(TextList also_written, TextList also_read) {
     free(read.items);
 }
 
-static void set_text(const char *key, char *text) {
-    json_object_set_new(report.results, key, json_text(text));
-    free(text);
-}
-
-static void begin_results(ReportKind kind) {
+static Run begin_run(ReportKind kind) {
     char date[32];
     strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    report.results =
-        json_pack("{s:i, s:s}", "format", RESULTS_FORMAT, "Version", "Assay " ASSAY_VERSION);
-    set_text("CommandLine", text_copy(settings.command_line));
-    set_text("Seed", text_format("%" PRIu64, settings.seed));
-    set_text("Iterations",
-             settings.iterations ? text_format("%d", settings.iterations) : text_copy("adaptive"));
-    set_text("Threads", text_format("%d", settings.threads));
-    set_text("Dataset mode", text_copy(MODE_NAMES[settings.mode]));
-    set_text("date", text_copy(date));
-    if (settings.shard)
-        set_text("shard", text_copy(settings.shard));
+    Run run = {
+        .format = RESULTS_FORMAT,
+        .version = text_copy("Assay " ASSAY_VERSION),
+        .command_line = utf8_copy(settings.command_line),
+        .seed = text_format("%" PRIu64, settings.seed),
+        .iterations =
+            settings.iterations ? text_format("%d", settings.iterations) : text_copy("adaptive"),
+        .threads = text_format("%d", settings.threads),
+        .mode = text_copy(MODE_NAMES[settings.mode]),
+        .date = text_copy(date),
+        .shard = utf8_copy(settings.shard),
+        .machine = catalogue_machine(),
+        .tests = kind == REPORT_LIST ? NULL : store_create(),
+    };
     if (settings.sample)
-        json_add_lines(report.results, "flags", SAMPLE_FLAG);
-    json_object_set_new(report.results, "machine", catalogue_machine());
-    report.tests = json_object();
-    json_object_set_new(report.results, kind == REPORT_LIST ? "list_tests" : "tests", report.tests);
+        texts_add(&run.flags, SAMPLE_FLAG);
+    return run;
 }
 
 static void add_pretty(const char *path, ReportKind kind) {
@@ -111,11 +106,11 @@ static void add_pretty(const char *path, ReportKind kind) {
     *pretty =
         (Pretty){path ? output->file : stdout, settings.color && !path, kind == REPORT_BENCHMARK};
     if (kind != REPORT_LIST)
-        pretty_header(pretty, report.results);
+        pretty_header(pretty, &report.run);
 }
 
 void report_open(ReportKind kind, long total_rows) {
-    begin_results(kind);
+    report.run = begin_run(kind);
     Destination destinations[FILE_KINDS];
     list_destinations(destinations);
     report.keeps_tests = kind == REPORT_BENCHMARK;
@@ -153,9 +148,8 @@ void report_listed(long id, const char *mode, const char *status, const char *na
     check_console();
     if (!report.keeps_tests)
         return;
-    json_object_set_new(
-        report.tests, key,
-        json_pack("{s:o, s:s, s:s}", "name", json_text(name), "mode", mode, "status", status));
+    const ListedCase listed = {text_copy(key), utf8_copy(name), text_copy(mode), text_copy(status)};
+    LIST_ADD(report.run.list_tests, listed);
 }
 
 static void clear_progress(void) {
@@ -188,91 +182,77 @@ void report_progress(const Case *test) {
     pthread_mutex_unlock(&lock);
 }
 
-static void count_result(const json_t *result) {
-    const Status status = result_status(result);
-    report.tally.counts[status]++;
-    report.tally.bad += status_is_bad(status);
-    report.rows_done++;
-}
-
-static void print_block(const char *title, const json_t *results) {
+static void add_results(const char *title, const Result *const *results, int count) {
+    for (int i = 0; i < count; i++) {
+        report.tally.counts[results[i]->status]++;
+        report.tally.bad += status_is_bad(results[i]->status);
+        report.rows_done++;
+        if (report.keeps_tests)
+            store_put(report.run.tests, results[i]);
+    }
     for (int i = 0; i < report.pretty_count; i++)
-        pretty_block(&report.pretty[i], title, results, clear_progress);
+        pretty_block(&report.pretty[i], title, results, count, clear_progress);
     check_console();
 }
 
-static void add_by_name(json_t *object, const Case *test) {
-    for (const Row *row = test->rows; row < test->rows + test->row_count; row++) {
-        json_t *key = row_key(test, row);
-        if (result_status(row->result) != STATUS_COUNT)
-            json_object_set(object, json_string_value(key), row->result);
-        json_decref(key);
-    }
+// Returns how many of the case's results have a status.
+static int gather_results(const Case *test, const Result *results[MAX_KERNELS]) {
+    int count = 0;
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++)
+        if (row->result && row->result->status != STATUS_NONE)
+            results[count++] = row->result;
+    return count;
 }
 
-// An interruption holds the lock while it ends the workers, so that is not kept as their crash.
+// An interruption holds the lock while it kills the workers, so the journal never gets the crashes
+// that this causes.
 void report_journal(const Case *test) {
     if (!journal_path())
         return;
-    json_t *by_name = json_object();
-    add_by_name(by_name, test);
+    const Result *results[MAX_KERNELS];
+    const int count = gather_results(test, results);
     pthread_mutex_lock(&lock);
-    journal_add(by_name);
+    journal_add(results, count);
     pthread_mutex_unlock(&lock);
-    json_decref(by_name);
 }
 
 bool report_case(const Case *test) {
-    pthread_mutex_lock(&lock);
-    const long bad_before = report.tally.bad;
-    json_t *results = json_array();
-    for (int i = 0; i < test->row_count; i++) {
-        json_t *result = test->rows[i].result;
-        if (result_status(result) == STATUS_COUNT)
-            continue;
-        count_result(result);
-        json_array_append(results, result);
-    }
-    if (report.keeps_tests)
-        add_by_name(report.tests, test);
+    const Result *results[MAX_KERNELS];
+    const int count = gather_results(test, results);
     char params[PARAMS_TEXT_SIZE];
     params_format(&test->op->op, test->values, params);
     char *title = text_format("%s/%s@%s", test->op->op.name, test->suite, params);
-    if (json_array_size(results) > 0)
-        print_block(title, results);
-    free(title);
-    json_decref(results);
+    pthread_mutex_lock(&lock);
+    const long bad_before = report.tally.bad;
+    add_results(title, results, count);
     show_progress(test);
     const bool passed = report.tally.bad == bad_before;
     pthread_mutex_unlock(&lock);
+    free(title);
     return passed;
 }
 
 void report_suite(const Operator *op, const char *check, const char *suite, const char *errors,
-                  json_t *result) {
-    json_object_update_new(
-        result, json_pack("{s:s, s:s, s:o, s:s, s:o, s:[], s:[], s:{}}", "status",
-                          STATUS_NAMES[errors ? STATUS_FAILED : STATUS_PASSED], "backend",
-                          PORTABLE_BACKEND, "operator", json_text(op->op.name), "variant", check,
-                          "suite", json_text(suite), "expected_errors", "infos", "measurements"));
-    json_add_lines(result, "errors", errors);
-    char *name = text_format("CPU/%s/%s/%s", op->op.name, check, suite);
-    count_result(result);
-    json_t *results = json_pack("[O]", result);
-    print_block(name, results);
-    json_decref(results);
-    json_object_set_new(report.tests, name, result);
+                  int case_count) {
+    char *name = text_format("%s/%s/%s/%s", PORTABLE_BACKEND, op->op.name, check, suite);
+    Result *result = result_create(name, PORTABLE_BACKEND, op->op.name, check, suite);
+    result->status = errors ? STATUS_FAILED : STATUS_PASSED;
+    texts_add(&result->errors, errors);
+    if (case_count > 0)
+        result->cases = optional_int(case_count);
+    add_results(name, (const Result *[]){result}, 1);
+    result_free(result);
     free(name);
 }
 
-json_t *report_results(void) {
-    return report.results;
+Run *report_run(void) {
+    return &report.run;
 }
 
 Tally report_close(void) {
     clear_progress();
-    const bool ran = json_object_get(report.results, "tests") != NULL;
-    json_object_set_new(report.results, "seconds", json_real(clock_seconds() - report.start));
+    Run *run = &report.run;
+    run->seconds = optional_real(clock_seconds() - report.start);
     Destination destinations[FILE_KINDS];
     list_destinations(destinations);
     fflush(stdout);
@@ -280,25 +260,24 @@ Tally report_close(void) {
         if (!destinations[i].path)
             continue;
         if (text_equal(destinations[i].path, "/dev/stdout")) {
-            destinations[i].write(stdout, report.results);
+            destinations[i].write(stdout, run);
             continue;
         }
         OutputFile output = output_open(destinations[i].path);
-        destinations[i].write(output.file, report.results);
+        destinations[i].write(output.file, run);
         output_commit(&output);
     }
     for (int i = 0; i < report.pretty_count; i++) {
-        if (ran)
-            pretty_footer(&report.pretty[i], report.results, report.tally.counts);
+        if (run->tests)
+            pretty_footer(&report.pretty[i], run, report.tally.counts);
         if (report.pretty_files[i].file)
             output_commit(&report.pretty_files[i]);
     }
     fflush(stdout);
     check_console();
-    const json_t *errors = json_object_get(report.results, "errors");
-    for (size_t i = 0; i < json_array_size(errors); i++)
-        warn_user("%s", json_text_in(errors, i));
-    json_decref(report.results);
+    for (int i = 0; i < run->errors.count; i++)
+        warn_user("%s", run->errors.items[i]);
+    run_free(run);
     return report.tally;
 }
 
@@ -313,8 +292,8 @@ void report_close_early(void) {
         text_append(&line, " ", "of %ld", report.total_rows);
     text_append(&line, " ", "results%s",
                 journal_path() ? "; the same command with --resume goes on" : "");
-    json_object_set_new(report.results, "partial", json_true());
-    json_add_lines(report.results, "errors", line);
+    report.run.partial = true;
+    texts_add(&report.run.errors, line);
     free(line);
     report_close();
 }

@@ -2,9 +2,8 @@
 #ifndef ASSAY_RESULTS_REPORT_H
 #define ASSAY_RESULTS_REPORT_H
 
+#include "results/run.h"
 #include "runner/cases/case.h"
-
-enum { RESULTS_FORMAT = 1 };
 
 #define SAMPLE_FLAG "--sample was given, so large outputs may have been compared only in part"
 
@@ -15,7 +14,7 @@ typedef struct {
     long bad;
 } Tally;
 
-// Before the run: can each output be written, and is none of them one of the user's inputs?
+// Ends the program, before the run, if an output cannot be written or is one of the user's inputs.
 void report_check_outputs(TextList also_written, TextList also_read);
 
 // `total_rows` is for the progress line, and is 0 if it is not known.
@@ -32,20 +31,20 @@ void report_journal(const Case *test);
 // Returns false if one of its rows did not pass.
 bool report_case(const Case *test);
 
-// The result of a check on a whole suite, which failed if there are `errors`. It takes `result`,
-// which may hold more keys.
+// The result of a check on a whole suite, which failed if there are `errors`. `case_count` is 0 for
+// a check that runs no cases of its own.
 void report_suite(const Operator *op, const char *check, const char *suite, const char *errors,
-                  json_t *result);
+                  int case_count);
 
-// The document so far. It holds the "tests" of a benchmark, and of any run that writes a file.
-json_t *report_results(void);
+// The run so far. Its results are kept only in a benchmark, or if a file is to be written.
+Run *report_run(void);
 
 Tally report_close(void);
 
 // For an interruption's thread: marks the results as partial, and writes them.
 void report_close_early(void);
 
-// Only the calling thread goes on with the report. Another that tries waits for good.
+// Takes the report for the calling thread. From then on, any other thread that uses it blocks.
 void report_hold(void);
 
 #endif

@@ -6,7 +6,6 @@
 #include "results/formats.h"
 #include "results/journal.h"
 #include "runner/cases/tunings.h"
-#include "runner/files/json_file.h"
 #include "runner/files/tensor_file.h"
 #include "tests/fuzz/targets.h"
 #include "tools/assay/commands.h"
@@ -21,27 +20,23 @@ void fuzz_tensors(const char *bytes, size_t size) {
     free(file.data.data);
 }
 
-// These do with a file what compare, report and merge do.
+// These do with a file what compare, report and merge do, and what a run does as it ends.
 void fuzz_results(const char *bytes, size_t size) {
-    json_t *newer = results_read(save_as("r.json", bytes, size));
-    json_t *older = json_deep_copy(newer);
-    write_html(stdout, newer);
-    gate_pair_files(newer, older);
-    gate_judge(newer, 5);
-    json_decref(newer);
-    json_decref(older);
+    const char *path = save_as("r.json", bytes, size);
+    Run newer = run_read(path);
+    Run older = run_read(path);
+    gate_pair_files(&newer, &older);
+    gate_judge(&newer, 5);
+    sweeps_mark(&newer);
+    FormatWriter *const writers[] = {write_json, write_junit, write_csv, write_html};
+    for (int i = 0; i < ASSAY_COUNT(writers); i++)
+        writers[i](stdout, &newer);
+    if (newer.machine)
+        write_gbench(stdout, &newer);
+    run_free(&newer);
+    run_free(&older);
     command_merge(3,
                   (char *[]){(char[]){"merge"}, (char[]){"r.json"}, (char[]){"-o/dev/null"}, NULL});
-}
-
-// A whole line serves as a run's results, and goes where those that are recalled do.
-static void finish_run(const char *line) {
-    json_t *run = json_pack("{s:o?}", "tests", json_loads(line, JSON_DISABLE_EOF_CHECK, NULL));
-    sweeps_mark(run);
-    FormatWriter *const writers[] = {write_json, write_junit, write_csv, write_gbench};
-    for (int i = 0; i < ASSAY_COUNT(writers); i++)
-        writers[i](stdout, run);
-    json_decref(run);
 }
 
 void fuzz_journals(const char *bytes, size_t size) {
@@ -49,7 +44,7 @@ void fuzz_journals(const char *bytes, size_t size) {
     settings.json_file = "r.json";
     if (!header) {
         journal_open();
-        journal_add(json_pack("{s:{}}", "case"));
+        journal_add((const Result *[]){&(Result){(char[]){"case"}}}, 1);
         header = read_first_line(journal_path());
         settings.resume = true;
     }
@@ -57,7 +52,6 @@ void fuzz_journals(const char *bytes, size_t size) {
     char *text = text_format("%s%s%s", size % 2 ? header : "", size % 2 ? "\n" : "", bytes);
     save_as("r.json.journal", text, strlen(text));
     free(text);
-    finish_run(bytes);
     journal_open();
 }
 

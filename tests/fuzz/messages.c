@@ -1,6 +1,7 @@
 // The messages between a runner and a worker. A header's type chooses what its message holds.
 #include "core/base.h"
 #include "core/binding.h"
+#include "results/record.h"
 #include "runner/workers/hosts.h"
 #include "tests/fuzz/targets.h"
 #include "validation/requests.h"
@@ -25,6 +26,7 @@ static void read_operator_and_plan(Wire *wire) {
 static void read_message(Wire *wire) {
     AssayTensor tensor = {0};
     Verdict verdict = {0};
+    Machine machine = {0};
     switch ((unsigned)wire->type % KIND_COUNT) {
     case OPERATOR:
         read_operator_and_plan(wire);
@@ -39,10 +41,11 @@ static void read_message(Wire *wire) {
         wire_verdict(wire, &verdict);
         break;
     default:
-        json_decref(read_facts(wire));
+        read_facts(wire, &MACHINE_SCHEMA, &machine);
     }
     free(tensor.data);
     verdict_free(&verdict);
+    record_clear(&MACHINE_SCHEMA, &machine);
 }
 
 void fuzz_messages(const char *bytes, size_t size) {

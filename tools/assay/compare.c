@@ -1,52 +1,46 @@
 // assay compare
 #include "benchmark/runner/gate.h"
-#include "core/backend.h"
 #include "core/base.h"
 #include "results/pretty.h"
 #include "runner/cli/options.h"
-#include "runner/files/json.h"
-#include "runner/files/json_file.h"
 #include "tools/assay/commands.h"
 
 static const char USAGE[] =
     "Usage: assay compare OLD.json NEW.json [FLAGS]\nCompares two saved runs, case by case.";
 
-static void note_difference(json_t *newer, const char *what, const json_t *before,
-                            const json_t *after) {
-    if (!before || !after || json_equal(before, after))
-        return;
-    json_t *line = json_sprintf("the runs differ in %s: %s, then %s", what,
-                                json_string_value(before), json_string_value(after));
-    json_add_lines(newer, "notes", json_string_value(line));
-    json_decref(line);
+static void note_difference(Run *newer, const char *what, const char *before, const char *after) {
+    if (before && after && !text_equal(before, after))
+        texts_add_format(&newer->notes, "the runs differ in %s: %s, then %s", what, before, after);
 }
 
-static void note_differences(json_t *newer, const json_t *older) {
-    const json_t *machines[] = {json_object_get(older, "machine"),
-                                json_object_get(newer, "machine")};
-    note_difference(newer, "threads", json_object_get(older, "Threads"),
-                    json_object_get(newer, "Threads"));
-    char key[WORD_SIZE];
-    for (const char *keys = "cpu compiler optimization sanitizer"; next_word(&keys, key);)
-        note_difference(newer, key, json_object_get(machines[0], key),
-                        json_object_get(machines[1], key));
-    const json_t *devices[] = {json_object_get(machines[0], "devices"),
-                               json_object_get(machines[1], "devices")};
-    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
-        note_difference(newer, backend->name,
-                        json_object_get(json_object_get(devices[0], backend->name), "name"),
-                        json_object_get(json_object_get(devices[1], backend->name), "name"));
+static void note_differences(Run *newer, const Run *older) {
+    note_difference(newer, "threads", older->threads, newer->threads);
+    const Machine *then = older->machine;
+    const Machine *now = newer->machine;
+    if (!then || !now)
+        return;
+    note_difference(newer, "cpu", then->cpu, now->cpu);
+    note_difference(newer, "compiler", then->compiler, now->compiler);
+    note_difference(newer, "optimization", then->optimization, now->optimization);
+    note_difference(newer, "sanitizer", then->sanitizer, now->sanitizer);
+    for (int i = 0; i < now->devices.count; i++) {
+        const DeviceFacts *device = &now->devices.items[i];
+        const DeviceFacts *earlier = machine_device(then, device->backend);
+        note_difference(newer, device->backend, earlier ? earlier->name : NULL, device->name);
+    }
 }
 
 // A network's whole pass is compared as one more case.
-static json_t *read_with_network(const char *path) {
-    json_t *results = results_read(path);
-    json_t *network = json_object_get(results, "network");
-    if (json_object_get(network, "time_ns") || json_object_get(network, "instructions")) {
-        json_object_set_new(network, "status", json_string("passed"));
-        json_object_set(json_object_get(results, "tests"), "the whole pass", network);
-    }
-    return results;
+static Run read_with_network(const char *path) {
+    const Run run = run_read(path);
+    const NetworkResult *network = run.network;
+    if (network && (network->time_ns || network->instructions.is_set))
+        store_put(run.tests, &(Result){.name = (char[]){"the whole pass"},
+                                       .status = STATUS_PASSED,
+                                       .time_ns = network->time_ns,
+                                       .samples_ns = network->samples_ns,
+                                       .instructions = network->instructions});
+    return run;
 }
 
 int command_compare(int argc, char **argv) {
@@ -58,17 +52,17 @@ int command_compare(int argc, char **argv) {
     const TextList files = options_parse(argc, argv, USAGE, (const Option *const[]){options, NULL});
     if (files.count != 2)
         die("two results files are needed\n%s", USAGE);
-    json_t *older = read_with_network(files.items[0]);
-    json_t *newer = read_with_network(files.items[1]);
-    gate_pair_files(newer, older);
-    note_differences(newer, older);
-    const int status = gate_judge(newer, percent);
+    Run older = read_with_network(files.items[0]);
+    Run newer = read_with_network(files.items[1]);
+    gate_pair_files(&newer, &older);
+    note_differences(&newer, &older);
+    const int status = gate_judge(&newer, percent);
     const Pretty plain = {stdout};
-    pretty_lines(&plain, json_object_get(newer, "errors"));
-    pretty_lines(&plain, json_object_get(newer, "notes"));
+    pretty_lines(&plain, newer.errors);
+    pretty_lines(&plain, newer.notes);
     puts("This is the weaker test: the machine may have changed between the two runs. "
          "assay-benchmark --baseline-worker times both builds in alternation.");
-    json_decref(newer);
-    json_decref(older);
+    run_free(&newer);
+    run_free(&older);
     return status;
 }

@@ -3,10 +3,10 @@
 #include "core/base.h"
 #include "runner/cli/settings.h"
 #include "runner/cli/startup.h"
-#include "runner/files/json.h"
 #include "runner/files/yaml_tree.h"
 #include "tools/assay/commands.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char USAGE[] = "Usage: assay device_query [FLAGS]\n"
@@ -24,12 +24,12 @@ int command_device_query(int argc, char **argv) {
     bool is_listed = false;
     const char *backends = keep_forever(backend_names(backend_is_device, " "));
     for (char backend[WORD_SIZE]; next_word(&backends, backend);) {
-        const json_t *all = json_object_get(catalogue_probe(0, backend), "all");
-        printf("%s devices: %zu\n", backend, json_array_size(all));
-        for (int i = 0; i < (int)json_array_size(all); i++) {
+        const Texts all = catalogue_probe(0, backend)->all_devices;
+        printf("%s devices: %d\n", backend, all.count);
+        for (int i = 0; i < all.count; i++) {
             if (only >= 0 && only != i)
                 continue;
-            printf("Device id: %d\nName: %s\n", i, json_text_in(all, (size_t)i));
+            printf("Device id: %d\nName: %s\n", i, all.items[i]);
             is_listed = true;
         }
     }

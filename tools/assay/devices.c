@@ -1,9 +1,8 @@
 // assay devices
 #include "core/base.h"
-#include "results/formats.h"
+#include "results/record_writer.h"
 #include "runner/cli/settings.h"
 #include "runner/cli/startup.h"
-#include "runner/files/json.h"
 #include "tools/assay/commands.h"
 
 #include <stdlib.h>
@@ -12,21 +11,20 @@ static void print_backend(const Entry *kernel) {
     const char *backend = kernel->row.backend;
     const Host *host = &hosts.all[kernel->host];
     const char *absence = entry_absence(kernel);
-    const json_t *probe = catalogue_probe(kernel->host, backend);
-    const json_t *device = json_object_get(probe, "device");
+    const DeviceFacts *device = catalogue_device(kernel);
     if (absence)
         printf("%-8sabsent: %s\n", backend, absence);
-    else if (json_object_size(device) > 0)
-        printf("%-8s%s (%s); %s\n", backend, json_text_at(device, "name"),
-               json_text_at(device, "kind"), json_text_at(device, "driver"));
+    else if (device)
+        printf("%-8s%s (%s); %s\n", backend, device->name, or_empty(device->kind),
+               or_empty(device->driver));
     else if (host->emulated)
         printf("%-8semulated by QEMU: checked and counted, never timed\n", backend);
     else
-        printf("%-8s%s, %s cores\n", backend, json_text_at(host->facts, "cpu"),
-               json_text_at(host->facts, "cores"));
-    const json_t *all = json_object_get(probe, "all");
-    for (size_t i = 0; i < json_array_size(all) && (absence || json_array_size(all) > 1); i++)
-        printf("          --device=%zu  %s\n", i, json_text_in(all, i));
+        printf("%-8s%s, %s cores\n", backend, or_empty(host->facts->cpu),
+               or_empty(host->facts->cores));
+    const Texts all = catalogue_probe(kernel->host, backend)->all_devices;
+    for (int i = 0; i < all.count && (absence || all.count > 1); i++)
+        printf("          --device=%d  %s\n", i, all.items[i]);
 }
 
 int command_devices(int argc, char **argv) {
@@ -54,9 +52,9 @@ int command_devices(int argc, char **argv) {
         }
     }
     free(seen);
-    json_t *machine = catalogue_machine();
+    Machine *machine = catalogue_machine();
     if (as_json)
-        write_json(stdout, machine);
-    json_decref(machine);
+        record_print(stdout, &MACHINE_SCHEMA, machine);
+    record_free(&MACHINE_SCHEMA, machine);
     return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
 }

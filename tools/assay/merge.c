@@ -1,9 +1,7 @@
 // assay merge
 #include "core/base.h"
 #include "results/formats.h"
-#include "runner/cases/case.h"
-#include "runner/files/json.h"
-#include "runner/files/json_file.h"
+#include "results/record.h"
 #include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 
@@ -14,18 +12,19 @@ static const char USAGE[] = "Usage: assay merge SHARD.json... -o all.json\n"
 
 typedef struct {
     const char *path;
-    json_t *results;
+    Run run;
     long index, count;
+    int machine; // its place among those of the merged run
 } Shard;
 
 static Shard read_shard(const char *path) {
-    Shard shard = {path, results_read(path)};
+    Shard shard = {path, run_read(path)};
     char *slash;
-    shard.index = strtol(json_text_at(shard.results, "shard"), &slash, 10);
+    shard.index = strtol(or_empty(shard.run.shard), &slash, 10);
     shard.count = *slash == '/' ? strtol(slash + 1, NULL, 10) : 0;
     if (shard.index < 1 || shard.index > shard.count)
         die("%s is not from a run with --shard", path);
-    if (json_object_get(shard.results, "partial"))
+    if (shard.run.partial)
         die("%s is partial; finish that shard with --resume", path);
     return shard;
 }
@@ -36,19 +35,23 @@ static int by_index(const void *a, const void *b) {
 }
 
 static void check_alike(const Shard *first, const Shard *other) {
-    static const char *const KEYS[] = {"Version", "Seed", "Iterations", "Threads", "Dataset mode"};
-    for (int i = 0; i < ASSAY_COUNT(KEYS); i++) {
-        const char *ours = json_text_at(first->results, KEYS[i]);
-        const char *theirs = json_text_at(other->results, KEYS[i]);
-        if (!text_equal(ours, theirs))
-            die("%s and %s differ in %s: %s and %s", first->path, other->path, KEYS[i], ours,
-                theirs);
-    }
+    const struct {
+        const char *key, *ours, *theirs;
+    } texts[] = {
+        {"Version", first->run.version, other->run.version},
+        {"Seed", first->run.seed, other->run.seed},
+        {"Iterations", first->run.iterations, other->run.iterations},
+        {"Threads", first->run.threads, other->run.threads},
+        {"Dataset mode", first->run.mode, other->run.mode},
+    };
+    for (int i = 0; i < ASSAY_COUNT(texts); i++)
+        if (!text_equal(texts[i].ours, texts[i].theirs))
+            die("%s and %s differ in %s: %s and %s", first->path, other->path, texts[i].key,
+                or_empty(texts[i].ours), or_empty(texts[i].theirs));
     if (first->count != other->count)
         die("%s is one of %ld shards, and %s one of %ld", first->path, first->count, other->path,
             other->count);
-    if (!text_equal(json_text_at(first->results, "selection"),
-                    json_text_at(other->results, "selection")))
+    if (!text_equal(first->run.selection, other->run.selection))
         die("%s and %s were cut from different cases or kernels; each shard needs the same flags, "
             "files and workers",
             first->path, other->path);
@@ -76,122 +79,132 @@ static void check_complete(const Shard *shards, int count) {
         die("%ld of the %ld shards are missing: %s", shards->count - count, shards->count, missing);
 }
 
-// Returns the machine's place in the list. A shard opens only the devices that it uses.
-static size_t note_machine(json_t *machines, json_t *machine) {
-    size_t place = 0;
-    for (; place < json_array_size(machines); place++) {
-        json_t *known = json_array_get(machines, place);
-        bool is_same = true;
-        char key[WORD_SIZE];
-        for (const char *keys = "host cpu compiler optimization sanitizer"; next_word(&keys, key);)
-            is_same &= text_equal(json_text_at(known, key), json_text_at(machine, key));
-        const char *backend;
-        json_t *device;
-        json_object_foreach(json_object_get(machine, "devices"), backend, device) {
-            const json_t *used = json_object_get(json_object_get(known, "devices"), backend);
-            is_same &= !used || json_equal(used, device);
-        }
-        if (!is_same)
+// A shard opens only the devices that it uses, so one that the other lacks makes no difference.
+static bool is_same_machine(const Machine *known, const Machine *machine) {
+    bool is_same = text_equal(known->host, machine->host) && text_equal(known->cpu, machine->cpu) &&
+                   text_equal(known->compiler, machine->compiler) &&
+                   text_equal(known->optimization, machine->optimization) &&
+                   text_equal(known->sanitizer, machine->sanitizer);
+    for (int i = 0; i < machine->devices.count; i++) {
+        const DeviceFacts *device = &machine->devices.items[i];
+        const DeviceFacts *used = machine_device(known, device->backend);
+        is_same &= !used || record_equal(&DEVICE_SCHEMA, used, device);
+    }
+    return is_same;
+}
+
+// Moves over the devices and limits that `known` lacks.
+static void complete_machine(Machine *known, const Machine *machine) {
+    for (int i = 0; i < machine->devices.count; i++) {
+        DeviceFacts *device = &machine->devices.items[i];
+        if (machine_device(known, device->backend))
             continue;
-        for (const char *keys = "devices limits"; next_word(&keys, key);)
-            json_object_update_missing(json_object_get(known, key), json_object_get(machine, key));
-        return place;
+        LIST_ADD(known->devices, *device);
+        *device = (DeviceFacts){0};
     }
-    json_array_append_new(machines, machine ? json_incref(machine) : json_object());
-    return place;
-}
-
-static void add_items(json_t *merged, const json_t *shard, const char *key) {
-    json_t *items = json_object_get(shard, key);
-    if (json_array_size(items) > 0 && !json_object_get(merged, key))
-        json_object_set_new(merged, key, json_array());
-    json_array_extend(json_object_get(merged, key), items);
-}
-
-static void drop_repeated_lines(json_t *merged, const char *key) {
-    json_t *seen = json_object();
-    json_t *lines = json_incref(json_object_get(merged, key));
-    json_object_del(merged, key);
-    for (size_t i = 0; i < json_array_size(lines); i++) {
-        const char *line = json_text_in(lines, i);
-        if (!json_object_get(seen, line))
-            json_add_lines(merged, key, line);
-        json_object_set_new(seen, line, json_true());
+    for (int i = 0; i < machine->limits.count; i++) {
+        DeviceLimits *limits = &machine->limits.items[i];
+        if (limits_find(known->limits, limits->device))
+            continue;
+        LIST_ADD(known->limits, *limits);
+        *limits = (DeviceLimits){0};
     }
-    json_decref(lines);
-    json_decref(seen);
 }
 
-static void add_shard(json_t *merged, json_t *machines, const Shard *shard) {
-    const size_t machine = note_machine(machines, json_object_get(shard->results, "machine"));
-    json_t *tests = json_object_get(merged, "tests");
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(shard->results, "tests"), name, result) {
+// Takes what it needs from `machine`, and returns that one's place in the merged run's list.
+static int add_machine(Run *merged, Machine *machine) {
+    for (int place = 0; place < merged->machines.count; place++) {
+        if (is_same_machine(&merged->machines.items[place], machine)) {
+            complete_machine(&merged->machines.items[place], machine);
+            return place;
+        }
+    }
+    LIST_ADD(merged->machines, *machine);
+    *machine = (Machine){0};
+    return merged->machines.count - 1;
+}
+
+// With several machines, each time says whose it is.
+static void name_machine(Result *result, const Run *merged, int place) {
+    if (merged->machines.count == 1)
+        return;
+    const Machine *machine = &merged->machines.items[place];
+    result->machine = optional_int(place);
+    if (result->time_ns)
+        texts_add_format(&result->flags, "one of several machines: timed on %s (%s)",
+                         or_empty(machine->host), or_empty(machine->cpu));
+}
+
+static void add_results(Run *merged, const Shard *shard) {
+    for (ResultWalk walk = {shard->run.tests}; walk_next(&walk);) {
         // Only a check on a whole suite has no parameters, and each shard gives one for its part.
-        const json_t *known = json_object_get(tests, name);
-        if (known && json_object_get(result, "params"))
-            die("%s holds %s, and so does another shard", shard->path, name);
-        json_object_set_new(result, "machine", json_integer((json_int_t)machine));
-        if (!status_is_bad(result_status(known)))
-            json_object_set(tests, name, result);
+        Result *known = store_find(merged->tests, walk.result->name);
+        if (known && walk.result->params.is_set)
+            die("%s holds %s, and so does another shard", shard->path, known->name);
+        name_machine(walk.result, merged, shard->machine);
+        if (!known || !status_is_bad(known->status))
+            store_put(merged->tests, walk.result);
+        result_free(known);
     }
-    char key[WORD_SIZE];
-    for (const char *keys = "errors notes flags departed sweeps"; next_word(&keys, key);)
-        add_items(merged, shard->results, key);
-    json_object_set_new(
-        merged, "seconds",
-        json_real(json_number_at(merged, "seconds") + json_number_at(shard->results, "seconds")));
 }
 
-// With several machines, each time says whose it is, and the run as a whole has no machine.
-static void name_machines(json_t *merged, json_t *machines) {
-    const bool are_several = json_array_size(machines) > 1;
-    json_object_set(merged, are_several ? "machines" : "machine",
-                    are_several ? machines : json_array_get(machines, 0));
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(merged, "tests"), name, result) {
-        const json_t *machine = json_array_get(machines, (size_t)json_number_at(result, "machine"));
-        char *flag = text_format("one of several machines: timed on %s (%s)",
-                                 json_text_at(machine, "host"), json_text_at(machine, "cpu"));
-        if (!are_several)
-            json_object_del(result, "machine");
-        else if (json_object_get(result, "time_ns"))
-            json_add_lines(result, "flags", flag);
-        free(flag);
-    }
-    if (are_several)
-        json_add_lines(merged, "flags",
-                       "the shards ran on several machines, so compare times only within a case");
+static void add_texts(Texts *merged, Texts texts) {
+    for (int i = 0; i < texts.count; i++)
+        texts_add(merged, texts.items[i]);
 }
 
-static json_t *merge(const Shard *shards, int count) {
-    json_t *merged = json_copy(shards->results);
-    char key[WORD_SIZE];
-    for (const char *keys =
-             "shard selection machine seconds tests errors notes flags departed sweeps";
-         next_word(&keys, key);)
-        json_object_del(merged, key);
-    json_object_set_new(merged, "tests", json_object());
-    json_t *machines = json_array();
-    for (int i = 0; i < count; i++)
-        add_shard(merged, machines, &shards[i]);
+static void add_summary(Run *merged, const Run *run) {
+    add_texts(&merged->errors, run->errors);
+    add_texts(&merged->notes, run->notes);
+    add_texts(&merged->flags, run->flags);
+    add_texts(&merged->departed, run->departed);
+    for (int i = 0; i < run->sweeps.count; i++) {
+        LIST_ADD(merged->sweeps, run->sweeps.items[i]);
+        run->sweeps.items[i] = (SizeSweep){0};
+    }
+    merged->seconds = optional_real(merged->seconds.value + run->seconds.value);
+}
+
+// It takes parts of the shards, which are then fit only to be freed.
+static Run merge(Shard *shards, int count) {
+    const Run *first = &shards->run;
+    Run merged = {
+        .format = first->format,
+        .version = utf8_copy(first->version),
+        .command_line = utf8_copy(first->command_line),
+        .seed = utf8_copy(first->seed),
+        .iterations = utf8_copy(first->iterations),
+        .threads = utf8_copy(first->threads),
+        .mode = utf8_copy(first->mode),
+        .date = utf8_copy(first->date),
+        .tests = store_create(),
+    };
+    for (Shard *shard = shards; shard < shards + count; shard++)
+        shard->machine =
+            add_machine(&merged, shard->run.machine ? shard->run.machine : &(Machine){0});
+    for (const Shard *shard = shards; shard < shards + count; shard++) {
+        add_results(&merged, shard);
+        add_summary(&merged, &shard->run);
+    }
     // The notes hold plots, whose lines may rightly repeat.
-    for (const char *keys = "errors flags departed"; next_word(&keys, key);)
-        drop_repeated_lines(merged, key);
-    name_machines(merged, machines);
-    json_decref(machines);
+    texts_drop_repeats(&merged.errors);
+    texts_drop_repeats(&merged.flags);
+    texts_drop_repeats(&merged.departed);
+    if (merged.machines.count > 1) {
+        texts_add(&merged.flags,
+                  "the shards ran on several machines, so compare times only within a case");
+    } else {
+        merged.machine = merged.machines.items;
+        merged.machines.items = NULL;
+        merged.machines.count = 0;
+    }
     return merged;
 }
 
-static long count_failures(json_t *merged) {
-    long count = (long)json_array_size(json_object_get(merged, "errors"));
-    const char *name;
-    json_t *result;
-    json_object_foreach(json_object_get(merged, "tests"), name, result) {
-        count += status_is_bad(result_status(result));
-    }
+static long count_failures(const Run *merged) {
+    long count = merged->errors.count;
+    for (ResultWalk walk = {merged->tests}; walk_next(&walk);)
+        count += status_is_bad(walk.result->status);
     return count;
 }
 
@@ -210,16 +223,15 @@ int command_merge(int argc, char **argv) {
     }
     qsort(shards, (size_t)files.count, sizeof *shards, by_index);
     check_complete(shards, files.count);
-    json_t *merged = merge(shards, files.count);
+    Run merged = merge(shards, files.count);
     OutputFile output = output_open(path);
-    write_json(output.file, merged);
+    write_json(output.file, &merged);
     output_commit(&output);
-    const long failures = count_failures(merged);
-    warn_user("%zu results, with %ld failures", json_object_size(json_object_get(merged, "tests")),
-              failures);
-    json_decref(merged);
+    const long failures = count_failures(&merged);
+    warn_user("%d results, with %ld failures", store_count(merged.tests), failures);
+    run_free(&merged);
     for (int i = 0; i < files.count; i++)
-        json_decref(shards[i].results);
+        run_free(&shards[i].run);
     free(shards);
     return failures > 0 ? EXIT_CASE_FAILED : EXIT_SUCCESS;
 }

@@ -1,9 +1,9 @@
 // assay operators
 #include "core/base.h"
-#include "results/formats.h"
 #include "runner/cli/settings.h"
 #include "runner/cli/startup.h"
 #include "runner/files/json.h"
+#include "runner/files/json_stream.h"
 #include "tools/assay/commands.h"
 
 #include <stdlib.h>
@@ -14,12 +14,18 @@ static const char *const KIND_NAMES[] = {
     [ASSAY_PAIR] = "WxH",         [ASSAY_PAD] = "LxRxTxB",
 };
 
+static void append_word(json_t *object, const char *key, const char *word) {
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    json_array_append_new(json_object_get(object, key), json_text(word));
+}
+
 static json_t *describe_param(const AssayParam *param) {
     json_t *described = json_pack("{s:s, s:s, s:s*}", "name", param->name, "kind",
                                   KIND_NAMES[param->kind], "default", param->preset);
     char word[WORD_SIZE];
     for (const char *rest = param->choices; next_word(&rest, word);)
-        json_add_lines(described, "choices", word);
+        append_word(described, "choices", word);
     double min;
     double max;
     param_range(param, &min, &max);
@@ -41,7 +47,7 @@ static json_t *describe(const Operator *entry) {
                                         op->tensors[i].role == ASSAY_INPUT ? "input" : "output"));
     for (int i = 0; i < entry->kernel_count; i++)
         if (i == 0 || !text_equal(entry->kernels[i]->name, entry->kernels[i - 1]->name))
-            json_add_lines(kernels, entry->kernels[i]->row.backend, entry->kernels[i]->row.variant);
+            append_word(kernels, entry->kernels[i]->row.backend, entry->kernels[i]->row.variant);
     return json_pack("{s:s, s:s?, s:o, s:o, s:o}", "name", op->name, "meaning", op->meaning,
                      "params", params, "tensors", tensors, "kernels", kernels);
 }
@@ -97,8 +103,7 @@ static void print_in_brief(const Operator *entry) {
     for (int i = 0; i < entry->kernel_count; i++)
         if (find_word(backends, entry->kernels[i]->row.backend) < 0)
             text_append(&backends, " ", "%s", entry->kernels[i]->row.backend);
-    printf("%-20s%s\n%20s%s\n", entry->op.name, entry->op.meaning ? entry->op.meaning : "", "",
-           backends);
+    printf("%s\n    %s\n    %s\n", entry->op.name, or_empty(entry->op.meaning), backends);
     free(backends);
 }
 
@@ -127,7 +132,7 @@ int command_operators(int argc, char **argv) {
             print_in_brief(op);
     }
     if (as_json)
-        write_json(stdout, named ? json_array_get(all, 0) : all);
+        json_print(stdout, json_incref(named ? json_array_get(all, 0) : all));
     json_decref(all);
     return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
 }

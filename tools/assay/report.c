@@ -2,8 +2,6 @@
 #include "core/base.h"
 #include "results/formats.h"
 #include "runner/cli/options.h"
-#include "runner/files/json.h"
-#include "runner/files/json_file.h"
 #include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 
@@ -19,17 +17,18 @@ int command_report(int argc, char **argv) {
     const TextList files = options_parse(argc, argv, USAGE, (const Option *const[]){options, NULL});
     if (files.count == 0 || !path)
         die("%s is needed\n%s", files.count ? "-o" : "a results file", USAGE);
-    json_t *runs = json_array();
+    Run *runs = allocate((size_t)files.count, sizeof *runs);
     for (int i = 0; i < files.count; i++) {
         if (same_file(files.items[i], path))
             die("the page would replace %s", files.items[i]);
-        json_t *run = results_read(files.items[i]);
-        json_object_set_new(run, "file", json_text(files.items[i]));
-        json_array_append_new(runs, run);
+        runs[i] = run_read(files.items[i]);
+        text_set(&runs[i].file, files.items[i]);
     }
     OutputFile output = output_open(path);
-    write_html(output.file, runs);
+    write_html_of_runs(output.file, runs, files.count);
     output_commit(&output);
-    json_decref(runs);
+    for (int i = 0; i < files.count; i++)
+        run_free(&runs[i]);
+    free(runs);
     return EXIT_SUCCESS;
 }

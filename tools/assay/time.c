@@ -7,7 +7,6 @@
 #include "results/report.h"
 #include "runner/cases/tunings.h"
 #include "runner/cli/startup.h"
-#include "runner/files/json.h"
 #include "runner/files/output_file.h"
 #include "tools/assay/commands.h"
 #include "tools/assay/model_options.h"
@@ -90,15 +89,14 @@ static void write_output(const Network *network) {
     free(values);
 }
 
-static void write_to(const char *path, FILE *otherwise, FormatWriter *write,
-                     const json_t *results) {
+static void write_to(const char *path, FILE *otherwise, FormatWriter *write, const Run *results) {
     OutputFile output = path ? output_open(path) : (OutputFile){otherwise};
     write(output.file, results);
     if (path)
         output_commit(&output);
 }
 
-static void write_logs(const json_t *results) {
+static void write_logs(const Run *results) {
     if (log_format == FORMAT_CAFFE)
         write_to(log_file, stderr, write_caffe_log, results);
     else if (log_format != FORMAT_NONE)
@@ -109,24 +107,20 @@ static void write_logs(const json_t *results) {
 }
 
 static void report_network(const Network *network) {
-    json_t *results = report_results();
-    json_object_set_new(results, "network", network->summary);
-    json_object_set(network->summary, "cpu", json_object_get(network->link->host->facts, "cpu"));
-    json_object_set_new(json_object_get(results, "machine"), "limits", limits_take());
+    Run *run = report_run();
+    run->network = network->summary;
+    run->machine->limits = limits_take();
     bool is_first_fault = true;
     for (int i = 0; i < network->graph->layer_count; i++) {
-        json_t *result = network->cases[i].rows->result;
-        if (result_status(result) != STATUS_PASSED && is_first_fault) {
-            const char *reason = json_text_at(result, "reason");
-            json_add_lines(
-                results, "errors",
-                graph_text(network->graph, "%s: %s: %s", network->graph->layers[i].origin,
-                           json_text_at(result, "status"),
-                           *reason ? reason : json_text_in(json_object_get(result, "errors"), 0)));
+        Result *result = network->cases[i].rows->result;
+        if (result->status != STATUS_PASSED && is_first_fault) {
+            texts_add_format(&run->errors, "%s: %s: %s", network->graph->layers[i].origin,
+                             STATUS_NAMES[result->status],
+                             result->reason ? result->reason : texts_first(result->errors));
             is_first_fault = false;
         }
         report_case(&network->cases[i]);
-        json_decref(result);
+        result_free(result);
     }
 }
 
@@ -144,15 +138,15 @@ int command_time(int argc, char **argv) {
     const bool passed = network_check(&network, input);
     char *fault = passed && !network.total.is_emulated ? network_time(&network) : NULL;
     if (network.total.is_emulated)
-        json_add_lines(network.summary, "flags", "emulated, so not timed");
+        texts_add(&network.summary->flags, "emulated, so not timed");
     if (settings.sample)
-        json_add_lines(network.summary, "flags", SAMPLE_FLAG);
+        texts_add(&network.summary->flags, SAMPLE_FLAG);
     if (passed && !fault && output_file)
         write_output(&network);
     report_network(&network);
     if (fault)
-        json_add_lines(report_results(), "errors", fault);
-    write_logs(report_results());
+        texts_add(&report_run()->errors, fault);
+    write_logs(report_run());
     const bool clean = hosts_close() && !fault;
     const Tally tally = report_close();
     free(fault);

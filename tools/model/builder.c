@@ -1,6 +1,7 @@
 #include "tools/model/builder.h"
 
 #include "core/tensor.h"
+#include "results/values.h"
 #include "runner/files/json.h"
 
 #include <inttypes.h>
@@ -11,10 +12,8 @@ static const double MOST_WEIGHTS = 0x1p31;
 
 const char *builder_plain_text(Builder *builder, const char *text) {
     char *cut = text_format("%.*s", LONGEST_NAME, text);
-    json_t *valid = json_text(cut);
+    char *copy = graph_own(builder->graph, utf8_copy(cut));
     free(cut);
-    char *copy = graph_own(builder->graph, text_copy(json_string_value(valid)));
-    json_decref(valid);
     for (char *at = copy; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\x7F')
             *at = '?';
@@ -51,12 +50,13 @@ void builder_refuse_unsupported(const Builder *builder) {
 }
 
 void builder_bind(Builder *builder, const char *name, const Blob *blob) {
-    json_object_set_new_nocheck(builder->scope, name, json_integer(blob->index));
+    text_map_set(builder->scope, name, blob->index);
 }
 
 Blob *builder_find(const Builder *builder, const char *name) {
-    const json_t *index = json_object_get(builder->scope, name);
-    return index ? builder->graph->blobs[json_integer_value(index)] : NULL;
+    return text_map_has(builder->scope, name)
+               ? builder->graph->blobs[text_map_get(builder->scope, name)]
+               : NULL;
 }
 
 Blob *builder_demand(const Builder *builder, const char *name) {
@@ -168,8 +168,7 @@ int builder_axis(const Builder *builder, int64_t axis, int rank, int count) {
 
 static const char *unique_name(Builder *builder, const char *name) {
     for (;;) {
-        const json_int_t uses = (json_int_t)json_number_at(builder->name_uses, name) + 1;
-        json_object_set_new(builder->name_uses, name, json_integer(uses));
+        const int64_t uses = text_map_count(builder->name_uses, name);
         if (uses == 1)
             return name;
         name = graph_text(builder->graph, "%s #%d", name, (int)uses);

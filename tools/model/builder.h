@@ -2,6 +2,7 @@
 #ifndef ASSAY_MODEL_BUILDER_H
 #define ASSAY_MODEL_BUILDER_H
 
+#include "runner/files/text_map.h"
 #include "tools/model/request.h"
 
 #include <jansson.h>
@@ -11,9 +12,9 @@ enum { UNKNOWN_SIZE = -1 };
 typedef struct {
     Graph *graph;
     const ModelRequest *request;
-    json_t *scope;      // the index of the newest blob of each name
+    TextMap *scope;     // the index of the newest blob of each name
     json_t *makers;     // where each name is first made, for messages
-    json_t *name_uses;  // how many layers have taken each name
+    TextMap *name_uses; // how many layers have taken each name
     char *unsupported;  // a line for each such layer
     const char *name;   // of the model's layer that is being read
     const char *origin; // and where that is

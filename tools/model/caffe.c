@@ -17,7 +17,7 @@ typedef struct {
     Field *state;
     Field **layers;
     int layer_count;
-    json_t *unread; // the tops that no layer has taken, as keys
+    TextMap *unread; // the tops that no layer has taken
 } Net;
 
 void caffe_append_size(Builder *builder, Dims *dims, const Field *size, bool is_input) {
@@ -42,7 +42,7 @@ static void enter(Builder *builder, const Field *field, const char *name) {
 
 static void make_top(Net *net, const char *name, Blob *blob) {
     builder_bind(net->builder, name, blob);
-    json_object_set_new_nocheck(net->unread, name, json_true());
+    text_map_count(net->unread, name);
 }
 
 static void read_inputs(Net *net, Field *root) {
@@ -149,7 +149,7 @@ static void read_layer(Net *net, Field *field) {
     Field *name = NULL;
     for (int i = 0; (name = field_each(field, "bottom", name)); i++) {
         layer.bottoms[i] = builder_demand(builder, field_text(name, ""));
-        json_object_del(net->unread, field_text(name, ""));
+        text_map_remove(net->unread, field_text(name, ""));
     }
     field_skip(field, LAYER_FIELDS_UNUSED);
     field_skip(layer.param, "engine");
@@ -171,7 +171,7 @@ static void read_layer(Net *net, Field *field) {
 void caffe_read(Builder *builder, const char *bytes, size_t size) {
     Field *root = prototxt_parse(builder->graph, builder->request->path, bytes, size);
     Net net = {builder, weights_open(builder), field_message(root, "state"),
-               .unread = json_object()};
+               .unread = text_map_create()};
     const char *name = field_text(field_find(root, "name"), "");
     if (*name)
         builder->graph->name = builder_plain_text(builder, name);
@@ -184,9 +184,7 @@ void caffe_read(Builder *builder, const char *bytes, size_t size) {
     prototxt_refuse_unread(root);
     for (int i = 0; i < net.layer_count; i++)
         read_layer(&net, net.layers[i]);
-    for (void *top = json_object_iter(net.unread); top;
-         top = json_object_iter_next(net.unread, top))
-        move_to_output(builder, json_object_iter_key(top),
-                       builder_find(builder, json_object_iter_key(top)));
-    json_decref(net.unread);
+    for (const char *top = NULL; (top = text_map_next(net.unread, top));)
+        move_to_output(builder, top, builder_find(builder, top));
+    text_map_free(net.unread);
 }

@@ -18,7 +18,7 @@ static void note_biases(Graph *graph) {
 }
 
 void model_parse(Graph *graph, const ModelRequest *request, const char *bytes, size_t size) {
-    Builder builder = {graph, request, json_object(), json_object(), json_object()};
+    Builder builder = {graph, request, text_map_create(), json_object(), text_map_create()};
     const char *file = basename(request->path);
     const char *dot = strrchr(file, '.');
     builder_enter(&builder, request->path,
@@ -38,9 +38,9 @@ void model_parse(Graph *graph, const ModelRequest *request, const char *bytes, s
     if (request->fuses)
         builder_fuse(&builder);
     note_biases(graph);
-    json_decref(builder.scope);
+    text_map_free(builder.scope);
     json_decref(builder.makers);
-    json_decref(builder.name_uses);
+    text_map_free(builder.name_uses);
 }
 
 void model_read(Graph *graph, const ModelRequest *request) {

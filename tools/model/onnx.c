@@ -1,7 +1,6 @@
 // The model as a whole: its inputs, its outputs, and how its nodes join.
 #include "tools/model/onnx.h"
 
-#include "runner/files/json.h"
 #include "tools/model/moves.h"
 #include "tools/model/weights.h"
 
@@ -14,8 +13,8 @@ typedef struct {
     Builder *builder;
     const Onnx__Graph *proto;
     int64_t version;
-    json_t *initializers; // the index of each
-    json_t *uses;         // for each name that is taken, the ways in which it is
+    TextMap *initializers; // the index of each
+    TextMap *uses;         // for each name that is taken, the ways in which it is
 } Model;
 
 static bool is_standard(const char *domain) {
@@ -40,11 +39,11 @@ static void enter(const Model *model, size_t index) {
 }
 
 static int uses_of(const Model *model, const char *name) {
-    return (int)json_number_at(model->uses, name);
+    return (int)text_map_get(model->uses, name);
 }
 
 static void note_use(const Model *model, const char *name, int way) {
-    json_object_set_new_nocheck(model->uses, name, json_integer(uses_of(model, name) | USED | way));
+    text_map_set(model->uses, name, uses_of(model, name) | USED | way);
 }
 
 static void survey_nodes(const Model *model) {
@@ -84,7 +83,7 @@ static Dims declared_dims(const Builder *builder, const Onnx__Value *value) {
 }
 
 static bool is_open_input(const Model *model, const char *name) {
-    return uses_of(model, name) && !json_object_get(model->initializers, name);
+    return uses_of(model, name) && !text_map_has(model->initializers, name);
 }
 
 // A model that was exported without its weights has them among its inputs, after the data. A folder
@@ -129,12 +128,12 @@ static void read_inputs(const Model *model) {
 // Initializers are read when first taken, so one that nothing takes may be of any kind.
 static Blob *find_input(const Model *model, const char *name) {
     Builder *builder = model->builder;
-    const json_t *index = json_object_get(model->initializers, name);
     if (!*name)
         return NULL;
-    if (!index || builder_find(builder, name))
+    if (!text_map_has(model->initializers, name) || builder_find(builder, name))
         return builder_demand(builder, name);
-    Blob *blob = onnx_constant(builder, model->proto->initializers[json_integer_value(index)]);
+    Blob *blob =
+        onnx_constant(builder, model->proto->initializers[text_map_get(model->initializers, name)]);
     if (blob) {
         blob->name = builder_plain_text(builder, name);
         builder_bind(builder, name, blob);
@@ -181,15 +180,14 @@ void onnx_read(Builder *builder, const char *bytes, size_t size) {
         unpack_message(builder->graph, &onnx__model__descriptor, bytes, size);
     if (!proto || !proto->graph)
         die("%s is cut short, or is neither an ONNX model nor a prototxt in UTF-8", path);
-    Model model = {builder, proto->graph, 0, json_object(), json_object()};
+    Model model = {builder, proto->graph, 0, text_map_create(), text_map_create()};
     for (size_t i = 0; i < proto->n_operator_sets; i++)
         if (is_standard(proto->operator_sets[i]->domain))
             model.version = proto->operator_sets[i]->version;
     if (model.version < 1)
         die("%s is cut short, or does not say which version of ONNX's operators it uses", path);
     for (size_t i = 0; i < model.proto->n_initializers; i++)
-        json_object_set_new_nocheck(model.initializers, model.proto->initializers[i]->name,
-                                    json_integer((json_int_t)i));
+        text_map_set(model.initializers, model.proto->initializers[i]->name, (int64_t)i);
     survey_nodes(&model);
     read_inputs(&model);
     for (size_t i = 0; i < model.proto->n_nodes; i++) {
@@ -202,6 +200,6 @@ void onnx_read(Builder *builder, const char *bytes, size_t size) {
             die("%s: nothing makes its output '%s'", path, builder_plain_text(builder, name));
         move_to_output(builder, name, builder_find(builder, name));
     }
-    json_decref(model.initializers);
-    json_decref(model.uses);
+    text_map_free(model.initializers);
+    text_map_free(model.uses);
 }

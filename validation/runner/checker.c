@@ -2,7 +2,6 @@
 
 #include "core/backend.h"
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "validation/runner/lending.h"
 #include "validation/runner/sizes.h"
 
@@ -123,10 +122,8 @@ static Verdict check_on(Link *links, int host, const Case *test, const Entry *ke
     const Status status = checker_select(links, host, test);
     if (status != STATUS_PASSED)
         return (Verdict){status, text_copy(link->fault)};
-    const bool on_software_gpu =
-        text_equal(json_text_at(catalogue_device(kernel), "kind"), "software");
     wire_put_int(checker_begin(link, REQUEST_CHECK, kernel),
-                 depth_of(link->host, test, on_software_gpu));
+                 depth_of(link->host, test, entry_is_on_software_gpu(kernel)));
     Verdict verdict = checker_ask(link, test);
     if (is_checked_briefly(link->host, test))
         text_append(&verdict.infos, "\n",
@@ -176,41 +173,44 @@ char *checker_rerun_command(const Case *test, const Entry *kernel, const Verdict
 }
 
 static void record_vector_bits(const Row *row, const Verdict *verdict) {
-    json_t *lengths = json_array();
-    for (int host = 0; host < hosts.total; host++) {
+    Result *result = row->result;
+    result->vector_bits.count = 0;
+    for (int host = hosts.total - 1; host >= 0; host--) {
         const int bits = hosts.all[host].vector_bits;
         if (checker_uses_host(row->kernel, host) &&
             (!verdict->vector_bits || verdict->vector_bits == bits))
-            json_array_insert_new(lengths, 0, json_integer(bits));
+            LIST_ADD(result->vector_bits, bits);
     }
-    json_object_set_new(row->result, "vector_bits", lengths);
-    char *info = text_format("with %d-bit vectors", hosts.all[row->kernel->host].vector_bits);
     if (settings.is_benchmark && verdict->status == STATUS_PASSED)
-        json_add_lines(row->result, "infos", info);
-    free(info);
+        texts_add_format(&result->infos, "with %d-bit vectors",
+                         hosts.all[row->kernel->host].vector_bits);
+}
+
+static void record_phases(Result *result, const Phases *phases) {
+    const PhaseTimes times = {.build = optional_int(phases->build),
+                              .prepare = optional_int(phases->prepare),
+                              .first_call = optional_int(phases->first_call)};
+    free(result->phases_ns);
+    result->phases_ns = duplicate(&times, sizeof times);
 }
 
 void checker_record(const Case *test, const Row *row, Verdict *verdict) {
     row_set_status(test, row, verdict->status, verdict->errors);
-    json_add_lines(row->result, "infos", verdict->infos);
+    texts_add(&row->result->infos, verdict->infos);
     if (verdict->map)
-        json_add_lines(row->result, "map", verdict->map);
-    const Phases *phases = &verdict->phases;
+        texts_add(&row->result->map, verdict->map);
     if (settings.is_benchmark && verdict->status == STATUS_PASSED)
-        json_object_set_new(row->result, "phases_ns",
-                            json_pack("{s:I, s:I, s:I}", "build", (json_int_t)phases->build,
-                                      "prepare", (json_int_t)phases->prepare, "first_call",
-                                      (json_int_t)phases->first_call));
-    if (verdict->sampled && !json_object_get(row->result, "sampled")) {
-        json_object_set_new(row->result, "sampled", json_true());
-        json_add_lines(row->result, "flags",
-                       "sampled: only a seeded sample of the output and its edges were compared");
+        record_phases(row->result, &verdict->phases);
+    if (verdict->sampled && !row->result->sampled) {
+        row->result->sampled = true;
+        texts_add(&row->result->flags,
+                  "sampled: only a seeded sample of the output and its edges were compared");
     }
     if (is_scalable(row->kernel) && verdict->status != STATUS_SKIPPED)
         record_vector_bits(row, verdict);
     if (verdict->status == STATUS_PASSED &&
-        verdict->bound_used >= json_number_at(row->result, "error_bound_used"))
-        json_object_set_new(row->result, "error_bound_used", json_real(verdict->bound_used));
+        verdict->bound_used >= row->result->error_bound_used.value)
+        row->result->error_bound_used = optional_real(verdict->bound_used);
     verdict_free(verdict);
 }
 

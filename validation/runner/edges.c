@@ -1,5 +1,6 @@
 #include "validation/runner/edges.h"
 
+#include "runner/files/text_map.h"
 #include "validation/runner/fit.h"
 #include "validation/runner/fuzz.h"
 
@@ -22,7 +23,7 @@ typedef struct {
     int axis_count;
     Edge *edges;
     int edge_count;
-    json_t *places; // each edge's index, by a hash of its values
+    TextMap *places; // each edge's index, by a hash of its values
 } Sweep;
 
 static int tile_of(const Entry *kernel, int axis) {
@@ -47,10 +48,10 @@ static void add_edge(Sweep *sweep, const Value *anchor, int kernel, int axis, in
     const size_t bytes = (size_t)operator_param_count(&sweep->op->op) * sizeof(Value);
     char key[32];
     snprintf(key, sizeof key, "%llx", (unsigned long long)hash_bytes(nightly, edge.values, bytes));
-    const json_t *known = json_object_get(sweep->places, key);
-    const int place = known ? (int)json_integer_value(known) : sweep->edge_count;
+    const bool known = text_map_has(sweep->places, key);
+    const int place = known ? (int)text_map_get(sweep->places, key) : sweep->edge_count;
     if (!known && values_are_in_range(&sweep->op->op, edge.values)) {
-        json_object_set_new(sweep->places, key, json_integer(place));
+        text_map_set(sweep->places, key, place);
         APPEND(sweep->edges, sweep->edge_count, edge);
     }
     if (place >= 0 && place < sweep->edge_count)
@@ -140,7 +141,7 @@ static void sweep_kernel(Sweep *sweep, const Suite *bases, int kernel, bool with
 }
 
 static Sweep begin_sweep(const Operator *op) {
-    Sweep sweep = {op, .places = json_object()};
+    Sweep sweep = {op, .places = text_map_create()};
     while (sweep.axis_count < ASSAY_MAX_AXES && op->op.axes[sweep.axis_count])
         sweep.axis_count++;
     return sweep;
@@ -161,7 +162,7 @@ void edges_offer(Selection *selection, const Suite *bases) {
                 selection_offer(selection, &suites[nightly], sweep.edges[i].values,
                                 sweep.edges[i].kernels);
     free(sweep.edges);
-    json_decref(sweep.places);
+    text_map_free(sweep.places);
 }
 
 // Most of a large case's size says nothing about edges, and would only cost time.
@@ -189,5 +190,5 @@ void edges_near(const Case *near, Entry *kernel, CaseVisitor *visit, void *conte
             break;
     }
     free(sweep.edges);
-    json_decref(sweep.places);
+    text_map_free(sweep.places);
 }

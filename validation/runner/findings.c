@@ -2,7 +2,6 @@
 
 #include "core/base.h"
 #include "results/report.h"
-#include "runner/files/json.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -38,7 +37,7 @@ static Record *find_record(const Case *test) {
 void findings_note(const Case *test, const Row *row, int64_t count) {
     if (!is_detector(&test->op->op))
         return;
-    json_object_set_new(row->result, "findings", json_integer(count));
+    row->result->findings = optional_int(count);
     const AssayShape image = test->plan.tensors[0].shape;
     pthread_mutex_lock(&lock);
     Record *record = find_record(test);
@@ -56,7 +55,7 @@ void findings_report(void) {
             report_suite(record->op, "findings", record->suite,
                          "the reference finds nothing in this suite, so nothing was compared; "
                          "lower the threshold or give other images",
-                         json_object());
+                         0);
         free(record->suite);
     }
     free(records);

@@ -2,7 +2,6 @@
 
 #include "core/base.h"
 #include "results/report.h"
-#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 
 #include <pthread.h>
@@ -47,7 +46,7 @@ static void note_error(Record *record, const Case *test, const char *subject, co
 
 void self_check_case(Link *links, Case *test) {
     for (int i = 0; i < test->row_count; i++)
-        json_object_del(test->rows[i].result, "status");
+        test->rows[i].result->status = STATUS_NONE;
     Link *link = &links[test->op->host];
     Damages damages = {0};
     Status status = checker_select(links, test->op->host, test);
@@ -72,8 +71,8 @@ void self_check_case(Link *links, Case *test) {
     pthread_mutex_unlock(&lock);
 }
 
-int self_check_finish(json_t *results) {
-    (void)results;
+int self_check_finish(Run *run) {
+    (void)run;
     for (Record *record = records; record < records + record_count; record++) {
         const unsigned escaped =
             (record->damages.applied | 1U << DAMAGE_ZEROS) & ~record->damages.caught;
@@ -81,8 +80,7 @@ int self_check_finish(json_t *results) {
             if (escaped & 1U << damage)
                 text_append(&record->errors, "\n", "%s would pass the whole suite",
                             DAMAGE_NAMES[damage]);
-        report_suite(record->op, "self-check", record->suite, record->errors,
-                     json_pack("{s:i}", "cases", record->case_count));
+        report_suite(record->op, "self-check", record->suite, record->errors, record->case_count);
         free(record->errors);
     }
     free(records);

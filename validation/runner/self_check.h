@@ -2,12 +2,13 @@
 #ifndef ASSAY_VALIDATION_RUNNER_SELF_CHECK_H
 #define ASSAY_VALIDATION_RUNNER_SELF_CHECK_H
 
+#include "results/run.h"
 #include "runner/cases/case.h"
 
 // Leaves the rows without a status, since no kernel runs.
 void self_check_case(Link *links, Case *test);
 
 // Reports a result for each suite.
-int self_check_finish(json_t *results);
+int self_check_finish(Run *run);
 
 #endif

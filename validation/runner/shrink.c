@@ -1,7 +1,6 @@
 #include "validation/runner/shrink.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "validation/runner/reproduce.h"
 
 #include <math.h>
@@ -125,11 +124,10 @@ static char *shrink_once(Search *search) {
 static void record_smallest(const Row *row, const Case *test, const Verdict *verdict) {
     char *name = case_text(test);
     char *command = checker_rerun_command(test, row->kernel, verdict);
-    json_t *smallest =
-        json_pack("{s:o, s:o}", "case", json_text(name), "rerun", json_text(command));
-    json_add_lines(smallest, "errors", verdict->errors);
-    json_add_lines(smallest, "map", verdict->map);
-    json_object_set_new(row->result, "smallest", smallest);
+    SmallestCase smallest = {utf8_copy(name), utf8_copy(command)};
+    texts_add(&smallest.errors, verdict->errors);
+    texts_add(&smallest.map, verdict->map);
+    row->result->smallest = duplicate(&smallest, sizeof smallest);
     free(command);
     free(name);
 }
@@ -153,7 +151,7 @@ void shrink(Link *links, const Case *test, const Row *row, const Verdict *failur
     Verdict alone = has_shrunk ? check_alone(links, &search.best, row->kernel) : (Verdict){0};
     const bool holds = !has_shrunk || cause_signature(&alone) == search.signature;
     if (holds)
-        json_add_lines(row->result, "infos", notes);
+        texts_add(&row->result->infos, notes);
     if (holds && has_shrunk)
         record_smallest(row, &search.best, &alone);
     free(notes);

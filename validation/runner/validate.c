@@ -1,7 +1,6 @@
 #include "validation/runner/validate.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "validation/runner/checker.h"
 #include "validation/runner/findings.h"
 #include "validation/runner/reproduce.h"
@@ -43,8 +42,7 @@ static bool is_known_cause(const Entry *kernel, uint64_t signature) {
 // A GPU driver or QEMU takes long to start, so there a failure like an earlier one is taken on
 // trust.
 static bool is_worth_a_restart(const Entry *kernel, const Verdict *verdict) {
-    const bool starts_quickly =
-        !hosts.all[kernel->host].emulated && json_object_size(catalogue_device(kernel)) == 0;
+    const bool starts_quickly = !hosts.all[kernel->host].emulated && !catalogue_device(kernel);
     return starts_quickly || kernel->keeps_state ||
            !is_known_cause(kernel, cause_signature(verdict));
 }
@@ -58,7 +56,7 @@ static char *examine_failure(Link *links, const Case *test, const Row *row, cons
     char *rerun = restarts ? reproduce(links, test, kernel, past, verdict) : NULL;
     // A run that stops at its first failure drops later cases, which may have been quicker to fail.
     if (!settings.stop_on_error && !is_new_cause(kernel, cause_signature(verdict)))
-        json_object_set_new(row->result, "repeats", json_true());
+        row->result->repeats = true;
     else if (can_run_again && !rerun && !verdict->is_erratic && !test->inputs)
         shrink(links, test, row, verdict);
     // What a wrong kernel has left behind must not be blamed on the next one.
@@ -85,14 +83,14 @@ Status validate_row(Link *links, const Case *test, const Row *row) {
         past_add(links, test, kernel);
         rerun = simulate(links, test, row, &verdict);
         if (rerun && !is_new_cause(kernel, cause_signature(&verdict)))
-            json_object_set_new(row->result, "repeats", json_true());
+            row->result->repeats = true;
     }
     const Status status = verdict.status;
     if (status == STATUS_PASSED)
         findings_note(test, row, verdict.findings);
     checker_record(test, row, &verdict);
     if (rerun)
-        json_object_set_new(row->result, "rerun", json_text(rerun));
+        text_set(&row->result->rerun, rerun);
     free(rerun);
     return status;
 }

@@ -1,7 +1,6 @@
 #include "runner/cases/case.h"
 
 #include "core/base.h"
-#include "runner/files/json.h"
 #include "runner/workers/process.h"
 
 #include <inttypes.h>
@@ -127,62 +126,51 @@ double case_timeout(const Case *test) {
                : LEAST_TIMEOUT + (test->plan.flops + test->plan.bytes) / SLOWEST_WORK_PER_SECOND;
 }
 
-json_t *row_key(const Case *test, const Row *row) {
+char *row_result_name(const Case *test, const Row *row) {
     char *name = case_name(test, row->kernel);
-    json_t *key = json_text(name);
-    free(name);
-    return key;
+    text_set(&name, name);
+    return name;
 }
 
 void row_begin(const Case *test, Row *row) {
     const AssayOperator *op = &test->op->op;
-    json_t *params = json_object();
+    const AssayKernel *kernel = &row->kernel->row;
+    char *name = case_name(test, row->kernel);
+    Result *result = result_create(name, kernel->backend, op->name, kernel->variant, test->suite);
+    free(name);
+    result->params.is_set = true;
     for (int i = 0, count = operator_param_count(op); i < count; i++) {
         char text[VALUE_TEXT_SIZE];
         value_format(&op->params[i], &test->values[i], text);
-        json_object_set_new(params, op->params[i].name, json_text(text));
+        LIST_ADD(result->params, ((ParamText){utf8_copy(op->params[i].name), utf8_copy(text)}));
     }
-    row->result = json_pack(
-        "{s:s, s:o, s:o, s:o, s:o, s:o, s:[], s:[], s:[], s:I, s:I, s:{}}", "status", "", "backend",
-        json_text(row->kernel->row.backend), "operator", json_text(op->name), "variant",
-        json_text(row->kernel->row.variant), "suite", json_text(test->suite), "params", params,
-        "errors", "expected_errors", "infos", "flops", (json_int_t)test->plan.flops, "bytes",
-        (json_int_t)test->plan.bytes, "measurements");
+    result->flops = optional_int((int64_t)test->plan.flops);
+    result->bytes = optional_int((int64_t)test->plan.bytes);
     for (int i = 0; test->inputs && i < test->inputs->count; i++) {
         const InputFile *file = &test->inputs->files[i];
-        char *info =
-            text_format("%s is %s", op->tensors[input_target(file, op)].name, file->contents.path);
-        json_add_lines(row->result, "infos", info);
-        free(info);
+        texts_add_format(&result->infos, "%s is %s", op->tensors[input_target(file, op)].name,
+                         file->contents.path);
     }
+    row->result = result;
     row_note_tuning(row);
 }
 
 void row_note_tuning(const Row *row) {
     if (!row->kernel->tuning)
         return;
-    char *info = text_format("tuned: %s", row->kernel->tuning);
-    json_object_set_new(row->result, "tuning", json_text(row->kernel->tuning));
-    json_add_lines(row->result, "infos", info);
-    free(info);
+    text_set(&row->result->tuning, row->kernel->tuning);
+    texts_add_format(&row->result->infos, "tuned: %s", row->kernel->tuning);
 }
 
 void row_set_status(const Case *test, const Row *row, Status status, const char *errors) {
-    json_object_set_new(row->result, "status", json_string(STATUS_NAMES[status]));
-    json_add_lines(row->result, status == STATUS_SKIPPED ? "infos" : "errors", errors);
+    Result *result = row->result;
+    result->status = status;
+    texts_add(status == STATUS_SKIPPED ? &result->infos : &result->errors, errors);
     if (status == STATUS_SKIPPED && errors)
-        json_object_set_new(row->result, "reason", json_text(errors));
+        text_set(&result->reason, errors);
     if (status_is_bad(status) || status == STATUS_SKIPPED) {
         char *command = case_rerun_command(test, row->kernel);
-        json_object_set_new(row->result, "rerun", json_text(command));
+        text_set(&result->rerun, command);
         free(command);
     }
-}
-
-Status result_status(const json_t *result) {
-    Status status = 0;
-    while (status < STATUS_COUNT &&
-           !text_equal(json_text_at(result, "status"), STATUS_NAMES[status]))
-        status++;
-    return status;
 }

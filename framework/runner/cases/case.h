@@ -2,6 +2,7 @@
 #ifndef ASSAY_RUNNER_CASES_CASE_H
 #define ASSAY_RUNNER_CASES_CASE_H
 
+#include "results/result.h"
 #include "runner/cases/inputs.h"
 #include "runner/cases/suites.h"
 #include "runner/workers/catalogue.h"
@@ -11,7 +12,7 @@ typedef struct {
     long id;
     const char *absence;
     bool is_picked; // one of the kernel's first few rows of growing size, for checks that are slow
-    json_t *result; // as the results file holds it
+    Result *result;
 } Row;
 
 typedef struct {
@@ -60,8 +61,8 @@ char *case_text(const Case *test);
 // For one run of a kernel, in seconds.
 double case_timeout(const Case *test);
 
-// The row's name as a JSON string, which is its key among results.
-json_t *row_key(const Case *test, const Row *row);
+// The name of the row's result, which is valid UTF-8. To be freed.
+char *row_result_name(const Case *test, const Row *row);
 
 // Gives the row a result that says which kernel and case it is about, and has no status yet.
 void row_begin(const Case *test, Row *row);
@@ -71,12 +72,5 @@ void row_note_tuning(const Row *row);
 
 // `errors` holds one to a line, and may be NULL. For a skipped row they give the reason.
 void row_set_status(const Case *test, const Row *row, Status status, const char *errors);
-
-// Of a row, or of a result read from a file. STATUS_COUNT if it has none.
-Status result_status(const json_t *result);
-
-static inline bool status_is_bad(Status status) {
-    return status == STATUS_FAILED || status == STATUS_CRASHED || status == STATUS_TIMEOUT;
-}
 
 #endif

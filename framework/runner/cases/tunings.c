@@ -1,24 +1,14 @@
 #include "runner/cases/tunings.h"
 
 #include "core/tuning.h"
-#include "results/formats.h"
-#include "runner/files/json.h"
-#include "runner/files/json_file.h"
+#include "results/tuner_file.h"
 #include "runner/files/output_file.h"
 #include "runner/manifest/manifest.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { TUNER_FORMAT = 1 };
-
-static const JsonField RECORD[] = {{"space tuning"}, {"speedup tried failed", FIELD_NUMBER}, {0}};
-static const JsonField RECORDS[] = {{ANY_KEY, .inner = RECORD}, {0}};
-static const JsonField DEVICES[] = {{ANY_KEY, .inner = RECORDS}, {0}};
-static const JsonField TUNER_FILE[] = {
-    {"format", FIELD_NUMBER}, {"devices", .inner = DEVICES}, {0}};
-
-static json_t *document; // whose "devices" hold a record for each kernel and case
+static TunerFile known;
 
 Entry *entry_tuned(Entry *kernel, const char *tuning) {
     for (int i = 0; i < kernel->tuned_count; i++)
@@ -43,21 +33,11 @@ Entry *entry_tuned(Entry *kernel, const char *tuning) {
     return tuned;
 }
 
-static json_t *read_document(void) {
+static void read_file_again(void) {
     const char *path = settings.tuner_file;
-    if (!path || (settings.enable_tuner && access(path, F_OK) != 0))
-        return json_pack("{s:i, s:{}}", "format", TUNER_FORMAT, "devices");
-    json_t *read = json_read_file(path, "a tuner file", TUNER_FORMAT, TUNER_FILE);
-    json_t *devices = json_object_get(read, "devices");
-    if (!json_is_object(devices))
-        die("%s is not a tuner file: it needs \"devices\"", path);
-    const char *device;
-    json_t *records;
-    json_object_foreach(devices, device, records) {
-        if (!json_is_object(records))
-            die("%s: each of the \"devices\" must be an object", path);
-    }
-    return read;
+    const bool is_new = !path || (settings.enable_tuner && access(path, F_OK) != 0);
+    tuner_file_free(&known);
+    known = is_new ? tuner_file_create() : tuner_file_read(path);
 }
 
 void tunings_open(void) {
@@ -68,7 +48,7 @@ void tunings_open(void) {
         die("--enable-tuner times kernels, so it runs one job");
     if (settings.enable_tuner && settings.tuner_file)
         output_check(settings.tuner_file);
-    document = read_document();
+    read_file_again();
     bool is_known = !settings.tuning;
     for (int i = 0; i < catalogue.operator_count; i++)
         for (int j = 0; j < catalogue.operators[i]->kernel_count && !is_known; j++)
@@ -78,40 +58,31 @@ void tunings_open(void) {
             settings.tuning);
 }
 
-// Both keys are valid UTF-8, as JSON needs.
-static json_t *device_key(const Entry *kernel) {
-    const json_t *device = catalogue_device(kernel);
-    const json_t *facts = hosts.all[kernel->host].facts;
-    return json_object_size(device) > 0
-               ? json_sprintf("%s; %s", json_text_at(device, "name"),
-                              json_text_at(device, "driver"))
-               : json_sprintf("%s; %s; threads %d", json_text_at(facts, "cpu"),
-                              json_text_at(facts, "compiler"), settings.threads);
+// Both names are valid UTF-8, as in the file, and are to be freed.
+static char *device_name(const Entry *kernel) {
+    const DeviceFacts *device = catalogue_device(kernel);
+    const Machine *facts = hosts.all[kernel->host].facts;
+    return device ? text_format("%s; %s", device->name, or_empty(device->driver))
+                  : text_format("%s; %s; threads %d", or_empty(facts->cpu),
+                                or_empty(facts->compiler), settings.threads);
 }
 
-static json_t *case_key(const Entry *kernel, const Case *test) {
+static char *tuned_case_name(const Entry *kernel, const Case *test) {
     char params[PARAMS_TEXT_SIZE];
     params_format(&test->op->op, test->values, params);
-    char *text = text_format("%s@%s", kernel->name, params);
-    json_t *key = json_text(text);
-    free(text);
-    return key;
+    char *name = text_format("%s@%s", kernel->name, params);
+    text_set(&name, name);
+    return name;
 }
 
-// With a `record`, this stores it first.
-static const json_t *find_record(const Entry *kernel, const Case *test, json_t *record) {
-    json_t *keys[] = {device_key(kernel), case_key(kernel, test)};
-    json_t *devices = json_object_get(document, "devices");
-    const char *device = json_string_value(keys[0]);
-    if (record && !json_object_get(devices, device))
-        json_object_set_new(devices, device, json_object());
-    if (record)
-        json_object_set_new(json_object_get(devices, device), json_string_value(keys[1]), record);
-    const json_t *found =
-        json_object_get(json_object_get(devices, device), json_string_value(keys[1]));
-    json_decref(keys[0]);
-    json_decref(keys[1]);
-    return found;
+// Returns a zeroed one if there is none.
+static TunedCase find_tuned(const Entry *kernel, const Case *test) {
+    char *device = device_name(kernel);
+    char *name = tuned_case_name(kernel, test);
+    const TunedCase *found = tuner_file_find(&known, device, name);
+    free(device);
+    free(name);
+    return found ? *found : (TunedCase){0};
 }
 
 Entry *tunings_apply(Entry *kernel, const Case *test) {
@@ -119,7 +90,7 @@ Entry *tunings_apply(Entry *kernel, const Case *test) {
         entry_absence(kernel))
         return kernel;
     const char *tuning =
-        settings.tuning ? settings.tuning : json_text_at(find_record(kernel, test, NULL), "tuning");
+        settings.tuning ? settings.tuning : or_empty(find_tuned(kernel, test).tuning);
     if (!*tuning || !space_holds(kernel->row.tune, tuning))
         return kernel;
     Entry *tuned = entry_tuned(kernel, tuning);
@@ -128,22 +99,23 @@ Entry *tunings_apply(Entry *kernel, const Case *test) {
 }
 
 bool tunings_know(const Entry *kernel, const Case *test) {
-    const json_t *record = find_record(kernel, test, NULL);
     // A kernel whose space has changed is tuned afresh.
-    return text_equal(json_text_at(record, "space"), kernel->row.tune);
+    return text_equal(find_tuned(kernel, test).space, kernel->row.tune);
 }
 
-void tunings_keep(const Entry *kernel, const Case *test, json_t *record) {
+void tunings_keep(const Entry *kernel, const Case *test, TuningOutcome outcome) {
     // Another run may have added to the file since.
-    if (settings.tuner_file) {
-        json_decref(document);
-        document = read_document();
-    }
-    json_object_set_new(record, "space", json_text(kernel->row.tune));
-    find_record(kernel, test, record);
-    if (!settings.tuner_file)
-        return;
-    OutputFile output = output_open(settings.tuner_file);
-    write_json(output.file, document);
-    output_commit(&output);
+    if (settings.tuner_file)
+        read_file_again();
+    char *device = device_name(kernel);
+    tuner_file_put(&known, device,
+                   (TunedCase){.name = tuned_case_name(kernel, test),
+                               .tried = optional_int(outcome.tried),
+                               .failed = optional_int(outcome.failed),
+                               .tuning = utf8_copy(outcome.tuning),
+                               .speedup = optional_real(outcome.tuning ? outcome.speedup : NAN),
+                               .space = utf8_copy(kernel->row.tune)});
+    free(device);
+    if (settings.tuner_file)
+        tuner_file_write(&known, settings.tuner_file);
 }

@@ -17,7 +17,14 @@ Entry *tunings_apply(Entry *kernel, const Case *test);
 // Whether the kernel has been tuned on this case, even if no candidate won.
 bool tunings_know(const Entry *kernel, const Case *test);
 
-// Takes `record`, whose "tuning" is absent if no candidate won, and replaces the file.
-void tunings_keep(const Entry *kernel, const Case *test, json_t *record);
+// What a search for the best tuning came to.
+typedef struct {
+    int tried, failed;
+    const char *tuning; // NULL if no candidate won
+    double speedup;
+} TuningOutcome;
+
+// Notes the outcome, and replaces the file.
+void tunings_keep(const Entry *kernel, const Case *test, TuningOutcome outcome);
 
 #endif

@@ -104,7 +104,7 @@ static void report_done(Jobs *jobs, long pending) {
         pthread_mutex_unlock(&jobs->lock);
         const bool failed = wanted && !report_case(&slot->test);
         for (int i = 0; i < slot->test.row_count; i++)
-            json_decref(slot->test.rows[i].result);
+            result_free(slot->test.rows[i].result);
         free(slot->test.rows);
         pthread_mutex_lock(&jobs->lock);
         jobs->stopped |= failed && settings.stop_on_error;

@@ -5,7 +5,7 @@
 #include "runner/cases/tunings.h"
 #include "runner/cli/interruption.h"
 #include "runner/cli/jobs.h"
-#include "runner/files/json.h"
+#include "runner/files/text_map.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -17,13 +17,13 @@ typedef struct {
     long rows, runnable, cases;
     char *first_absence;
     const Entry *last_kernel;
-    json_t *operators; // that have a case, as keys
+    TextMap *operators; // that have a case
 } Census;
 
 static bool count_case(void *context, const Case *test) {
     Census *census = context;
     census->cases++;
-    json_object_set_new(census->operators, test->op->op.name, json_true());
+    text_map_count(census->operators, test->op->op.name);
     for (int i = 0; i < test->row_count; i++) {
         const Row *row = &test->rows[i];
         census->rows++;
@@ -103,8 +103,7 @@ static void prepare_debugging(const Census *census) {
     const Entry *kernel = census->last_kernel;
     if (census->cases != 1 || census->runnable != 1 || !kernel)
         die("--debug needs one kernel and one case, and %ld are selected; a failure's rerun "
-            "command "
-            "selects one",
+            "command selects one",
             census->runnable);
     Link *link = &hosts.links[kernel->host];
     if (!link->host->debug_command)
@@ -116,12 +115,13 @@ static void prepare_debugging(const Census *census) {
 }
 
 static int list_cases(const RunSpec *spec) {
-    Census census = {0};
+    Census census = {.operators = text_map_create()};
     report_open(REPORT_LIST, 0);
     const long unfiltered = selection_walk(spec->source, list_case, &census);
     if (census.rows == 0)
         refuse_empty_selection(unfiltered);
     free(census.first_absence);
+    text_map_free(census.operators);
     report_close();
     return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
 }
@@ -141,7 +141,7 @@ int run_cases(const RunSpec *spec) {
     if (!spec->is_endless && !spec->judges_suites)
         journal_open();
     char *missing = find_missing_backends();
-    Census census = {.operators = json_object()};
+    Census census = {.operators = text_map_create()};
     const long unfiltered = selection_walk(spec->source, count_case, &census);
     if (census.rows == 0)
         refuse_empty_selection(unfiltered);
@@ -151,8 +151,8 @@ int run_cases(const RunSpec *spec) {
     // Shards count cases through every operator that the filters pass.
     for (int i = 0; i < catalogue.operator_count && !spec->is_endless && !settings.shard; i++)
         catalogue.operators[i]->is_left_out =
-            !json_object_get(census.operators, catalogue.operators[i]->op.name);
-    json_decref(census.operators);
+            !text_map_has(census.operators, catalogue.operators[i]->op.name);
+    text_map_free(census.operators);
     if (settings.debug)
         prepare_debugging(&census);
     if (spec->begin)
@@ -161,16 +161,15 @@ int run_cases(const RunSpec *spec) {
     report_open(settings.is_benchmark ? REPORT_BENCHMARK : REPORT_VALIDATION,
                 spec->is_endless ? 0 : census.rows);
     if (settings.shard)
-        json_object_set_new(report_results(), "selection",
-                            json_sprintf("%016" PRIx64, selection_digest()));
+        report_run()->selection = text_format("%016" PRIx64, selection_digest());
     if (!settings.debug)
         on_interruption(wind_up);
     Jobs *jobs = jobs_start(census.cases > 1 ? settings.jobs : 1, spec->run_case);
     selection_walk(spec->source, jobs_submit, jobs);
     bool clean = jobs_finish(jobs);
     report_hold();
-    json_add_lines(report_results(), "errors", missing);
-    const int finish_status = spec->finish ? spec->finish(report_results()) : EXIT_SUCCESS;
+    texts_add(&report_run()->errors, missing);
+    const int finish_status = spec->finish ? spec->finish(report_run()) : EXIT_SUCCESS;
     clean &= hosts_close() && !missing;
     const Tally tally = report_close();
     journal_remove();

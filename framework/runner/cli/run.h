@@ -17,7 +17,7 @@ typedef struct {
     // Both may be NULL. `begin` is told how many rows can run; `finish` may add to the results,
     // and returns an exit status.
     void (*begin)(long rows);
-    int (*finish)(json_t *results);
+    int (*finish)(Run *run);
 } RunSpec;
 
 // Returns the exit status.

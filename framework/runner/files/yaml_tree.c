@@ -1,9 +1,9 @@
 #include "runner/files/yaml_tree.h"
 
 #include "core/files.h"
+#include "runner/files/text_map.h"
 
 #include <errno.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ typedef struct {
     yaml_parser_t parser;
     const char *file;
     int line_of_no_break_space; // the first that follows a colon, as a web page leaves it; or 0
-    json_t *anchors;            // each name's place in `anchored`
+    TextMap *anchors;           // each name's place in `anchored`
     const Node **anchored;
     int anchored_count;
 } Reader;
@@ -128,10 +128,9 @@ static void read_map(Reader *reader, Node *map, int depth) {
 }
 
 static const Node *follow_alias(const Reader *reader, const Node *place, const char *name) {
-    const json_t *index = json_object_get(reader->anchors, name);
-    if (!index)
+    if (!text_map_has(reader->anchors, name))
         node_fail(place, "*%s names no anchor that is complete before it", name);
-    return reader->anchored[json_integer_value(index)];
+    return reader->anchored[text_map_get(reader->anchors, name)];
 }
 
 // Returns NULL at the end of a list, a map or the stream.
@@ -165,8 +164,7 @@ static const Node *read_node(Reader *reader, int depth) {
     if (node.text || node.kind != NODE_TEXT)
         result = keep_forever(duplicate(&node, sizeof node));
     if (anchor) {
-        json_object_set_new(reader->anchors, (const char *)anchor,
-                            json_integer(reader->anchored_count));
+        text_map_set(reader->anchors, (const char *)anchor, reader->anchored_count);
         APPEND(reader->anchored, reader->anchored_count, result);
     }
     yaml_event_delete(&event);
@@ -174,7 +172,7 @@ static const Node *read_node(Reader *reader, int depth) {
 }
 
 const Node *yaml_parse(const char *file, const char *text, size_t size) {
-    Reader reader = {.file = file, .anchors = json_object()};
+    Reader reader = {.file = file, .anchors = text_map_create()};
     reader.line_of_no_break_space = text_find_line(text, ":\xC2\xA0");
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
@@ -185,7 +183,7 @@ const Node *yaml_parse(const char *file, const char *text, size_t size) {
     if (documents->count == 0)
         die("%s is empty", file);
     yaml_parser_delete(&reader.parser);
-    json_decref(reader.anchors);
+    text_map_free(reader.anchors);
     free(reader.anchored);
     return documents;
 }

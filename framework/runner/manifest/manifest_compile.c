@@ -3,7 +3,6 @@
 
 #include "config.h"
 #include "core/files.h"
-#include "runner/files/json.h"
 #include "runner/files/output_file.h"
 #include "runner/workers/process.h"
 
@@ -212,8 +211,7 @@ char *manifest_compile(Manifest *manifest) {
     char *recipe = compiler_command(manifest);
     add_user_flags(&recipe, manifest);
     // The CPU is part of the key because the flags may say -march=native.
-    uint64_t key =
-        hash_text(hash_text(0, recipe), json_text_at(hosts.all[manifest->host].facts, "cpu"));
+    uint64_t key = hash_text(hash_text(0, recipe), or_empty(hosts.all[manifest->host].facts->cpu));
     free(recipe);
     char *version = run_compiler(manifest, "--version");
     key = hash_text(key, version);

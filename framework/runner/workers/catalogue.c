@@ -2,7 +2,7 @@
 
 #include "core/backend.h"
 #include "core/base.h"
-#include "runner/files/json.h"
+#include "results/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 Catalogue catalogue;
 static Wire *descriptions; // the catalogue's texts point into these
 static int description_count;
-static json_t *probes[MAX_HOSTS];
+static LIST_OF(Probe *) probes[MAX_HOSTS];
 
 Operator *catalogue_find(const char *name) {
     for (int i = 0; i < catalogue.operator_count; i++)
@@ -143,7 +143,7 @@ static void describe_host(int host) {
     Link *link = &hosts.links[host];
     link_begin(link, REQUEST_DESCRIBE);
     Wire *reply = link_demand(link);
-    json_decref(read_facts(reply));
+    read_facts(reply, NULL, NULL);
     char *held = read_operators(reply, host);
     read_kernels(reply, host, held);
     read_datasets(reply, host);
@@ -174,8 +174,7 @@ static bool is_held(const Backend *backend) {
 static const char *why_not_held(const Backend *backend) {
     if (!text_equal(backend->architecture, hosts.all[0].architecture))
         return hosts.neon_absence;
-    const char *lacking =
-        json_string_value(json_object_get(catalogue_probe(0, backend->name), "absence"));
+    const char *lacking = catalogue_probe(0, backend->name)->absence;
     return lacking ? lacking
                    : "the worker was built for another CPU; build it with -Dhost_only=false";
 }
@@ -225,41 +224,49 @@ void catalogue_sort(void) {
               sizeof(Entry *), compare_entries);
 }
 
-const json_t *catalogue_probe(int host, const char *backend) {
-    if (!probes[host])
-        probes[host] = json_object();
-    json_t *probe = json_object_get(probes[host], backend);
-    if (probe)
-        return probe;
-    probe = json_object();
-    json_object_set_new(probes[host], backend, probe);
+static const Probe *find_probe(int host, const char *backend) {
+    for (int i = 0; i < probes[host].count; i++)
+        if (text_equal(probes[host].items[i]->device.backend, backend))
+            return probes[host].items[i];
+    return NULL;
+}
+
+const Probe *catalogue_probe(int host, const char *backend) {
+    const Probe *known = find_probe(host, backend);
+    if (known)
+        return known;
+    Probe *probe = allocate(1, sizeof *probe);
+    probe->device.backend = text_copy(backend);
+    LIST_ADD(probes[host], probe);
     Link *link = &hosts.links[host];
     wire_put_text(link_begin(link, REQUEST_PROBE), backend);
     // A driver that crashes as it opens costs its own backend, not the run.
     const bool answered = link_ask(link, 120) == STATUS_PASSED;
-    const char *absence = answered ? wire_get_text(&link->reply) : link->fault;
-    if (absence)
-        json_object_set_new(probe, "absence", json_text(absence));
+    probe->absence = utf8_copy(answered ? wire_get_text(&link->reply) : link->fault);
     if (answered)
-        json_object_set_new(probe, "device", read_facts(&link->reply));
+        read_facts(&link->reply, &DEVICE_SCHEMA, &probe->device);
     for (const char *name; answered && (name = wire_get_text(&link->reply));)
-        json_add_lines(probe, "all", name);
+        texts_add(&probe->all_devices, name);
     return probe;
 }
 
 const char *entry_absence(const Entry *entry) {
-    if (entry->absence)
-        return entry->absence;
-    return json_string_value(
-        json_object_get(catalogue_probe(entry->host, entry->row.backend), "absence"));
+    return entry->absence ? entry->absence
+                          : catalogue_probe(entry->host, entry->row.backend)->absence;
 }
 
 bool entry_uses_opencl(const Entry *entry) {
     return backend_named(entry->row.backend)->language == LANGUAGE_OPENCL_C;
 }
 
-const json_t *catalogue_device(const Entry *entry) {
-    return json_object_get(json_object_get(probes[entry->host], entry->row.backend), "device");
+const DeviceFacts *catalogue_device(const Entry *entry) {
+    const Probe *probe = find_probe(entry->host, entry->row.backend);
+    return probe && probe->device.name ? &probe->device : NULL;
+}
+
+bool entry_is_on_software_gpu(const Entry *entry) {
+    const DeviceFacts *device = catalogue_device(entry);
+    return device && text_equal(device->kind, "software");
 }
 
 char *entry_try_support(const Entry *entry, const Operator *op, const Value *values,
@@ -285,25 +292,24 @@ bool entry_admits(const Entry *entry, const Operator *op, const Value *values, c
     return entry_support(entry, op, values, plan).value != 0;
 }
 
-static json_t *describe_machine(int host) {
-    json_t *machine = json_deep_copy(hosts.all[host].facts);
-    json_t *devices = json_object();
-    const char *backend;
-    json_t *probe;
-    json_object_foreach(probes[host], backend, probe) {
-        json_t *device = json_object_get(probe, "device");
-        if (json_object_size(device) > 0)
-            json_object_set(devices, backend, device);
+static Machine describe_machine(int host) {
+    Machine machine = {0};
+    record_copy(&MACHINE_SCHEMA, &machine, hosts.all[host].facts);
+    machine.devices.is_set = true;
+    for (int i = 0; i < probes[host].count; i++) {
+        if (!probes[host].items[i]->device.name)
+            continue;
+        DeviceFacts device = {0};
+        record_copy(&DEVICE_SCHEMA, &device, &probes[host].items[i]->device);
+        LIST_ADD(machine.devices, device);
     }
-    json_object_set_new(machine, "devices", devices);
     return machine;
 }
 
-json_t *catalogue_machine(void) {
-    json_t *machine = describe_machine(0);
-    json_t *others = json_array();
+Machine *catalogue_machine(void) {
+    Machine machine = describe_machine(0);
+    machine.other_workers.is_set = true;
     for (int i = 1; i < hosts.count; i++)
-        json_array_append_new(others, describe_machine(i));
-    json_object_set_new(machine, "other_workers", others);
-    return machine;
+        LIST_ADD(machine.other_workers, describe_machine(i));
+    return duplicate(&machine, sizeof machine);
 }

@@ -95,14 +95,21 @@ bool entry_admits(const Entry *entry, const Operator *op, const Value *values, c
 char *entry_try_support(const Entry *entry, const Operator *op, const Value *values,
                         const Plan *plan, Number *holds);
 
-// A backend's chosen "device", its "absence", and "all" its devices; for host memory, only an
-// absence.
-const json_t *catalogue_probe(int host, const char *backend);
+// What a worker found when it was asked to open a backend.
+typedef struct {
+    char *absence;      // NULL if it can run
+    DeviceFacts device; // the chosen one; for host memory, only its `backend` is set
+    Texts all_devices;
+} Probe;
 
-// The facts of the device that entry_absence() opened for the kernel; empty for host memory.
-const json_t *catalogue_device(const Entry *entry);
+const Probe *catalogue_probe(int host, const char *backend);
 
-// What results record of the workers, and of the devices that have been opened.
-json_t *catalogue_machine(void);
+// The device that entry_absence() opened for the kernel, or NULL for host memory.
+const DeviceFacts *catalogue_device(const Entry *entry);
+
+bool entry_is_on_software_gpu(const Entry *entry);
+
+// What results record of the workers, and of the devices that have been opened. To be freed.
+Machine *catalogue_machine(void);
 
 #endif

@@ -3,13 +3,14 @@
 #include "config.h"
 #include "core/base.h"
 #include "core/files.h"
+#include "results/record.h"
 #include "runner/cli/settings.h"
-#include "runner/files/json.h"
 #include "runner/workers/process.h"
 
 #include <dirent.h>
 #include <elf.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,13 +22,13 @@ static const char CROSS_LIBC[] = "/usr/aarch64-linux-gnu";
 
 Hosts hosts;
 
-json_t *read_facts(Wire *reply) {
-    json_t *facts = json_object();
+void read_facts(Wire *reply, const Schema *schema, void *record) {
     for (const char *key; (key = wire_get_text(reply));) {
-        const char *value = wire_get_text(reply);
-        json_object_set_new(facts, key, json_text(value ? value : ""));
+        const char *value = or_empty(wire_get_text(reply));
+        const Field *field = record ? schema_find(schema, key) : NULL;
+        if (field && field->kind == FIELD_TEXT)
+            text_set(field_in(field, record), value);
     }
-    return facts;
 }
 
 // Takes the commands. Returns why the worker will not start, to be freed; or NULL.
@@ -46,11 +47,12 @@ static char *add_host(char *command, char *debug_command, bool is_baseline) {
         return fault;
     }
     link_begin(link, REQUEST_DESCRIBE);
-    host->facts = read_facts(link_demand(link));
-    json_object_set_new(host->facts, "worker", json_text(command));
-    host->architecture = json_text_at(host->facts, "architecture");
-    host->emulated = text_equal(json_text_at(host->facts, "emulated"), "yes");
-    host->vector_bits = (int)strtol(json_text_at(host->facts, "vector_bits"), NULL, 10);
+    Machine *facts = host->facts = allocate(1, sizeof *facts);
+    read_facts(link_demand(link), &MACHINE_SCHEMA, facts);
+    facts->worker = utf8_copy(command);
+    host->architecture = or_empty(facts->architecture);
+    host->emulated = text_equal(facts->emulated, "yes");
+    host->vector_bits = (int)strtol(or_empty(facts->vector_bits), NULL, 10);
     hosts.total = ++hosts.count;
     return NULL;
 }

@@ -31,7 +31,7 @@ void host_extend_setup(int host);
 // Appends a shared object to a request, as loader_open() reads it.
 void put_shared_object(Wire *request, const char *path);
 
-// Reads facts into a new JSON object.
-json_t *read_facts(Wire *reply);
+// Reads facts into the record's texts of those keys. With no record, they are passed over.
+void read_facts(Wire *reply, const Schema *schema, void *record);
 
 #endif

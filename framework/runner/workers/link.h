@@ -3,8 +3,8 @@
 #define ASSAY_RUNNER_WORKERS_LINK_H
 
 #include "core/protocol.h"
+#include "results/machine.h"
 
-#include <jansson.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct Host {
     char *debug_command; // NULL if it cannot be debugged
     SetupStep *setup;    // sent after each start
     int setup_count;
-    json_t *facts;
+    Machine *facts;
     const char *architecture;
     bool emulated, is_baseline;
     int vector_bits; // of SVE, or 0

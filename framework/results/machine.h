@@ -1,0 +1,49 @@
+// What results say of the machine that they were taken on.
+#ifndef ASSAY_RESULTS_MACHINE_H
+#define ASSAY_RESULTS_MACHINE_H
+
+#include "results/values.h"
+
+typedef struct {
+    char *backend;
+    char *name, *vendor, *driver, *kind;
+} DeviceFacts;
+
+typedef struct {
+    int64_t bytes; // of the working set
+    double gbps;
+} Bandwidth;
+
+// A device's roofline.
+typedef struct {
+    double gflops;
+    LIST_OF(Bandwidth) bandwidth;
+} Limits;
+
+typedef struct {
+    char *device;
+    Limits *limits; // NULL if they could not be measured
+} DeviceLimits;
+
+typedef LIST_OF(DeviceLimits) LimitsList;
+
+typedef struct Machine Machine;
+struct Machine {
+    // A worker sends these as facts, under the keys that they have in files.
+    char *host, *system, *architecture, *cpu, *features, *vector_bits, *cores, *emulated;
+    char *compiler, *optimization, *sanitizer;
+
+    char *worker; // its command
+    char *cpus;   // that it is pinned to
+    LIST_OF(DeviceFacts) devices;
+    LIST_OF(Machine) other_workers;
+    LimitsList limits;
+};
+
+extern const Schema MACHINE_SCHEMA, DEVICE_SCHEMA, LIMITS_SCHEMA;
+
+// Both return NULL if there is none. `machine` may be NULL too.
+const DeviceFacts *machine_device(const Machine *machine, const char *backend);
+const DeviceLimits *limits_find(LimitsList list, const char *device);
+
+#endif
