@@ -101,7 +101,7 @@ def test_the_code_is_clean_whatever_the_names_length(programs, name, backends):
     for settings in [".clang-format", ".clang-tidy"]:
         shutil.copy(ROOT / settings, programs.folder)
     sources = list(programs.folder.rglob("*.c"))
-    others = [*programs.folder.rglob("*.h"), *programs.folder.rglob("*.cl")]
+    others = [*programs.folder.rglob("*.h"), *programs.folder.rglob("*.gpu")]
     shell("clang-format", "--dry-run", "--Werror", *sources, *others)
     if name == LONGEST_NAME:
         flags = [f"-I{folder}" for folder in (programs.folder, ROOT, ROOT / "framework/include")]
@@ -129,7 +129,7 @@ def test_a_name_is_spelled_both_ways_and_listed_in_order(programs, name, operato
 @pytest.mark.parametrize(
     ("args", "phrase"),
     [
-        (["Taken"], "kernels/gles/taken.comp exists already"),
+        (["Taken"], "kernels/gpu/taken.gpu exists already"),
         (["Fresh", "--plugin=."], "meson.build exists already"),
         (["Fresh", "--plugin=meson.build"], "Not a directory"),
         (["gemm", "--plugin=other"], "the operator GEMM exists already"),
@@ -145,7 +145,7 @@ def test_a_name_is_spelled_both_ways_and_listed_in_order(programs, name, operato
 )
 def test_a_refusal_writes_nothing(programs, args, phrase):
     programs.write("meson.build", BUILD_FILE)
-    programs.write("kernels/gles/taken.comp", "mine")
+    programs.write("kernels/gpu/taken.gpu", "mine")
     before = snapshot(programs.folder)
     assert_refused(programs.assay("new", *args), phrase)
     assert snapshot(programs.folder) == before

@@ -92,6 +92,13 @@ def test_the_project_that_assay_new_wrote_passes_on_every_backend(release, progr
     assert_passes_on(outcome, ["CPU", *CPU_BACKENDS, "CL", "GLES"])
 
 
+def test_that_project_takes_another_operator_with_a_gpu_kernel(release, programs):
+    shell(BUILD / "assay", "new", "Second", "--backends=CL,GLES", cwd=release / "new")
+    plugin = build_project(release / "new", release / "new/build")
+    outcome = programs.validation(f"--plugin={plugin}", "--case=Second@Shape=37x5")
+    assert_passes_on(outcome, ["CL", "GLES"])
+
+
 if __name__ == "__main__":
     for owner, words in current_names().items():
         print(owner, "|", *sorted(words))

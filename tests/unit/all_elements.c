@@ -73,7 +73,4 @@ START_TEST(both_forms_give_the_same_values_and_bounds) {
 }
 END_TEST
 
-Suite *all_elements_suite(void) {
-    return suite_of("all_elements",
-                    (const TTest *[]){both_forms_give_the_same_values_and_bounds, NULL});
-}
+SUITE("all_elements", both_forms_give_the_same_values_and_bounds)

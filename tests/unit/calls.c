@@ -129,8 +129,6 @@ START_TEST(each_task_gets_the_context_and_its_own_share) {
 }
 END_TEST
 
-Suite *calls_suite(void) {
-    return suite_of("calls", (const TTest *[]){operators_made_at_run_time_can_share_their_functions,
+SUITE("calls", operators_made_at_run_time_can_share_their_functions,
                                                a_bound_kernel_runs_its_steps_in_order,
-                                               each_task_gets_the_context_and_its_own_share, NULL});
-}
+                                               each_task_gets_the_context_and_its_own_share)

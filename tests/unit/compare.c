@@ -41,8 +41,6 @@ START_TEST(a_sum_of_small_integers_gets_no_tolerance) {
 }
 END_TEST
 
-Suite *compare_suite(void) {
-    return suite_of("compare", (const TTest *[]){an_error_passes_up_to_its_bound,
+SUITE("compare", an_error_passes_up_to_its_bound,
                                                  nan_and_infinity_pass_only_where_they_are_expected,
-                                                 a_sum_of_small_integers_gets_no_tolerance, NULL});
-}
+                                                 a_sum_of_small_integers_gets_no_tolerance)

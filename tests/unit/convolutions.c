@@ -114,12 +114,10 @@ START_TEST(winograd_bound_counts_what_cancels) {
 }
 END_TEST
 
-Suite *convolutions_suite(void) {
-    return suite_of("convolutions", (const TTest *[]){convolution_correlates_over_zero_padding,
+SUITE("convolutions", convolution_correlates_over_zero_padding,
                                                       groups_keep_to_their_channels,
                                                       deconvolution_spreads_and_crops,
                                                       deconvolution_weights_have_inputs_outermost,
                                                       each_position_has_its_own_weights,
                                                       winograd_matrices_correlate,
-                                                      winograd_bound_counts_what_cancels, NULL});
-}
+                                                      winograd_bound_counts_what_cancels)

@@ -129,13 +129,11 @@ START_TEST(deep_nesting_is_refused) {
 }
 END_TEST
 
-Suite *expression_suite(void) {
+ASSAY_ON_LOAD(add_own_suite) {
     TCase *tests = tcase_create("expression");
     tcase_add_loop_test(tests, evaluates, 0, ASSAY_COUNT(RESULTS));
     tcase_add_loop_test(tests, finds_a_fault_without_a_case, 0, ASSAY_COUNT(FAULTS));
     tcase_add_test(tests, a_zero_that_depends_on_the_case_waits_for_it);
     tcase_add_loop_test(tests, deep_nesting_is_refused, 0, 3);
-    Suite *suite = suite_create("expression");
-    suite_add_tcase(suite, tests);
-    return suite;
+    add_case("expression", tests);
 }

@@ -66,10 +66,6 @@ START_TEST(convolution_keeps_its_mask_unflipped_and_divides_toward_zero) {
 }
 END_TEST
 
-Suite *filters_suite(void) {
-    return suite_of("filters",
-                    (const TTest *[]){gradients_rise_to_the_right_and_downwards, gaussians_truncate,
+SUITE("filters", gradients_rise_to_the_right_and_downwards, gaussians_truncate,
                                       ranks_count_a_constant_border,
-                                      convolution_keeps_its_mask_unflipped_and_divides_toward_zero,
-                                      NULL});
-}
+                                      convolution_keeps_its_mask_unflipped_and_divides_toward_zero)

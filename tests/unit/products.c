@@ -83,11 +83,8 @@ START_TEST(a_separable_layer_activates_twice) {
 }
 END_TEST
 
-Suite *products_suite(void) {
-    return suite_of("products",
-                    (const TTest *[]){requantising_rounds_halves_up_and_then_away_from_zero,
+SUITE("products", requantising_rounds_halves_up_and_then_away_from_zero,
                                       gemm_lowp_adds_its_offsets,
                                       fully_connected_weights_follow_planes_in_either_layout,
                                       a_multiplier_keeps_the_outputs_of_a_channel_together,
-                                      a_separable_layer_activates_twice, NULL});
-}
+                                      a_separable_layer_activates_twice)

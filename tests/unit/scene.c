@@ -37,8 +37,4 @@ START_TEST(a_scene_is_mostly_smooth_with_some_sharp_edges) {
 }
 END_TEST
 
-Suite *scene_suite(void) {
-    return suite_of("scene",
-                    (const TTest *const[]){a_scene_moves_as_told,
-                                           a_scene_is_mostly_smooth_with_some_sharp_edges, NULL});
-}
+SUITE("scene", a_scene_moves_as_told, a_scene_is_mostly_smooth_with_some_sharp_edges)

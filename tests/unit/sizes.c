@@ -81,6 +81,4 @@ START_TEST(a_case_is_refused_or_has_sound_sizes) {
 }
 END_TEST
 
-Suite *sizes_suite(void) {
-    return suite_of("sizes", (const TTest *[]){a_case_is_refused_or_has_sound_sizes, NULL});
-}
+SUITE("sizes", a_case_is_refused_or_has_sound_sizes)

@@ -35,8 +35,6 @@ START_TEST(a_backend_is_found_in_any_letter_case) {
 }
 END_TEST
 
-Suite *tables_suite(void) {
-    return suite_of("tables", (const TTest *[]){each_type_is_in_its_own_row,
+SUITE("tables", each_type_is_in_its_own_row,
                                                 each_type_stores_its_limits_in_its_own_size,
-                                                a_backend_is_found_in_any_letter_case, NULL});
-}
+                                                a_backend_is_found_in_any_letter_case)

@@ -56,9 +56,7 @@ START_TEST(a_copy_converts_and_leaves_the_gaps_alone) {
 }
 END_TEST
 
-Suite *tensor_suite(void) {
-    return suite_of("tensor", (const TTest *[]){every_half_survives_a_round_trip,
+SUITE("tensor", every_half_survives_a_round_trip,
                                                 halves_round_to_nearest_with_ties_to_even,
                                                 integers_round_to_even_and_saturate,
-                                                a_copy_converts_and_leaves_the_gaps_alone, NULL});
-}
+                                                a_copy_converts_and_leaves_the_gaps_alone)

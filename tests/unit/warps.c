@@ -87,13 +87,4 @@ START_TEST(a_position_that_rounding_can_move_may_take_either_pixel) {
 }
 END_TEST
 
-Suite *warps_suite(void) {
-    const TTest *const tests[] = {nearest_rounds_down_and_is_exact,
-                                  bilinear_weighs_four_pixels,
-                                  bilinear_fades_into_a_constant_border,
-                                  only_weight_on_an_undefined_border_leaves_a_pixel_undefined,
-                                  the_matrix_leads_from_output_to_input,
-                                  a_position_that_rounding_can_move_may_take_either_pixel,
-                                  NULL};
-    return suite_of("warps", tests);
-}
+SUITE("warps", nearest_rounds_down_and_is_exact, bilinear_weighs_four_pixels, bilinear_fades_into_a_constant_border, only_weight_on_an_undefined_border_leaves_a_pixel_undefined, the_matrix_leads_from_output_to_input, a_position_that_rounding_can_move_may_take_either_pixel)

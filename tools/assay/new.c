@@ -19,7 +19,7 @@
 enum { MAX_NAME = 38, MAX_BUILD_FILE_BYTES = 1 << 20 };
 
 // Names that the templates, the headers or the build use for something else.
-static const char RESERVED[] = "args assay border prelude shapes vector vector_function";
+static const char RESERVED[] = "args assay border dialect prelude shapes vector vector_function";
 static const char LIST_START[] = "\nmodules = [\n";
 
 extern const char *const TEMPLATES[][2];
@@ -178,14 +178,15 @@ static void plan_module(Scaffold *scaffold) {
     if (vector_folder)
         plan_file(scaffold, "simd.c.in",
                   keep_forever(text_format("kernels/%s/@module@.c", vector_folder)));
-    if (*device_name(scaffold))
+    if (*device_name(scaffold)) {
         plan_file(scaffold, "gpu.c.in", "kernels/gpu/@module@.c");
-    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
-        if (backend_is_device(backend) && is_chosen(scaffold, backend))
-            plan_file(scaffold,
-                      keep_forever(text_format("%s%s.in", backend->folder, backend->suffix)),
-                      keep_forever(
-                          text_format("kernels/%s/@module@%s", backend->folder, backend->suffix)));
+        plan_file(scaffold, "source.gpu.in", "kernels/gpu/@module@.gpu");
+    }
+}
+
+// Takes the text of a plug-in's build file. One that 0.1.0 wrote does not yet embed .gpu files.
+static char *with_gpu_sources(char *text) {
+    return replace(text, "'embedded': ['datasets/", "'embedded': ['kernels/gpu/@0@.gpu', 'datasets/");
 }
 
 // Looks upwards for the build file that lists the modules. Sets the root, and returns the file with
@@ -203,7 +204,7 @@ static NewFile plan_listing(Scaffold *scaffold) {
             for (at += strlen(LIST_START); *at == ' ' && strchr(at, '\n') && strcmp(at, line) < 0;)
                 at = strchr(at, '\n') + 1;
             return (NewFile){
-                path, keep_forever(text_format("%.*s%s%s", (int)(at - text), text, line, at))};
+                path, keep_forever(with_gpu_sources(text_format("%.*s%s%s", (int)(at - text), text, line, at)))};
         }
         char *folder = realpath(*scaffold->root ? scaffold->root : ".", NULL);
         if (!folder || text_equal(keep_forever(folder), "/"))

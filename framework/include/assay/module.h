@@ -8,7 +8,7 @@
 // Begins a function that runs when the program or the plug-in is loaded.
 #define ASSAY_ON_LOAD(name) __attribute__((constructor)) static void name(void)
 
-// Adds a kernel source (.cl, .comp) or a dataset (.yaml). `assay-embed` writes these calls.
+// Adds a kernel source (.gpu, .cl, .comp) or a dataset (.yaml). `assay-embed` writes these calls.
 void assay_register_file(int abi_version, const char *name, const char *text);
 
 #endif
