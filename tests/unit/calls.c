@@ -130,5 +130,4 @@ START_TEST(each_task_gets_the_context_and_its_own_share) {
 END_TEST
 
 SUITE("calls", operators_made_at_run_time_can_share_their_functions,
-                                               a_bound_kernel_runs_its_steps_in_order,
-                                               each_task_gets_the_context_and_its_own_share)
+      a_bound_kernel_runs_its_steps_in_order, each_task_gets_the_context_and_its_own_share)

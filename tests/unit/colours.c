@@ -63,4 +63,6 @@ START_TEST(a_value_that_is_only_moved_is_exact) {
 }
 END_TEST
 
-SUITE("colours", primaries_have_their_luma_and_chroma, shared_chroma_colours_each_of_its_pixels, chroma_is_averaged_going_down_and_repeated_going_up, grey_has_no_colour_and_alpha_is_opaque, a_value_that_is_only_moved_is_exact)
+SUITE("colours", primaries_have_their_luma_and_chroma, shared_chroma_colours_each_of_its_pixels,
+      chroma_is_averaged_going_down_and_repeated_going_up, grey_has_no_colour_and_alpha_is_opaque,
+      a_value_that_is_only_moved_is_exact)

@@ -42,5 +42,4 @@ START_TEST(a_sum_of_small_integers_gets_no_tolerance) {
 END_TEST
 
 SUITE("compare", an_error_passes_up_to_its_bound,
-                                                 nan_and_infinity_pass_only_where_they_are_expected,
-                                                 a_sum_of_small_integers_gets_no_tolerance)
+      nan_and_infinity_pass_only_where_they_are_expected, a_sum_of_small_integers_gets_no_tolerance)

@@ -114,10 +114,7 @@ START_TEST(winograd_bound_counts_what_cancels) {
 }
 END_TEST
 
-SUITE("convolutions", convolution_correlates_over_zero_padding,
-                                                      groups_keep_to_their_channels,
-                                                      deconvolution_spreads_and_crops,
-                                                      deconvolution_weights_have_inputs_outermost,
-                                                      each_position_has_its_own_weights,
-                                                      winograd_matrices_correlate,
-                                                      winograd_bound_counts_what_cancels)
+SUITE("convolutions", convolution_correlates_over_zero_padding, groups_keep_to_their_channels,
+      deconvolution_spreads_and_crops, deconvolution_weights_have_inputs_outermost,
+      each_position_has_its_own_weights, winograd_matrices_correlate,
+      winograd_bound_counts_what_cancels)

@@ -162,4 +162,6 @@ START_TEST(canny_compares_across_a_diagonal) {
 }
 END_TEST
 
-SUITE("detectors", every_place_of_an_extreme_is_listed, fast_needs_nine_in_a_row, a_tie_in_suppression_goes_to_the_later_pixel, harris_thins_greedily, canny_follows_a_ridge_from_its_strong_end, canny_compares_across_a_diagonal)
+SUITE("detectors", every_place_of_an_extreme_is_listed, fast_needs_nine_in_a_row,
+      a_tie_in_suppression_goes_to_the_later_pixel, harris_thins_greedily,
+      canny_follows_a_ridge_from_its_strong_end, canny_compares_across_a_diagonal)

@@ -67,5 +67,4 @@ START_TEST(convolution_keeps_its_mask_unflipped_and_divides_toward_zero) {
 END_TEST
 
 SUITE("filters", gradients_rise_to_the_right_and_downwards, gaussians_truncate,
-                                      ranks_count_a_constant_border,
-                                      convolution_keeps_its_mask_unflipped_and_divides_toward_zero)
+      ranks_count_a_constant_border, convolution_keeps_its_mask_unflipped_and_divides_toward_zero)

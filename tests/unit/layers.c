@@ -172,9 +172,8 @@ START_TEST(epsilon_is_the_least_sum_of_squares) {
 }
 END_TEST
 
-SUITE("layers", 
-                        each_activation_has_its_known_values, quantised_layers_work_on_real_values,
-                        a_sum_broadcasts_and_wraps, each_channel_has_its_own_constants,
-                        quantising_takes_halves_to_even, pooling_counts_padding_as_far_as_it_goes,
-                        a_region_is_cut_into_bins, a_clipped_window_keeps_its_whole_size,
-                        epsilon_is_the_least_sum_of_squares)
+SUITE("layers", each_activation_has_its_known_values, quantised_layers_work_on_real_values,
+      a_sum_broadcasts_and_wraps, each_channel_has_its_own_constants,
+      quantising_takes_halves_to_even, pooling_counts_padding_as_far_as_it_goes,
+      a_region_is_cut_into_bins, a_clipped_window_keeps_its_whole_size,
+      epsilon_is_the_least_sum_of_squares)

@@ -57,4 +57,5 @@ START_TEST(rows_sort_by_their_last_key_first) {
 }
 END_TEST
 
-SUITE("lists", order_and_doubtful_entries_do_not_matter, each_fault_is_named, a_full_list_holds_any_entries_but_counts_them_all, rows_sort_by_their_last_key_first)
+SUITE("lists", order_and_doubtful_entries_do_not_matter, each_fault_is_named,
+      a_full_list_holds_any_entries_but_counts_them_all, rows_sort_by_their_last_key_first)

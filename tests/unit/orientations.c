@@ -138,4 +138,6 @@ START_TEST(suppression_is_greedy_and_carries_doubt) {
 }
 END_TEST
 
-SUITE("orientations", phase_runs_from_x_towards_y, angles_are_compared_round_the_circle, a_vote_is_split_and_normalised, a_block_holds_its_cells_row_by_row, only_a_window_at_the_threshold_is_in_doubt, suppression_is_greedy_and_carries_doubt)
+SUITE("orientations", phase_runs_from_x_towards_y, angles_are_compared_round_the_circle,
+      a_vote_is_split_and_normalised, a_block_holds_its_cells_row_by_row,
+      only_a_window_at_the_threshold_is_in_doubt, suppression_is_greedy_and_carries_doubt)

@@ -60,7 +60,5 @@ START_TEST(choices_match_in_any_letter_case) {
 }
 END_TEST
 
-SUITE("params", shapes_are_read_as_people_type_them,
-                                                one_number_serves_for_a_pair_or_a_padding,
-                                                reals_print_as_the_shortest_text_that_reads_back,
-                                                choices_match_in_any_letter_case)
+SUITE("params", shapes_are_read_as_people_type_them, one_number_serves_for_a_pair_or_a_padding,
+      reals_print_as_the_shortest_text_that_reads_back, choices_match_in_any_letter_case)

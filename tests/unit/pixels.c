@@ -108,10 +108,8 @@ START_TEST(deviation_is_of_the_population) {
 }
 END_TEST
 
-SUITE("pixels", 
-                      bitwise_not_inverts_every_bit, threshold_is_strict_and_a_range_has_both_ends,
-                      magnitude_measures_and_saturates, depth_conversion_shifts_without_rounding,
-                      integral_image_is_inclusive_and_starts_again_in_each_plane,
-                      histogram_rounds_bins_down_and_drops_the_rest,
-                      equalizing_takes_the_darkest_to_0_and_leaves_a_flat_image,
-                      deviation_is_of_the_population)
+SUITE("pixels", bitwise_not_inverts_every_bit, threshold_is_strict_and_a_range_has_both_ends,
+      magnitude_measures_and_saturates, depth_conversion_shifts_without_rounding,
+      integral_image_is_inclusive_and_starts_again_in_each_plane,
+      histogram_rounds_bins_down_and_drops_the_rest,
+      equalizing_takes_the_darkest_to_0_and_leaves_a_flat_image, deviation_is_of_the_population)

@@ -83,8 +83,6 @@ START_TEST(a_separable_layer_activates_twice) {
 }
 END_TEST
 
-SUITE("products", requantising_rounds_halves_up_and_then_away_from_zero,
-                                      gemm_lowp_adds_its_offsets,
-                                      fully_connected_weights_follow_planes_in_either_layout,
-                                      a_multiplier_keeps_the_outputs_of_a_channel_together,
-                                      a_separable_layer_activates_twice)
+SUITE("products", requantising_rounds_halves_up_and_then_away_from_zero, gemm_lowp_adds_its_offsets,
+      fully_connected_weights_follow_planes_in_either_layout,
+      a_multiplier_keeps_the_outputs_of_a_channel_together, a_separable_layer_activates_twice)

@@ -146,8 +146,7 @@ START_TEST(flow_recovers_a_known_motion) {
 }
 END_TEST
 
-SUITE("pyramids", 
-            gaussian_levels_keep_centred_pixels, laplacian_levels_are_less_their_own_blur,
-            a_rim_holds_the_pixels_that_see_the_border,
-            reconstruction_enlarges_from_the_centre_and_saturates, one_step_solves_a_bilinear_image,
-            a_point_on_a_straight_edge_is_lost_and_stays_put, flow_recovers_a_known_motion)
+SUITE("pyramids", gaussian_levels_keep_centred_pixels, laplacian_levels_are_less_their_own_blur,
+      a_rim_holds_the_pixels_that_see_the_border,
+      reconstruction_enlarges_from_the_centre_and_saturates, one_step_solves_a_bilinear_image,
+      a_point_on_a_straight_edge_is_lost_and_stays_put, flow_recovers_a_known_motion)

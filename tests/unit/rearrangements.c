@@ -96,6 +96,6 @@ START_TEST(columns_become_planes) {
 END_TEST
 
 SUITE("rearrangements", a_reshape_skips_the_gaps, a_smaller_input_is_centred,
-                          a_split_takes_runs_of_channels, converted_weights_follow_the_other_layout,
-                          interleaving_pads_with_zeros, a_window_is_copied_in_the_order_of_memory,
-                          columns_become_planes)
+      a_split_takes_runs_of_channels, converted_weights_follow_the_other_layout,
+      interleaving_pads_with_zeros, a_window_is_copied_in_the_order_of_memory,
+      columns_become_planes)

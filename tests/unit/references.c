@@ -102,7 +102,6 @@ START_TEST(gemm_is_row_major_and_ignores_c_without_beta) {
 }
 END_TEST
 
-SUITE("references", floor_goes_down, transpose_swaps_the_axes,
-                          sobel_gives_the_slope_of_a_ramp, scale_samples_at_pixel_centres,
-                          area_is_the_mean_round_the_centre, softmax_shares_by_exponentials,
-                          gemm_is_row_major_and_ignores_c_without_beta)
+SUITE("references", floor_goes_down, transpose_swaps_the_axes, sobel_gives_the_slope_of_a_ramp,
+      scale_samples_at_pixel_centres, area_is_the_mean_round_the_centre,
+      softmax_shares_by_exponentials, gemm_is_row_major_and_ignores_c_without_beta)

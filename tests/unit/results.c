@@ -97,9 +97,12 @@ static void assert_refused(const char *text, const char *message) {
 }
 
 START_TEST(a_mistyped_key_or_value_is_named_and_never_read_as_zero) {
-    assert_refused("{\"status\": \"passed\", \"flop\": 1}", "unknown key 'flop'; did you mean flops?");
-    assert_refused("{\"status\": \"passed\", \"flops\": \"many\"}", "\"flops\" must hold a whole number");
-    assert_refused("{\"status\": \"passed\", \"speedup\": {\"ratio\": 2, \"low\": 1}}", "\"speedup\" needs \"high\"");
+    assert_refused("{\"status\": \"passed\", \"flop\": 1}",
+                   "unknown key 'flop'; did you mean flops?");
+    assert_refused("{\"status\": \"passed\", \"flops\": \"many\"}",
+                   "\"flops\" must hold a whole number");
+    assert_refused("{\"status\": \"passed\", \"speedup\": {\"ratio\": 2, \"low\": 1}}",
+                   "\"speedup\" needs \"high\"");
     assert_refused("{}", "\"case\" needs \"status\"");
 }
 END_TEST

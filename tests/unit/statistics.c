@@ -62,6 +62,5 @@ START_TEST(too_few_values_are_all_spanned) {
 END_TEST
 
 SUITE("statistics", ranks_agree_with_the_sign_test,
-                                      intervals_cover_the_median_without_being_too_wide,
-                                      only_grouping_covers_a_bias_that_comes_with_each_group,
-                                      too_few_values_are_all_spanned)
+      intervals_cover_the_median_without_being_too_wide,
+      only_grouping_covers_a_bias_that_comes_with_each_group, too_few_values_are_all_spanned)

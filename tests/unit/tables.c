@@ -35,6 +35,5 @@ START_TEST(a_backend_is_found_in_any_letter_case) {
 }
 END_TEST
 
-SUITE("tables", each_type_is_in_its_own_row,
-                                                each_type_stores_its_limits_in_its_own_size,
-                                                a_backend_is_found_in_any_letter_case)
+SUITE("tables", each_type_is_in_its_own_row, each_type_stores_its_limits_in_its_own_size,
+      a_backend_is_found_in_any_letter_case)

@@ -56,7 +56,5 @@ START_TEST(a_copy_converts_and_leaves_the_gaps_alone) {
 }
 END_TEST
 
-SUITE("tensor", every_half_survives_a_round_trip,
-                                                halves_round_to_nearest_with_ties_to_even,
-                                                integers_round_to_even_and_saturate,
-                                                a_copy_converts_and_leaves_the_gaps_alone)
+SUITE("tensor", every_half_survives_a_round_trip, halves_round_to_nearest_with_ties_to_even,
+      integers_round_to_even_and_saturate, a_copy_converts_and_leaves_the_gaps_alone)

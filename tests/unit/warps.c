@@ -87,4 +87,8 @@ START_TEST(a_position_that_rounding_can_move_may_take_either_pixel) {
 }
 END_TEST
 
-SUITE("warps", nearest_rounds_down_and_is_exact, bilinear_weighs_four_pixels, bilinear_fades_into_a_constant_border, only_weight_on_an_undefined_border_leaves_a_pixel_undefined, the_matrix_leads_from_output_to_input, a_position_that_rounding_can_move_may_take_either_pixel)
+SUITE("warps", nearest_rounds_down_and_is_exact, bilinear_weighs_four_pixels,
+      bilinear_fades_into_a_constant_border,
+      only_weight_on_an_undefined_border_leaves_a_pixel_undefined,
+      the_matrix_leads_from_output_to_input,
+      a_position_that_rounding_can_move_may_take_either_pixel)

@@ -49,6 +49,5 @@ START_TEST(memory_follows_what_arrives_and_not_the_header) {
 }
 END_TEST
 
-SUITE("wire", a_message_arrives_as_it_was_sent,
-                                      silence_noise_and_the_end_are_told_apart,
-                                      memory_follows_what_arrives_and_not_the_header)
+SUITE("wire", a_message_arrives_as_it_was_sent, silence_noise_and_the_end_are_told_apart,
+      memory_follows_what_arrives_and_not_the_header)

@@ -186,7 +186,8 @@ static void plan_module(Scaffold *scaffold) {
 
 // Takes the text of a plug-in's build file. One that 0.1.0 wrote does not yet embed .gpu files.
 static char *with_gpu_sources(char *text) {
-    return replace(text, "'embedded': ['datasets/", "'embedded': ['kernels/gpu/@0@.gpu', 'datasets/");
+    return replace(text, "'embedded': ['datasets/",
+                   "'embedded': ['kernels/gpu/@0@.gpu', 'datasets/");
 }
 
 // Looks upwards for the build file that lists the modules. Sets the root, and returns the file with
@@ -203,8 +204,8 @@ static NewFile plan_listing(Scaffold *scaffold) {
                 die("%s lists '%s' already, so nothing is written", path, scaffold->names.module);
             for (at += strlen(LIST_START); *at == ' ' && strchr(at, '\n') && strcmp(at, line) < 0;)
                 at = strchr(at, '\n') + 1;
-            return (NewFile){
-                path, keep_forever(with_gpu_sources(text_format("%.*s%s%s", (int)(at - text), text, line, at)))};
+            return (NewFile){path, keep_forever(with_gpu_sources(
+                                       text_format("%.*s%s%s", (int)(at - text), text, line, at)))};
         }
         char *folder = realpath(*scaffold->root ? scaffold->root : ".", NULL);
         if (!folder || text_equal(keep_forever(folder), "/"))
