@@ -51,7 +51,7 @@ static void check_header(json_t *header) {
     json_t *run = describe_run();
     const char *key;
     json_t *value;
-    json_object_foreach(run, key, value) {
+    json_object_foreach (run, key, value) {
         if (!json_equal(value, json_object_get(header, key)))
             die("--resume: %s is of another run, with the %s '%s'", path, key,
                 json_text_at(header, key) + (*json_text_at(header, key) == ' '));
@@ -64,7 +64,7 @@ static void check_header(json_t *header) {
 static char *recall_results(json_t *line) {
     const char *name;
     json_t *value;
-    json_object_foreach(line, name, value) {
+    json_object_foreach (line, name, value) {
         Result result = {text_copy(name)};
         char *fault = record_from_json(&RESULT_SCHEMA, &result, name, value);
         if (!fault && !(result.backend && result.op && result.variant))

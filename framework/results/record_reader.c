@@ -85,7 +85,7 @@ static const char *read_list(const Field *field, void *record, const char *key, 
         read_record(schema, field_add_item(field, record), key, json_array_get(value, i), fault);
     const char *name;
     json_t *named;
-    json_object_foreach(value, name, named) {
+    json_object_foreach (value, name, named) {
         void *item = field_add_item(field, record);
         *(char **)item = text_copy(name);
         read_record(schema, item, name, named, fault);
@@ -171,7 +171,7 @@ static void read_record(const Schema *schema, void *record, const char *key, jso
     bool *seen = allocate((size_t)schema_field_count(schema), sizeof *seen);
     const char *inner_key;
     json_t *inner;
-    json_object_foreach(value, inner_key, inner) {
+    json_object_foreach (value, inner_key, inner) {
         const Field *field = claim_field(schema, inner_key, seen, fault);
         if (field)
             read_field(field, record, inner_key, inner, fault);

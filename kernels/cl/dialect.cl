@@ -7,7 +7,6 @@
 
 // What the translation writes.
 #define main kernel_body
-#define INLINE static __attribute__((always_inline))
 #define KERNEL kernel __attribute__((reqd_work_group_size(LOCAL_X, LOCAL_Y, LOCAL_Z))) void
 #define TENSOR_PARAMETER TENSOR
 #define TENSOR_VALUE(type, name) name, name##_layout,
@@ -36,8 +35,8 @@
 #define inout // an array is passed by its address
 
 #define PRAGMA(text) _Pragma(#text)
-#define UNROLL PRAGMA(unroll)
-#define UNROLL_BY(rounds) PRAGMA(unroll rounds)
+#define unrolled_for PRAGMA(unroll) for
+#define unrolled_by_4_for PRAGMA(unroll 4) for
 
 #define local_id(axis) ((int)get_local_id(axis))
 #define global_id(axis) ((int)get_global_id(axis))
@@ -90,77 +89,81 @@ uint2 pack_halves(float4 values) {
 #undef AT
 #define AT(name, at) element_index(name##_layout, at)
 
-#define READS(name, Number, Four, get, load_aligned, load)                           \
-    uint name##_read_word(int i) {                                                   \
-        return *(global const uint *)(name + i);                                     \
-    }                                                                                \
-    uint2 name##_read_pair(int i) {                                                  \
-        return *(global const uint2 *)(name + i);                                    \
-    }                                                                                \
-    uint4 name##_read_packet(int i) {                                                \
-        return *(global const uint4 *)(name + i);                                    \
-    }                                                                                \
-    Number name##_get(int i) {                                                       \
-        return get(name + i);                                                        \
-    }                                                                                \
-    Four name##_load_aligned(int i) {                                                \
-        return load_aligned(name + i);                                               \
-    }                                                                                \
-    Four name##_load(int i, int count) {                                             \
-        return load(name + i, count);                                                \
-    }                                                                                \
-    Four name##_gather(int first, int4 offsets) {                                    \
-        return (Four)(get(name + first + offsets.x), get(name + first + offsets.y),  \
-                      get(name + first + offsets.z), get(name + first + offsets.w)); \
+// These go through `scope`, since a parameter may have the name of the tensor.
+#define READS(name, Number, Four, get, load_aligned, load)                                         \
+    uint name##_read_word(int i) {                                                                 \
+        return *(global const uint *)(scope->name + i);                                            \
+    }                                                                                              \
+    uint2 name##_read_pair(int i) {                                                                \
+        return *(global const uint2 *)(scope->name + i);                                           \
+    }                                                                                              \
+    uint4 name##_read_packet(int i) {                                                              \
+        return *(global const uint4 *)(scope->name + i);                                           \
+    }                                                                                              \
+    Number name##_get(int i) {                                                                     \
+        return get(scope->name + i);                                                               \
+    }                                                                                              \
+    Four name##_load_aligned(int i) {                                                              \
+        return load_aligned(scope->name + i);                                                      \
+    }                                                                                              \
+    Four name##_load(int i, int count) {                                                           \
+        return load(scope->name + i, count);                                                       \
+    }                                                                                              \
+    Four name##_gather(int first, int4 offsets) {                                                  \
+        return (Four)(get(scope->name + first + offsets.x), get(scope->name + first + offsets.y),  \
+                      get(scope->name + first + offsets.z), get(scope->name + first + offsets.w)); \
     }
 #define WRITES(name, Four, store)                      \
     void name##_write_word(int i, uint bits) {         \
-        *(global uint *)(name + i) = bits;             \
+        *(global uint *)(scope->name + i) = bits;      \
     }                                                  \
     void name##_write_pair(int i, uint2 bits) {        \
-        *(global uint2 *)(name + i) = bits;            \
+        *(global uint2 *)(scope->name + i) = bits;     \
     }                                                  \
     void name##_write_packet(int i, uint4 bits) {      \
-        *(global uint4 *)(name + i) = bits;            \
+        *(global uint4 *)(scope->name + i) = bits;     \
     }                                                  \
     void name##_store(int i, int count, Four values) { \
-        store(name + i, count, values);                \
+        store(scope->name + i, count, values);         \
     }
 
 // The first `count` elements of a word, which need not be aligned. `Bits` is of an element's size.
 #define PER_WORD_OF(Bits) (4 / (int)sizeof(Bits))
-#define WORD_LOAD(name, Bits)                                                                   \
-    uint name##_load_word(int i, int count) {                                                   \
-        if (sizeof(Bits) == 4 ||                                                                \
-            (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0))                 \
-            return name##_read_word(i);                                                         \
-        uint word = 0;                                                                          \
-        for (int k = 0; k < PER_WORD_OF(Bits); k++)                                             \
-            if (k < count)                                                                      \
-                word |= (uint)((global const Bits *)name + i)[k] << 32 / PER_WORD_OF(Bits) * k; \
-        return word;                                                                            \
+#define WORD_LOAD(name, Bits)                                                   \
+    uint name##_load_word(int i, int count) {                                   \
+        if (sizeof(Bits) == 4 ||                                                \
+            (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0)) \
+            return name##_read_word(i);                                         \
+        uint word = 0;                                                          \
+        for (int k = 0; k < PER_WORD_OF(Bits); k++)                             \
+            if (k < count)                                                      \
+                word |= (uint)((global const Bits *)scope->name + i)[k]         \
+                        << 32 / PER_WORD_OF(Bits) * k;                          \
+        return word;                                                            \
     }
-#define WORD_STORE(name, Bits)                                                     \
-    void name##_store_word(int i, int count, uint bits) {                          \
-        if (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0) {    \
-            name##_write_word(i, bits);                                            \
-            return;                                                                \
-        }                                                                          \
-        for (int k = 0; k < PER_WORD_OF(Bits); k++)                                \
-            if (k < count)                                                         \
-                ((global Bits *)name + i)[k] = bits >> 32 / PER_WORD_OF(Bits) * k; \
+#define WORD_STORE(name, Bits)                                                            \
+    void name##_store_word(int i, int count, uint bits) {                                 \
+        if (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0) {           \
+            name##_write_word(i, bits);                                                   \
+            return;                                                                       \
+        }                                                                                 \
+        for (int k = 0; k < PER_WORD_OF(Bits); k++)                                       \
+            if (k < count)                                                                \
+                ((global Bits *)scope->name + i)[k] = bits >> 32 / PER_WORD_OF(Bits) * k; \
     }
 
-#define LINE_READ(name)                                            \
-    uint3 name##_line(int4 at, int down, int4 shape, int border) { \
-        return LOAD_LINE(name, at, down, shape, border);           \
+// By its ending, the translation would take load_line() for a tensor's function.
+#define PRELUDE_LINE load_line
+#define LINE_READ(name)                                                                           \
+    uint3 name##_line(int4 at, int down, int4 shape, int border) {                                \
+        return PRELUDE_LINE(scope->name, name##_layout, at + int4(0, down, 0, 0), shape, border); \
     }
 #define LONG_WRITES(name, Number, Four)             \
     void name##_set(int i, Number value) {          \
-        name[i] = value;                            \
+        scope->name[i] = value;                     \
     }                                               \
     void name##_store_aligned(int i, Four values) { \
-        *(global Four *)(name + i) = values;        \
+        *(global Four *)(scope->name + i) = values; \
     }
 
 #define load_aligned_uchar4(address) convert_int4(*(global const uchar4 *)(address))

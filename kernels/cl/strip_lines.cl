@@ -11,7 +11,7 @@ uint3 line_of_words(global const uchar *first, bool is_leftmost, int ahead) {
 
 uint3 line_of_bytes(global const uchar *first, bool is_leftmost, int ahead) {
     uint words[3] = {0};
-    UNROLL for (int i = -RADIUS; i < 4 + RADIUS; i++) {
+    unrolled_for (int i = -RADIUS; i < 4 + RADIUS; i++) {
         const uint pixel = (i < 0 ? !is_leftmost : i < ahead) ? first[i] : 0;
         words[(i + 4) / 4] |= pixel << (i & 3) * 8;
     }
@@ -33,19 +33,23 @@ void load_lines(uint3 lines[LINES], int4 at) {
     const int top = at.y - RADIUS;
     const int ahead = shape.x - at.x;
     if (is_aligned(plane, 4) && ((stride | shape.x) & 3) == 0)
-        UNROLL for (int j = 0; j < LINES; j++) lines[j] = line_of_words(
-            plane + (clamp(top + j, 0, height - 1) * stride + at.x), at.x == 0, ahead);
+        unrolled_for (int j = 0; j < LINES; j++)
+            lines[j] = line_of_words(plane + (clamp(top + j, 0, height - 1) * stride + at.x),
+                                     at.x == 0, ahead);
     else
-        UNROLL for (int j = 0; j < LINES; j++) lines[j] = line_of_bytes(
-            plane + (clamp(top + j, 0, height - 1) * stride + at.x), at.x == 0, ahead);
+        unrolled_for (int j = 0; j < LINES; j++)
+            lines[j] = line_of_bytes(plane + (clamp(top + j, 0, height - 1) * stride + at.x),
+                                     at.x == 0, ahead);
     if (at.x == 0)
-        UNROLL for (int j = 0; j < LINES; j++) lines[j].x =
-            (border < 0 ? lines[j].y & 0xFF : uint(border)) * 0x01010101U;
+        unrolled_for (int j = 0; j < LINES; j++)
+            lines[j].x = (border < 0 ? lines[j].y & 0xFF : uint(border)) * 0x01010101U;
     if (ahead < 4 + RADIUS)
-        UNROLL for (int j = 0; j < LINES; j++) lines[j].yz = with_right_border(lines[j].yz, ahead);
+        unrolled_for (int j = 0; j < LINES; j++)
+            lines[j].yz = with_right_border(lines[j].yz, ahead);
     if (border >= 0 && (top < 0 || top + LINES > height))
-        UNROLL for (int j = 0; j < LINES; j++) if (top + j < 0 || top + j >= height) lines[j] =
-            uint3(uint(border) * 0x01010101U);
+        unrolled_for (int j = 0; j < LINES; j++)
+            if (top + j < 0 || top + j >= height)
+                lines[j] = uint3(uint(border) * 0x01010101U);
 }
 
 // For values from 0 to 255.

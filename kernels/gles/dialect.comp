@@ -15,8 +15,9 @@
 #define bool4 bvec4
 #define least_u8 uint
 
-#define UNROLL // the prelude asks for all loops to be unrolled
-#define UNROLL_BY(rounds)
+// The prelude asks for all loops to be unrolled.
+#define unrolled_for for
+#define unrolled_by_4_for for
 
 #define local_id(axis) int(gl_LocalInvocationID[axis])
 #define global_id(axis) int(gl_GlobalInvocationID[axis])

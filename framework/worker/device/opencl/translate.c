@@ -109,7 +109,7 @@ static void free_names(const Names *names) {
 
 // From the function's name to its opening brace. A parameter hides the argument of its name.
 static void put_function_head(FILE *out, Reader *reader, const Launch *launch) {
-    fprintf(out, "INLINE %s(const Scope *scope", reader->word);
+    fprintf(out, "%s(const Scope *scope", reader->word);
     const char *parameters = skip_blanks(reader->end) + 1;
     char *words = text_copy(" ");
     while (read_token(reader) && *reader->word != '{')
