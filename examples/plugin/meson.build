@@ -16,7 +16,8 @@ patterns = {
                'kernels/gpu/@0@.c'],
   'x86_64': ['kernels/simd/@0@.c', 'kernels/x86/@0@.c'],
   'aarch64': ['kernels/simd/@0@.c', 'kernels/neon/@0@.c'],
-  'embedded': ['datasets/@0@.yaml', 'kernels/cl/@0@.cl', 'kernels/gles/@0@.comp'],
+  'embedded': ['kernels/gpu/@0@.gpu', 'datasets/@0@.yaml', 'kernels/cl/@0@.cl',
+               'kernels/gles/@0@.comp'],
 }
 sources = {}
 foreach kind, paths : patterns

@@ -69,10 +69,9 @@ static void launch_floor(AssayCall *call, const AssayTensor *dst, const AssayTen
     const AssayShape row = {count, 1, 1, 1};
     AssayLaunch launch = {.source = "floor",
                           .entry = "floor_rows",
-                          .defines = {{"F16", 0}},
-                          .args = {assay_arg_tensor(dst), assay_arg_tensor(src)}};
+                          .args = {assay_output("dst", dst), assay_input("src", src)}};
     if (BUG == REFUSAL) {
-        launch.args[2] = assay_arg_shape(row);
+        launch.args[2] = assay_shape("shape", row);
         launch.local[0] = 2 * assay_gpu_info(call).max_group;
         assay_gpu_launch(call, &launch);
     } else {

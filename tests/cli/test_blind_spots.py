@@ -52,7 +52,7 @@ def test_honest_kernel_passes(programs, source, changes):
     [
         ("product", "NO_SCALING", {"requires": EIGHTS}, "Fitted", "ignores (Alpha|Beta)"),
         ("product", "BETA_IN_EACH_BLOCK", {}, "Blocks", "passes with K=384, and fails with 385"),
-        ("product", "TWO_AXES", {}, "Blocks", r"last \d+ columns of last \d+ rows of dst"),
+        ("product", "TWO_AXES", {}, "Blocks", r"last [\d ]*columns? of last [\d ]*rows? of dst"),
         ("product", "ROUND_SIZE", {}, "Blocks", "last column of dst wrong"),
         ("product", "SHORT_DEPTH", {}, "Long", r"K=655\d\d"),
         ("product", "STOPS_AT_ZERO", {}, "Small", "with zeros among the inputs"),

@@ -287,7 +287,7 @@ def test_any_two_of_three_runs(page, show):
 def test_users_text_stays_text(page, show):
     lines = {key: [HOSTILE] for key in ("errors", "infos", "map", "flags")}
     evidence = lines | {"rerun": HOSTILE}
-    smallest = evidence | {"case": HOSTILE}
+    smallest = {"case": HOSTILE, "rerun": HOSTILE, "errors": [HOSTILE], "map": [HOSTILE]}
     named = {"operator": HOSTILE, "variant": HOSTILE, "suite": HOSTILE}
     timed = [result(HOSTILE, size, 100, **named, **lines) for size in (10, 20)]
     document = run(
@@ -319,15 +319,25 @@ def test_the_policy_refuses_a_script_that_is_not_the_pages_own(chromium, program
     assert chromium.count(ROWS) == 6
 
 
-@pytest.mark.parametrize("odd", [None, 7, "text", [None], {}])
-def test_keys_of_the_wrong_type(page, show, odd):
+def test_keys_that_are_null(page, show):
     keys = "backend params flops bytes flags infos errors samples_ns phases_ns roofline speedup "
     keys += "slowdown baseline instructions smallest map rerun cliff error_bound_used"
-    spoilt = dict.fromkeys(keys.split(), odd)
+    spoilt = dict.fromkeys(keys.split())
     tests = [result("AVX2", 10, 100), result("CL", 10, status="failed")]
-    header = dict.fromkeys(("machine", "sweeps", "notes", "errors", "seconds", "Seed"), odd)
+    header = dict.fromkeys(("machine", "sweeps", "notes", "errors", "seconds", "Seed"))
     show(run(*((name, test | spoilt) for name, test in tests), **header))
     assert page.count(ROWS) == 2
+
+
+@pytest.mark.parametrize(
+    ("key", "odd"),
+    [("flops", "text"), ("flags", 7), ("errors", [None]), ("roofline", {}), ("params", [1])],
+)
+def test_a_value_of_the_wrong_type_is_refused(programs, key, odd):
+    programs.write("run.json", json.dumps(run(result("AVX2", 10, 100, **{key: odd}))))
+    outcome = programs.assay("report", "run.json", "-o", "report.html")
+    assert outcome.status == 2 and f'run.json:1: "{key}"' in outcome.err
+    assert not (programs.folder / "report.html").exists()
 
 
 def test_a_run_with_no_results(page, show):

@@ -46,8 +46,10 @@ bool report_if_finished_late(const Testbed *testbed, const DataSet *set) {
     if (!may_write_late(testbed))
         return false;
     // The thread may have ended by now, so the outputs are compared again even if none is left.
-    if (kernels_have_own_threads())
+    if (kernels_have_own_threads()) {
+        usleep(LEAST_WATCH_NS / 1000); // a thread that naps does not count as running
         await_idle_threads(USUAL_IDLE_WAIT_NS);
+    }
     return testbed_compare(testbed, set).status == STATUS_PASSED && report();
 }
 

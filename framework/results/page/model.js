@@ -1,5 +1,5 @@
 // Turns results documents into what the views draw. Files may be edited by hand, so any key may be
-// absent or of the wrong type.
+// absent.
 
 const BAD_STATUSES = ["failed", "crashed", "timeout"];
 const STATUSES = [...BAD_STATUSES, "passed", "skipped", "reference"];

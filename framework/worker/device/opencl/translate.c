@@ -239,11 +239,13 @@ char *translate_to_opencl(const Launch *launch, const char *body) {
     blank_comments(text);
     const Names names = find_names(text, text_body);
     text_body[-1] = '\0';
+    // The dialect must not change with what the source calls its own functions and types.
+    const Names dialect_names = find_names(text, text_body);
 
     char *result = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&result, &size);
-    put_text(out, text, &names, launch);
+    put_text(out, text, &dialect_names, launch);
     put_scope(out, launch, names.shared);
     fputs(tensors, out);
     const char *shared = names.shared;
@@ -253,6 +255,7 @@ char *translate_to_opencl(const Launch *launch, const char *body) {
     put_kernel(out, launch, names.shared);
     fclose(out);
     free_names(&names);
+    free_names(&dialect_names);
     free(tensors);
     free(text);
     return result;

@@ -1,0 +1,81 @@
+"""One source serves OpenCL and GLES, as docs/gpu.md says."""
+
+import re
+
+import pytest
+from conftest import ROOT
+from plugins import assert_passes_on, shell
+
+PLAN, SOURCE = re.findall(r"(?s)```(?:c|glsl)\n(.*?)```", (ROOT / "docs/gpu.md").read_text())
+LAST_ARGUMENT = 'assay_input("src", &op->src)'
+
+
+def validate(programs, source=SOURCE, more_arguments="", selection="--case=Floor@Shape=37x5"):
+    programs.write("floor_twos.c", PLAN.replace(LAST_ARGUMENT, LAST_ARGUMENT + more_arguments))
+    programs.write("floor_twos.gpu", source)
+    embed = shell("pkg-config", "assay", "--variable=embed").strip().replace("\\ ", " ")
+    shell(embed, "embedded.c", "floor_twos.gpu", cwd=programs.folder)
+    includes = [f"-I{ROOT}", f"-I{ROOT}/framework/include"]
+    sources = ["floor_twos.c", "embedded.c"]
+    shell("cc", "-shared", "-fPIC", *includes, *sources, "-o", "twos.so", cwd=programs.folder)
+    return programs.validation("--plugin=twos.so", "--filter=/Floor/twos/", selection)
+
+
+def errors_by_backend(outcome):
+    return {test["backend"]: "\n".join(test["errors"]) for test in outcome.tests.values()}
+
+
+def test_the_example_passes_on_both(programs):
+    assert_passes_on(validate(programs, selection="--mode=precommit"), ["CL", "GLES"])
+
+
+def test_functions_see_arguments_and_shared_variables(programs):
+    source = """
+#define OWN_GAIN gains[local_id(1) * LOCAL_X + local_id(0)]
+
+struct Pair {
+    float4 low, high; /* a comment (with a bracket */
+};
+
+shared float gains[LOCAL_X * LOCAL_Y];
+
+float4 scaled(float4 x) {
+    return x * (OWN_GAIN / gain);
+}
+
+Pair load(Item item) {
+    int i = AT(src, item.at);
+    return Pair(src_load(i, item.count), values_load(i + 4, item.count - 4));
+}
+
+void main() {
+    OWN_GAIN = gain;
+    group_barrier();
+    Item item = row_item(shape);
+    Pair pair = load(item);
+    dst_store(AT(dst, item.at), item.count, scaled(floor(pair.low)));
+    dst_store(AT(dst, item.at) + 4, item.count - 4, scaled(floor(pair.high)));
+}
+"""
+    more = ', assay_input("values", &op->src), assay_float("gain", 2)'
+    assert_passes_on(validate(programs, source, more), ["CL", "GLES"])
+
+
+def test_a_compile_error_has_the_line_of_the_source(programs):
+    outcome = validate(programs, SOURCE.replace("floor(values)", "floor(valeus)"))
+    errors = errors_by_backend(outcome)
+    assert "floor_twos.gpu:5:" in errors["CL"]
+    assert re.search(r"\b5\(\d+\).*valeus", errors["GLES"])
+
+
+@pytest.mark.parametrize(("inputs", "fails"), [(2, False), (3, True)])
+def test_a_shader_has_at_most_eight_storage_blocks(programs, inputs, fails):
+    more = "".join(f', assay_input("extra{i}", &op->src)' for i in range(inputs))
+    errors = errors_by_backend(validate(programs, more_arguments=more))
+    assert not errors["CL"]
+    assert ("needs 10 storage blocks" in errors["GLES"]) if fails else not errors["GLES"]
+
+
+def test_named_and_positional_arguments_do_not_mix(programs):
+    errors = errors_by_backend(validate(programs, more_arguments=", assay_arg_int(1)"))
+    assert all("argument 3 has no name" in errors[backend] for backend in ("CL", "GLES"))
