@@ -202,11 +202,17 @@ static NetworkResult *summarise(const Network *network) {
     return duplicate(&summary, sizeof summary);
 }
 
+static bool have_same_values(const Case *a, const Case *b) {
+    for (int i = 0; i < ASSAY_MAX_PARAMS; i++)
+        if (!value_equal(&a->values[i], &b->values[i]))
+            return false;
+    return true;
+}
+
 static bool repeats_earlier_layer(const Network *network, int layer) {
     const Case *test = &network->cases[layer];
     for (const Case *earlier = network->cases; earlier < test; earlier++)
-        if (earlier->rows->kernel == test->rows->kernel &&
-            memcmp(earlier->values, test->values, sizeof test->values) == 0)
+        if (earlier->rows->kernel == test->rows->kernel && have_same_values(earlier, test))
             return true;
     return false;
 }

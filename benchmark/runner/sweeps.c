@@ -133,8 +133,8 @@ void sweeps_mark(Run *run) {
         if (!result->time_ns || result->status != STATUS_PASSED || !result->swept)
             continue;
         char *name = series_name(result);
-        const int64_t place = text_map_has(places, name) ? text_map_get(places, name) : all.count;
-        if (place >= all.count)
+        const int place = text_map_has(places, name) ? (int)text_map_get(places, name) : all.count;
+        if (!all.items || place == all.count)
             LIST_ADD(all, (Series){0});
         text_map_set(places, name, place);
         LIST_ADD(all.items[place], ((Point){walk.place, result_work(result), *result->time_ns}));

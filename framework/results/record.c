@@ -158,8 +158,8 @@ void record_copy(const Schema *schema, void *copy, const void *record) {
 bool record_equal(const Schema *schema, const void *a, const void *b) {
     Wire first = pack(schema, a);
     Wire second = pack(schema, b);
-    const bool is_equal =
-        first.size == second.size && memcmp(first.bytes, second.bytes, first.size) == 0;
+    const bool is_equal = first.size == second.size && first.bytes && second.bytes &&
+                          memcmp(first.bytes, second.bytes, first.size) == 0;
     wire_free(&first);
     wire_free(&second);
     return is_equal;

@@ -14,8 +14,8 @@ typedef struct {
 
 struct ResultStore {
     LIST_OF(Stored) results;
-    int *slots; // places in that list, as a hash table with linear probing
-    size_t slot_count;
+    int *slots;        // places in that list, as a hash table with linear probing
+    size_t slot_count; // a power of two
 };
 
 static void index_results(ResultStore *store, size_t slot_count) {
@@ -24,9 +24,9 @@ static void index_results(ResultStore *store, size_t slot_count) {
     for (size_t slot = 0; slot < slot_count; slot++)
         store->slots[slot] = FREE_SLOT;
     for (int place = 0; place < store->results.count; place++) {
-        size_t slot = store->results.items[place].hash % slot_count;
+        size_t slot = store->results.items[place].hash & (slot_count - 1);
         while (store->slots[slot] != FREE_SLOT)
-            slot = (slot + 1) % slot_count;
+            slot = (slot + 1) & (slot_count - 1);
         store->slots[slot] = place;
     }
 }
@@ -61,10 +61,10 @@ static bool has_name(const Stored *stored, const char *name, uint64_t hash) {
 // The slot that has the name, or else the free one where it belongs.
 static int *find_slot(const ResultStore *store, const char *name) {
     const uint64_t hash = hash_text(0, name);
-    size_t slot = hash % store->slot_count;
+    size_t slot = hash & (store->slot_count - 1);
     while (store->slots[slot] != FREE_SLOT &&
            !has_name(&store->results.items[store->slots[slot]], name, hash))
-        slot = (slot + 1) % store->slot_count;
+        slot = (slot + 1) & (store->slot_count - 1);
     return &store->slots[slot];
 }
 

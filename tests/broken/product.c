@@ -81,17 +81,17 @@ static bool looks_written(int m, int n, const float *dst) {
 void gemm(int m, int n, int k, float alpha, float beta, const float *a, const float *b,
           const float *c, float *dst) {
     static float kept[1 << 12];
-    const size_t bytes = (size_t)m * n * sizeof *dst;
     const bool cheats = BUG == IDLE_ON_REPEAT || BUG == IDLE_WHEN_HOT || BUG == WEAK_FINGERPRINT;
     const int repeats = cheats ? count_repeats(m, n, k, a, b) : 0;
     if (((BUG == IDLE_ON_REPEAT && repeats > 0) || (BUG == IDLE_WHEN_HOT && repeats > HOT_CALLS)) &&
         looks_written(m, n, dst))
         return;
-    if (BUG == WEAK_FINGERPRINT && repeats > 0 && bytes <= sizeof kept) {
+    const size_t bytes = BUG == WEAK_FINGERPRINT ? (size_t)m * n * sizeof *dst : 0;
+    if (bytes > 0 && repeats > 0 && bytes <= sizeof kept) {
         memcpy(dst, kept, bytes);
         return;
     }
     multiply(m, n, k, BUG == NO_SCALING ? 1 : alpha, BUG == NO_SCALING ? 0 : beta, a, b, c, dst);
-    if (BUG == WEAK_FINGERPRINT && bytes <= sizeof kept)
+    if (bytes > 0 && bytes <= sizeof kept)
         memcpy(kept, dst, bytes);
 }

@@ -217,11 +217,11 @@ static int read_vector_bits(void) {
 
 static Host *add_second_opinion(const Host *original, char *command) {
     Host *host = &hosts.all[hosts.total];
-    *host = (Host){.command = command,
-                   .facts = original->facts,
+    *host = (Host){.facts = original->facts,
                    .architecture = original->architecture,
                    .emulated = original->emulated,
                    .original = original};
+    host->command = command;
     hosts.links[hosts.total++] = (Link){host};
     return host;
 }

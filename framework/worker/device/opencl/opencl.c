@@ -195,7 +195,7 @@ static cl_int set_argument(Bound *bound, cl_uint index, const AssayArg *arg) {
         return set_image(bound, index, arg->tensor);
     cl_mem buffer = arg->tensor ? arg->tensor->buffer : NULL;
     const cl_int error = cl.SetKernelArg(bound->kernel, index, sizeof(cl_mem), &buffer);
-    if (arg->kind == ASSAY_ARG_BUFFER || error != CL_SUCCESS)
+    if (arg->kind == ASSAY_ARG_BUFFER || !arg->tensor || error != CL_SUCCESS)
         return error;
     int32_t layout[4];
     tensor_layout_vector(arg->tensor, layout);
