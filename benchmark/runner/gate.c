@@ -102,6 +102,10 @@ static Times saved_interval(const Result *result, double risk) {
 static void pair_results(Result *result, const Result *old, double risk) {
     if (!old) {
         result->unpaired = text_copy("new");
+    } else if (status_is_bad(result->status) && old->status == STATUS_PASSED) {
+        result->newly_failing = true;
+    } else if (result->status != old->status) {
+        result->unpaired = text_format("now %s", STATUS_NAMES[result->status]);
     } else if (result->time_ns && old->time_ns) {
         const Times now = saved_interval(result, risk);
         const Times then = saved_interval(old, risk);
@@ -110,10 +114,6 @@ static void pair_results(Result *result, const Result *old, double risk) {
     } else if (result->instructions.value > 0 && old->instructions.value > 0) {
         result->baseline =
             duplicate(&(BaselineCount){NULL, old->instructions.value}, sizeof(BaselineCount));
-    } else if (status_is_bad(result->status) && old->status == STATUS_PASSED) {
-        result->newly_failing = true;
-    } else if (result->status != old->status) {
-        result->unpaired = text_format("now %s", STATUS_NAMES[result->status]);
     } else if (result_is_measured(old) || result_is_measured(result)) {
         result->unpaired = text_copy("not measured alike in both");
     }

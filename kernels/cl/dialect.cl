@@ -32,7 +32,6 @@
 
 #define bool4 int4
 #define least_u8 uchar
-#define inout // an array is passed by its address
 
 #define PRAGMA(text) _Pragma(#text)
 #define unrolled_for PRAGMA(unroll) for
@@ -65,6 +64,10 @@
 #define first_reals(values, count) select(float4(0), values, first_lanes(count))
 #define first_integers(values, count) select(int4(0), values, first_lanes(count))
 #define choose(condition, yes, no) ((condition) ? (yes) : (no))
+
+// OpenCL's own gives an unsigned number, and GLSL's a signed one.
+#undef abs
+#define abs(number) max(number, -(number))
 
 #define lowest_bit(bits) (31 - clz((bits) & -(bits)))
 

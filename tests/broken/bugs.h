@@ -61,6 +61,7 @@
 #define NO_SCALING 81
 #define BETA_IN_EACH_BLOCK 82
 #define TWO_AXES 83
+#define ZERO_ALPHA 126
 #define ROUND_SIZE 84
 #define SHORT_DEPTH 85
 #define STOPS_AT_ZERO 86

@@ -91,6 +91,8 @@ void gemm(int m, int n, int k, float alpha, float beta, const float *a, const fl
         memcpy(dst, kept, bytes);
         return;
     }
+    if (BUG == ZERO_ALPHA && alpha == 0 && beta > 1)
+        beta = 1;
     multiply(m, n, k, BUG == NO_SCALING ? 1 : alpha, BUG == NO_SCALING ? 0 : beta, a, b, c, dst);
     if (bytes > 0 && bytes <= sizeof kept)
         memcpy(kept, dst, bytes);

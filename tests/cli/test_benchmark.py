@@ -246,6 +246,14 @@ def test_compare_fails_only_when_a_whole_interval_is_worse(programs, old, new, s
     assert all(text in outcome.out for text in ("weaker test", "new: added", "gone: dropped"))
 
 
+def test_compare_believes_a_failure_that_still_has_a_time(programs):
+    saved(programs, "old.json", both=(99, 100, 101))
+    edited = (programs.folder / "old.json").read_text().replace("passed", "failed")
+    programs.write("new.json", edited)
+    outcome = programs.assay("compare", "old.json", "new.json", "--fail-slower=5")
+    assert outcome.status == 1 and "it passed, and now does not" in outcome.out
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -55,6 +55,7 @@ def test_honest_kernel_passes(programs, source, changes):
         ("product", "TWO_AXES", {}, "Blocks", r"last [\d ]*columns? of last [\d ]*rows? of dst"),
         ("product", "ROUND_SIZE", {}, "Blocks", "last column of dst wrong"),
         ("product", "SHORT_DEPTH", {}, "Long", r"K=655\d\d"),
+        ("product", "ZERO_ALPHA", {}, "Pairs", "Alpha=0:Beta=2"),
         ("product", "STOPS_AT_ZERO", {}, "Small", "with zeros among the inputs"),
         ("product", "NAN_DROPPED", {}, "Small", "mishandles NaN"),
         ("product", "IDLE_ON_REPEAT", {}, "Small", "called again on the same inputs"),

@@ -79,3 +79,18 @@ def test_a_shader_has_at_most_eight_storage_blocks(programs, inputs, fails):
 def test_named_and_positional_arguments_do_not_mix(programs):
     errors = errors_by_backend(validate(programs, more_arguments=", assay_arg_int(1)"))
     assert all("argument 3 has no name" in errors[backend] for backend in ("CL", "GLES"))
+
+
+@pytest.mark.parametrize(
+    "function",
+    ["void bump(inout int x) { x++; }", "int first(int pair[2]) { pair[0]++; return pair[0]; }"],
+)
+def test_a_parameter_that_the_languages_pass_differently_does_not_compile(programs, function):
+    errors = errors_by_backend(validate(programs, f"{function}\n{SOURCE}"))
+    assert "floor_twos.gpu:1:" in errors["CL"]
+    assert not errors["GLES"]
+
+
+def test_abs_is_signed_in_both(programs):
+    source = SOURCE.replace("floor(values)", "floor(values) * float(abs(-shape.w) - 2 < 0)")
+    assert_passes_on(validate(programs, source), ["CL", "GLES"])

@@ -1,16 +1,20 @@
 #include "validation/runner/coverage.h"
 
+#include "core/backend.h"
 #include "validation/runner/fit.h"
 #include "validation/runner/fuzz.h"
 #include "validation/runner/large_cases.h"
+#include "validation/runner/pairs.h"
 
 #include <stdlib.h>
 
-enum { MOST_STARTS = 512, RANDOM_CASES = 16, DRAWS_PER_CASE = 20 };
+enum { MOST_STARTS = 512, DRAWS_PER_CASE = 20 };
+// An outside kernel that runs at full speed gets more cases than one on a device or under QEMU.
+enum { RANDOM_CASES = 16, QUICK_RANDOM_CASES = 48, PAIR_CASES = 48, QUICK_PAIR_CASES = 600 };
 static const double MOST_START_COST = 3e7, MOST_RANDOM_COST = 2e6, MOST_NEAREST_GROWTH = 64;
 
-enum { FITTED, BLOCKS, LONG, RANDOM, SUITE_COUNT };
-static const char *const SUITE_NAMES[SUITE_COUNT] = {"Fitted", "Blocks", "Long", "Random"};
+enum { FITTED, BLOCKS, LONG, RANDOM, PAIRS, SUITE_COUNT };
+static const char *const SUITE_NAMES[SUITE_COUNT] = {"Fitted", "Blocks", "Long", "Random", "Pairs"};
 
 // The cases of the operator's own suites in a mode. Those that it refuses are left to selection.
 static Cases gather(const Operator *op, const Suites *suites, Mode mode) {
@@ -34,10 +38,16 @@ static bool takes(const Entry *kernel, const Case *test) {
     return entry_admits(kernel, test->op, test->values, &test->plan);
 }
 
+static bool is_quick_outsider(const Entry *kernel) {
+    return kernel->is_outside && !hosts.all[kernel->host].emulated &&
+           backend_named(kernel->row.backend)->language == LANGUAGE_C &&
+           backend_named(kernel->row.backend)->kind != BACKEND_FOREIGN;
+}
+
 static void add_random(Cases *cases, const Operator *op, const Entry *kernel) {
     AssayRandom random = {hash_text(settings.seed, op->op.name)};
-    const int wanted = cases->count + RANDOM_CASES;
-    for (int i = 0; i < RANDOM_CASES * DRAWS_PER_CASE && cases->count < wanted; i++) {
+    const int wanted = is_quick_outsider(kernel) ? QUICK_RANDOM_CASES : RANDOM_CASES;
+    for (int i = 0; i < wanted * DRAWS_PER_CASE && cases->count < wanted; i++) {
         Case test = {op};
         fuzz_draw(op, &random, test.values);
         if (case_is_valid(hosts.links, &test) && plan_cost(&test.plan) <= MOST_RANDOM_COST &&
@@ -75,6 +85,9 @@ static Cases build_for(const Entry *kernel, const Operator *op, const Cases *sta
     const Cases covering = choose_covering(&taken);
     add_block_cases(&made[BLOCKS], &covering, kernel);
     add_long_cases(&made[LONG], &covering, kernel);
+    if (kernel->is_outside)
+        add_pair_cases(&made[PAIRS], covering.items, kernel,
+                       is_quick_outsider(kernel) ? QUICK_PAIR_CASES : PAIR_CASES);
     free(covering.items);
     for (int suite = BLOCKS; suite < SUITE_COUNT; suite++)
         add_all(&taken, made[suite].items, made[suite].count);
@@ -83,7 +96,8 @@ static Cases build_for(const Entry *kernel, const Operator *op, const Cases *sta
 
 static bool take_alike(const Entry *a, const Entry *b) {
     return !a->is_reference && !b->is_reference && a->is_outside == b->is_outside &&
-           (!a->is_outside || a->host == b->host) && text_equal(a->row.supports, b->row.supports) &&
+           (!a->is_outside || a->host == b->host) && is_quick_outsider(a) == is_quick_outsider(b) &&
+           text_equal(a->row.supports, b->row.supports) &&
            (!a->row.supports || a->binding == b->binding);
 }
 

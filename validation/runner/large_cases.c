@@ -28,7 +28,8 @@ typedef struct {
 } Budget;
 
 static const Budget ONE_AXIS = {3e6, 1.5e5}, TWO_SIZES = {2e7, 3e5}, ALL_AXES = {4.2e7, 3e5},
-                    LARGEST = {1.5e8, 9e5}, LONG = {1e7, 9e5}, LONGEST = {0, PAST_BYTES + 1e5};
+                    LARGEST = {1.5e8, 9e5}, LONG = {1e7, 9e5},
+                    LONGEST = {0, 2.0 * PAST_BYTES + 1e5};
 // The settings of one kernel share so many operations among their cases with all axes large.
 static const double SETTINGS_FLOPS = 3e8;
 
@@ -210,6 +211,13 @@ static bool is_reduction(const Case *setting) {
            plan_elements(&longer.plan) - shape_volume(longer.plan.tensors[0].shape) == before;
 }
 
+// A running total of bytes can wrap too, though its output is as long as its input.
+static bool may_total_bytes(const Case *setting) {
+    const AssayOperator *op = &setting->op->op;
+    const AssayType result = setting->plan.tensors[1].type;
+    return operator_tensor_count(op) == 2 && (result == ASSAY_U32 || result == ASSAY_S32);
+}
+
 void add_long_cases(Cases *cases, const Cases *covering, const Entry *kernel) {
     Maker maker = {cases, covering, kernel, sizes_of(&covering->items->op->op)};
     for (int i = 0; i < maker.sizes.count; i++) {
@@ -223,7 +231,8 @@ void add_long_cases(Cases *cases, const Cases *covering, const Entry *kernel) {
             make_long(&maker, setting, i, PAST_USHORT, LONG);
             if (has_bytes && axis == 0)
                 make_long(&maker, setting, i, PAST_SQUARES, LONG);
-            if (has_bytes && axis == 0 && is_reduction(setting))
+            if (has_bytes && axis == 0 &&
+                (is_reduction(setting) || (kernel->is_outside && may_total_bytes(setting))))
                 make_long(&maker, setting, i, PAST_BYTES, LONGEST);
         }
     }

@@ -62,7 +62,7 @@ static bool is_before_bracket(const Reader *reader) {
 // Whether the word is the name in "type name(parameters) {".
 static bool defines_function(const Reader *reader) {
     if (!is_before_bracket(reader) || !is_in_word(*reader->previous) || *reader->previous == '#' ||
-        is_listed(" if for while switch ", reader->word))
+        is_listed(" if for unrolled_for unrolled_by_4_for while switch ", reader->word))
         return false;
     const char *closer = strchr(reader->end, ')');
     return closer && *skip_blanks(closer + 1) == '{';
@@ -107,6 +107,21 @@ static void free_names(const Names *names) {
     free(names->endings);
 }
 
+// GLSL copies a parameter in, and copies it back if it is `inout`. C shares an array and copies all
+// else. Where the two would differ, the source is made not to compile: an array that is not `inout`
+// is constant, and any other `inout` is left as an unknown word.
+static void put_parameter(FILE *out, const char *start, int length) {
+    static const char INOUT[] = "inout ";
+    const int blanks = (int)(skip_blanks(start) - start);
+    const bool is_array = memchr(start, '[', (size_t)length) != NULL;
+    const bool is_inout = strncmp(start + blanks, INOUT, strlen(INOUT)) == 0;
+    const int skipped = blanks + (is_inout ? (int)strlen(INOUT) : 0);
+    const char *qualifier = is_array == is_inout ? ""
+                            : is_array           ? "const "
+                                                 : "inout_is_only_for_arrays ";
+    fprintf(out, ",%.*s%s%.*s", blanks, start, qualifier, length - skipped, start + skipped);
+}
+
 // From the function's name to its opening brace. A parameter hides the argument of its name.
 static void put_function_head(FILE *out, Reader *reader, const Launch *launch) {
     fprintf(out, "%s(const Scope *scope", reader->word);
@@ -114,10 +129,15 @@ static void put_function_head(FILE *out, Reader *reader, const Launch *launch) {
     char *words = text_copy(" ");
     while (read_token(reader) && *reader->word != '{')
         add_to_list(&words, reader->word);
-    if (text_equal(reader->earlier, "(") || text_equal(reader->earlier, "void"))
-        fputs(") {", out);
-    else
-        fprintf(out, ", %.*s", (int)(reader->end - parameters), parameters);
+    const char *at = parameters;
+    const bool has_any = !text_equal(reader->earlier, "(") && !text_equal(reader->earlier, "void");
+    for (bool has_more = has_any; has_more; at++) {
+        const int length = (int)strcspn(at, ",)");
+        put_parameter(out, at, length);
+        at += length;
+        has_more = *at == ',';
+    }
+    fprintf(out, ")%.*s", has_any ? (int)(reader->end - at) : 2, has_any ? at : " {");
     for (int i = 0; i < launch->arg_count; i++)
         if (!is_listed(words, launch->args[i].uniform))
             fprintf(out, " UNPACK_%s", launch->args[i].uniform);
