@@ -27,7 +27,7 @@ uint2 with_right_border(uint2 words, int ahead) {
 
 // From RADIUS rows above `at`. Only RADIUS columns on either side are sure. Nothing looks at the
 // lines until all their loads are in flight. Then the border is put in.
-void load_lines(uint3 lines[LINES], int4 at) {
+void load_lines(inout uint3 lines[LINES], int4 at) {
     global const uchar *plane = src + AT(src, int4(0, 0, at.zw));
     const int stride = src_layout.y;
     const int top = at.y - RADIUS;
