@@ -60,6 +60,8 @@
 #define less_equal(a, b) ((a) <= (b))
 #define equal(a, b) ((a) == (b))
 #define not_equal(a, b) ((a) != (b))
+// Oclgrind 21.10 gets the mask wrong if this compares two vectors that each repeat one number.
+#define all_lanes(condition) int4(-(int)(condition))
 #define first_lanes(count) (LANES < (count))
 #define first_reals(values, count) select(float4(0), values, first_lanes(count))
 #define first_integers(values, count) select(int4(0), values, first_lanes(count))

@@ -44,6 +44,7 @@
 #define less lessThan
 #define less_equal lessThanEqual
 #define not_equal notEqual
+#define all_lanes bvec4
 #define first_lanes(count) lessThan(LANES, ivec4(count))
 #define select mix
 #define choose(condition, yes, no) mix(no, yes, condition)
