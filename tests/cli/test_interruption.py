@@ -73,6 +73,9 @@ def stop_at_the_sixth_case(programs, program, number, *flags, is_ready=lambda: T
     )
     wait_for(lambda: any(count == 6 for count, _ in seen(programs)) and is_ready())
     runner.send_signal(number)
+    # `timeout` sends its signal more than once.
+    while number == signal.SIGTERM and runner.poll() is None:
+        runner.send_signal(number)
     assert runner.wait() == -number
     wait_for(lambda: not any(is_running(pid) for pid in {pid for _, pid in seen(programs)}))
     assert not list(programs.folder.glob("*.part"))

@@ -19,6 +19,7 @@ static void *await_signal(void *unused) {
     while (sem_wait(&has_come) != 0) {
     }
     action();
+    signal(received, SIG_DFL);
     raise(received);
     return unused;
 }
@@ -30,12 +31,15 @@ void on_interruption(void (*wind_up)(void)) {
     if (sem_init(&has_come, 0, 0) != 0 || pthread_create(&thread, NULL, await_signal, NULL) != 0)
         die("cannot start a thread");
     pthread_detach(thread);
-    const struct sigaction once = {.sa_handler = note_signal,
-                                   .sa_flags = SA_RESETHAND | SA_RESTART};
     for (int i = 0; i < ASSAY_COUNT(SIGNALS); i++) {
+        // A second Ctrl-C ends the program at once. A second SIGTERM does not, since `timeout`
+        // sends one to the program and another to its group.
+        const struct sigaction handling = {.sa_handler = note_signal,
+                                           .sa_flags = SA_RESTART |
+                                                       (SIGNALS[i] == SIGINT ? SA_RESETHAND : 0)};
         struct sigaction before;
         // One that is ignored, as under nohup, stays so.
         if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(SIGNALS[i], &once, NULL);
+            sigaction(SIGNALS[i], &handling, NULL);
     }
 }

@@ -3,7 +3,7 @@
 #define ASSAY_RUNNER_CLI_INTERRUPTION_H
 
 // On any of those, `wind_up` runs on a thread of its own, and then the signal ends the program. A
-// second signal ends it at once.
+// second Ctrl-C ends it at once.
 void on_interruption(void (*wind_up)(void));
 
 #endif
