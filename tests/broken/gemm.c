@@ -34,7 +34,7 @@ void gemm(int m, int n, int k, float alpha, float beta, const float *a, int a_st
         b -= (uintptr_t)b % 16 / sizeof *b;
     const int columns = BUG == TAIL && n > 4 && n % 4 == 1 ? n - 1 : n;
     const int depth =
-        (BUG == WIDE_PATH && n > 200) || (BUG == RARE_SIZE && n % 32 == 11 && n < 500) ? k - 1 : k;
+        (BUG == WIDE_PATH && n > 200) || (BUG == RARE_SIZE && n % 32 == 27 && n < 500) ? k - 1 : k;
     for (int y = 0; y < m; y++) {
         float *out = &dst[y * dst_stride];
         for (int x = 0; x < columns; x++) {

@@ -8,7 +8,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from broken import FOLDER, assert_all_pass, failures, manifest, unruly
+from broken import FOLDER, assert_all_pass, causes, failures, manifest, unruly
 from conftest import BUILD
 
 BACKENDS = ["CPU", "NEON"] if platform.machine() == "x86_64" else ["CPU"]
@@ -57,8 +57,10 @@ def test_map_of_a_large_output_is_small(programs):
 def test_kernel_that_fails_everywhere_gives_a_short_report(programs):
     outcome = programs.validation(*manifest(programs, "gemm", "CPU", "ZERO_OUTPUT"))
     assert len(failures(outcome)) == len(outcome.tests) > 50
-    assert f"{len(outcome.tests) - 1} more failures of CPU/GEMM/tested" in outcome.out
-    assert len(outcome.out.splitlines()) < 20
+    # With Alpha=0 it adds nothing to its output, which is a second way of failing.
+    assert causes(outcome) == ["assumes that dst starts as zero", "all of dst never written"]
+    assert f"{len(outcome.tests) - 2} more failures of CPU/GEMM/tested" in outcome.out
+    assert len(outcome.out.splitlines()) < 30
 
 
 def test_kernel_that_crashes_everywhere_is_given_up(programs):

@@ -14,12 +14,12 @@ def test_fuzz_finds_a_bug_that_no_dataset_reaches(programs):
     kernel = manifest(programs, "gemm", "CPU", "RARE_SIZE")
     listed = programs.run("assay-validation", *kernel, "--list-tests", "--mode=all").out
     sizes = [int(size) for size in re.findall(r":N=(\d+):", listed)]
-    assert sizes and all(size % 32 != 11 or size > 500 for size in sizes)
+    assert sizes and all(size % 32 != 27 or size > 500 for size in sizes)
 
     outcome = fuzz_until_failure(programs, 1)
     (failure,) = failures(outcome)
     assert outcome.status == 1
-    assert int(failure["params"]["N"]) % 32 == 11
+    assert int(failure["params"]["N"]) % 32 == 27
 
 
 def test_fuzz_is_repeatable_from_its_seed(programs):
