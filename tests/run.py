@@ -147,6 +147,15 @@ def step_races(nightly):
         pytest("-m", "tsan", env={"ASSAY_TSAN_WORKER": str(folder / "assay-worker")})
 
 
+def step_first(nightly):
+    """The README's first command, whose quick build has options that no other step uses."""
+    folder = BUILD / "first"
+    options = ("-Dhost_only=true", "-Dtests=disabled")
+    ready = (folder / "build.ninja").exists() or check("meson", "setup", folder, *options)
+    if ready and check("ninja", "-C", folder):
+        count_summary(run(folder / "assay-benchmark", "--case=Sobel@Shape=1920x1080:Size=3"))
+
+
 def step_programs(nightly):
     pytest("-m", "not tsan" if nightly else "not tsan and not nightly")
 
