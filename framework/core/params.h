@@ -28,6 +28,10 @@ char *operator_tensor_names(const AssayOperator *op);
 const char *param_part_names(AssayParamKind kind);
 int param_part_count(AssayParamKind kind);
 
+static inline bool param_has_choices(const AssayParam *param) {
+    return param->choices || param->kind == ASSAY_BOOL;
+}
+
 // The range of each of the parameter's numbers.
 void param_range(const AssayParam *param, double *min, double *max);
 

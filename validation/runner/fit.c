@@ -148,7 +148,7 @@ static void list_moves(Search *search, unsigned params) {
             add_move(search, (Move){i, .value = choice, .cost = SETTING_COST + 2});
         if (param->kind == ASSAY_REAL)
             add_real_moves(search, i, &search->constants);
-        else if (!param->choices && param->kind != ASSAY_BOOL)
+        else if (!param_has_choices(param))
             for (int part = 0; part < param_part_count(param->kind); part++)
                 add_whole_moves(search, i, part, &numbers);
     }

@@ -40,7 +40,7 @@ static void draw_value(const AssayParam *param, int multiple, AssayRandom *rando
     double min;
     double max;
     param_range(param, &min, &max);
-    if (param->choices || param->kind == ASSAY_BOOL) {
+    if (param_has_choices(param)) {
         draw_choice(param, random, value);
     } else if (param->kind == ASSAY_REAL) {
         const double usual = param->fuzz > 0 ? param->fuzz : USUAL_REAL;

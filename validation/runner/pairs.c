@@ -82,7 +82,7 @@ static void add_wholes(Builder *builder, const Case *plain, int param, const int
 
 static void list_landmarks(Builder *builder, const Case *plain, int index) {
     const AssayParam *param = &plain->op->op.params[index];
-    if (param->choices || param->kind == ASSAY_BOOL) {
+    if (param_has_choices(param)) {
         Value choice;
         for (int i = 0; param_choice(param, i, &choice); i++)
             add_landmark(builder, plain, (Landmark){index, choice, .steers = true});

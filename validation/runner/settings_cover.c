@@ -18,10 +18,6 @@ typedef struct {
     uint64_t of[ASSAY_MAX_PARAMS];
 } Traits;
 
-static bool has_choices(const AssayParam *param) {
-    return param->choices || param->kind == ASSAY_BOOL;
-}
-
 static uint64_t traits_of_value(const Operator *op, int index, const Value *value) {
     const AssayParam *param = &op->op.params[index];
     Value choice;
@@ -85,7 +81,7 @@ void cover_missing_settings(Cases *cases, const Entry *kernel) {
         Value value;
         for (int number = 0; param_choice(param, number, &value); number++)
             cover_value(cases, kernel, i, value, &known);
-        for (int draw = 0; draw < DRAWS && param->preset && !has_choices(param); draw++) {
+        for (int draw = 0; draw < DRAWS && param->preset && !param_has_choices(param); draw++) {
             fuzz_draw_value(param, &random, &value);
             cover_value(cases, kernel, i, value, &known);
         }
@@ -196,7 +192,7 @@ char *describe_untried(const Cases *cases, const Entry *kernel) {
         // An expression that reads a tensor counts as reading every parameter.
         if (!(reads >> i & 1) || !mentions(supports, param->name) || is_size_param(param))
             continue;
-        if (has_choices(param))
+        if (param_has_choices(param))
             note_choices(&line, param, tried.of[i]);
         else if (is_constant(cases, i))
             text_append(&line, "; ", "%s other than %s", param->name, text);
