@@ -28,6 +28,9 @@ static const Option OPTIONS[] = {
      .text = &settings.baseline},
     {"baseline-worker", "COMMAND", "time an older build's worker in alternation",
      .text = &settings.baseline_worker},
+    {"baseline-plugin", "OLD.so|DIR",
+     "time an older version of --plugin in alternation; may repeat",
+     .list = &settings.baseline_plugins},
     {"baseline-kernel", "OLD.yaml", "time an older version of --kernel in alternation",
      .text = &settings.baseline_manifest},
     {"fail-slower", "PERCENT", "fail if a kernel is surely this much slower than the older one",
@@ -43,7 +46,7 @@ static const Option OPTIONS[] = {
 };
 
 static bool is_gated(void) {
-    return settings.baseline_worker || settings.baseline_manifest;
+    return settings_have_baseline_host() || settings.baseline_manifest;
 }
 
 static void offer_suites(Selection *selection) {
@@ -89,15 +92,18 @@ static int finish(Run *run) {
 int main(int argc, char **argv) {
     settings_parse(argc, argv, USAGE, OPTIONS);
     if (fail_slower >= 0 && !is_gated())
-        die("--fail-slower has nothing to pair the cases with; give --baseline-worker or "
-            "--baseline-kernel");
-    if (settings.baseline_manifest && (settings.manifests.count == 0 || settings.baseline_worker))
-        die("--baseline-kernel needs the newer version in --kernel, and does not go with "
-            "--baseline-worker");
+        die("--fail-slower has nothing to pair the cases with; give --baseline-worker, "
+            "--baseline-plugin or --baseline-kernel");
+    if (settings.baseline_manifest &&
+        (settings.manifests.count == 0 || settings_have_baseline_host()))
+        die("--baseline-kernel needs the newer version in --kernel, and goes with neither "
+            "--baseline-worker nor --baseline-plugin");
+    if (settings.baseline_plugins.count > 0 && settings.plugins.count == 0)
+        die("--baseline-plugin needs the newer version in --plugin");
     method.cold = cache_choice == 1;
     instruments_choose(settings.instruments, &method);
     settings.is_benchmark = true;
-    catalogue_open();
+    catalogue_open_for_run();
     pin_workers(cpus);
     suites = suites_load("benchmark");
     return run_cases(

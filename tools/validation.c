@@ -116,7 +116,7 @@ int main(int argc, char **argv) {
     if (settings.jobs == 0 && !settings.enable_tuner)
         settings.jobs = assay_clamp((int)sysconf(_SC_NPROCESSORS_ONLN), 1,
                                     settings.workers.count ? 1 : MOST_DEFAULT_JOBS);
-    catalogue_open();
+    catalogue_open_for_run();
     suites = suites_load("validation");
     return run_cases(&(RunSpec){.source = fuzzing ? offer_draws : offer_suites,
                                 .is_endless = fuzzing,

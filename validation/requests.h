@@ -51,7 +51,11 @@ typedef struct {
     bool is_erratic;  // it failed in a way that may not show every time
     int64_t findings; // that a detector had to make in the ordinary data
     Phases phases;    // of the first trial
-    int vector_bits;  // with which it failed, if there were several; the runner sets this
+
+    // The runner sets these.
+    int vector_bits; // with which it failed, if there were several
+    bool
+        is_unusable; // the fault is in the kernel's source or manifest, and not in what it computes
 } Verdict;
 
 void wire_verdict(Wire *wire, Verdict *verdict);

@@ -245,7 +245,7 @@ bool network_check(Network *network, const float *input) {
             verdict = all_passed
                           ? send_layer(network, &graph->layers[i], test)
                           : (Verdict){STATUS_SKIPPED, text_copy("an earlier layer did not pass")};
-        if (verdict.status == STATUS_BAD_INPUT)
+        if (verdict.status == STATUS_BAD_INPUT || verdict.is_unusable)
             die("%s: %s", graph->layers[i].origin, verdict.errors);
         if ((all_passed = verdict.status == STATUS_PASSED))
             record_footprint(network, test->rows->result);

@@ -5,11 +5,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define REGRESSION "regression: "
+#define NOTHING_PAIRED "no case was paired with a baseline, so nothing was compared"
 
 enum { MOST_LISTED = 20 };
 
 typedef struct {
-    int paired, unpaired, regressed;
+    int paired, unpaired, regressed, same_code;
 } Counts;
 
 static double as_percent(double ratio) {
@@ -38,10 +42,11 @@ static void judge_result(Run *run, Result *result, double percent, Counts *count
     char *change = describe_change(result, &low, &high);
     const bool broke = result->newly_failing;
     counts->paired += change || broke;
+    counts->same_code += change && result->same_code;
     if (percent >= 0 && (broke || (change && low > percent))) {
         result->regressed = true;
         store_put(run->tests, result);
-        texts_add_format(&run->errors, "regression: %s: %s", result->name,
+        texts_add_format(&run->errors, REGRESSION "%s: %s", result->name,
                          broke ? "it passed, and now does not" : change);
         counts->regressed++;
     } else if (broke) {
@@ -69,6 +74,11 @@ int gate_judge(Run *run, double percent) {
     if (counts.unpaired > MOST_LISTED)
         texts_add_format(&run->notes, "not paired: %d more", counts.unpaired - MOST_LISTED);
     list_departed(run);
+    if (counts.same_code > 0)
+        texts_add_format(&run->notes,
+                         "both sides are the same code in %d of the %d comparisons, which so show "
+                         "only the machine's noise",
+                         counts.same_code, counts.paired);
     char *summary =
         text_format("%d compared, with intervals that all hold together at 95%%", counts.paired);
     if (percent >= 0)
@@ -76,8 +86,12 @@ int gate_judge(Run *run, double percent) {
     texts_add(&run->notes, summary);
     free(summary);
     if (counts.paired == 0)
-        texts_add(&run->errors, "no case was paired with a baseline, so nothing was compared");
+        texts_add(&run->errors, NOTHING_PAIRED);
     return counts.paired == 0 ? EXIT_BAD_INPUT : counts.regressed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
+}
+
+bool is_gate_error(const char *error) {
+    return strncmp(error, REGRESSION, strlen(REGRESSION)) == 0 || text_equal(error, NOTHING_PAIRED);
 }
 
 // As wide as the saved interval, and as the samples need at the smaller risk.
@@ -102,7 +116,11 @@ static Times saved_interval(const Result *result, double risk) {
 static void pair_results(Result *result, const Result *old, double risk) {
     if (!old) {
         result->unpaired = text_copy("new");
-    } else if (status_is_bad(result->status) && old->status == STATUS_PASSED) {
+        return;
+    }
+    result->same_code = result->fingerprint && text_equal(result->fingerprint, old->fingerprint) &&
+                        text_equal(result->tuning, old->tuning);
+    if (status_is_bad(result->status) && old->status == STATUS_PASSED) {
         result->newly_failing = true;
     } else if (result->status != old->status) {
         result->unpaired = text_format("now %s", STATUS_NAMES[result->status]);
@@ -126,12 +144,11 @@ static void forget_comparison(Result *result) {
     result->slowdown = NULL;
     result->baseline = NULL;
     text_set(&result->unpaired, NULL);
-    result->newly_failing = result->regressed = false;
+    result->newly_failing = result->regressed = result->same_code = false;
 }
 
 void gate_pair_files(Run *newer, const Run *older) {
     texts_free(&newer->notes);
-    texts_free(&newer->errors);
     texts_free(&newer->departed);
     // Each pair has two intervals that could miss.
     const double risk = USUAL_RISK / (2 * (double)store_count(newer->tests) + 1);

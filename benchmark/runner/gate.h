@@ -10,6 +10,9 @@
 // run's notes, and each regression to its errors. Returns the exit status.
 int gate_judge(Run *run, double percent);
 
+// Whether gate_judge() wrote this line of a run's errors.
+bool is_gate_error(const char *error);
+
 // Gives the newer run those comparisons, from an older one that was saved.
 void gate_pair_files(Run *newer, const Run *older);
 

@@ -105,14 +105,14 @@ static void restart_worker(TimingGroup *group, int host) {
 }
 
 void slots_renew(TimingGroup *group) {
-    for (int i = 0; i < group->count && settings.baseline_worker; i++)
+    for (int i = 0; i < group->count && settings_have_baseline_host(); i++)
         if (group->members[i].is_timed && link_of(group, &group->members[i])->pid)
             restart_worker(group, group->members[i].kernel->host);
     // Who goes first varies, since the first to ask may get better memory.
     for (int turn = 0; turn < group->count && !group->broken; turn++) {
         TimedKernel *member =
             &group->members[group->state_count % 2 ? turn : group->count - 1 - turn];
-        if (member->is_timed && settings.baseline_worker) {
+        if (member->is_timed && settings_have_baseline_host()) {
             arm(group, member);
         } else if (member->is_timed && member->armed.keeps_memory) {
             wire_put_int(link_begin(link_of(group, member), REQUEST_MOVE), slot_of(group, member));

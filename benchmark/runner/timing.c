@@ -28,7 +28,7 @@ static void enter_older(TimingGroup *group, TimedKernel *newer) {
     const Entry *older = newer->kernel->older;
     const Case *test = group->test;
     if (!older || older->absence || !entry_admits(older, test->op, test->values, &test->plan)) {
-        if (settings.baseline_worker || newer->kernel->binding)
+        if (settings_have_baseline_host() || newer->kernel->binding)
             text_set(&newer->row->result->unpaired, "new");
         return;
     }
@@ -135,8 +135,11 @@ static void record_rivalry(const TimingGroup *group, const TimedKernel *member, 
     if (rival->verdict.status != STATUS_PASSED)
         return;
     char *name = case_name(group->test, rival->kernel);
-    if (rival->is_older && settings.baseline_worker)
+    if (rival->is_older && settings_have_baseline_host())
         text_append(&name, " ", "in the baseline worker");
+    result->same_code = rival->is_older &&
+                        text_equal(result->fingerprint, entry_fingerprint(rival->kernel)) &&
+                        text_equal(member->kernel->tuning, rival->kernel->tuning);
     if (rival->is_older && member->armed.instructions > 0 && rival->armed.instructions > 0)
         result->baseline = duplicate(&(BaselineCount){utf8_copy(name), rival->armed.instructions},
                                      sizeof(BaselineCount));

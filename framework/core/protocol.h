@@ -7,7 +7,7 @@
 
 #include <assay/kernel.h>
 
-enum { PROTOCOL_VERSION = 7 };
+enum { PROTOCOL_VERSION = 8 };
 
 enum {
     // A request gets one reply, and any number of notices before it.
@@ -16,7 +16,7 @@ enum {
     NOTICE_ALIVE,  // restarts the time-out
     NOTICE_CRASH,  // the signal, what was under way, and the stack
 
-    REQUEST_HELLO,       // version, device -> version
+    REQUEST_HELLO,       // version, device -> version, fingerprint
     REQUEST_LOAD_PLUGIN, // path, contents
     REQUEST_BIND,        // a manifest's kernel
     REQUEST_DESCRIBE,    // -> facts, operators, kernels, datasets

@@ -141,6 +141,15 @@ static void put_cell(FILE *file, const Field *field, const void *record, const c
     }
 }
 
+static void put_csv_row(FILE *file, const Field *const *fields, const Result *result) {
+    put_csv_text(file, result->name);
+    for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++) {
+        fputc(',', file);
+        put_cell(file, fields[i], result, COLUMNS[i].inner_key);
+    }
+    fputs("\r\n", file);
+}
+
 void write_csv(FILE *file, const Run *run) {
     const Field *fields[ASSAY_COUNT(COLUMNS)];
     fputs("name", file);
@@ -149,14 +158,13 @@ void write_csv(FILE *file, const Run *run) {
         fprintf(file, ",%s", COLUMNS[i].heading);
     }
     fputs("\r\n", file);
-    for (ResultWalk walk = {run->tests}; walk_next(&walk);) {
-        put_csv_text(file, walk.result->name);
-        for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++) {
-            fputc(',', file);
-            put_cell(file, fields[i], walk.result, COLUMNS[i].inner_key);
-        }
-        fputs("\r\n", file);
-    }
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
+        put_csv_row(file, fields, walk.result);
+    for (int i = 0; i < run->errors.count; i++)
+        put_csv_row(file, fields,
+                    &(Result){.name = (char[]){"the run"},
+                              .status = STATUS_FAILED,
+                              .errors = {&run->errors.items[i], 1}});
     if (!run->partial)
         return;
     fputs("partial,interrupted", file);
@@ -206,6 +214,12 @@ void write_gbench(FILE *file, const Run *run) {
     for (ResultWalk walk = {run->tests}; walk_next(&walk);)
         if (walk.result->time_ns)
             put_gbench_family(&writer, walk.result, family++);
+    for (int i = 0; i < run->errors.count; i++) {
+        json_t *failure = gbench_run(&(Result){.name = (char[]){"the run"}}, family++, 0);
+        json_object_update_new(failure, json_pack("{s:b, s:s}", "error_occurred", true,
+                                                  "error_message", run->errors.items[i]));
+        json_write(&writer, NULL, failure);
+    }
     json_write_close(&writer, ']');
     json_write_close(&writer, '}');
     fputc('\n', file);

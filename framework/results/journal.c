@@ -7,6 +7,7 @@
 #include "results/store.h"
 #include "runner/files/json.h"
 #include "runner/files/output_file.h"
+#include "runner/files/sources.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -17,6 +18,7 @@
 static char *path;
 static FILE *file;
 static ResultStore *recalled;
+static atomic_int outdated; // results that were there, but rest on something that has changed
 
 static const char *first_results_file(void) {
     const char *const paths[] = {
@@ -111,6 +113,7 @@ void journal_open(void) {
     if (!results)
         return;
     path = text_format("%s.journal", results);
+    sources_refuse_output(path, true);
     recalled = store_create();
     FILE *earlier = settings.resume ? fopen(path, "re") : NULL;
     const off_t kept = earlier ? read_lines(earlier) : 0;
@@ -121,13 +124,19 @@ void journal_open(void) {
 }
 
 bool journal_recall(Case *test) {
-    bool has_all = store_count(recalled) > 0;
-    for (Row *row = test->rows; row < test->rows + test->row_count && has_all; row++) {
+    if (store_count(recalled) == 0)
+        return false;
+    bool has_all = true;
+    char *basis = case_basis(test);
+    for (Row *row = test->rows; row < test->rows + test->row_count; row++) {
         char *name = row_result_name(test, row);
         row->result = store_find(recalled, name);
-        has_all = row->result != NULL;
+        const bool is_current = row->result && text_equal(row->result->basis, basis);
+        outdated += row->result && !is_current;
+        has_all &= is_current;
         free(name);
     }
+    free(basis);
     for (Row *row = test->rows; row < test->rows + test->row_count && !has_all; row++) {
         result_free(row->result);
         row->result = NULL;
@@ -137,6 +146,7 @@ bool journal_recall(Case *test) {
 
 static void set_earlier_aside(void) {
     char *aside = text_format("%s~", path);
+    sources_refuse_output(aside, false);
     if (rename(path, aside) == 0)
         warn_user("this run starts afresh, with no --resume; an unfinished one's journal is now %s",
                   aside);
@@ -170,6 +180,9 @@ const char *journal_path(void) {
 }
 
 void journal_remove(void) {
+    if (outdated > 0)
+        warn_user("%d of the journal's results were taken again, as their code or data had changed",
+                  (int)outdated);
     if (file)
         fclose(file);
     if (path && (file || settings.resume))

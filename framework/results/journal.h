@@ -9,7 +9,8 @@
 // With --resume, reads what an earlier run of the same command did, and takes its seed.
 void journal_open(void);
 
-// Gives the rows the results that they had in that run, if all had one. Any thread may call it.
+// Gives the rows the results that they had in that run, if all had one on the same basis. Any
+// thread may call it.
 bool journal_recall(Case *test);
 
 // Adds the results of one case. The run must have a journal.

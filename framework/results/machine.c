@@ -32,6 +32,15 @@ static const Field DEVICE_LIMITS_FIELDS[] = {
 static const Schema DEVICE_LIMITS_SCHEMA = {sizeof(DeviceLimits), DEVICE_LIMITS_FIELDS,
                                             .is_named = true};
 
+static const Field BUILD_FIELDS[] = {
+    {"fingerprint", MEMBER(KernelBuild, fingerprint)},
+    {"sources", MEMBER(KernelBuild, sources)},
+    {"compiler", MEMBER(KernelBuild, compiler)},
+    {"flags", MEMBER(KernelBuild, flags)},
+    {0},
+};
+const Schema BUILD_SCHEMA = {sizeof(KernelBuild), BUILD_FIELDS, .is_named = true};
+
 static const Field MACHINE_FIELDS[] = {
     {"host", MEMBER(Machine, host)},
     {"system", MEMBER(Machine, system)},
@@ -45,8 +54,10 @@ static const Field MACHINE_FIELDS[] = {
     {"optimization", MEMBER(Machine, optimization)},
     {"sanitizer", MEMBER(Machine, sanitizer)},
     {"worker", MEMBER(Machine, worker)},
+    {"fingerprint", MEMBER(Machine, fingerprint)},
     {"cpus", MEMBER(Machine, cpus)},
     {"devices", LIST(Machine, devices, DEVICE_SCHEMA)},
+    {"kernels", LIST(Machine, kernels, BUILD_SCHEMA)},
     {"other_workers", LIST(Machine, other_workers, MACHINE_SCHEMA)},
     {"limits", LIST(Machine, limits, DEVICE_LIMITS_SCHEMA)},
     {0},
@@ -57,6 +68,13 @@ const DeviceFacts *machine_device(const Machine *machine, const char *backend) {
     for (int i = 0; machine && i < machine->devices.count; i++)
         if (text_equal(machine->devices.items[i].backend, backend))
             return &machine->devices.items[i];
+    return NULL;
+}
+
+const KernelBuild *machine_kernel(const Machine *machine, const char *name) {
+    for (int i = 0; machine && i < machine->kernels.count; i++)
+        if (text_equal(machine->kernels.items[i].name, name))
+            return &machine->kernels.items[i];
     return NULL;
 }
 

@@ -27,6 +27,20 @@ typedef struct {
 
 typedef LIST_OF(DeviceLimits) LimitsList;
 
+// What went into a kernel from a manifest or a plug-in.
+typedef struct {
+    char *name;
+    char *fingerprint; // of all of it
+    char *sources;     // of the user's own part, which is the same on any machine
+    char *compiler, *flags;
+} KernelBuild;
+
+typedef struct {
+    char *path, *fingerprint;
+} FileFingerprint;
+
+typedef LIST_OF(FileFingerprint) FileFingerprints;
+
 typedef struct Machine Machine;
 struct Machine {
     // A worker sends these as facts, under the keys that they have in files.
@@ -34,16 +48,19 @@ struct Machine {
     char *compiler, *optimization, *sanitizer;
 
     char *worker; // its command
-    char *cpus;   // that it is pinned to
+    char *fingerprint;
+    char *cpus; // that it is pinned to
     LIST_OF(DeviceFacts) devices;
+    LIST_OF(KernelBuild) kernels;
     LIST_OF(Machine) other_workers;
     LimitsList limits;
 };
 
-extern const Schema MACHINE_SCHEMA, DEVICE_SCHEMA, LIMITS_SCHEMA;
+extern const Schema MACHINE_SCHEMA, DEVICE_SCHEMA, LIMITS_SCHEMA, BUILD_SCHEMA;
 
-// Both return NULL if there is none. `machine` may be NULL too.
+// These return NULL if there is none. `machine` may be NULL too.
 const DeviceFacts *machine_device(const Machine *machine, const char *backend);
+const KernelBuild *machine_kernel(const Machine *machine, const char *name);
 const DeviceLimits *limits_find(LimitsList list, const char *device);
 
 #endif

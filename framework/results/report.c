@@ -7,6 +7,7 @@
 #include "results/journal.h"
 #include "results/pretty.h"
 #include "runner/files/output_file.h"
+#include "runner/files/sources.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -51,29 +52,18 @@ static void list_destinations(Destination destinations[FILE_KINDS]) {
     memcpy(destinations, all, sizeof all);
 }
 
-static void add_paths(TextList *list, TextList more) {
-    for (int i = 0; i < more.count; i++)
-        APPEND(list->items, list->count, more.items[i]);
-}
-
-void report_check_outputs(TextList also_written, TextList also_read) {
+void report_check_outputs(TextList also_written) {
+    const TextList lists[] = {TEXT_LIST(settings.log_file, settings.json_file, settings.junit_file,
+                                        settings.csv_file, settings.gbench_file, settings.html_file,
+                                        settings.pretty_file,
+                                        settings.enable_tuner ? settings.tuner_file : NULL),
+                              also_written};
     TextList written = {0};
-    add_paths(&written, TEXT_LIST(settings.log_file, settings.json_file, settings.junit_file,
-                                  settings.csv_file, settings.gbench_file, settings.html_file,
-                                  settings.pretty_file));
-    add_paths(&written, also_written);
-    TextList read = {0};
-    const TextList lists[] = {settings.datasets, settings.manifests, settings.plugins, also_read,
-                              TEXT_LIST(settings.baseline_manifest, settings.tuner_file)};
     for (int i = 0; i < ASSAY_COUNT(lists); i++)
-        add_paths(&read, lists[i]);
-    for (int i = 0; i < settings.inputs.count; i++) {
-        const char *equals = strchr(settings.inputs.items[i], '=');
-        APPEND(read.items, read.count, equals ? equals + 1 : NULL);
-    }
-    outputs_check(written, read);
+        for (int j = 0; j < lists[i].count; j++)
+            APPEND(written.items, written.count, lists[i].items[j]);
+    outputs_check(written);
     free(written.items);
-    free(read.items);
 }
 
 static Run begin_run(ReportKind kind) {
@@ -90,6 +80,7 @@ static Run begin_run(ReportKind kind) {
         .mode = text_copy(MODE_NAMES[settings.mode]),
         .date = text_copy(date),
         .shard = utf8_copy(settings.shard),
+        .files = kind == REPORT_LIST ? (FileFingerprints){0} : sources_fingerprinted(),
         .machine = catalogue_machine(),
         .tests = kind == REPORT_LIST ? NULL : store_create(),
     };
@@ -247,6 +238,10 @@ void report_suite(const Operator *op, const char *check, const char *suite, cons
 
 Run *report_run(void) {
     return &report.run;
+}
+
+bool report_lacks_rows(void) {
+    return report.rows_done < report.total_rows;
 }
 
 Tally report_close(void) {

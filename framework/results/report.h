@@ -15,7 +15,7 @@ typedef struct {
 } Tally;
 
 // Ends the program, before the run, if an output cannot be written or is one of the user's inputs.
-void report_check_outputs(TextList also_written, TextList also_read);
+void report_check_outputs(TextList also_written);
 
 // `total_rows` is for the progress line, and is 0 if it is not known.
 void report_open(ReportKind kind, long total_rows);
@@ -38,6 +38,9 @@ void report_suite(const Operator *op, const char *check, const char *suite, cons
 
 // The run so far. Its results are kept only in a benchmark, or if a file is to be written.
 Run *report_run(void);
+
+// Whether fewer rows have been reported than report_open() was told of.
+bool report_lacks_rows(void);
 
 Tally report_close(void);
 

@@ -62,6 +62,7 @@ typedef struct {
     LIST_OF(ParamText) params; // not set in a check on a whole suite
     OptionalInt flops, bytes;
     char *tuning;
+    char *fingerprint, *basis;
     Texts errors, expected_errors, infos, flags;
     OptionalInt machine; // its place among the machines of a merged run
 
@@ -93,7 +94,7 @@ typedef struct {
     Ratio *slowdown;
     BaselineCount *baseline;
     char *unpaired;
-    bool newly_failing, regressed;
+    bool newly_failing, regressed, same_code;
 
     // For a layer of a network.
     char *layer, *output;

@@ -1,6 +1,7 @@
 #include "results/run.h"
 
 #include "results/record_reader.h"
+#include "runner/files/sources.h"
 
 static const Field LISTED_FIELDS[] = {
     {"name", MEMBER(ListedCase, name)},
@@ -55,6 +56,13 @@ static const Field NETWORK_FIELDS[] = {
 };
 static const Schema NETWORK_SCHEMA = {sizeof(NetworkResult), NETWORK_FIELDS};
 
+static const Field FILE_FIELDS[] = {
+    {"path", MEMBER(FileFingerprint, path)},
+    {"fingerprint", MEMBER(FileFingerprint, fingerprint)},
+    {0},
+};
+static const Schema FILE_SCHEMA = {sizeof(FileFingerprint), FILE_FIELDS};
+
 static const Field RUN_FIELDS[] = {
     {"format", MEMBER(Run, format)},
     {"Version", MEMBER(Run, version)},
@@ -68,6 +76,7 @@ static const Field RUN_FIELDS[] = {
     {"flags", MEMBER(Run, flags)},
     {"machine", OBJECT(Run, machine, MACHINE_SCHEMA)},
     {"machines", LIST(Run, machines, MACHINE_SCHEMA)},
+    {"files", LIST(Run, files, FILE_SCHEMA), .is_off_page = true},
     {"list_tests", LIST(Run, list_tests, LISTED_SCHEMA)},
     {"tests", MEMBER(Run, tests)},
     {"selection", MEMBER(Run, selection)},
@@ -85,6 +94,7 @@ const Schema RUN_SCHEMA = {sizeof(Run), RUN_FIELDS};
 
 Run run_read(const char *path) {
     Run run = {0};
+    source_note(path);
     const DocumentKind kind = {"a results file", &RUN_SCHEMA, RESULTS_FORMAT};
     record_read_file(path, &kind, &run);
     if (!run.tests)

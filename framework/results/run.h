@@ -49,6 +49,7 @@ typedef struct {
     char *shard, *selection;
     OptionalReal seconds;
     bool partial;
+    FileFingerprints files;
     Machine *machine;
     LIST_OF(Machine) machines; // in place of that, if shards from several were merged
 

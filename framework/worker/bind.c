@@ -213,6 +213,6 @@ char *handle_bind(Wire *request, Wire *reply) {
     const int place = registry_kernel_count();
     registry_add_kernel(&kernel);
     if (library)
-        registry_set_library(place, library);
+        registry_set_library(place, library, NULL);
     return refusal ? refusal : registry_take_refusal();
 }

@@ -3,12 +3,14 @@
 #define ASSAY_WORKER_KERNEL_H
 
 #include "core/binding.h"
+#include "worker/loaded_code.h"
 
 typedef struct {
     AssayKernel row;
     unsigned fixed[ASSAY_MAX_TENSORS];
     const char *tuning; // or NULL
     bool is_outside;    // from a manifest or a plug-in
+    Plugin *plugin;     // or NULL
 
     // omp_set_num_threads(), if the kernel's library is linked with OpenMP.
     void (*set_openmp_threads)(int count);

@@ -66,7 +66,7 @@ char *handle_load_plugin(Wire *request, Wire *reply) {
     char *refusal = NULL;
     void *library = loader_open(request, &refusal);
     if (library)
-        registry_set_library(first_kernel, library);
+        registry_set_library(first_kernel, library, plugin_note_loaded());
     if (library && registry_size() == before)
         return text_copy("it registers no kernel and no operator; a plain function needs a "
                          "manifest and --kernel");

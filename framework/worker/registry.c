@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "core/base.h"
+#include "core/fingerprint.h"
 #include "worker/arch/arch.h"
 #include "worker/cpu.h"
 #include "worker/reference.h"
@@ -107,10 +108,12 @@ int registry_kernel_count(void) {
     return kernel_count;
 }
 
-void registry_set_library(int first, void *library) {
+void registry_set_library(int first, void *library, Plugin *plugin) {
     void *symbol = dlsym(library, "omp_set_num_threads");
-    for (int i = first; i < kernel_count; i++)
+    for (int i = first; i < kernel_count; i++) {
         memcpy(&kernels[i]->set_openmp_threads, &symbol, sizeof symbol);
+        kernels[i]->plugin = plugin;
+    }
 }
 
 static void add_row(const AssayKernel *row, const char *backend) {
@@ -245,6 +248,10 @@ void registry_describe(Wire *reply) {
     for (int i = 0; i < operator_count; i++) {
         AssayOperator op = *operators[i];
         wire_operator(reply, &op);
+        char *fingerprint =
+            fingerprint_text(loaded_code_fingerprint(!registry_is_bundled(operators[i])));
+        wire_put_text(reply, fingerprint);
+        free(fingerprint);
     }
     wire_put_int(reply, kernel_count);
     for (int i = 0; i < kernel_count; i++) {
@@ -252,6 +259,7 @@ void registry_describe(Wire *reply) {
         char *absence = cpu_why_unable(&kernels[i]->row);
         wire_put_text(reply, absence);
         wire_put_int(reply, kernels[i]->is_outside);
+        plugin_describe(reply, kernels[i]->plugin);
         free(absence);
     }
     for (int i = 0; i < file_count; i++)

@@ -13,7 +13,7 @@ bool registry_is_bundled(const AssayOperator *op);
 // The count before a library is loaded is the `first` of its kernels. They get its OpenMP runtime,
 // if it has one.
 int registry_kernel_count(void);
-void registry_set_library(int first, void *library);
+void registry_set_library(int first, void *library, Plugin *plugin);
 
 // These return NULL for an unknown name.
 const AssayOperator *registry_operator(const char *name);

@@ -30,6 +30,7 @@ static char *handle_hello(Wire *request, Wire *reply) {
                            PROTOCOL_VERSION, version);
     device_choose(wire_get_text(request));
     wire_put_int(reply, PROTOCOL_VERSION);
+    WIRE(reply, (uint64_t){worker_fingerprint()});
     return registry_take_refusal();
 }
 

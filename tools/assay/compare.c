@@ -5,6 +5,8 @@
 #include "runner/cli/options.h"
 #include "tools/assay/commands.h"
 
+#include <stdlib.h>
+
 static const char USAGE[] =
     "Usage: assay compare OLD.json NEW.json [FLAGS]\nCompares two saved runs, case by case.";
 
@@ -28,6 +30,27 @@ static void note_differences(Run *newer, const Run *older) {
         const DeviceFacts *earlier = machine_device(then, device->backend);
         note_difference(newer, device->backend, earlier ? earlier->name : NULL, device->name);
     }
+}
+
+// Returns whether the run is whole. Cases that it never came to may hide a regression.
+static bool check_whole(Texts *lines, const char *path, const Run *run, const Run *other) {
+    const bool is_other_shard = run->shard && !text_equal(run->shard, other->shard);
+    if (run->partial)
+        texts_add_format(lines, "%s is partial: that run was stopped before its last case", path);
+    else if (is_other_shard)
+        texts_add_format(lines, "%s is partial: it is only shard %s; merge them all", path,
+                         run->shard);
+    return !run->partial && !is_other_shard;
+}
+
+// What failed the newer run as a whole fails the gate too. Its own gate had another baseline.
+static void keep_run_errors(Run *newer, const char *path) {
+    Texts errors = newer->errors;
+    newer->errors = (Texts){0};
+    for (int i = 0; i < errors.count && !newer->partial; i++)
+        if (!is_gate_error(errors.items[i]))
+            texts_add_format(&newer->errors, "%s: %s", path, errors.items[i]);
+    texts_free(&errors);
 }
 
 // A network's whole pass is compared as one more case.
@@ -54,9 +77,15 @@ int command_compare(int argc, char **argv) {
         die("two results files are needed\n%s", USAGE);
     Run older = read_with_network(files.items[0]);
     Run newer = read_with_network(files.items[1]);
+    keep_run_errors(&newer, files.items[1]);
+    const bool has_failed = newer.errors.count > 0;
     gate_pair_files(&newer, &older);
     note_differences(&newer, &older);
-    const int status = gate_judge(&newer, percent);
+    bool is_whole = check_whole(&newer.errors, files.items[0], &older, &newer);
+    is_whole &= check_whole(&newer.errors, files.items[1], &newer, &older);
+    int status = gate_judge(&newer, percent);
+    if (percent >= 0 && status == EXIT_SUCCESS)
+        status = !is_whole ? EXIT_BAD_INPUT : has_failed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
     const Pretty plain = {stdout};
     pretty_lines(&plain, newer.errors);
     pretty_lines(&plain, newer.notes);

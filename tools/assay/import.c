@@ -81,8 +81,7 @@ int command_import(int argc, char **argv) {
     const TextList others =
         options_parse(argc, argv, USAGE, (const Option *const[]){options, MODEL_OPTIONS, NULL});
     model_options_finish(others, ASSAY_NCHW, USAGE);
-    if (same_file(path, model_request.path))
-        die("%s is the model itself", path);
+    output_check(path);
     Graph graph = {0};
     model_read(&graph, &model_request);
     catalogue_open();

@@ -25,7 +25,7 @@ static Shard read_shard(const char *path) {
     if (shard.index < 1 || shard.index > shard.count)
         die("%s is not from a run with --shard", path);
     if (shard.run.partial)
-        die("%s is partial; finish that shard with --resume", path);
+        die("%s is partial; finish that shard, with --resume if it was interrupted", path);
     return shard;
 }
 
@@ -57,12 +57,58 @@ static void check_alike(const Shard *first, const Shard *other) {
             first->path, other->path);
 }
 
+static void check_same_files(const Shard *first, const Shard *other) {
+    const FileFingerprints ours = first->run.files;
+    const FileFingerprints theirs = other->run.files;
+    for (int i = 0; i < assay_max(ours.count, theirs.count); i++)
+        if (i >= assay_min(ours.count, theirs.count) ||
+            !text_equal(ours.items[i].fingerprint, theirs.items[i].fingerprint))
+            die("%s and %s did not read the same %s", first->path, other->path,
+                (i < ours.count ? ours : theirs).items[i].path);
+}
+
+// The same sources give the same worker, if they are built in the same way.
+static bool is_other_worker(const Machine *ours, const Machine *theirs, bool is_same_host) {
+    const bool is_built_alike = text_equal(ours->compiler, theirs->compiler) &&
+                                text_equal(ours->features, theirs->features) &&
+                                text_equal(ours->optimization, theirs->optimization) &&
+                                text_equal(ours->sanitizer, theirs->sanitizer);
+    bool differs =
+        (is_same_host || is_built_alike) && !text_equal(ours->fingerprint, theirs->fingerprint);
+    for (int i = 0; i < assay_min(ours->other_workers.count, theirs->other_workers.count); i++)
+        differs |= is_other_worker(&ours->other_workers.items[i], &theirs->other_workers.items[i],
+                                   is_same_host);
+    return differs;
+}
+
+// Another machine may have another compiler, but must have had the same sources.
+static void check_same_code(const Shard *first, const Shard *other) {
+    const Machine *ours = first->run.machine;
+    const Machine *theirs = other->run.machine;
+    if (!ours || !theirs)
+        return;
+    const bool is_same_host =
+        text_equal(ours->host, theirs->host) && text_equal(ours->cpu, theirs->cpu);
+    if (is_other_worker(ours, theirs, is_same_host))
+        die("%s and %s ran different builds of the worker", first->path, other->path);
+    for (int i = 0; i < ours->kernels.count; i++) {
+        const KernelBuild *build = &ours->kernels.items[i];
+        const KernelBuild *rival = machine_kernel(theirs, build->name);
+        if (rival && !(is_same_host ? text_equal(build->fingerprint, rival->fingerprint)
+                                    : text_equal(build->sources, rival->sources)))
+            die("%s and %s ran different versions of %s", first->path, other->path, build->name);
+    }
+}
+
 static void check_complete(const Shard *shards, int count) {
     enum { MOST_NAMED = 20 };
     char *missing = NULL;
     int named = 0;
     for (int i = 1; i < count; i++) {
         check_alike(&shards[0], &shards[i]);
+        for (int j = 0; j < i; j++)
+            check_same_code(&shards[j], &shards[i]);
+        check_same_files(&shards[0], &shards[i]);
         if (shards[i].index == shards[i - 1].index)
             die("shard %ld is there twice: in %s and %s", shards[i].index, shards[i - 1].path,
                 shards[i].path);
@@ -179,6 +225,8 @@ static Run merge(Shard *shards, int count) {
         .date = utf8_copy(first->date),
         .tests = store_create(),
     };
+    merged.files = first->files;
+    shards->run.files = (FileFingerprints){0};
     for (Shard *shard = shards; shard < shards + count; shard++)
         shard->machine =
             add_machine(&merged, shard->run.machine ? shard->run.machine : &(Machine){0});
@@ -216,11 +264,8 @@ int command_merge(int argc, char **argv) {
     if (files.count == 0 || !path)
         die("%s is needed\n%s", files.count ? "-o" : "a results file", USAGE);
     Shard *shards = allocate((size_t)files.count, sizeof *shards);
-    for (int i = 0; i < files.count; i++) {
-        if (same_file(files.items[i], path))
-            die("the merged results would replace %s", path);
+    for (int i = 0; i < files.count; i++)
         shards[i] = read_shard(files.items[i]);
-    }
     qsort(shards, (size_t)files.count, sizeof *shards, by_index);
     check_complete(shards, files.count);
     Run merged = merge(shards, files.count);

@@ -19,8 +19,6 @@ int command_report(int argc, char **argv) {
         die("%s is needed\n%s", files.count ? "-o" : "a results file", USAGE);
     Run *runs = allocate((size_t)files.count, sizeof *runs);
     for (int i = 0; i < files.count; i++) {
-        if (same_file(files.items[i], path))
-            die("the page would replace %s", files.items[i]);
         runs[i] = run_read(files.items[i]);
         text_set(&runs[i].file, files.items[i]);
     }

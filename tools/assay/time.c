@@ -74,8 +74,7 @@ static void read_flags(int argc, char **argv) {
 }
 
 static void check_outputs(void) {
-    report_check_outputs(TEXT_LIST(output_file, ck_timer_file, log_file),
-                         TEXT_LIST(model_request.path, model_request.weights, input_file));
+    report_check_outputs(TEXT_LIST(output_file, ck_timer_file, log_file));
     if (output_file && !text_ends_with(output_file, ".npy"))
         die("--output writes a .npy file, and %s is not named as one", output_file);
 }
@@ -146,8 +145,11 @@ int command_time(int argc, char **argv) {
     report_network(&network);
     if (fault)
         texts_add(&report_run()->errors, fault);
+    char *late_faults = hosts_stop();
+    texts_add(&report_run()->errors, late_faults);
     write_logs(report_run());
-    const bool clean = hosts_close() && !fault;
+    const bool clean = !late_faults && !fault;
+    free(late_faults);
     const Tally tally = report_close();
     free(fault);
     graph_free(&graph);

@@ -1,6 +1,6 @@
 #include "tools/model/model.h"
 
-#include "core/files.h"
+#include "runner/files/sources.h"
 #include "tools/model/caffe.h"
 #include "tools/model/onnx.h"
 
@@ -45,7 +45,7 @@ void model_parse(Graph *graph, const ModelRequest *request, const char *bytes, s
 
 void model_read(Graph *graph, const ModelRequest *request) {
     size_t size;
-    char *bytes = read_file(request->path, INT_MAX, &size);
+    char *bytes = source_read(request->path, INT_MAX, &size);
     if (!bytes)
         die("%s: %s", request->path,
             errno == EFBIG ? "it is past protobuf's limit of 2 GiB" : strerror(errno));

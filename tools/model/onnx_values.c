@@ -1,6 +1,8 @@
 // ONNX's tensors, and a node's inputs and attributes.
 #include "tools/model/onnx.h"
 
+#include "runner/files/sources.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -30,6 +32,7 @@ static const void *read_external(Builder *builder, const Onnx__Tensor *tensor, s
         builder_refuse(builder, "its weights are in %s: %s", path, strerror(errno));
     if (!S_ISREG(status.st_mode) || offset < 0 || status.st_size - offset < (off_t)size)
         builder_refuse(builder, "%s is too short to hold its weights", path);
+    source_note_data(path);
     void *bytes = graph_own(graph, allocate(size, 1));
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0 || pread(file, bytes, size, offset) != (ssize_t)size)

@@ -1,7 +1,7 @@
 #include "tools/model/weights.h"
 
-#include "core/files.h"
 #include "core/tensor.h"
+#include "runner/files/sources.h"
 #include "runner/files/tensor_file.h"
 #include "tools/model/caffe.pb-c.h"
 
@@ -56,7 +56,7 @@ const void *weights_open(Builder *builder) {
     if (!path || is_folder(path))
         return NULL;
     size_t size;
-    char *bytes = read_file(path, INT_MAX, &size);
+    char *bytes = source_read(path, INT_MAX, &size);
     if (!bytes)
         die("%s: %s", path,
             errno == EFBIG ? "it is past protobuf's limit of 2 GiB" : strerror(errno));

@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "core/base.h"
+#include "runner/cli/unusable.h"
 #include "validation/runner/lending.h"
 #include "validation/runner/sizes.h"
 
@@ -106,12 +107,17 @@ Wire *checker_begin(Link *link, int type, const Entry *kernel) {
     return request;
 }
 
-Verdict checker_ask(Link *link, const Case *test) {
+static Verdict ask(Link *link, const Case *test) {
     Verdict verdict = {link_ask(link, case_timeout(test))};
     if (verdict.status == STATUS_PASSED)
         wire_verdict(&link->reply, &verdict);
     else
         verdict.errors = text_copy(link->fault);
+    return verdict;
+}
+
+Verdict checker_ask(Link *link, const Case *test) {
+    const Verdict verdict = ask(link, test);
     if (verdict.status == STATUS_BAD_INPUT)
         die("%s", verdict.errors);
     return verdict;
@@ -124,8 +130,12 @@ static Verdict check_on(Link *links, int host, const Case *test, const Entry *ke
         return (Verdict){status, text_copy(link->fault)};
     wire_put_int(checker_begin(link, REQUEST_CHECK, kernel),
                  depth_of(link->host, test, entry_is_on_software_gpu(kernel)));
-    Verdict verdict = checker_ask(link, test);
-    if (is_checked_briefly(link->host, test))
+    Verdict verdict = ask(link, test);
+    if (verdict.status == STATUS_BAD_INPUT) {
+        unusable_note_fault(kernel, verdict.errors);
+        verdict.status = STATUS_FAILED;
+        verdict.is_unusable = true;
+    } else if (is_checked_briefly(link->host, test))
         text_append(&verdict.infos, "\n",
                     "emulation is slow here, so only random data was checked; "
                     "assay-validation runs every trial");
@@ -142,6 +152,8 @@ bool checker_uses_host(const Entry *kernel, int host) {
 }
 
 Verdict checker_check(Link *links, const Case *test, const Entry *kernel) {
+    if (kernel->compile_error)
+        return (Verdict){STATUS_FAILED, text_copy(kernel->compile_error), .is_unusable = true};
     if (is_past_budget(&hosts.all[kernel->host], test))
         return (Verdict){
             STATUS_SKIPPED,

@@ -51,7 +51,8 @@ static bool is_worth_a_restart(const Entry *kernel, const Verdict *verdict) {
 static char *examine_failure(Link *links, const Case *test, const Row *row, const Past *past,
                              Verdict *verdict) {
     Entry *kernel = row->kernel;
-    const bool can_run_again = verdict->status != STATUS_TIMEOUT && !settings.debug;
+    const bool can_run_again =
+        verdict->status != STATUS_TIMEOUT && !verdict->is_unusable && !settings.debug;
     const bool restarts = can_run_again && is_worth_a_restart(kernel, verdict);
     char *rerun = restarts ? reproduce(links, test, kernel, past, verdict) : NULL;
     // A run that stops at its first failure drops later cases, which may have been quicker to fail.

@@ -1,6 +1,8 @@
 #include "runner/cases/case.h"
 
 #include "core/base.h"
+#include "core/fingerprint.h"
+#include "runner/files/sources.h"
 #include "runner/workers/process.h"
 
 #include <inttypes.h>
@@ -132,12 +134,37 @@ char *row_result_name(const Case *test, const Row *row) {
     return name;
 }
 
+static uint64_t hash_kernel(uint64_t hash, const Entry *kernel) {
+    const DeviceFacts *device = catalogue_device(kernel);
+    // The tuner's choice is an outcome of the run, and not something that it rests on.
+    const char *const facts[] = {entry_fingerprint(kernel),
+                                 hosts.all[kernel->host].facts->fingerprint,
+                                 settings.enable_tuner ? NULL : kernel->tuning,
+                                 kernel->absence,
+                                 device ? device->name : NULL,
+                                 device ? device->driver : NULL};
+    for (int i = 0; i < ASSAY_COUNT(facts); i++)
+        hash = hash_text(hash, or_empty(facts[i]));
+    return kernel->older ? hash_kernel(hash, kernel->older) : hash;
+}
+
+char *case_basis(const Case *test) {
+    uint64_t hash = hash_text(test->purpose, test->op->fingerprint);
+    for (int i = 0; i < test->row_count; i++)
+        hash = hash_kernel(hash, test->rows[i].kernel);
+    for (int i = 0; test->inputs && i < test->inputs->count; i++)
+        hash = fingerprint_join(hash, source_fingerprint(test->inputs->files[i].contents.path));
+    return fingerprint_text(hash);
+}
+
 void row_begin(const Case *test, Row *row) {
     const AssayOperator *op = &test->op->op;
     const AssayKernel *kernel = &row->kernel->row;
     char *name = case_name(test, row->kernel);
     Result *result = result_create(name, kernel->backend, op->name, kernel->variant, test->suite);
     free(name);
+    result->fingerprint = row->absence ? NULL : utf8_copy(entry_fingerprint(row->kernel));
+    result->basis = case_basis(test);
     result->params.is_set = true;
     for (int i = 0, count = operator_param_count(op); i < count; i++) {
         char text[VALUE_TEXT_SIZE];

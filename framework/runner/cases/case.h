@@ -64,6 +64,10 @@ double case_timeout(const Case *test);
 // The name of the row's result, which is valid UTF-8. To be freed.
 char *row_result_name(const Case *test, const Row *row);
 
+// A fingerprint of all that the case's results rest on, besides its name and the flags. To be
+// freed.
+char *case_basis(const Case *test);
+
 // Gives the row a result that says which kernel and case it is about, and has no status yet.
 void row_begin(const Case *test, Row *row);
 

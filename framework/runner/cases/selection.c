@@ -180,6 +180,7 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
             die("%s has two rows for one case: '%s' and '%s' overlap", kernel->name,
                 previous->row.supports, kernel->row.supports);
         previous = kernel;
+        kernel->is_offered |= in_mode;
         const long id = selection->next_id++;
         const bool passes = in_mode && id_is_listed(selection, id) &&
                             (!settings.filter || matches(&selection->filter, test, kernel, params));

@@ -3,6 +3,7 @@
 #include "core/tuning.h"
 #include "results/tuner_file.h"
 #include "runner/files/output_file.h"
+#include "runner/files/sources.h"
 #include "runner/manifest/manifest.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ Entry *entry_tuned(Entry *kernel, const char *tuning) {
                      kernel->host,
                      .is_outside = kernel->is_outside,
                      .older = kernel->older,
+                     .build = kernel->build,
                      .supports_origin = kernel->supports_origin,
                      .tuning = text_copy(tuning)};
     if (kernel->manifest) {
@@ -48,6 +50,8 @@ void tunings_open(void) {
         die("--enable-tuner times kernels, so it runs one job");
     if (settings.enable_tuner && settings.tuner_file)
         output_check(settings.tuner_file);
+    else if (settings.tuner_file)
+        source_note(settings.tuner_file);
     read_file_again();
     bool is_known = !settings.tuning;
     for (int i = 0; i < catalogue.operator_count; i++)
@@ -86,8 +90,8 @@ static TunedCase find_tuned(const Entry *kernel, const Case *test) {
 }
 
 Entry *tunings_apply(Entry *kernel, const Case *test) {
-    if (!kernel->row.tune || !(settings.tuning || settings.tuner_file || settings.enable_tuner) ||
-        entry_absence(kernel))
+    if (!kernel->row.tune || kernel->compile_error ||
+        !(settings.tuning || settings.tuner_file || settings.enable_tuner) || entry_absence(kernel))
         return kernel;
     const char *tuning =
         settings.tuning ? settings.tuning : or_empty(find_tuned(kernel, test).tuning);

@@ -70,10 +70,9 @@ static void *run_job(void *argument) {
         pthread_cond_signal(&jobs->work_done);
     }
     pthread_mutex_unlock(&jobs->lock);
-    bool clean = true;
     for (int i = 0; i < hosts.total; i++)
-        clean &= link_close(&links[i]);
-    return clean ? NULL : jobs;
+        link_close(&links[i]);
+    return NULL;
 }
 
 Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test)) {
@@ -130,19 +129,14 @@ bool jobs_submit(void *context, const Case *test) {
     return going;
 }
 
-bool jobs_finish(Jobs *jobs) {
+void jobs_finish(Jobs *jobs) {
     pthread_mutex_lock(&jobs->lock);
     jobs->closing = true;
     pthread_cond_broadcast(&jobs->work_added);
     report_done(jobs, 0);
     pthread_mutex_unlock(&jobs->lock);
-    bool clean = true;
-    for (int i = 0; i < jobs->thread_count; i++) {
-        void *trouble = NULL;
-        pthread_join(jobs->threads[i], &trouble);
-        clean &= !trouble;
-    }
+    for (int i = 0; i < jobs->thread_count; i++)
+        pthread_join(jobs->threads[i], NULL);
     free(jobs->threads);
     free(jobs);
-    return clean;
 }

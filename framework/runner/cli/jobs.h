@@ -12,8 +12,7 @@ Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test));
 // A CaseVisitor.
 bool jobs_submit(void *jobs, const Case *test);
 
-// Returns false if a worker ended badly.
-bool jobs_finish(Jobs *jobs);
+void jobs_finish(Jobs *jobs);
 
 // That host's worker is to run its cases under gdb.
 void jobs_debug_host(int host);

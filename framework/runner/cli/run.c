@@ -5,6 +5,7 @@
 #include "runner/cases/tunings.h"
 #include "runner/cli/interruption.h"
 #include "runner/cli/jobs.h"
+#include "runner/cli/unusable.h"
 #include "runner/files/text_map.h"
 
 #include <inttypes.h>
@@ -23,7 +24,8 @@ typedef struct {
 static bool count_case(void *context, const Case *test) {
     Census *census = context;
     census->cases++;
-    text_map_count(census->operators, test->op->op.name);
+    if (text_map_count(census->operators, test->op->op.name) == 1)
+        unusable_note_selected(test);
     for (int i = 0; i < test->row_count; i++) {
         const Row *row = &test->rows[i];
         census->rows++;
@@ -131,9 +133,32 @@ static void wind_up(void) {
     links_kill();
 }
 
+// Takes `missing`. Whatever fails the run is among its errors before any file is written.
+static int conclude(const RunSpec *spec, char *missing) {
+    Run *run = report_run();
+    run->partial = report_lacks_rows() && settings.stop_on_error && !spec->judges_suites;
+    texts_add(&run->errors, missing);
+    const int finish_status = spec->finish ? spec->finish(run) : EXIT_SUCCESS;
+    const bool has_unusable = unusable_report(&run->errors, !spec->judges_suites);
+    char *late_faults = hosts_stop();
+    texts_add(&run->errors, late_faults);
+    const bool is_clean = !missing && !late_faults;
+    free(late_faults);
+    free(missing);
+    const Tally tally = report_close();
+    journal_remove();
+    if (has_unusable)
+        return EXIT_BAD_INPUT;
+    if (tally.bad > 0 || !is_clean)
+        return EXIT_CASE_FAILED;
+    if (tally.counts[STATUS_PASSED] + tally.counts[STATUS_REFERENCE] == 0)
+        die("every selected case was skipped");
+    return finish_status;
+}
+
 int run_cases(const RunSpec *spec) {
     tunings_open();
-    report_check_outputs((TextList){0}, (TextList){0});
+    report_check_outputs((TextList){0});
     if (settings.list_tests)
         return list_cases(spec);
     if (settings.resume && (spec->is_endless || spec->judges_suites))
@@ -166,17 +191,7 @@ int run_cases(const RunSpec *spec) {
         on_interruption(wind_up);
     Jobs *jobs = jobs_start(census.cases > 1 ? settings.jobs : 1, spec->run_case);
     selection_walk(spec->source, jobs_submit, jobs);
-    bool clean = jobs_finish(jobs);
+    jobs_finish(jobs);
     report_hold();
-    texts_add(&report_run()->errors, missing);
-    const int finish_status = spec->finish ? spec->finish(report_run()) : EXIT_SUCCESS;
-    clean &= hosts_close() && !missing;
-    const Tally tally = report_close();
-    journal_remove();
-    free(missing);
-    if (tally.bad > 0 || !clean)
-        return EXIT_CASE_FAILED;
-    if (tally.counts[STATUS_PASSED] + tally.counts[STATUS_REFERENCE] == 0)
-        die("every selected case was skipped");
-    return finish_status;
+    return conclude(spec, missing);
 }

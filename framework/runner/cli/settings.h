@@ -28,7 +28,7 @@ typedef struct {
     char *command_line;
 
     // Workers and their kernels.
-    TextList workers, plugins, manifests;
+    TextList workers, plugins, baseline_plugins, manifests;
     const char *baseline_worker, *baseline_manifest;
     const char *device;
     int threads;
@@ -61,6 +61,11 @@ typedef struct {
 } Settings;
 
 extern Settings settings;
+
+// Whether older kernels run in workers of their own.
+static inline bool settings_have_baseline_host(void) {
+    return settings.baseline_worker || settings.baseline_plugins.count > 0;
+}
 
 // The flags that say where kernels come from and where they run.
 extern const Option WORKER_OPTIONS[];

@@ -11,11 +11,18 @@ static Entry *add_manifest_kernel(const Manifest *manifest) {
     entry->manifest = manifest;
     entry->is_outside = true;
     entry->binding = &manifest->binding;
+    entry->build = manifest->build;
+    entry->compile_error = manifest->compile_error;
     entry->supports_origin = manifest->supports_origin;
     return entry;
 }
 
-static void add_manifests(const char *path, bool is_baseline) {
+typedef struct {
+    const char *first_error;
+    bool has_compiled; // any kernel
+} Compiled;
+
+static void add_manifests(const char *path, bool is_baseline, Compiled *compiled) {
     int count = 0;
     Manifest **manifests = manifests_read(path, is_baseline, &count);
     for (int i = 0; i < count; i++) {
@@ -32,6 +39,11 @@ static void add_manifests(const char *path, bool is_baseline) {
             continue;
         }
         manifest_load(manifest);
+        if (manifest->compile_error && is_baseline)
+            die("%s", manifest->compile_error);
+        compiled->has_compiled |= !manifest->compile_error && !manifest->absence && !is_baseline;
+        if (!compiled->first_error)
+            compiled->first_error = manifest->compile_error;
         op->has_manifest = true;
         if (is_baseline)
             known->older = add_manifest_kernel(manifest);
@@ -41,15 +53,26 @@ static void add_manifests(const char *path, bool is_baseline) {
     free(manifests);
 }
 
-void catalogue_open(void) {
+static void open_catalogue(bool can_go_on) {
+    Compiled compiled = {0};
     hosts_open();
     catalogue_read_workers();
     for (int i = 0; i < settings.manifests.count; i++)
-        add_manifests(settings.manifests.items[i], false);
+        add_manifests(settings.manifests.items[i], false, &compiled);
     if (settings.baseline_manifest)
-        add_manifests(settings.baseline_manifest, true);
+        add_manifests(settings.baseline_manifest, true, &compiled);
+    if (compiled.first_error && !(can_go_on && compiled.has_compiled))
+        die("%s", compiled.first_error);
     for (int i = 0; i < hosts.count; i++)
         if (!link_start(&hosts.links[i]))
             die("the worker %s does not start: %s", hosts.all[i].command, hosts.links[i].fault);
     catalogue_sort();
+}
+
+void catalogue_open(void) {
+    open_catalogue(false);
+}
+
+void catalogue_open_for_run(void) {
+    open_catalogue(!settings.list_tests);
 }

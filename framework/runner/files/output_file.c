@@ -1,6 +1,7 @@
 #include "runner/files/output_file.h"
 
 #include "core/base.h"
+#include "runner/files/sources.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -21,6 +22,8 @@ bool is_stream(const char *path) {
 
 OutputFile output_open(const char *path) {
     const bool stream = is_stream(path);
+    if (!stream)
+        sources_refuse_output(path, false);
     // A symbolic link stays, and what it names is replaced.
     char *target = stream ? NULL : realpath(path, NULL);
     OutputFile output = {.path = target ? target : text_copy(path)};
@@ -61,6 +64,7 @@ void output_check(const char *path) {
     // Opening a pipe would wait for its reader, and closing it would end that reader's input.
     if (is_stream(path))
         return;
+    sources_refuse_output(path, true);
     OutputFile output = output_open(path);
     fclose(output.file);
     if (output.draft)
@@ -69,14 +73,11 @@ void output_check(const char *path) {
     free(output.path);
 }
 
-void outputs_check(TextList written, TextList read) {
+void outputs_check(TextList written) {
     for (int i = 0; i < written.count; i++) {
         const char *path = written.items[i];
         if (!path || is_stream(path))
             continue;
-        for (int j = 0; j < read.count; j++)
-            if (read.items[j] && same_file(path, read.items[j]))
-                die("%s is read, so it cannot be written too", path);
         for (int j = 0; j < i; j++)
             if (written.items[j] && same_file(path, written.items[j]))
                 die("two outputs are both to be written to %s", path);

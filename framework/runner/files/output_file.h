@@ -17,11 +17,11 @@ typedef struct {
 // Whether it is a pipe, a device or a descriptor that is open already.
 bool is_stream(const char *path);
 
-// Finds out, before a long run, whether the file could be written.
+// Finds out, before a long run, whether the file could be written. No file that is read may be.
 void output_check(const char *path);
 
-// The same for several, of which none may be another or a file that is read. NULLs are passed over.
-void outputs_check(TextList written, TextList read);
+// The same for several, of which none may be another. NULLs are passed over.
+void outputs_check(TextList written);
 
 OutputFile output_open(const char *path);
 

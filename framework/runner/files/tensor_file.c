@@ -1,10 +1,10 @@
 #include "runner/files/tensor_file.h"
 
 #include "core/base.h"
-#include "core/files.h"
 #include "core/params.h"
 #include "core/tensor.h"
 #include "runner/files/output_file.h"
+#include "runner/files/sources.h"
 
 #include <assay/layout.h>
 
@@ -24,7 +24,7 @@ AssayTensor tensor_for_file(const char *path, AssayType type, const double dimen
 
 TensorFile tensor_file_read(const char *path) {
     size_t size = 0;
-    char *bytes = read_file(path, 8 * (size_t)MAX_ELEMENTS + (1 << 20), &size);
+    char *bytes = source_read(path, 8 * (size_t)MAX_ELEMENTS + (1 << 20), &size);
     if (!bytes)
         die("%s: %s", path, strerror(errno));
     TensorFile file;

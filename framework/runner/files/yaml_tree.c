@@ -1,6 +1,6 @@
 #include "runner/files/yaml_tree.h"
 
-#include "core/files.h"
+#include "runner/files/sources.h"
 #include "runner/files/text_map.h"
 
 #include <errno.h>
@@ -190,7 +190,7 @@ const Node *yaml_parse(const char *file, const char *text, size_t size) {
 
 const Node *yaml_read(const char *path) {
     size_t size = 0;
-    char *text = read_file(path, MAX_FILE_BYTES, &size);
+    char *text = source_read(path, MAX_FILE_BYTES, &size);
     if (!text && errno == EFBIG)
         die("%s is larger than %d MiB, the limit", path, MAX_FILE_BYTES >> 20);
     if (!text)

@@ -316,10 +316,11 @@ void manifest_load(Manifest *manifest) {
     const Node *sources = node_get(manifest->document, "source");
     const Node *flags = node_get(manifest->document, "flags");
     char *object = backend_is_device(manifest->backend) ? NULL : manifest_compile(manifest);
-    if (manifest->absence) {
-        free(object);
+    if (manifest->compile_error && binding->tuning)
+        manifest->absence =
+            keep_forever(text_format("it does not compile with %s", binding->tuning));
+    if (manifest->compile_error)
         return;
-    }
     if (!object) {
         char *joined = text_copy("");
         for (int i = 0; i < node_item_count(flags); i++)
@@ -329,6 +330,7 @@ void manifest_load(Manifest *manifest) {
             manifest_path(manifest, node_item(sources, node_item_count(sources) - 1), "source");
         binding->source = manifest_gather_source(manifest);
     }
+    manifest->build = manifest_describe_build(manifest, object);
     Wire *request = link_begin(&hosts.links[manifest->host], REQUEST_BIND);
     wire_binding(request, binding);
     if (object)

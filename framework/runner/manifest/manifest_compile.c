@@ -1,233 +1,364 @@
-// Compiles a manifest's C and assembly into a shared object, and keeps it in the user's cache.
+// Compiles a manifest's C and assembly into a shared object in the user's cache.
+//
+// Only single objects are reused, by a key that holds their preprocessed text. They are linked anew
+// in every run, since only the linker knows which archives and libraries the flags lead it to.
 #include "runner/manifest/manifest.h"
 
 #include "config.h"
 #include "core/files.h"
+#include "core/fingerprint.h"
 #include "runner/files/output_file.h"
+#include "runner/files/sources.h"
 #include "runner/workers/process.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define ADAPTER "assay_adapter"
-
 enum { MAX_FILE_BYTES = 1 << 30 };
 
-static void add_user_flags(char **command, const Manifest *manifest) {
-    const Binding *binding = &manifest->binding;
-    for (int i = 0; i < binding->define_count; i++)
-        command_add(command, keep_forever(text_format("-D%s=%s", binding->defines[i].name,
-                                                      binding->defines[i].text)));
+typedef struct {
+    Manifest *manifest;
+    char *compiler;     // a shell command, which first enters the manifest's folder
+    char *flags;        // for the shell, without the files that they name as inputs
+    char *link_flags;   // with the objects, archives and libraries among those
+    Texts sources;      // full paths
+    char *rules;        // a file in which the compiler or the linker lists what it read
+    uint64_t recipe;    // of all that is the same for each object
+    char *entry_source; // the one that declares the entry; or NULL
+} Compilation;
+
+static bool has_suffix(const char *path, const char *suffixes) {
+    const char *suffix = strrchr(path, '.');
+    return suffix && find_word(suffixes, suffix) >= 0;
+}
+
+// The manifest's paths are relative to its folder. To be freed; or NULL if there is no such file.
+static char *full_path(const Manifest *manifest, const char *path) {
+    char *joined = *path == '/' ? text_copy(path) : text_format("%s/%s", manifest->folder, path);
+    char *full = realpath(joined, NULL);
+    free(joined);
+    return full;
+}
+
+// A word may name a file that changes what the compiler does, as "@options" and "-specs=x" do.
+static void note_named_file(Compilation *work, const char *word) {
+    const char *equals = strrchr(word, '=');
+    char *path = full_path(work->manifest, equals ? equals + 1 : word + (*word == '@'));
+    if (path) {
+        source_note(path);
+        work->recipe = fingerprint_join(work->recipe, fingerprint_file(path));
+    }
+    free(path);
+}
+
+static void add_flag(Compilation *work, const char *word, const char *previous) {
+    const bool is_input = *word != '-' && strncmp(previous, "-i", 2) != 0; // as after -include
+    char *source = is_input && has_suffix(word, ".c .s") ? full_path(work->manifest, word) : NULL;
+    if (source) {
+        LIST_ADD(work->sources, source);
+        return;
+    }
+    command_add(&work->link_flags, word);
+    if (is_input && has_suffix(word, ".o .a .so"))
+        return;
+    command_add(&work->flags, word);
+    note_named_file(work, word);
+}
+
+static void read_flags(Compilation *work) {
+    const Manifest *manifest = work->manifest;
     const Node *folders = node_get(manifest->document, "include");
     for (int i = 0; i < node_item_count(folders); i++)
-        command_add(command,
+        command_add(&work->flags,
                     keep_forever(text_format("-I%s", node_text(node_item(folders, i), "include"))));
-    // A list has a word in each item; one text is parted at its blanks.
-    const Node *flags = node_get(manifest->document, "flags");
-    for (int i = 0; i < node_item_count(flags); i++) {
-        char *rest = keep_forever(text_copy(node_text(node_item(flags, i), "flags")));
-        for (const char *word; (word = strsep(&rest, flags->kind == NODE_LIST ? "" : " \t\n"));)
-            if (*word)
-                command_add(command, word);
-    }
+    Texts words = manifest_flag_words(manifest);
+    for (int i = 0; i < words.count; i++)
+        add_flag(work, words.items[i], i > 0 ? words.items[i - 1] : "");
+    texts_free(&words);
 }
 
-// Runs in the manifest's folder, to which its paths are relative.
-static char *compiler_command(const Manifest *manifest) {
-    const char *architecture = hosts.all[manifest->host].architecture;
-    const bool foreign = !text_equal(architecture, BUILD_ARCHITECTURE);
-    const char *compiler = getenv(foreign ? "CROSS_CC" : "CC");
-    char *command = text_copy("CDPATH= cd --");
-    command_add(&command, manifest->folder);
-    if (compiler && *compiler)
-        text_append(&command, " && ", "%s", compiler);
-    else
-        text_append(&command, " && ", foreign ? "%s-linux-gnu-gcc" : "cc", architecture);
-    // With DWARF 5, addr2line takes the lines of an included source for those of its includer.
-    text_append(&command, " ", "-O2 -g -gdwarf-4 -fPIC");
-    if (manifest->backend->flags)
-        text_append(&command, " ", "%s", manifest->backend->flags);
-    return command;
-}
-
-// Returns what the compiler printed, to be freed.
-static char *run_compiler(Manifest *manifest, const char *arguments) {
-    char *command = compiler_command(manifest);
-    text_append(&command, " ", "%s", arguments);
-    add_user_flags(&command, manifest);
+// Returns what the compiler printed, to be freed; or NULL, with the manifest's fault set.
+static char *run_compiler(const Compilation *work, const char *arguments, const char *flags) {
+    Manifest *manifest = work->manifest;
+    if (manifest->compile_error)
+        return NULL;
+    char *command = text_format("%s %s %s", work->compiler, arguments, flags);
     char *output;
     const bool compiled = command_run(command, &output);
-    if (!compiled && manifest->binding.tuning) {
-        manifest->absence =
-            keep_forever(text_format("it does not compile with %s", manifest->binding.tuning));
-    } else if (!compiled) {
-        const bool blames_args = strstr(output, manifest->step.args_origin) != NULL;
-        die("%s: %s\n%s",
-            blames_args ? manifest->step.args_origin : manifest_origin(manifest, "source"),
-            blames_args ? "these do not match the function's parameters:" : "it does not compile:",
-            text_trim(output));
-    }
     free(command);
-    return output;
+    if (compiled)
+        return output;
+    const bool blames_args = strstr(output, manifest->step.args_origin) != NULL;
+    manifest->compile_error = keep_forever(text_format(
+        "%s: %s\n%s",
+        blames_args ? manifest->step.args_origin : manifest_origin(manifest, "source"),
+        blames_args ? "these do not match the function's parameters:" : "it does not compile:",
+        text_trim(output)));
+    free(output);
+    return NULL;
 }
 
-static bool declares(const char *text, const char *function) {
-    for (const char *at = text; (at = strstr(at, function)); at++) {
-        const char *after = at + strlen(function);
-        if ((at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
-            after[strspn(after, " \t\r\n")] == '(')
-            return true;
+// The same, but the output is warnings for the user.
+static void run_aloud(const Compilation *work, const char *arguments, const char *flags) {
+    char *warnings = run_compiler(work, arguments, flags);
+    if (warnings && !work->manifest->binding.tuning)
+        fputs(warnings, stderr);
+    free(warnings);
+}
+
+static void choose_compiler(Compilation *work) {
+    Manifest *manifest = work->manifest;
+    const Host *host = &hosts.all[manifest->host];
+    const bool foreign = !text_equal(host->architecture, BUILD_ARCHITECTURE);
+    const char *chosen = getenv(foreign ? "CROSS_CC" : "CC");
+    work->compiler = text_copy("CDPATH= cd --");
+    command_add(&work->compiler, manifest->folder);
+    if (chosen && *chosen)
+        text_append(&work->compiler, " && ", "%s", chosen);
+    else
+        text_append(&work->compiler, " && ", foreign ? "%s-linux-gnu-gcc" : "cc",
+                    host->architecture);
+    char *words = text_copy(or_empty(chosen));
+    for (char *rest = words, *word; (word = strsep(&rest, " "));)
+        note_named_file(work, word);
+    free(words);
+    char *version = run_compiler(work, "--version", "");
+    work->recipe = hash_text(hash_text(work->recipe, or_empty(chosen)), or_empty(version));
+    if (version)
+        version[strcspn(version, "\n")] = '\0';
+    manifest->compiler = keep_forever(version ? version : text_copy(""));
+}
+
+// Each file that was read has a line of its own, which ends in a colon and is escaped as for make.
+static void note_files_read(const Compilation *work) {
+    char *rules = read_file(work->rules, MAX_FILE_BYTES, NULL);
+    unlink(work->rules);
+    char *cache = cache_path("");
+    for (char *rest = rules, *line; (line = strsep(&rest, "\n"));) {
+        if (!text_ends_with(line, ":"))
+            continue;
+        char *end = line;
+        for (const char *at = line; at[1]; at++) {
+            at += (*at == '\\' && strchr(" #", at[1])) || (*at == '$' && at[1] == '$');
+            *end++ = *at;
+        }
+        *end = '\0';
+        char *path = full_path(work->manifest, line);
+        const bool is_cached =
+            path && strncmp(path, cache, strlen(cache)) == 0 && text_ends_with(path, ".cached.o");
+        if (path && !is_cached)
+            manifest_note_file(work->manifest, path);
+        free(path);
     }
-    return false;
+    free(cache);
+    free(rules);
 }
 
-static const char *parameter_type(const Manifest *manifest, const BoundArg *arg) {
-    if (arg->passing != PASS_NUMBERS)
-        return "void *";
-    const Binding *binding = &manifest->binding;
-    Number number;
-    free(expression_evaluate(
-        arg->parts[0],
-        &(Scope){manifest->op, .defines = binding->defines, .define_count = binding->define_count},
-        &number));
-    const Cast *cast = &CASTS[arg->cast >= 0 ? arg->cast : number.is_real];
-    if (cast->kind == ASSAY_FLOATING)
-        return cast->name;
-    return cast->size == 8 ? "long" : cast->kind == ASSAY_UNSIGNED ? "unsigned" : "int";
-}
-
-// A function that calls the entry from inside its source. So the compiler checks the arguments
-// against the prototype and converts them, and a static function can be reached.
-static char *write_adapter(const Manifest *manifest) {
-    char *parameters = NULL;
-    char *arguments = NULL;
-    for (int i = 0; i < manifest->step.arg_count; i++) {
-        text_append(&parameters, ", ", "%s assay_%d",
-                    parameter_type(manifest, &manifest->step.args[i]), i + 1);
-        text_append(&arguments, ", ", "assay_%d", i + 1);
-    }
-    char *place = text_copy(manifest->step.args_origin);
-    for (char *at = place; (at = strpbrk(at, "\"\\\n"));)
-        *at = '?';
-    char *text = text_format("#pragma GCC diagnostic error \"-Wint-conversion\"\n"
-                             "__attribute__((visibility(\"default\"))) void " ADAPTER "(%s);\n"
-                             "#line 1 \"%s\"\nvoid " ADAPTER "(%s) { %s(%s); }\n",
-                             parameters, place, parameters, manifest->step.entry, arguments);
-    free(place);
+// What the compiler proper or the assembler is given, to be freed; or NULL.
+static char *expand(const Compilation *work, const char *source) {
+    manifest_note_file(work->manifest, source);
+    if (text_ends_with(source, ".s"))
+        return read_file(source, MAX_FILE_BYTES, NULL);
+    char *arguments = text_copy("-w -E -MD -MP -MF");
+    command_add(&arguments, work->rules);
+    command_add(&arguments, source);
+    char *text = run_compiler(work, arguments, work->flags);
+    note_files_read(work);
     free(arguments);
-    free(parameters);
     return text;
 }
 
-// An object changes when anything that its assembly includes does.
-static uint64_t hash_assembled(Manifest *manifest, const char *path, uint64_t key) {
-    char *object = cache_path(keep_forever(text_format("%d.o", (int)getpid())));
-    char *arguments = text_copy("-w -c");
-    command_add(&arguments, path);
-    command_add(&arguments, "-o");
-    command_add(&arguments, object);
-    free(run_compiler(manifest, arguments));
-    size_t size = 0;
-    char *contents = read_file(object, MAX_FILE_BYTES, &size);
-    key = hash_bytes(key, contents, size);
-    unlink(object);
-    free(contents);
-    free(arguments);
-    free(object);
-    return key;
-}
-
-// Hashes all that goes into a source, and says whether it is C that declares the entry.
-static bool examine_source(Manifest *manifest, const Node *source, uint64_t *key) {
-    const char *path = manifest_path(manifest, source, "source");
-    size_t size = 0;
-    char *contents = read_file(path, MAX_FILE_BYTES, &size);
-    if (!contents)
-        node_fail(source, "source: %s: %s", path, strerror(errno));
-    const char *full_path = keep_forever(realpath(path, NULL));
-    *key = hash_bytes(hash_text(*key, full_path), contents, size);
-    free(contents);
-    const char *suffix = strrchr(path, '.');
-    if (!suffix || find_word(".c .h .s .o .a", suffix) < 0)
-        node_fail(source,
-                  "source: a %s kernel is built from .c, .h, .s, .S, .o and .a files, not %s",
-                  manifest->binding.row.backend, source->text);
-    if (text_ends_with(path, ".s"))
-        *key = hash_assembled(manifest, full_path, *key);
-    if (find_word(".c .h", suffix) < 0)
-        return false;
-    // The preprocessed text changes when any header does.
-    char *arguments = text_copy("-w -E");
-    command_add(&arguments, full_path);
-    char *expanded = run_compiler(manifest, arguments);
-    *key = hash_text(*key, expanded);
-    const bool has_entry = declares(expanded, manifest->step.entry);
-    free(expanded);
-    free(arguments);
-    return has_entry;
-}
-
-static void build(Manifest *manifest, const Node *entry_source, const char *adapter,
-                  const char *object) {
-    const Node *sources = node_get(manifest->document, "source");
-    // Its own functions come before any of the same name in the worker or its libraries.
-    char *arguments = text_copy("-shared -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,noexecstack");
-    if (entry_source) {
-        // What the entry does not reach is dropped, so a demo's main() may call what is not here.
-        text_append(&arguments, " ",
-                    "-fvisibility=hidden -ffunction-sections -fdata-sections -Wl,--gc-sections");
-        OutputFile output = output_open(keep_forever(text_format("%s.c", object)));
-        const char *path =
-            keep_forever(realpath(manifest_path(manifest, entry_source, "source"), NULL));
-        fprintf(output.file, strchr(path, '"') ? "#include <%s>\n%s" : "#include \"%s\"\n%s", path,
-                adapter);
-        command_add(&arguments, output.path);
-        output_commit(&output);
+// The assembler reads such files itself, so the text does not show what they hold.
+static bool note_assembler_files(const Compilation *work, const char *text) {
+    bool has_any = false;
+    for (const char *at = text; (at = strcasestr(at, ".inc")); at++) {
+        char directive[WORD_SIZE];
+        char name[512];
+        if (sscanf(at, "%15[.a-zA-Z]", directive) != 1 ||
+            find_word(".incbin .include", directive) < 0)
+            continue;
+        has_any = true;
+        const bool is_named = sscanf(at + strlen(directive), "%*[ \t\\\"]%511[^\\\"]", name) == 1;
+        char *path = is_named ? full_path(work->manifest, name) : NULL;
+        if (path)
+            manifest_note_file(work->manifest, path);
+        free(path);
     }
+    return has_any;
+}
+
+// A file beside the object holds its fingerprint, so a damaged one is never used.
+static bool is_intact(const char *object, const char *seal) {
+    char *sealed = read_first_line(seal);
+    char *found = fingerprint_text(fingerprint_file(object));
+    const bool is_same = text_equal(sealed, found);
+    free(found);
+    free(sealed);
+    return is_same;
+}
+
+static void write_text(const char *path, const char *text) {
+    OutputFile output = output_open(path);
+    fputs(text, output.file);
+    output_commit(&output);
+}
+
+// Another run may be reading the file, so it is replaced whole.
+static void put_in_place(const char *draft, const char *path) {
+    if (rename(draft, path) != 0)
+        die("cannot write %s: %s", path, strerror(errno));
+}
+
+static void compile(const Compilation *work, const char *source, const char *adapter,
+                    const char *object, const char *seal) {
+    char *arguments = text_copy("-c");
+    char *wrapper = text_format("%s.c", object);
+    if (adapter) {
+        char *text = text_format(strchr(source, '"') ? "#include <%s>\n%s" : "#include \"%s\"\n%s",
+                                 source, adapter);
+        write_text(wrapper, text);
+        free(text);
+    }
+    // What the entry does not reach is dropped, so a demo's main() may call what is not here.
+    if (work->entry_source)
+        text_append(&arguments, " ", "-fvisibility=hidden -ffunction-sections -fdata-sections");
+    char *draft = text_format("%s.%d.part", object, (int)getpid());
+    command_add(&arguments, adapter ? wrapper : source);
+    command_add(&arguments, "-o");
+    command_add(&arguments, draft);
+    run_aloud(work, arguments, work->flags);
+    if (!work->manifest->compile_error) {
+        char *fingerprint = fingerprint_text(fingerprint_file(draft));
+        put_in_place(draft, object);
+        write_text(seal, fingerprint);
+        free(fingerprint);
+    }
+    free(draft);
+    free(wrapper);
+    free(arguments);
+}
+
+// The path of a file in the cache, to be freed.
+static char *cached(uint64_t key, const char *suffix) {
+    char *name = fingerprint_text(key);
+    text_append(&name, "", "%s", suffix);
+    char *path = cache_path(name);
+    free(name);
+    return path;
+}
+
+// Returns the path of the source's object, to be freed.
+static char *object_of(const Compilation *work, const char *source, const char *text) {
+    char *adapter = source == work->entry_source ? manifest_adapter(work->manifest) : NULL;
+    const char *const parts[] = {work->manifest->folder, work->flags, source, text, adapter,
+                                 work->entry_source,
+                                 // The flags may say -march=native.
+                                 hosts.all[0].facts->cpu};
+    uint64_t key = work->recipe;
+    for (int i = 0; i < ASSAY_COUNT(parts); i++)
+        key = hash_text(key, or_empty(parts[i]));
+    char *object = cached(key, ".cached.o");
+    char *seal = cached(key, ".seal");
+    if (note_assembler_files(work, text) || !is_intact(object, seal))
+        compile(work, source, adapter, object, seal);
+    free(seal);
+    free(adapter);
+    return object;
+}
+
+// Returns the linker's inputs for the shell, to be freed.
+static char *compile_sources(Compilation *work) {
+    char **texts = allocate((size_t)work->sources.count, sizeof *texts);
+    for (int i = 0; i < work->sources.count; i++) {
+        char *source = work->sources.items[i];
+        texts[i] = has_suffix(source, ".o .a") ? NULL : expand(work, source);
+        if (!work->entry_source && texts[i] && has_suffix(source, ".c .h") &&
+            text_declares(texts[i], work->manifest->step.entry))
+            work->entry_source = source;
+    }
+    char *inputs = text_copy("");
+    for (int i = 0; i < work->sources.count; i++) {
+        const char *source = work->sources.items[i];
+        if (source == work->entry_source || !has_suffix(source, ".h")) {
+            char *object = texts[i] ? object_of(work, source, texts[i]) : text_copy(source);
+            command_add(&inputs, object);
+            free(object);
+        }
+        free(texts[i]);
+    }
+    free(texts);
+    return inputs;
+}
+
+// Returns the path of the shared object, to be freed; or NULL.
+static char *link_objects(const Compilation *work, const char *inputs) {
+    char *draft = text_format("%s.so", work->rules);
+    // Its own functions come before any of the same name in the worker or its libraries.
+    char *arguments =
+        text_format("-shared -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,noexecstack%s %s -o",
+                    work->entry_source ? " -Wl,--gc-sections" : "", inputs);
+    command_add(&arguments, draft);
+    command_add(&arguments, "-Xlinker");
+    command_add(&arguments, keep_forever(text_format("--dependency-file=%s", work->rules)));
+    char *flags = text_format("%s -lm", work->link_flags);
+    run_aloud(work, arguments, flags);
+    note_files_read(work);
+    char *library = work->manifest->compile_error ? NULL : cached(fingerprint_file(draft), ".so");
+    if (library)
+        put_in_place(draft, library);
+    free(flags);
+    free(arguments);
+    free(draft);
+    return library;
+}
+
+static void read_sources(Compilation *work) {
+    const Manifest *manifest = work->manifest;
+    const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++) {
         const Node *source = node_item(sources, i);
-        if (source != entry_source && !text_ends_with(source->text, ".h"))
-            command_add(&arguments,
-                        keep_forever(realpath(manifest_path(manifest, source, "source"), NULL)));
+        const char *path = manifest_path(manifest, source, "source");
+        char *contents = read_file(path, MAX_FILE_BYTES, NULL);
+        if (!contents)
+            node_fail(source, "source: %s: %s", path, strerror(errno));
+        free(contents);
+        if (!has_suffix(path, ".c .h .s .o .a"))
+            node_fail(source,
+                      "source: a %s kernel is built from .c, .h, .s, .S, .o and .a files, not %s",
+                      manifest->binding.row.backend, source->text);
+        LIST_ADD(work->sources, realpath(path, NULL));
     }
-    char *draft = text_format("%s.%d.part", object, (int)getpid());
-    text_append(&arguments, " ", "-lm -o");
-    command_add(&arguments, draft);
-    char *warnings = run_compiler(manifest, arguments);
-    if (!manifest->binding.tuning)
-        fputs(warnings, stderr);
-    if (!manifest->absence && rename(draft, object) != 0)
-        die("cannot write %s: %s", object, strerror(errno));
-    free(warnings);
-    free(draft);
-    free(arguments);
 }
 
 char *manifest_compile(Manifest *manifest) {
-    char *recipe = compiler_command(manifest);
-    add_user_flags(&recipe, manifest);
-    // The CPU is part of the key because the flags may say -march=native.
-    uint64_t key = hash_text(hash_text(0, recipe), or_empty(hosts.all[manifest->host].facts->cpu));
-    free(recipe);
-    char *version = run_compiler(manifest, "--version");
-    key = hash_text(key, version);
-    free(version);
-    const Node *sources = node_get(manifest->document, "source");
-    const Node *entry_source = NULL;
-    for (int i = 0; i < node_item_count(sources); i++)
-        if (examine_source(manifest, node_item(sources, i), &key) && !entry_source)
-            entry_source = node_item(sources, i);
-    char *adapter = write_adapter(manifest);
-    char *object =
-        cache_path(keep_forever(text_format("%016" PRIx64 ".so", hash_text(key, adapter))));
-    if (access(object, R_OK) != 0)
-        build(manifest, entry_source, adapter, object);
-    if (entry_source)
+    // With DWARF 5, addr2line takes the lines of an included source for those of its includer.
+    char *usual = text_copy("-O2 -g -gdwarf-4 -fPIC");
+    if (manifest->backend->flags)
+        text_append(&usual, " ", "%s", manifest->backend->flags);
+    const Binding *binding = &manifest->binding;
+    for (int i = 0; i < binding->define_count; i++)
+        command_add(&usual, keep_forever(text_format("-D%s=%s", binding->defines[i].name,
+                                                     binding->defines[i].text)));
+    // Each step gets flags that only the other needs, of which clang would warn.
+    const char *quiet = "-Wno-unused-command-line-argument";
+    Compilation work = {manifest, .flags = text_format("%s %s", quiet, usual),
+                        .link_flags = text_format("%s %s", quiet, usual),
+                        .rules = cache_path(keep_forever(text_format("%d.part", (int)getpid())))};
+    manifest->usual_flags = keep_forever(usual);
+    read_sources(&work);
+    choose_compiler(&work);
+    read_flags(&work);
+    char *inputs = compile_sources(&work);
+    char *library = link_objects(&work, inputs);
+    if (work.entry_source)
         manifest->step.entry = ADAPTER;
-    free(adapter);
-    return object;
+    free(inputs);
+    free(work.rules);
+    texts_free(&work.sources);
+    free(work.link_flags);
+    free(work.flags);
+    free(work.compiler);
+    return library;
 }

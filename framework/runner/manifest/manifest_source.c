@@ -13,7 +13,8 @@
 enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDES = 1000, MAX_DEPTH = 32 };
 
 typedef struct {
-    const Manifest *manifest;
+    Manifest *manifest;
+    Texts folders; // to look in for what is included
     FILE *text;
     bool is_glsl;
     char *closed[MAX_INCLUDES]; // files that are being read, or that ask to be read only once
@@ -33,16 +34,14 @@ static char *find_included(const Gathering *gathering, const char *line, const c
     char name[512];
     if (sscanf(line, " # include %*[\"<]%511[^\">]", name) != 1)
         return NULL;
-    const Node *folders = node_get(gathering->manifest->document, "include");
     char *own_folder = text_copy(includer);
     char *path = *name == '/' ? text_copy(name) : text_format("%s/%s", dirname(own_folder), name);
     free(own_folder);
     for (int i = 0; access(path, R_OK) != 0; i++) {
         free(path);
-        if (i == node_item_count(folders))
+        if (i == gathering->folders.count)
             return NULL;
-        path = text_format(
-            "%s/%s", manifest_path(gathering->manifest, node_item(folders, i), "include"), name);
+        path = text_format("%s/%s", gathering->folders.items[i], name);
     }
     return path;
 }
@@ -55,6 +54,7 @@ static void gather_file(Gathering *gathering, const Node *source, const char *pa
     if (depth > MAX_DEPTH || ++gathering->included > MAX_INCLUDES)
         node_fail(source, "source: it includes more than %d files, or more than %d deep",
                   MAX_INCLUDES, MAX_DEPTH);
+    manifest_note_file(gathering->manifest, identity);
     bool closed = false;
     for (int i = 0; i < gathering->closed_count; i++)
         closed |= text_equal(gathering->closed[i], identity);
@@ -82,15 +82,33 @@ static void gather_file(Gathering *gathering, const Node *source, const char *pa
     free(contents);
 }
 
-const char *manifest_gather_source(const Manifest *manifest) {
+// A driver would follow -I from the present folder, and what it found would have no fingerprint.
+static Texts include_folders(const Manifest *manifest) {
+    Texts folders = {0};
+    const Node *listed = node_get(manifest->document, "include");
+    for (int i = 0; i < node_item_count(listed); i++)
+        LIST_ADD(folders, text_copy(manifest_path(manifest, node_item(listed, i), "include")));
+    Texts words = manifest_flag_words(manifest);
+    for (int i = 0; i < words.count; i++) {
+        if (strncmp(words.items[i], "-I", 2) != 0)
+            continue;
+        const bool is_apart = !words.items[i][2] && i + 1 < words.count;
+        LIST_ADD(folders, text_copy(is_apart ? words.items[i + 1] : words.items[i] + 2));
+    }
+    texts_free(&words);
+    return folders;
+}
+
+const char *manifest_gather_source(Manifest *manifest) {
     char *text = NULL;
     size_t size = 0;
-    Gathering gathering = {manifest, open_memstream(&text, &size),
+    Gathering gathering = {manifest, include_folders(manifest), open_memstream(&text, &size),
                            manifest->backend->language == LANGUAGE_GLSL};
     const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++)
         gather_file(&gathering, node_item(sources, i),
                     manifest_path(manifest, node_item(sources, i), "source"), 0);
     fclose(gathering.text);
+    texts_free(&gathering.folders);
     return keep_forever(text);
 }

@@ -10,6 +10,7 @@
 Catalogue catalogue;
 static Wire *descriptions; // the catalogue's texts point into these
 static int description_count;
+static LIST_OF(Entry *) described_kernels; // also those that no operator took
 static LIST_OF(Probe *) probes[MAX_HOSTS];
 
 Operator *catalogue_find(const char *name) {
@@ -71,6 +72,7 @@ static char *read_operators(Wire *reply, int host) {
     for (int left = wire_get_int(reply); left > 0; left--) {
         Operator described = {.host = host};
         wire_operator(reply, &described.op);
+        described.fingerprint = wire_get_text(reply);
         for (int i = 0; i < operator_param_count(&described.op); i++)
             value_preset(&described.op.params[i], &described.presets[i]);
         const Operator *known = catalogue_find(described.op.name);
@@ -91,25 +93,30 @@ void catalogue_note_departed(const AssayKernel *row) {
 }
 
 // Of a baseline's rows with one name, that with the same `supports` comes before any other.
-static void pair_with_older(Entry *entry, const AssayKernel *row, int host, const char *absence) {
-    if (entry->is_reference || hosts.all[entry->host].emulated != hosts.all[host].emulated)
-        return;
-    if (!entry->older) {
-        entry->older = entry_create(row, host, absence);
-    } else if (entry->older->host == host && text_equal(entry->row.supports, row->supports)) {
-        entry->older->row = *row;
-        entry->older->absence = absence;
-    }
+static void pair_with_older(Entry *entry, Entry *older) {
+    const bool is_alike =
+        !entry->is_reference && hosts.all[entry->host].emulated == hosts.all[older->host].emulated;
+    if (is_alike && (!entry->older || (entry->older->host == older->host &&
+                                       text_equal(entry->row.supports, older->row.supports))))
+        entry->older = older;
+}
+
+static Entry *read_kernel(Wire *reply, int host) {
+    AssayKernel row = {0};
+    wire_kernel(reply, &row);
+    Entry *entry = entry_create(&row, host, wire_get_text(reply));
+    entry->is_outside = wire_get_int(reply);
+    read_facts(reply, &BUILD_SCHEMA, &entry->build);
+    LIST_ADD(described_kernels, entry);
+    return entry;
 }
 
 // The first worker to hold a kernel runs it.
 static void read_kernels(Wire *reply, int host, const char *held) {
     const bool is_baseline = hosts.all[host].is_baseline;
     for (int left = wire_get_int(reply); left > 0; left--) {
-        AssayKernel row = {0};
-        wire_kernel(reply, &row);
-        const char *absence = wire_get_text(reply);
-        const bool is_outside = wire_get_int(reply);
+        Entry *entry = read_kernel(reply, host);
+        const AssayKernel row = entry->row;
         if (is_baseline && !text_equal(row.variant, REFERENCE_VARIANT) &&
             !(find_word(held, row.op) >= 0 && operator_find_kernel(catalogue_find(row.op), &row)))
             catalogue_note_departed(&row);
@@ -119,12 +126,10 @@ static void read_kernels(Wire *reply, int host, const char *held) {
         if (strcmp(op->op.name, row.op) != 0)
             die("a plug-in's kernel names the operator %s; spell it %s", row.op, op->op.name);
         Entry *known = operator_find_kernel(op, &row);
-        if (!is_baseline && (!known || known->host == host)) {
-            operator_add_kernel(op, entry_create(&row, host, absence));
-            op->kernels[op->kernel_count - 1]->is_outside = is_outside;
-        } else if (known && is_baseline) {
-            pair_with_older(known, &row, host, absence);
-        }
+        if (!is_baseline && (!known || known->host == host))
+            operator_add_kernel(op, entry);
+        else if (known && is_baseline)
+            pair_with_older(known, entry);
     }
 }
 
@@ -255,6 +260,11 @@ const char *entry_absence(const Entry *entry) {
                           : catalogue_probe(entry->host, entry->row.backend)->absence;
 }
 
+const char *entry_fingerprint(const Entry *entry) {
+    return entry->build.fingerprint ? entry->build.fingerprint
+                                    : hosts.all[entry->host].facts->fingerprint;
+}
+
 bool entry_uses_opencl(const Entry *entry) {
     return backend_named(entry->row.backend)->language == LANGUAGE_OPENCL_C;
 }
@@ -306,8 +316,21 @@ static Machine describe_machine(int host) {
     return machine;
 }
 
+static void add_build(Machine *machine, const Entry *entry) {
+    KernelBuild build = entry->build;
+    build.name = utf8_copy(entry->name);
+    if (build.fingerprint && !machine_kernel(machine, build.name)) {
+        LIST_ADD(machine->kernels, (KernelBuild){0});
+        record_copy(&BUILD_SCHEMA, &machine->kernels.items[machine->kernels.count - 1], &build);
+    }
+    free(build.name);
+}
+
 Machine *catalogue_machine(void) {
     Machine machine = describe_machine(0);
+    for (int i = 0; i < catalogue.operator_count; i++)
+        for (int j = 0; j < catalogue.operators[i]->kernel_count; j++)
+            add_build(&machine, catalogue.operators[i]->kernels[j]);
     machine.other_workers.is_set = true;
     for (int i = 1; i < hosts.count; i++)
         LIST_ADD(machine.other_workers, describe_machine(i));

@@ -23,8 +23,10 @@ typedef struct Entry {
     const Binding *binding; // if it comes from a manifest
     const char *supports_origin;
     bool is_reference;
-    bool is_outside;     // from a manifest or a plug-in
-    struct Entry *older; // the same kernel in the baseline worker or manifest
+    bool is_outside;           // from a manifest or a plug-in
+    struct Entry *older;       // the same kernel in the baseline worker or manifest
+    KernelBuild build;         // empty unless it is outside
+    const char *compile_error; // of its manifest's C, which fails every case
 
     const Manifest *manifest; // or NULL
     const char *tuning;       // NULL but in another entry's `tuned`
@@ -35,6 +37,8 @@ typedef struct Entry {
     atomic_int timeouts_in_a_row, crashes_in_a_row;
     _Atomic uint64_t causes[MAX_CAUSES];
     atomic_bool has_run;
+    bool is_offered;                // some case suits it, whether or not the filters pass that
+    bool is_wanted;                 // the filters would pass it
     atomic_bool keeps_state;        // a failure of it has depended on an earlier case
     _Atomic(Objection *) objection; // Oclgrind's
     _Atomic(char *) oclgrind_note;  // why it could not run the kernel
@@ -45,7 +49,8 @@ typedef struct {
     AssayOperator op;
     Value presets[ASSAY_MAX_PARAMS];
     int host;
-    Entry **kernels; // the reference first, then by backend
+    const char *fingerprint; // of the worker, with any plug-in that may hold its reference
+    Entry **kernels;         // the reference first, then by backend
     int kernel_count;
     bool has_manifest;
     bool is_left_out; // the filters are known to pass none of its cases
@@ -83,6 +88,9 @@ Operator *catalogue_demand(const char *name, const char *origin);
 
 // Why the kernel cannot run here, or NULL. The first call for a GPU backend opens its device.
 const char *entry_absence(const Entry *entry);
+
+// A bundled kernel's is that of its worker.
+const char *entry_fingerprint(const Entry *entry);
 
 bool entry_uses_opencl(const Entry *entry);
 

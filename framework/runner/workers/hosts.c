@@ -3,8 +3,10 @@
 #include "config.h"
 #include "core/base.h"
 #include "core/files.h"
+#include "core/fingerprint.h"
 #include "results/record.h"
 #include "runner/cli/settings.h"
+#include "runner/files/sources.h"
 #include "runner/workers/process.h"
 
 #include <dirent.h>
@@ -50,6 +52,8 @@ static char *add_host(char *command, char *debug_command, bool is_baseline) {
     Machine *facts = host->facts = allocate(1, sizeof *facts);
     read_facts(link_demand(link), &MACHINE_SCHEMA, facts);
     facts->worker = utf8_copy(command);
+    host->fingerprint = link->fingerprint;
+    facts->fingerprint = fingerprint_text(host->fingerprint);
     host->architecture = or_empty(facts->architecture);
     host->emulated = text_equal(facts->emulated, "yes");
     host->vector_bits = (int)strtol(or_empty(facts->vector_bits), NULL, 10);
@@ -65,6 +69,7 @@ static void add_native(const char *command, bool is_baseline) {
     char *quoted = is_program ? shell_quote(path) : text_copy(path);
     char *debug = is_program ? text_format("gdb -q -ex run --args %s --debugged", quoted) : NULL;
     free(path);
+    source_note(command);
     const char *fault = add_host(quoted, debug, is_baseline);
     if (fault)
         die("%s", fault);
@@ -100,6 +105,7 @@ static char *add_emulated(const char *native_worker, int vector_bits, bool is_ba
     else if (!command_run("command -v " QEMU_PROGRAM, &output))
         absence = text_copy(QEMU_PROGRAM " is not installed");
     if (!absence) {
+        source_note(worker);
         char *stub = qemu_command(" -g \"$d/stub\"", vector_bits, worker);
         char *debug =
             text_format("d=$(mktemp -d); (trap '' INT; exec %s --debugged) & exec 3<&- 4>&-; "
@@ -164,11 +170,15 @@ static const char *architecture_of(const char *path) {
 }
 
 // Returns whether a worker can take it.
-static bool add_plugin(const char *path) {
+static bool add_plugin(const char *path, bool is_baseline) {
     const char *architecture = architecture_of(path);
+    source_note(path);
+    // An older worker gets the same plug-ins, unless it has older ones of its own.
+    const bool is_for_all = settings.baseline_plugins.count == 0;
     bool taken = false;
     for (int i = 0; i < hosts.count; i++) {
-        if (!text_equal(hosts.all[i].architecture, architecture))
+        if (!text_equal(hosts.all[i].architecture, architecture) ||
+            (!is_for_all && hosts.all[i].is_baseline != is_baseline))
             continue;
         put_shared_object(link_begin(&hosts.links[i], REQUEST_LOAD_PLUGIN), path);
         host_add_setup(i, path);
@@ -183,19 +193,20 @@ static int is_shared_object(const struct dirent *entry) {
     return text_ends_with(entry->d_name, ".so");
 }
 
-static void add_plugins(const char *path) {
+static void add_plugins(const char *path, bool is_baseline) {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, is_shared_object, alphasort);
-    bool taken = count < 0 && add_plugin(path);
+    bool taken = count < 0 && add_plugin(path, is_baseline);
     for (int i = 0; i < count; i++) {
         char *file = text_format("%s/%s", path, entries[i]->d_name);
-        taken |= add_plugin(file);
+        taken |= add_plugin(file, is_baseline);
         free(file);
         free(entries[i]);
     }
     free(entries);
     if (!taken)
-        die("--plugin=%s gives no plug-in that can be loaded", path);
+        die("--%splugin=%s gives no plug-in that can be loaded", is_baseline ? "baseline-" : "",
+            path);
 }
 
 // Returns the set of lengths, each being a bit.
@@ -242,6 +253,19 @@ static void add_oclgrind(const Host *native) {
     free(output);
 }
 
+// Older plug-ins go into a second copy of this run's workers, unless an older worker is named.
+static void add_baselines(const char *own_worker, bool emulate, int vector_bits) {
+    const char *single = settings.baseline_worker      ? settings.baseline_worker
+                         : settings.workers.count == 0 ? own_worker
+                                                       : NULL;
+    const TextList workers = single ? TEXT_LIST(single) : settings.workers;
+    for (int i = 0; i < workers.count; i++)
+        add_native(workers.items[i], true);
+    // Without an emulated worker of its own, the baseline's NEON kernels just go unpaired.
+    if (emulate)
+        free(add_emulated(single, vector_bits, true));
+}
+
 void hosts_open(void) {
     for (int i = 0; i < settings.workers.count; i++)
         add_native(settings.workers.items[i], false);
@@ -255,11 +279,8 @@ void hosts_open(void) {
         add_native(own_worker, false);
     if (emulate)
         hosts.neon_absence = add_emulated(own_worker, longest, false);
-    if (settings.baseline_worker)
-        add_native(settings.baseline_worker, true);
-    // Without an emulated worker of its own, the baseline's NEON kernels just go unpaired.
-    if (settings.baseline_worker && emulate)
-        free(add_emulated(settings.baseline_worker, longest, true));
+    if (settings_have_baseline_host())
+        add_baselines(own_worker, emulate, longest);
     // One who sets QEMU_CPU has chosen a machine.
     const int usual = settings.is_benchmark || getenv("QEMU_CPU") ? 0 : USUAL_VECTOR_LENGTHS;
     if (emulate && !hosts.neon_absence)
@@ -268,12 +289,22 @@ void hosts_open(void) {
         add_oclgrind(&hosts.all[0]);
     free(own_worker);
     for (int i = 0; i < settings.plugins.count; i++)
-        add_plugins(settings.plugins.items[i]);
+        add_plugins(settings.plugins.items[i], false);
+    for (int i = 0; i < settings.baseline_plugins.count; i++)
+        add_plugins(settings.baseline_plugins.items[i], true);
+}
+
+char *hosts_stop(void) {
+    for (int i = 0; i < hosts.total; i++)
+        link_close(&hosts.links[i]);
+    return links_take_late_faults();
 }
 
 bool hosts_close(void) {
-    bool clean = true;
-    for (int i = 0; i < hosts.total; i++)
-        clean &= link_close(&hosts.links[i]);
-    return clean;
+    char *faults = hosts_stop();
+    if (!faults)
+        return true;
+    warn_user("%s", faults);
+    free(faults);
+    return false;
 }

@@ -19,7 +19,10 @@ extern Hosts hosts;
 // Starts the workers that the settings ask for, and loads the plug-ins.
 void hosts_open(void);
 
-// Returns false if a worker ended badly.
+// Ends the workers. Returns how any has ended badly, a line each, to be freed; or NULL.
+char *hosts_stop(void);
+
+// The same, but it tells the user, and returns false.
 bool hosts_close(void);
 
 // Takes the main link's request, to be sent whenever one of that host's workers starts.

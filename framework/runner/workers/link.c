@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -21,6 +22,9 @@ enum { START_SECONDS = 120, RESTART_SECONDS = 60, END_SECONDS = 10 };
 // Jobs times hosts, at most.
 enum { MAX_RUNNING = 4096 };
 static _Atomic pid_t running[MAX_RUNNING];
+
+static char *late_faults;
+static pthread_mutex_t late_faults_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void replace_running(pid_t old, pid_t new) {
     for (int i = 0; i < MAX_RUNNING; i++)
@@ -143,6 +147,15 @@ static void die_if_refused(Link *link, const char *subject) {
         die("%s%s%s", subject ? subject : "", subject ? ": " : "", wire_get_text(&link->reply));
 }
 
+// Results name the code that earned them, so a worker that starts again must be the same one.
+static void check_fingerprint(Link *link) {
+    wire_get_int(&link->reply); // the version, which the worker has checked
+    WIRE(&link->reply, link->fingerprint);
+    const Host *host = link->host;
+    if (host->facts && !host->original && link->fingerprint != host->fingerprint)
+        die("the worker %s was rebuilt during the run", host->command);
+}
+
 bool link_start(Link *link) {
     if (link->pid)
         return true;
@@ -155,6 +168,7 @@ bool link_start(Link *link) {
     if (!greeted)
         return false;
     die_if_refused(link, link->host->command);
+    check_fingerprint(link);
     const Host *host = link->host->original ? link->host->original : link->host;
     for (int i = 0; i < host->setup_count; i++) {
         const SetupStep *step = &host->setup[i];
@@ -195,21 +209,30 @@ Wire *link_demand(Link *link) {
     return &link->reply;
 }
 
-bool link_stop(Link *link) {
+void link_stop(Link *link) {
     const int status = link->pid ? reap(link, END_SECONDS) : 0;
-    if (status != 0 && !link->debugged) {
-        char *end = describe_end(status);
-        warn_user("%s: after its last request, %s", link->host->command, end);
-        free(end);
-    }
-    return status == 0 || link->debugged;
+    if (status == 0 || link->debugged)
+        return;
+    char *end = describe_end(status);
+    char *fault = text_format("%s: after its last request, %s", link->host->command, end);
+    pthread_mutex_lock(&late_faults_lock);
+    if (!late_faults || !strstr(late_faults, fault))
+        text_append(&late_faults, "\n", "%s", fault);
+    pthread_mutex_unlock(&late_faults_lock);
+    free(fault);
+    free(end);
 }
 
-bool link_close(Link *link) {
-    const bool clean = link_stop(link);
+void link_close(Link *link) {
+    link_stop(link);
     wire_free(&link->request);
     wire_free(&link->reply);
     free(link->fault);
     link->fault = NULL;
-    return clean;
+}
+
+char *links_take_late_faults(void) {
+    char *faults = late_faults;
+    late_faults = NULL;
+    return faults;
 }

@@ -19,6 +19,7 @@ typedef struct Host {
     SetupStep *setup;    // sent after each start
     int setup_count;
     Machine *facts;
+    uint64_t fingerprint;
     const char *architecture;
     bool emulated, is_baseline;
     int vector_bits; // of SVE, or 0
@@ -34,9 +35,10 @@ typedef struct {
     pid_t pid; // 0 when it is not running
     int to_worker, from_worker;
     Wire request, reply;
-    char *fault;     // why the last request got no reply, a line for each thing known
-    uint64_t holds;  // for the caller to note which case the worker has; 0 after it stops
-    uint64_t starts; // how often it has been started
+    char *fault;          // why the last request got no reply, a line for each thing known
+    uint64_t holds;       // for the caller to note which case the worker has; 0 after it stops
+    uint64_t starts;      // how often it has been started
+    uint64_t fingerprint; // of the worker that was started last
 } Link;
 
 // Empties the link's request for a new one.
@@ -53,11 +55,15 @@ Wire *link_demand(Link *link);
 // Starts the worker now. Returns false, with the fault set, if it will not start.
 bool link_start(Link *link);
 
-// Lets the worker end. Returns false if it ended badly, as it does when a sanitizer finds a leak.
-bool link_stop(Link *link);
+// Lets the worker end.
+void link_stop(Link *link);
 
 // The same, and frees what the link holds.
-bool link_close(Link *link);
+void link_close(Link *link);
+
+// A line for each way in which a worker has ended badly when it was let go, as one does when its
+// heap is corrupt or a sanitizer finds a leak. To be freed; or NULL.
+char *links_take_late_faults(void);
 
 // Ends every worker at once, from any thread.
 void links_kill(void);

@@ -1,0 +1,62 @@
+// Records what goes into a manifest's kernel.
+#include "runner/manifest/manifest.h"
+
+#include "core/fingerprint.h"
+#include "runner/files/sources.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Texts manifest_flag_words(const Manifest *manifest) {
+    Texts words = {0};
+    // A list has a word in each item; one text is parted at its blanks.
+    const Node *flags = node_get(manifest->document, "flags");
+    for (int i = 0; i < node_item_count(flags); i++) {
+        char *text = text_copy(node_text(node_item(flags, i), "flags"));
+        for (char *rest = text, *word;
+             (word = strsep(&rest, flags->kind == NODE_LIST ? "" : " \t\n"));)
+            if (*word)
+                LIST_ADD(words, text_copy(word));
+        free(text);
+    }
+    return words;
+}
+
+void manifest_note_file(Manifest *manifest, const char *path) {
+    source_note(path);
+    // The system's headers show in the compiled code, if they matter.
+    if (is_system_file(path) && !strstr(path, ".so"))
+        return;
+    uint64_t *files = is_system_file(path) ? &manifest->system_libraries : &manifest->own_files;
+    *files = fingerprint_join(*files, fingerprint_file(path));
+}
+
+// What a kernel is called, and where its files lie, change nothing about it.
+static uint64_t hash_node(uint64_t hash, const Node *node, const char *keys_left_out) {
+    hash = hash_text(hash, or_empty(node->text));
+    for (int i = 0; i < node->count; i++) {
+        const char *key = node->kind == NODE_MAP ? or_empty(node->keys[i]->text) : "";
+        if (find_word(keys_left_out, key) < 0)
+            hash = hash_node(hash_text(hash, key), node->items[i], NULL);
+    }
+    return hash;
+}
+
+KernelBuild manifest_describe_build(const Manifest *manifest, const char *library) {
+    const uint64_t sources =
+        hash_node(manifest->own_files, manifest->document, "variant source include");
+    uint64_t all = hash_text(sources, or_empty(manifest->compiler));
+    all = fingerprint_join(all, manifest->system_libraries);
+    all = fingerprint_join(all, library ? fingerprint_code(library) : 0);
+    char *flags = manifest->usual_flags ? text_copy(manifest->usual_flags) : NULL;
+    Texts words = manifest_flag_words(manifest);
+    for (int i = 0; i < words.count; i++)
+        text_append(&flags, " ", "%s", words.items[i]);
+    texts_free(&words);
+    const KernelBuild build = {.fingerprint = fingerprint_text(all),
+                               .sources = fingerprint_text(sources),
+                               .compiler = utf8_copy(manifest->compiler),
+                               .flags = utf8_copy(flags)};
+    free(flags);
+    return build;
+}
