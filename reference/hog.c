@@ -1,22 +1,17 @@
 #include "reference/hog.h"
 
+#include "core/base.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 // GLSL lets a root be off by 4.5 ulps and a quotient by 2.5.
 static const double ROOT_ERROR = 9 * ASSAY_UNIT, QUOTIENT_ERROR = 5 * ASSAY_UNIT;
 
-void *hog_allocate(size_t count, size_t size) {
-    void *memory = calloc(count, size);
-    if (!memory)
-        abort();
-    return memory;
-}
-
 static HogFeatures allocate_features(AssayPair count, int each, bool with_errors) {
     const size_t total = (size_t)count.width * (size_t)count.height * (size_t)each;
-    return (HogFeatures){hog_allocate(total, sizeof(double)),
-                         with_errors ? hog_allocate(total, sizeof(double)) : NULL};
+    return (HogFeatures){allocate(total, sizeof(double)),
+                         with_errors ? allocate(total, sizeof(double)) : NULL};
 }
 
 void hog_free(HogFeatures features) {

@@ -95,7 +95,4 @@ HogFeatures hog_describe(const Hog *hog, const AssayTensor *image, Border border
 
 void hog_free(HogFeatures features);
 
-// Zeroed memory, for free(). The program ends if there is none.
-void *hog_allocate(size_t count, size_t size);
-
 #endif

@@ -1,5 +1,7 @@
 #include "reference/hog_detector.h"
 
+#include "core/base.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -38,7 +40,7 @@ HogWindow *hog_score_windows(const HogModel *model, const AssayTensor *image, Bo
     const HogFeatures features =
         hog_describe(&model->hog, image, border, (AssayPoint){0}, blocks, with_errors);
     const AssayPair grid = hog_windows(model, image->shape);
-    HogWindow *windows = hog_allocate((size_t)grid.width * (size_t)grid.height, sizeof *windows);
+    HogWindow *windows = allocate((size_t)grid.width * (size_t)grid.height, sizeof *windows);
     for (int i = 0; i < grid.width * grid.height; i++) {
         windows[i] = (HogWindow){i % grid.width, i / grid.width};
         score_window(model, features, blocks.width, &windows[i]);

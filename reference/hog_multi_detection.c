@@ -3,6 +3,8 @@
 // surely dropped if a neighbour is surely kept. The rest are in doubt.
 #include "reference/hog_multi_detection.h"
 
+#include "core/base.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -59,8 +61,8 @@ static void list_model(const HogDetector *op, int index, AssayList *list) {
     const HogModel *model = &op->models[index];
     const AssayPair grid = hog_windows(model, op->shape);
     const size_t count = (size_t)grid.width * (size_t)grid.height;
-    const WindowGrid all = {hog_allocate(count, sizeof(Candidate)), grid, hog_window_stride(model),
-                            op->min_distance, hog_allocate(count, sizeof(Candidate *))};
+    const WindowGrid all = {allocate(count, sizeof(Candidate)), grid, hog_window_stride(model),
+                            op->min_distance, allocate(count, sizeof(Candidate *))};
     HogWindow *windows = hog_score_windows(model, &op->src, op->border, list->wants_bounds);
     for (size_t i = 0; i < count; i++)
         all.candidates[i] = (Candidate){

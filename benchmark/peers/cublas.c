@@ -50,7 +50,7 @@ static void prepare(AssayCall *call) {
     if (cuda.allocate(&on_device->a, assay_bytes(&op->a)) ||
         cuda.allocate(&on_device->b, assay_bytes(&op->b)) ||
         cuda.allocate(&on_device->dst, assay_bytes(&op->dst)))
-        assay_skip(call, "the GPU has no room");
+        assay_skip(call, "the GPU is out of memory");
     assay_note(call, "each call waits for the GPU, which a small case pays dearly for");
 }
 

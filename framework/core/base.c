@@ -30,20 +30,28 @@ void die(const char *format, ...) {
     _Exit(EXIT_BAD_INPUT);
 }
 
-static void *checked(void *memory) {
-    if (!memory) {
-        fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-        _Exit(EXIT_BAD_INPUT);
-    }
+void (*on_out_of_memory)(void);
+
+void die_out_of_memory(void) {
+    if (on_out_of_memory)
+        on_out_of_memory();
+    fflush(stdout);
+    fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+    _Exit(EXIT_BAD_INPUT);
+}
+
+void *demand_memory(void *memory) {
+    if (!memory)
+        die_out_of_memory();
     return memory;
 }
 
 void *allocate(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return demand_memory(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *reallocate(void *memory, size_t count, size_t size) {
-    return checked(reallocarray(memory, count ? count : 1, size));
+    return demand_memory(reallocarray(memory, count ? count : 1, size));
 }
 
 void *duplicate(const void *memory, size_t size) {
@@ -59,7 +67,7 @@ void *make_room(void *array, int count, size_t size) {
 
 char *text_vformat(const char *format, va_list args) {
     char *text = NULL;
-    return checked(vasprintf(&text, format, args) < 0 ? NULL : text);
+    return demand_memory(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
 
 char *text_format(const char *format, ...) {
@@ -71,7 +79,7 @@ char *text_format(const char *format, ...) {
 }
 
 char *text_copy(const char *text) {
-    return checked(strdup(text));
+    return demand_memory(strdup(text));
 }
 
 void text_append(char **text, const char *separator, const char *format, ...) {

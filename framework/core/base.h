@@ -13,6 +13,13 @@ enum { EXIT_CASE_FAILED = 1, EXIT_BAD_INPUT = 2 };
 void warn_user(const char *format, ...) ASSAY_PRINTF(1);
 noreturn void die(const char *format, ...) ASSAY_PRINTF(1);
 
+// Calls the hook, if there is one, says that memory has run out, and exits as die() does.
+noreturn void die_out_of_memory(void);
+extern void (*on_out_of_memory)(void);
+
+// For what a library has allocated, and is NULL only if it could not.
+void *demand_memory(void *memory) __attribute__((returns_nonnull));
+
 // These end the program when memory runs out. allocate() zeroes.
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -37,3 +37,28 @@ char *read_first_line(const char *path) {
         text[strcspn(text, "\n")] = '\0';
     return text;
 }
+
+typedef struct {
+    char **text;
+    size_t length;
+} TextStream;
+
+static ssize_t extend_text(void *cookie, const char *bytes, size_t size) {
+    TextStream *stream = cookie;
+    *stream->text = reallocate(*stream->text, stream->length + size + 1, 1);
+    *(char *)mempcpy(*stream->text + stream->length, bytes, size) = '\0';
+    stream->length += size;
+    return (ssize_t)size;
+}
+
+static int close_text(void *cookie) {
+    free(cookie);
+    return 0;
+}
+
+FILE *open_text_stream(char **text) {
+    *text = text_copy("");
+    return demand_memory(
+        fopencookie(duplicate(&(TextStream){text}, sizeof(TextStream)), "w",
+                    (cookie_io_functions_t){.write = extend_text, .close = close_text}));
+}

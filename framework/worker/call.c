@@ -137,7 +137,7 @@ Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scrat
 static void *allocate_on_host(AssayCall *call, size_t bytes, bool is_scratch) {
     const Allocation *allocation = call_allocate(call_of(call), NULL, bytes, is_scratch);
     if (!allocation)
-        die("no room for the %zu bytes that a kernel asks for", bytes);
+        die_out_of_memory();
     return allocation->data;
 }
 

@@ -70,6 +70,25 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
 }
 // NOLINTEND(bugprone-signal-handler,cert-sig30-c,cert-msc54-cpp)
 
+// For an end that no signal brings. It needs no memory.
+static void send_cause(const char *cause) {
+    static char room[4 * PATH_SIZE];
+    Wire notice = {.bytes = room, .capacity = sizeof room, .type = NOTICE_CRASH};
+    wire_put_int(&notice, 0);
+    wire_put_text(&notice, cause);
+    wire_put_text(&notice, context);
+    wire_put_text(&notice, NULL);
+    wire_put_text(&notice, NULL);
+    notice_send(&notice);
+}
+
+static void report_out_of_memory(void) {
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&reported))
+        pause();
+    send_cause("the worker is out of memory");
+}
+
 #if defined(__has_feature)
 #if __has_feature(thread_sanitizer)
 #define CLANG_SANITIZES_THREADS
@@ -87,20 +106,14 @@ const char *__tsan_default_options(void) {
 }
 
 void __sanitizer_report_error_summary(const char *summary) {
-    static char room[4 * PATH_SIZE];
-    Wire notice = {.bytes = room, .capacity = sizeof room, .type = NOTICE_CRASH};
     const char *finding = strstr(summary, "ThreadSanitizer");
-    wire_put_int(&notice, 0);
-    wire_put_text(&notice, finding && strlen(finding) < PATH_SIZE ? finding : "ThreadSanitizer");
-    wire_put_text(&notice, context);
-    wire_put_text(&notice, NULL);
-    wire_put_text(&notice, NULL);
-    notice_send(&notice);
+    send_cause(finding && strlen(finding) < PATH_SIZE ? finding : "ThreadSanitizer");
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #endif
 
 void crash_handlers_install(void) {
+    on_out_of_memory = report_out_of_memory;
     // The first call of backtrace() loads a library, which a handler could not do.
     void *frame;
     backtrace(&frame, 1);

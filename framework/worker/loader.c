@@ -32,7 +32,7 @@ void *loader_open(Wire *request, char **refusal) {
     if (!file_holds(path, bytes, size)) {
         const int copy = memfd_create("assay-plugin", MFD_CLOEXEC);
         if (copy < 0 || write(copy, bytes, size) != (ssize_t)size) {
-            *refusal = text_copy("the worker has no room for a copy of it");
+            *refusal = text_copy("the worker has no memory for a copy of it");
             return NULL;
         }
         snprintf(copy_path, sizeof copy_path, "/proc/self/fd/%d", copy);

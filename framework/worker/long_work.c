@@ -70,7 +70,7 @@ static void run_on_threads(LongWork *long_work, int count) {
     long_work->batch = long_work->count / ((int64_t)count * BATCHES_PER_THREAD) + 1;
     for (int i = 0; i < count; i++)
         if (pthread_create(&threads[i], NULL, take_batches, long_work) != 0)
-            die("cannot start %d threads", count);
+            die("cannot start %d threads: out of memory or of processes", count);
     const double waited_before = seconds_waited - clock_seconds();
     double last_advance = seconds_waited;
     for (int64_t ended = 0, done = 0; ended < count;) {

@@ -53,7 +53,7 @@ static void start_helpers(int threads) {
         sem_init(&helper->start, 0, 0);
         sem_init(&helper->done, 0, 0);
         if (pthread_create(&helper->thread, NULL, help, helper) != 0)
-            die("cannot start %d threads", threads);
+            die("cannot start %d threads: out of memory or of processes", threads);
         pthread_detach(helper->thread);
         callers_core = -1;
         core_count = cpu_count();

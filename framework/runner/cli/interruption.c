@@ -29,7 +29,7 @@ void on_interruption(void (*wind_up)(void)) {
     action = wind_up;
     pthread_t thread;
     if (sem_init(&has_come, 0, 0) != 0 || pthread_create(&thread, NULL, await_signal, NULL) != 0)
-        die("cannot start a thread");
+        die("cannot start a thread: out of memory or of processes");
     pthread_detach(thread);
     for (int i = 0; i < ASSAY_COUNT(SIGNALS); i++) {
         // A second Ctrl-C ends the program at once. A second SIGTERM does not, since `timeout`

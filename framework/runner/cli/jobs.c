@@ -85,7 +85,7 @@ Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test)) {
     jobs->threads = allocate((size_t)count, sizeof *jobs->threads);
     for (int i = 0; i < jobs->thread_count; i++)
         if (pthread_create(&jobs->threads[i], NULL, run_job, jobs) != 0)
-            die("cannot start %d jobs", count);
+            die("cannot start %d jobs: out of memory or of processes", count);
     return jobs;
 }
 

@@ -5,6 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void *allocate_for_json(size_t size) {
+    return reallocate(NULL, size, 1);
+}
+
+// When memory runs out, Jansson gives an error with no text, or quietly leaves a value out.
+__attribute__((constructor)) static void check_json_allocations(void) {
+    json_set_alloc_funcs(allocate_for_json, free);
+}
+
 json_t *json_text(const char *text) {
     json_t *value = json_string(text);
     if (value)

@@ -40,6 +40,8 @@ static yaml_event_t next_event(Reader *reader) {
     const yaml_parser_t *parser = &reader->parser;
     if (yaml_parser_parse(&reader->parser, &event))
         return event;
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        die_out_of_memory();
     if (parser->error == YAML_READER_ERROR)
         die("%s: %s at byte %zu; save it as UTF-8", reader->file, parser->problem,
             parser->problem_offset);
@@ -174,7 +176,8 @@ static const Node *read_node(Reader *reader, int depth) {
 const Node *yaml_parse(const char *file, const char *text, size_t size) {
     Reader reader = {.file = file, .anchors = text_map_create()};
     reader.line_of_no_break_space = text_find_line(text, ":\xC2\xA0");
-    yaml_parser_initialize(&reader.parser);
+    if (!yaml_parser_initialize(&reader.parser))
+        die_out_of_memory();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, size);
     Node *documents = keep_forever(duplicate(&(Node){NODE_LIST, file, 1}, sizeof(Node)));
     for (const Node *document; (document = read_node(&reader, 0));)

@@ -101,8 +101,7 @@ static Texts include_folders(const Manifest *manifest) {
 
 const char *manifest_gather_source(Manifest *manifest) {
     char *text = NULL;
-    size_t size = 0;
-    Gathering gathering = {manifest, include_folders(manifest), open_memstream(&text, &size),
+    Gathering gathering = {manifest, include_folders(manifest), open_text_stream(&text),
                            manifest->backend->language == LANGUAGE_GLSL};
     const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++)

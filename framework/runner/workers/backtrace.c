@@ -55,7 +55,7 @@ static const char *name_frame(const char *module, const char *symbol, uint64_t o
 }
 
 char *describe_crash(Wire *notice, const char *architecture) {
-    // In place of a signal, a sanitizer gives its summary.
+    // In place of a signal, the worker may give a cause, such as a sanitizer's summary.
     const int signal_number = wire_get_int(notice);
     char *text = text_format("crashed: %s",
                              signal_number ? strsignal(signal_number) : wire_get_text(notice));

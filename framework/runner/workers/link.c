@@ -101,6 +101,10 @@ static int reap(Link *link, double patience) {
 static char *describe_end(int status) {
     // A shell reports a command's signal as 128 more than its number.
     const int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    if (code == 128 + SIGKILL)
+        return text_format("the worker was ended by a signal: %s, as Linux does when it is out of "
+                           "memory",
+                           strsignal(SIGKILL));
     if (code > 128 && code < 128 + SIGSYS)
         return text_format("the worker was ended by a signal: %s", strsignal(code - 128));
     return text_format("the worker exited with status %d", code);

@@ -23,6 +23,8 @@ bool command_run(const char *command, char **output) {
     *output = NULL;
     size_t room = 0;
     if (getdelim(output, &room, '\0', pipe) < 0) {
+        if (!feof(pipe) && errno == ENOMEM)
+            die_out_of_memory();
         free(*output);
         *output = text_copy("");
     }

@@ -52,7 +52,8 @@ static PFNGLGETQUERYOBJECTUI64VEXTPROC get_query_result;
 static void check_errors(const char *action) {
     const GLenum error = gl.GetError();
     if (error != GL_NO_ERROR)
-        problem_report(STATUS_FAILED, "GLES refused %s: error 0x%04X", action, error);
+        problem_report(STATUS_FAILED, "GLES refused %s: error 0x%04X%s", action, error,
+                       error == GL_OUT_OF_MEMORY ? ", out of memory" : "");
 }
 
 static GLint get_integer(GLenum key) {

@@ -1,6 +1,7 @@
 #include "worker/device/gles/paste.h"
 
 #include "core/base.h"
+#include "core/files.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -68,8 +69,7 @@ static void put_body(FILE *out, const Macro *macro, const Slice *arguments) {
 // Returns the text with the known macros expanded, and its ## still in place. To be freed.
 static char *expand(const Expander *expander, const char *text) {
     char *expanded = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&expanded, &size);
+    FILE *out = open_text_stream(&expanded);
     while (*text) {
         const Slice token = token_at(text);
         text += token.length;
@@ -132,8 +132,7 @@ static void put_line(FILE *out, Expander *expander, const char *line) {
 
 char *expand_pasting_macros(const char *source) {
     char *result = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&result, &size);
+    FILE *out = open_text_stream(&result);
     char *copy = text_copy(source);
     for (char *at = copy; (at = strstr(at, "//"));)
         at = (char *)memset(at, ' ', strcspn(at, "\n")) + 1;

@@ -1,6 +1,7 @@
 #include "worker/device/opencl/translate.h"
 
 #include "core/base.h"
+#include "core/files.h"
 #include "worker/device/named_args.h"
 
 #include <ctype.h>
@@ -263,8 +264,7 @@ char *translate_to_opencl(const Launch *launch, const char *body) {
     const Names dialect_names = find_names(text, text_body);
 
     char *result = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&result, &size);
+    FILE *out = open_text_stream(&result);
     put_text(out, text, &dialect_names, launch);
     put_scope(out, launch, names.shared);
     fputs(tensors, out);
