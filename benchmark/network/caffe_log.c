@@ -3,7 +3,9 @@
 #include "core/base.h"
 #include "runner/files/json_stream.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -38,6 +40,16 @@ static double mean_ms(Reals samples_ns) {
     return total_ms(samples_ns) / samples_ns.count;
 }
 
+// Collective Knowledge drops a row unless its label is one word of letters, digits, '_' and '/'.
+// To be freed.
+static char *label_of(const char *layer) {
+    char *label = text_copy(*layer ? layer : "_");
+    for (char *at = label; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '/')
+            *at = '_';
+    return label;
+}
+
 void write_caffe_log(FILE *file, const Run *run) {
     const NetworkResult *network = run->network;
     log_line(file, NET_FILE, "Memory required for data: %" PRId64,
@@ -48,9 +60,12 @@ void write_caffe_log(FILE *file, const Run *run) {
     if (!network->time_ns)
         return;
     log_line(file, TIMER_FILE, "Average time per layer: ");
-    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
-        log_line(file, TIMER_FILE, "%10s\tforward: %.6f ms.", walk.result->layer,
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);) {
+        char *label = label_of(walk.result->layer);
+        log_line(file, TIMER_FILE, "%10s\tforward: %.6f ms.", label,
                  mean_ms(walk.result->samples_ns));
+        free(label);
+    }
     log_line(file, TIMER_FILE, "Average Forward pass: %.6f ms.", mean_ms(network->samples_ns));
     log_line(file, TIMER_FILE, "Total Time: %.6f ms.", total_ms(network->samples_ns));
 }
@@ -64,9 +79,11 @@ void write_ck_timer(FILE *file, const Run *run) {
     json_t *layers = json_array();
     for (ResultWalk walk = {run->tests}; walk_next(&walk);) {
         const double time = mean_ms(walk.result->samples_ns);
+        char *label = label_of(walk.result->layer);
         json_array_append_new(layers, json_pack("{s:i, s:s, s:s, s:f, s:f}", "index", walk.place,
-                                                "label", walk.result->layer, "direction", "forward",
-                                                "time_ms", time, "time_s", time / 1e3));
+                                                "label", label, "direction", "forward", "time_ms",
+                                                time, "time_s", time / 1e3));
+        free(label);
     }
     const double pass = mean_ms(network->samples_ns);
     const double total = total_ms(network->samples_ns);

@@ -6,6 +6,9 @@
 
 enum { MAX_RANK = 4, MAX_OPERANDS = 6, MAX_LAYERS = 1500, DIMS_TEXT_SIZE = 96 };
 
+// With the copies and the turns between layouts that the model's own layers need.
+enum { MAX_ROWS = 10 * MAX_LAYERS };
+
 // Slowest first, as Caffe and ONNX give them. They stand for N, C, H and W, as far as they go.
 typedef struct {
     int rank;

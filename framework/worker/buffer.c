@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 
 enum {
-    MAX_BUFFERS = 4096,
-    PAGE = 1 << 16, // a multiple of every page size in use
+    MAX_BUFFERS = 1 << 15, // each takes two of the 65,530 mappings that Linux gives a process
+    PAGE = 1 << 16,        // a multiple of every page size in use
     GUARD = 1 << 20,
     MAX_IDLE = 96,
 };
@@ -57,7 +57,10 @@ static Buffer *map_buffer(Device *device, size_t size) {
                                         : mmap(NULL, size + 2 * (size_t)GUARD, PROT_NONE,
                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED || mprotect(mapping + GUARD, size, PROT_READ | PROT_WRITE) != 0) {
-        problem_report(STATUS_SKIPPED, "the machine has no room for %zu more bytes", size);
+        if (mapping != MAP_FAILED)
+            munmap(mapping, size + 2 * (size_t)GUARD);
+        problem_report(STATUS_SKIPPED, "out of memory: no room for %zu more bytes after %d buffers",
+                       size, slot);
         return NULL;
     }
     pool[slot] =

@@ -123,6 +123,40 @@ def test_an_emulated_network_is_counted_and_not_timed(programs, net):
     assert "time_ns" not in json.dumps(outcome.results)
 
 
+def test_collective_knowledge_finds_a_layer_of_any_name(programs):
+    names = ["a b", "conv1/7x7-s2", "onnx::Conv.3", "größe", "x forward: 9 ms."]
+    text = input_layer(1, 3, 4, 4)
+    param = "convolution_param { num_output: 2 kernel_size: 1 }"
+    for i, name in enumerate(names):
+        text += layer(name, "Convolution", f"b{i}" if i else "data", param, tops=f"b{i + 1}")
+    outcome = time_model(programs, programs.write("n.prototxt", text), "--log-format=caffe")
+    row = r"caffe\w*\.cpp:\d{3,4}]\s+([\w/]+)\s+forward:\s+\d*\.\d* ms\."
+    labels = re.findall(row, outcome.err, re.ASCII)
+    assert len(labels) == len(outcome.tests)
+    assert labels[:4] == ["data_to_NHWC", "a_b", "conv1/7x7_s2", "onnx__Conv_3"]
+    assert [test["layer"] for test in outcome.tests.values()][1:6] == names
+
+
+@pytest.mark.parametrize(
+    ("kind", "window"),
+    [
+        ("Convolution", "kernel_size: 1"),
+        ("Convolution", "kernel_size: 3 pad: 1"),
+        ("Deconvolution", "kernel_size: 3 pad: 1"),
+    ],
+)
+def test_a_network_at_the_limit_of_layers_runs(programs, kind, window):
+    def chain(length):
+        param = f"convolution_param {{ num_output: 4 {window} }}"
+        layers = (layer(f"b{i + 1}", kind, f"b{i}" if i else "data", param) for i in range(length))
+        return programs.write("net.prototxt", input_layer(1, 4, 4, 4) + "".join(layers))
+
+    outcome = time_model(programs, chain(1500))
+    assert outcome.status == 0, outcome.err
+    assert len(outcome.with_status("passed")) == 1500 + 2  # the input and the output are turned
+    assert "more than 1500 layers" in time_model(programs, chain(1501)).err
+
+
 def test_collective_knowledge_finds_what_it_looks_for(programs, net):
     flags = f"-model {net} -iterations=3 -gpu 0 --phase TEST --log-format=caffe --ck-timer=t.json"
     outcome = programs.assay("time", *flags.split())

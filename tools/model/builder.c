@@ -21,6 +21,7 @@ const char *builder_plain_text(Builder *builder, const char *text) {
 }
 
 void builder_enter(Builder *builder, const char *place, const char *name) {
+    builder->is_counted = false;
     builder->name = builder_plain_text(builder, name);
     builder->origin = graph_text(builder->graph, "%s: '%s'", place, builder->name);
 }
@@ -177,8 +178,13 @@ static const char *unique_name(Builder *builder, const char *name) {
 
 Layer *builder_layer(Builder *builder, const char *op, const char *format, ...) {
     Graph *graph = builder->graph;
-    if (graph->layer_count == MAX_LAYERS)
+    // One layer of the model may take several rows, as a concatenation takes a copy of each part.
+    builder->computing_count += !builder->is_counted;
+    builder->is_counted = true;
+    if (builder->computing_count > MAX_LAYERS)
         builder_refuse(builder, "the model has more than %d layers, the limit", MAX_LAYERS);
+    if (graph->layer_count == MAX_ROWS)
+        builder_refuse(builder, "the model needs more than %d rows, the limit", MAX_ROWS);
     va_list args;
     va_start(args, format);
     const char *params = graph_own(graph, text_vformat(format, args));

@@ -18,6 +18,8 @@ typedef struct {
     char *unsupported;  // a line for each such layer
     const char *name;   // of the model's layer that is being read
     const char *origin; // and where that is
+    bool is_counted;    // whether that is among the layers that compute
+    int computing_count;
     double weight_count;
     int64_t model_batch, batch; // of the first input: as the model has it, and as it is run
     bool has_assumed_divisor;

@@ -33,6 +33,8 @@ Blob *move_to_layout(Builder *builder, Blob *src, AssayLayout layout) {
         return move_view(builder, src, src->dims, layout);
     if (!src->turned) {
         const char *name = builder->name;
+        const bool is_counted = builder->is_counted;
+        builder->is_counted = true; // the model did not ask for this layer
         const bool to_last = layout == ASSAY_NHWC;
         builder->name =
             graph_text(builder->graph, "%s to %s", src->name, to_last ? "NHWC" : "NCHW");
@@ -42,6 +44,7 @@ Blob *move_to_layout(Builder *builder, Blob *src, AssayLayout layout) {
                                        builder_blob(builder, src->dims, layout, src->power));
         src->turned->turned = src;
         builder->name = name;
+        builder->is_counted = is_counted;
     }
     return src->turned;
 }
