@@ -118,11 +118,48 @@ def test_harris_strengths_are_written_in_full(programs, run, backend):
     assert table[:, 2] == pytest.approx(sums**2 * (1 - 4 * 0.04), rel=1e-5)
 
 
-def test_a_full_list_is_cut_short_with_a_warning(programs, run):
+def test_a_capacity_that_is_given_cuts_a_list_with_a_warning(programs, run):
     outcome = run(None, "FastCorners@Capacity=2 corners=fast.csv count=count.csv")
     assert len(lines(programs, "fast.csv")) == 1 + 2
     assert lines(programs, "count.csv") == ["count", "3"]
     assert "room" in outcome.err
+
+
+@pytest.mark.parametrize("backend", [None, *BACKENDS])
+def test_every_place_of_an_extreme_is_written(programs, backend):
+    need(backend or "CPU")
+    picture = np.zeros((50, 90), np.uint8)
+    picture[:20] = 9
+    np.save(programs.folder / "in.npy", picture)
+    files = "src=in.npy min_locations=low.npy max_locations=high.npy"
+    flags = [f"--backend={backend}"] if backend else []
+    outcome = programs.assay("run", "MinMaxLocation", *files.split(), *flags)
+    assert (outcome.status, outcome.err) == (0, "")
+    for name, value in [("low.npy", 0), ("high.npy", 9)]:
+        places = np.argwhere(picture == value)[:, ::-1]
+        assert np.array_equal(np.load(programs.folder / name), places)
+
+
+@pytest.mark.parametrize(
+    ("case", "files"),
+    [
+        ("FastCorners", "corners=all.csv"),
+        ("HarrisCorners@Threshold=0:MinDistance=1", "corners=all.csv"),
+        ("HOGDetector@WindowBlocks=1x1:Cell=2x2", "weights=w.npy windows=all.csv"),
+        (
+            "HOGMultiDetection@Models=1:WindowBlocks0=1x1:Cell0=2x2:MinDistance=0",
+            "weights0=w.npy windows=all.csv",
+        ),
+    ],
+)
+def test_all_that_a_detector_finds_is_written(programs, case, files):
+    noise = np.random.default_rng(1).integers(0, 256, (600, 640), dtype=np.uint8)
+    np.save(programs.folder / "noise.npy", noise)
+    np.save(programs.folder / "w.npy", np.float32([0] * 36 + [9]))
+    outcome = programs.assay("run", case, "src=noise.npy", "count=count.csv", *files.split())
+    assert (outcome.status, outcome.err) == (0, "")
+    entries = set(lines(programs, "all.csv")[1:])
+    assert len(entries) == int(lines(programs, "count.csv")[1]) > 10000
 
 
 def test_corners_serve_as_points_to_track(programs, run):

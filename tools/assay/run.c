@@ -68,7 +68,8 @@ static void read_assignments(const AssayOperator *op, TextList arguments, const 
     }
 }
 
-static void plan_case(Case *test, const Suite *suite) {
+// Returns a bit for each parameter that the user gave.
+static unsigned plan_case(Case *test, const Suite *suite) {
     const AssayOperator *op = &test->op->op;
     if (suite->generator->count != 1)
         die("%s: run takes one case, not a sweep", suite->origin);
@@ -90,6 +91,7 @@ static void plan_case(Case *test, const Suite *suite) {
     const char *misfit = inputs_misfit(test->inputs, op, test->values, &test->plan);
     if (misfit)
         die("%s", misfit);
+    return choice.given;
 }
 
 static void check_files(const Case *test, const char *const *paths) {
@@ -115,47 +117,96 @@ static void check_files(const Case *test, const char *const *paths) {
             operator_tensor_names(op));
 }
 
-static void warn_if_cut(const AssayOperator *op, const AssayTensor *outputs, int list) {
-    const char *counter = op->tensors[list].counter;
-    const AssayTensor *total = counter ? &outputs[operator_find_tensor(op, counter)] : NULL;
-    const double count = total && total->data ? assay_get(total, (AssayPoint){0}) : 0;
-    if (count > outputs[list].shape.height)
-        warn_user("%s has room for only %d of the %.0f that were found", op->tensors[list].name,
-                  outputs[list].shape.height, count);
-}
-
-static void write_outputs(const Case *test, Wire *reply, const char *const *paths) {
+// Runs the kernel, and fills `outputs` with tensors to be freed if it passes.
+static Status apply(const Case *test, const Entry *kernel, AssayTensor *outputs) {
     const AssayOperator *op = &test->op->op;
-    const int count = operator_tensor_count(op);
-    AssayTensor outputs[ASSAY_MAX_TENSORS] = {0};
-    for (int i = 0; i < count; i++)
-        if (op->tensors[i].role == ASSAY_OUTPUT && tensor_present(&test->plan.tensors[i]))
-            wire_tensor(reply, &outputs[i]);
-    for (int i = 0; i < count; i++) {
-        if (op->tensors[i].role == ASSAY_OUTPUT && paths[i]) {
-            tensor_file_write(paths[i], &outputs[i], &op->tensors[i]);
-            warn_if_cut(op, outputs, i);
-        }
-    }
-    for (int i = 0; i < count; i++)
-        free(outputs[i].data);
-}
-
-static int apply(const Case *test, const Entry *kernel, const char *const *paths) {
     Link *link = &hosts.links[kernel->host];
     if (checker_select_alone(link, test) != STATUS_PASSED)
         die("%s", link->fault);
     checker_begin(link, REQUEST_APPLY, kernel);
     Verdict verdict = checker_ask(link, test);
     const Status status = verdict.status;
-    if (status == STATUS_PASSED)
-        write_outputs(test, &link->reply, paths);
-    else
+    if (status != STATUS_PASSED)
         warn_user("%s: %s", kernel->name, verdict.errors);
     verdict_free(&verdict);
-    return status == STATUS_PASSED    ? EXIT_SUCCESS
-           : status == STATUS_SKIPPED ? EXIT_BAD_INPUT
-                                      : EXIT_CASE_FAILED;
+    for (int i = 0; i < operator_tensor_count(op) && status == STATUS_PASSED; i++)
+        if (op->tensors[i].role == ASSAY_OUTPUT && tensor_present(&test->plan.tensors[i]))
+            wire_tensor(&link->reply, &outputs[i]);
+    return status;
+}
+
+static void free_outputs(AssayTensor *outputs) {
+    for (int i = 0; i < ASSAY_MAX_TENSORS; i++) {
+        free(outputs[i].data);
+        outputs[i] = (AssayTensor){0};
+    }
+}
+
+// How many entries were found, if the tensor is a list that has no room for them all; or else 0.
+static double overflow(const AssayOperator *op, const AssayTensor *outputs, int list) {
+    const char *counter = op->tensors[list].counter;
+    const AssayTensor *total = counter ? &outputs[operator_find_tensor(op, counter)] : NULL;
+    const double count = total && total->data ? assay_get(total, (AssayPoint){0}) : 0;
+    return count > outputs[list].shape.height ? count : 0;
+}
+
+// The parameter that gives a list its room, or -1. A plug-in may call it anything, so it is known
+// by its effect.
+static int find_capacity(const Case *test, int list) {
+    const AssayOperator *op = &test->op->op;
+    const int room = test->plan.tensors[list].shape.height;
+    for (int i = 0; i < operator_param_count(op); i++) {
+        if (op->params[i].kind != ASSAY_INT || test->values[i].parts[0] != room)
+            continue;
+        Case probe = *test;
+        probe.values[i].parts[0] += room > 1 ? -1 : 1;
+        if (case_plan(&probe, hosts.links) &&
+            probe.plan.tensors[list].shape.height == probe.values[i].parts[0])
+            return i;
+    }
+    return -1;
+}
+
+// Gives each list that is to be written room for all that was found, unless the user has `typed`
+// its capacity. Returns whether the case has changed.
+static bool make_room_for_all(Case *test, unsigned typed, const AssayTensor *outputs,
+                              const char *const *paths) {
+    const AssayOperator *op = &test->op->op;
+    bool has_grown = false;
+    for (int i = 0; i < operator_tensor_count(op); i++) {
+        const double found = paths[i] ? overflow(op, outputs, i) : 0;
+        if (found <= test->plan.tensors[i].shape.height)
+            continue;
+        const int capacity = find_capacity(test, i);
+        if (capacity < 0 || typed >> capacity & 1)
+            continue;
+        const AssayParam *param = &op->params[capacity];
+        double least;
+        double most;
+        param_range(param, &least, &most);
+        if (found > most)
+            die("%.0f entries were found for %s, and %s is at most %.0f; give a %s to write only "
+                "that many",
+                found, op->tensors[i].name, param->name, most, param->name);
+        test->values[capacity].parts[0] = (int)found;
+        if (!case_plan(test, hosts.links))
+            die("%s=%.0f: %s", param->name, found, test->plan.refusal);
+        has_grown = true;
+    }
+    return has_grown;
+}
+
+static void write_outputs(const AssayOperator *op, const AssayTensor *outputs,
+                          const char *const *paths) {
+    for (int i = 0; i < operator_tensor_count(op); i++) {
+        if (op->tensors[i].role != ASSAY_OUTPUT || !paths[i])
+            continue;
+        tensor_file_write(paths[i], &outputs[i], &op->tensors[i]);
+        const double found = overflow(op, outputs, i);
+        if (found > 0)
+            warn_user("%s has room for only %d of the %.0f that were found", op->tensors[i].name,
+                      outputs[i].shape.height, found);
+    }
 }
 
 int command_run_operator(int argc, char **argv) {
@@ -178,8 +229,20 @@ int command_run_operator(int argc, char **argv) {
         die("%s needs the input %s=FILE", suite.op->op.name, suite.op->op.tensors[0].name);
     const InputSet inputs = inputs_from_flags(assignments);
     Case test = {suite.op, suite.name, .inputs = &inputs};
-    plan_case(&test, &suite);
+    const unsigned typed = plan_case(&test, &suite);
     check_files(&test, paths);
-    const int status = apply(&test, choose_kernel(&test, backend, variant), paths);
-    return hosts_close() ? status : EXIT_CASE_FAILED;
+    AssayTensor outputs[ASSAY_MAX_TENSORS] = {0};
+    Status status = apply(&test, choose_kernel(&test, backend, variant), outputs);
+    if (status == STATUS_PASSED && make_room_for_all(&test, typed, outputs, paths)) {
+        free_outputs(outputs);
+        status = apply(&test, choose_kernel(&test, backend, variant), outputs);
+    }
+    if (status == STATUS_PASSED)
+        write_outputs(&test.op->op, outputs, paths);
+    free_outputs(outputs);
+    if (!hosts_close())
+        return EXIT_CASE_FAILED;
+    return status == STATUS_PASSED    ? EXIT_SUCCESS
+           : status == STATUS_SKIPPED ? EXIT_BAD_INPUT
+                                      : EXIT_CASE_FAILED;
 }
