@@ -40,7 +40,9 @@ if get_option('worker_only')
 endif
 
 subdir('results/page')
-runner_dependencies = [system, dependency('yaml-0.1'), dependency('jansson'), dependency('libpng')]
+runner_dependencies = [system, dependency('yaml-0.1'), dependency('jansson'), dependency('libpng'),
+                       dependency('libjpeg'), dependency('libexif'),
+                       cc.find_library('csv', has_headers: 'csv.h')]
 framework_runner = static_library('framework_runner', sources['framework/runner'],
                                   sources['framework/results'], report_page,
                                   include_directories: includes, dependencies: runner_dependencies)

@@ -118,10 +118,10 @@ def test_three_planes_stay_colour(programs, name):
         ("Sobel scr=in.png dx=out.npy", "did you mean src?"),
         ("Sobel@Shape=9x9 src=in.png dx=out.npy", "in.png is 27x13"),
         ("Sobel src=half.npy dx=out.npy", "holds 0.5, which U8 cannot hold"),
-        ("Sobel src=cut.png dx=out.npy", "cut.png: "),
+        ("Sobel src=cut.png dx=out.npy", "cut.png: the file is cut short"),
         ("Sobel src=cut.npy dx=out.npy", "cut.npy is cut short"),
         ("Sobel src=pickle.npy dx=out.npy", "holds the NumPy type 'O'"),
-        ("Sobel src=text.png dx=out.npy", "not a .npy, PNG, PGM or PPM file, nor a table"),
+        ("Sobel src=text.png dx=out.npy", "not a .npy, PNG, JPEG, PGM or PPM file, nor a table"),
         ("GEMM@M=1:N=1:K=1 a=half.npy dst=out.npy", "needs the input b="),
     ],
 )

@@ -13,11 +13,10 @@
 #include <stdlib.h>
 
 void fuzz_tensors(const char *bytes, size_t size) {
-    const TensorFile file =
-        tensor_file_read(save_as(*bytes == 'P' ? "t.pgm" : "t.csv", bytes, size));
+    TensorFile file = tensor_file_read(save_as(*bytes == 'P' ? "t.pgm" : "t.csv", bytes, size));
     if (file.kind == FILE_TABLE)
-        free(csv_select(&file, size % 2 ? "x y" : NULL).data);
-    free(file.data.data);
+        free(table_select(file.table, size % 2 ? "x y" : NULL, 0).data);
+    tensor_file_free(&file);
 }
 
 // These do with a file what compare, report and merge do, and what a run does as it ends.

@@ -43,6 +43,12 @@ def tensors():
         yield saved(lambda f, a=values, v=version: np.lib.format.write_array(f, a, (v, 0)))
     for mode, kind in [("RGBA", "png"), ("P", "png"), ("RGB", "ppm"), ("L", "ppm")]:
         yield saved(lambda f, m=mode, k=kind: Image.fromarray(array).convert(m).save(f, k))
+    exif = Image.Exif()
+    exif[0x0112] = 6  # Orientation
+    for mode, options in [("L", {}), ("RGB", {"progressive": True}), ("RGB", {"exif": exif})]:
+        picture = Image.fromarray(array).convert(mode)
+        yield saved(lambda f, p=picture, o=options: p.save(f, "jpeg", **o))
+    yield from ["P5\r\n2 1\r\n255 # a comment\r\nAB", "1,5\n2,25\n", ",0,1\n0,2.5,3\n"]
     yield from ["P2 # plain\n2 1 300 0 7\n", "# x y\n1 2\n", 'sep=;\r\n"";x;y\r\n"a";1,5;2\r\n']
     yield "x\ty\n1\t2e3\n".encode("utf-16")
 

@@ -134,7 +134,9 @@ static const char *find_file(Builder *builder, const char *name, const char *end
 }
 
 float *read_reals(Graph *graph, const char *path, AssayShape *shape) {
-    const AssayTensor stored = tensor_file_read(path).data;
+    const TensorFile file = tensor_file_read(path);
+    const AssayTensor stored = file.table ? table_select(file.table, NULL, 0) : file.data;
+    table_free(file.table);
     AssayTensor reals = assay_tensor(ASSAY_F32, stored.shape);
     reals.data = graph_own(graph, allocate(assay_bytes(&reals), 1));
     tensor_copy(&reals, &stored);

@@ -79,8 +79,8 @@ static AssayShape picture_shape(const TensorFile *file, AssayShape wanted) {
     return shape;
 }
 
-static AssayShape table_shape(const TensorFile *file, const AssayOperand *operand) {
-    const AssayTensor selected = csv_select(file, operand->columns);
+AssayShape input_table_shape(const TensorFile *file, const AssayOperand *operand, size_t expected) {
+    const AssayTensor selected = table_select(file->table, operand->columns, expected);
     free(selected.data);
     return selected.shape;
 }
@@ -106,9 +106,9 @@ char *input_misfit(const TensorFile *file, const AssayOperand *operand, const As
     // An array is in the tensor's layout already, and a picture is put into it.
     const bool is_picture = file->kind == FILE_PICTURE;
     const AssayShape wanted = is_picture ? assay_logical_shape(target) : target->shape;
-    const AssayShape shape = is_picture                 ? picture_shape(file, wanted)
-                             : file->kind == FILE_TABLE ? table_shape(file, operand)
-                                                        : file->data.shape;
+    AssayShape shape = is_picture ? picture_shape(file, wanted) : file->data.shape;
+    if (file->kind == FILE_TABLE)
+        shape = input_table_shape(file, operand, assay_elements(wanted));
     if (is_picture ? shape_equal(shape, wanted) : numbers_fit(file, shape, operand, target))
         return NULL;
     char texts[2][VALUE_TEXT_SIZE];
@@ -128,9 +128,10 @@ static double picture_value(const AssayTensor *picture, const AssayTensor *targe
 
 void input_fill(const TensorFile *file, const AssayOperand *operand, const AssayTensor *target) {
     const AssayTypeInfo *type = &assay_types[target->type];
+    const size_t count = assay_elements(target->shape);
     const AssayTensor data =
-        file->kind == FILE_TABLE ? csv_select(file, operand->columns) : file->data;
-    for (size_t i = 0; i < assay_elements(target->shape); i++) {
+        file->kind == FILE_TABLE ? table_select(file->table, operand->columns, count) : file->data;
+    for (size_t i = 0; i < count; i++) {
         const double value = file->kind == FILE_PICTURE
                                  ? picture_value(&data, target, i)
                                  : assay_load(data.type, data.data, (ptrdiff_t)i);

@@ -13,6 +13,9 @@ bool input_is_converted(const TensorFile *file, AssayFormat format);
 // The width and height of the colour image whose first plane the file gives.
 AssayShape input_image_shape(const TensorFile *file, AssayFormat format);
 
+// That of the columns that the operand takes. `expected` is as for table_select().
+AssayShape input_table_shape(const TensorFile *file, const AssayOperand *operand, size_t expected);
+
 // Writes one plane of the converted picture.
 void input_fill_plane(const TensorFile *picture, AssayFormat format, int plane,
                       const AssayTensor *target);

@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static InputFile read_input(const char *tensor, const char *path) {
     return (InputFile){tensor, tensor_file_read(path)};
@@ -32,30 +33,53 @@ InputSet inputs_from_flags(TextList assignments) {
     return set;
 }
 
-static int is_image_name(const struct dirent *entry) {
-    const char *name = entry->d_name;
-    return *name != '.' && (text_ends_with(name, ".png") || text_ends_with(name, ".pgm") ||
-                            text_ends_with(name, ".ppm"));
+static int is_content(const struct dirent *entry) {
+    return !text_equal(entry->d_name, ".") && !text_equal(entry->d_name, "..");
+}
+
+// Why something in a folder of images is not read, or NULL.
+static const char *reason_to_skip(const char *path, const char *name) {
+    const char *dot = strrchr(name, '.');
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a plain file";
+    if (*name == '.')
+        return "it is hidden";
+    if (!dot || find_word("png jpg jpeg jpe jfif pgm ppm pnm", dot + 1) < 0)
+        return "its name is not that of a PNG, JPEG, PGM or PPM file";
+    return NULL;
+}
+
+static InputSet set_of_image(const char *path, const char *name) {
+    InputFile file = read_input(NULL, path);
+    tensor_file_free(&file.contents);
+    char *label = text_copy(name);
+    for (char *at = label; *at; at++)
+        if (*at == '@' || (unsigned char)*at < ' ')
+            *at = '_';
+    return (InputSet){duplicate(&file, sizeof file), 1, label};
 }
 
 int inputs_from_folder(const char *folder, InputSet **sets) {
     struct dirent **entries;
-    const int count = scandir(folder, &entries, is_image_name, alphasort);
-    if (count <= 0)
-        die("the folder of images %s: %s", folder,
-            count ? strerror(errno) : "it holds no PNG, PGM or PPM file");
-    *sets = keep_forever(allocate((size_t)count, sizeof **sets));
-    for (int i = 0; i < count; i++) {
-        const InputFile file =
-            read_input(NULL, keep_forever(text_format("%s/%s", folder, entries[i]->d_name)));
-        char *label = text_copy(entries[i]->d_name);
-        for (char *at = label; *at; at++)
-            if (*at == '@' || (unsigned char)*at < ' ')
-                *at = '_';
-        (*sets)[i] = (InputSet){duplicate(&file, sizeof file), 1, label};
+    const int entry_count = scandir(folder, &entries, is_content, alphasort);
+    if (entry_count < 0)
+        die("the folder of images %s: %s", folder, strerror(errno));
+    *sets = keep_forever(allocate((size_t)entry_count, sizeof **sets));
+    int count = 0;
+    for (int i = 0; i < entry_count; i++) {
+        const char *name = entries[i]->d_name;
+        const char *path = keep_forever(text_format("%s/%s", folder, name));
+        const char *reason = reason_to_skip(path, name);
+        if (reason)
+            warn_user("%s is left out: %s", path, reason);
+        else
+            (*sets)[count++] = set_of_image(path, name);
         free(entries[i]);
     }
     free(entries);
+    if (count == 0)
+        die("the folder of images %s: it holds no PNG, JPEG, PGM or PPM file", folder);
     return count;
 }
 
@@ -75,7 +99,10 @@ static void count_rows(const InputFile *file, const AssayOperator *op, Choice *c
     double least;
     double most;
     param_range(&op->params[count], &least, &most);
-    const int rows = assay_rows(file->contents.data.shape);
+    const TensorFile *contents = &file->contents;
+    const int rows = assay_rows(contents->kind == FILE_TABLE
+                                    ? input_table_shape(contents, &op->tensors[tensor], 0)
+                                    : contents->data.shape);
     choice->values[count].parts[0] = (int)fmin(fmax(rows, least), most);
     choice->given |= 1U << count;
 }
@@ -90,14 +117,37 @@ static bool find_format(const AssayOperator *op, const Value *values, int tensor
     return param >= 0;
 }
 
-// The Shape that the first input's file asks for. `channels` is what the case would have had.
-static AssayShape shape_from(const TensorFile *file, const AssayOperator *op, const Value *values,
-                             int channels) {
+// NumPy's (H, W, 3) of a picture is also H planes that are 3 wide, which is how a tensor takes it.
+// For whole numbers and an operator that tells rows from columns, that is surely a mistake.
+static void check_channels_last(const TensorFile *file, const AssayOperator *op) {
+    enum { MOST_SAMPLES = 4 };
+    static bool warned;
+    const AssayShape shape = file->data.shape;
+    const bool is_large = assay_min(shape.height, shape.channels) > MOST_SAMPLES;
+    const bool is_mistake = !assay_types[file->data.type].is_float && op->axes[1];
+    if (shape.width > MOST_SAMPLES || shape.channels == 1 || shape.batches > 1 ||
+        !(is_mistake || (is_large && !warned)))
+        return;
+    char *message = text_format(
+        "%s is an array of (%d, %d, %d), which %s takes as %d planes that are %d wide, and not as "
+        "a picture with its colours last. Save it as a picture, as grey (H, W) or as planes "
+        "(C, H, W); or give Shape=%dx%dx%d to take it as it is",
+        file->path, shape.channels, shape.height, shape.width, op->name, shape.channels,
+        shape.width, shape.width, shape.height, shape.channels);
+    if (is_mistake)
+        die("%s", message);
+    warn_user("%s", message);
+    warned = true;
+    free(message);
+}
+
+// The Shape that the first input's file asks for. `prior` is what the case would have had.
+static AssayShape shape_from(const TensorFile *file, const AssayOperator *op, const Choice *choice,
+                             AssayShape prior) {
+    const Value *values = choice->values;
     TensorFile numbers = *file;
-    if (file->kind == FILE_TABLE) {
-        numbers.data = csv_select(file, op->tensors[0].columns);
-        free(numbers.data.data);
-    }
+    if (file->kind == FILE_TABLE)
+        numbers.data.shape = input_table_shape(file, &op->tensors[0], assay_elements(prior));
     AssayFormat format;
     if (find_format(op, values, 0, &format))
         return input_image_shape(&numbers, format);
@@ -105,8 +155,11 @@ static AssayShape shape_from(const TensorFile *file, const AssayOperator *op, co
     if (layout >= 0 && file->kind == FILE_ARRAY)
         numbers.data.layout = (AssayLayout)values[layout].parts[0];
     AssayShape shape = assay_logical_shape(&numbers.data);
+    if (file->kind == FILE_ARRAY && !shape_equal(shape, prior) &&
+        !(layout >= 0 && (choice->given >> layout & 1 || numbers.data.layout == ASSAY_NHWC)))
+        check_channels_last(file, op);
     if (file->kind == FILE_PICTURE) // which is grey, unless the case asks for its three planes
-        shape.channels = channels == 3 ? assay_min(shape.channels, 3) : 1;
+        shape.channels = prior.channels == 3 ? assay_min(shape.channels, 3) : 1;
     return shape;
 }
 
@@ -119,8 +172,9 @@ void inputs_adapt(const InputSet *set, const AssayOperator *op, Choice *choice) 
         if (input_target(&set->files[i], op) != 0)
             continue;
         if (shape >= 0) {
+            const int *prior = choice->values[shape].parts;
             const AssayShape size =
-                shape_from(file, op, choice->values, choice->values[shape].parts[2]);
+                shape_from(file, op, choice, (AssayShape){prior[0], prior[1], prior[2], prior[3]});
             choice->values[shape] = (Value){{size.width, size.height, size.channels, size.batches}};
             choice->given |= 1U << shape;
         }
@@ -186,13 +240,25 @@ char *inputs_misfit(const InputSet *set, const AssayOperator *op, const Value *v
     return misfit;
 }
 
+static TensorFile read_again(const TensorFile *earlier) {
+    const TensorFile file = tensor_file_read(earlier->path);
+    if (file.kind != earlier->kind || !shape_equal(file.data.shape, earlier->data.shape))
+        die("%s has changed since the run began", file.path);
+    return file;
+}
+
 void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, const Value *values,
                 const Plan *plan) {
+    TensorFile image = {0}; // of a folder, whose sets have one file each
     for (int i = 0; set && i < operator_tensor_count(op); i++) {
-        const Source source = source_of(set, op, values, i);
+        Source source = source_of(set, op, values, i);
         AssayTensor tensor = plan->tensors[i];
         if (!source.file || !tensor_present(&tensor))
             continue;
+        if (set->label && !image.path)
+            image = read_again(source.file);
+        if (set->label)
+            source.file = &image;
         tensor.data = allocate(assay_bytes(&tensor), 1);
         if (source.is_converted)
             input_fill_plane(source.file, source.format, source.plane, &tensor);
@@ -202,5 +268,6 @@ void inputs_put(Wire *request, const InputSet *set, const AssayOperator *op, con
         wire_tensor(request, &tensor);
         free(tensor.data);
     }
+    tensor_file_free(&image);
     wire_put_int(request, -1);
 }

@@ -8,8 +8,8 @@
 #include "runner/files/tensor_file.h"
 
 typedef struct {
-    const char *tensor; // NULL for whichever input comes first
-    TensorFile contents;
+    const char *tensor;  // NULL for whichever input comes first
+    TensorFile contents; // of a folder's image, only the type and the shape
 } InputFile;
 
 // The files that go into one case together.
@@ -22,7 +22,8 @@ typedef struct {
 // From texts such as "src=photo.png". Sets last as long as the program.
 InputSet inputs_from_flags(TextList assignments);
 
-// A set for each image in the folder. Returns how many.
+// A set for each image in the folder, and a warning for all else in it. Returns how many. Each
+// image is read once to check it, and again whenever a case needs it.
 int inputs_from_folder(const char *folder, InputSet **sets);
 
 // The operator's input that a file is for, or -1.

@@ -20,20 +20,29 @@ static int picture_width(const AssayTensor *tensor) {
 }
 
 // Files interleave the planes, and keep 16-bit samples high byte first.
-static void exchange_row(const AssayTensor *tensor, int y, unsigned char *row, bool reading) {
+static void read_row(const AssayTensor *picture, int y, const unsigned char *row) {
+    const AssayShape shape = picture->shape;
+    for (int plane = 0; plane < shape.channels; plane++) {
+        void *samples = assay_row(picture, plane * shape.height + y);
+        for (size_t x = 0, i = (size_t)plane; x < (size_t)shape.width; x++, i += shape.channels) {
+            if (picture->type == ASSAY_U16)
+                ((uint16_t *)samples)[x] = (uint16_t)(row[2 * i] << 8 | row[2 * i + 1]);
+            else
+                ((uint8_t *)samples)[x] = row[i];
+        }
+    }
+}
+
+static void write_row(const AssayTensor *tensor, int y, unsigned char *row) {
     const bool wide = tensor->type == ASSAY_U16;
     const AssayShape shape = assay_logical_shape(tensor);
     for (int x = 0; x < shape.width; x++) {
         for (int plane = 0; plane < assay_planes(shape); plane++, row += 1 + wide) {
             const AssayPoint at = assay_stored_point(
                 tensor, (AssayPoint){x, y, plane % shape.channels, plane / shape.channels});
-            if (reading) {
-                assay_set(tensor, at, wide ? row[0] << 8 | row[1] : row[0]);
-            } else {
-                const int sample = (int)assay_get(tensor, at);
-                row[0] = (unsigned char)(sample >> 8);
-                row[wide] = (unsigned char)sample;
-            }
+            const int sample = (int)assay_get(tensor, at);
+            row[0] = (unsigned char)(sample >> 8);
+            row[wide] = (unsigned char)sample;
         }
     }
 }
@@ -43,7 +52,9 @@ static size_t file_row_bytes(const AssayTensor *tensor) {
 }
 
 static void on_png_error(png_structp png, const char *message) {
-    die("%s: %s", (const char *)png_get_error_ptr(png), message);
+    // That is libpng's word for a file that ends too soon.
+    die("%s: %s", (const char *)png_get_error_ptr(png),
+        text_equal(message, "Read Error") ? "the file is cut short" : message);
 }
 
 static void on_png_warning(png_structp png, const char *message) {
@@ -52,10 +63,10 @@ static void on_png_warning(png_structp png, const char *message) {
 }
 
 AssayTensor png_parse(const char *path, const char *bytes, size_t size) {
-    FILE *file = fmemopen((void *)bytes, size, "rb");
+    FILE *file = demand_memory(fmemopen((void *)bytes, size, "rb"));
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, (void *)path, on_png_error, on_png_warning);
-    png_infop info = png_create_info_struct(png);
+    png_infop info = demand_memory(png_create_info_struct(png));
     png_init_io(png, file);
     png_read_info(png, info);
     png_set_expand(png);
@@ -74,7 +85,7 @@ AssayTensor png_parse(const char *path, const char *bytes, size_t size) {
         rows[y] = samples + (size_t)y * file_row_bytes(&tensor);
     png_read_image(png, rows);
     for (int y = 0; y < tensor.shape.height; y++)
-        exchange_row(&tensor, y, rows[y], true);
+        read_row(&tensor, y, rows[y]);
     free(rows);
     free(samples);
     png_destroy_read_struct(&png, &info, NULL);
@@ -88,7 +99,7 @@ void png_write(FILE *file, const AssayTensor *tensor) {
     const int height = assay_logical_shape(tensor).height;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, (char[]){"writing a PNG"},
                                               on_png_error, on_png_warning);
-    png_infop info = png_create_info_struct(png);
+    png_infop info = demand_memory(png_create_info_struct(png));
     png_init_io(png, file);
     png_set_IHDR(png, info, (png_uint_32)picture_width(tensor), (png_uint_32)height,
                  8 * assay_types[tensor->type].size, COLOUR_TYPES[picture_channels(tensor)],
@@ -96,7 +107,7 @@ void png_write(FILE *file, const AssayTensor *tensor) {
     png_write_info(png, info);
     unsigned char *row = allocate(file_row_bytes(tensor), 1);
     for (int y = 0; y < height; y++) {
-        exchange_row(tensor, y, row, false);
+        write_row(tensor, y, row);
         png_write_row(png, row);
     }
     free(row);
@@ -105,15 +116,56 @@ void png_write(FILE *file, const AssayTensor *tensor) {
 }
 
 // The text is followed by a NUL.
+static const char *skip_blanks(const char *text) {
+    while (isspace((unsigned char)*text) || *text == '#')
+        text += *text == '#' ? strcspn(text, "\r\n") : 1;
+    return text;
+}
+
 static double next_number(const char *path, const char **text) {
-    while (isspace((unsigned char)**text) || **text == '#')
-        *text += **text == '#' ? strcspn(*text, "\r\n") : 1;
+    *text = skip_blanks(*text);
     if (!isdigit((unsigned char)**text))
         die("%s is cut short, or has something other than a number where one belongs", path);
     char *end;
     const double number = (double)strtoull(*text, &end, 10);
     *text = end;
     return number;
+}
+
+// Whether the bytes are all blanks and whole comments.
+static bool is_padding(const char *from, const char *to) {
+    while (from < to && (isspace((unsigned char)*from) || *from == '#'))
+        from += *from == '#' ? strcspn(from, "\r\n") + 1 : 1;
+    return from == to;
+}
+
+static bool is_line_end(const char *from, const char *to) {
+    return (to - from == 1 || (to - from == 2 && *from == '\r')) && to[-1] == '\n';
+}
+
+// The format puts one blank after the header, but people add comments, CRLF and a last line end.
+// A sample may look like any of those, so the size of the file must show which it has.
+static const char *find_samples(const char *path, const char *bytes, const char *header_end,
+                                const char *end, ptrdiff_t size) {
+    const char *first = header_end + (*header_end == '#' ? strcspn(header_end, "\r\n") : 0);
+    const bool has_crlf = memmem(bytes, (size_t)(header_end - bytes), "\r\n", 2);
+    first += has_crlf && strncmp(first, "\r\n", 2) == 0 ? 2 : 1;
+    if (end - first < size)
+        die("%s is cut short", path);
+    if (!is_padding(header_end, first))
+        die("%s has no blank after its largest value", path);
+    const char *last = end - size;
+    const bool may_start_first = first == last || is_line_end(first + size, end);
+    const bool may_start_last = first < last && is_padding(header_end, last);
+    if (may_start_first && may_start_last)
+        die("%s has a spare line end, and it may lie before its samples or after them; save it "
+            "again",
+            path);
+    if (!may_start_first && !may_start_last)
+        die("%s has %td bytes more than its header gives; it may hold a second picture, or have "
+            "been copied as text",
+            path, last - first);
+    return may_start_first ? first : last;
 }
 
 AssayTensor pnm_parse(const char *path, const char *bytes, size_t size) {
@@ -126,21 +178,29 @@ AssayTensor pnm_parse(const char *path, const char *bytes, size_t size) {
     if (white < 1 || white > UINT16_MAX)
         die("%s gives %.0f as its largest value, which must be from 1 to 65535", path, white);
     const AssayType type = white > UINT8_MAX ? ASSAY_U16 : ASSAY_U8;
-    if (dimensions[0] * dimensions[1] * dimensions[2] * assay_types[type].size >=
-        (double)(bytes + size - text))
+    if (dimensions[0] * dimensions[1] * dimensions[2] >= (double)size)
         die("%s is cut short", path);
     const AssayTensor tensor = tensor_for_file(path, type, dimensions);
     const AssayShape shape = tensor.shape;
+    if (!plain) {
+        const char *samples =
+            find_samples(path, bytes, text, bytes + size, (ptrdiff_t)assay_bytes(&tensor));
+        for (int y = 0; y < shape.height; y++, samples += file_row_bytes(&tensor))
+            read_row(&tensor, y, (const unsigned char *)samples);
+        if (white == assay_types[type].highest)
+            return tensor;
+    }
     for (int y = 0; y < shape.height; y++) {
-        if (!plain)
-            exchange_row(&tensor, y,
-                         (unsigned char *)text + 1 + (size_t)y * file_row_bytes(&tensor), true);
         for (int i = 0; i < shape.width * shape.channels; i++) {
             const AssayPoint at = {i / shape.channels, y, i % shape.channels};
             const double sample = plain ? next_number(path, &text) : assay_get(&tensor, at);
+            if (sample > white)
+                die("%s holds %.0f, and gives %.0f as its largest value", path, sample, white);
             assay_set(&tensor, at, sample * assay_types[type].highest / white);
         }
     }
+    if (plain && isdigit((unsigned char)*skip_blanks(text)))
+        die("%s has more samples than its header gives", path);
     return tensor;
 }
 
@@ -150,7 +210,7 @@ void pnm_write(FILE *file, const AssayTensor *tensor) {
             picture_width(tensor), height, assay_types[tensor->type].highest);
     unsigned char *row = allocate(file_row_bytes(tensor), 1);
     for (int y = 0; y < height; y++) {
-        exchange_row(tensor, y, row, false);
+        write_row(tensor, y, row);
         fwrite(row, 1, file_row_bytes(tensor), file);
     }
     free(row);

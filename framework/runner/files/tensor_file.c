@@ -32,15 +32,25 @@ TensorFile tensor_file_read(const char *path) {
         file = (TensorFile){path, FILE_ARRAY, npy_parse(path, bytes, size)};
     else if (strncmp(bytes, "\x89PNG", 4) == 0)
         file = (TensorFile){path, FILE_PICTURE, png_parse(path, bytes, size)};
+    else if (strncmp(bytes, "\xFF\xD8\xFF", 3) == 0)
+        file = (TensorFile){path, FILE_PICTURE, jpeg_parse(path, bytes, size)};
     else if (text_ends_with(path, ".csv") || text_ends_with(path, ".tsv") ||
              text_ends_with(path, ".txt"))
-        file = csv_parse(path, bytes, size);
+        file = (TensorFile){path, FILE_TABLE, {.type = ASSAY_F64}, table_parse(path, bytes, size)};
     else if (size > 2 && bytes[0] == 'P' && bytes[1] && strchr("2356", bytes[1]))
         file = (TensorFile){path, FILE_PICTURE, pnm_parse(path, bytes, size)};
     else
-        die("%s is not a .npy, PNG, PGM or PPM file, nor a table named .csv, .tsv or .txt", path);
+        die("%s is not a .npy, PNG, JPEG, PGM or PPM file, nor a table named .csv, .tsv or .txt",
+            path);
     free(bytes);
     return file;
+}
+
+void tensor_file_free(TensorFile *file) {
+    free(file->data.data);
+    table_free(file->table);
+    file->data.data = NULL;
+    file->table = NULL;
 }
 
 static bool picture_holds(const char *path, const AssayTensor *tensor) {
@@ -72,7 +82,7 @@ void tensor_file_write(const char *path, const AssayTensor *tensor, const AssayO
     if (text_ends_with(path, ".npy"))
         npy_write(output.file, tensor);
     else if (text_ends_with(path, ".csv"))
-        csv_write(output.file, tensor, operand);
+        table_write(output.file, tensor, operand);
     else if (text_ends_with(path, ".png"))
         png_write(output.file, tensor);
     else
