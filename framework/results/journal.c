@@ -102,6 +102,8 @@ static off_t read_lines(FILE *earlier) {
                 (intmax_t)whole, fault);
         json_decref(line);
     }
+    if (!feof(earlier))
+        die("--resume: %s: %s", path, strerror(errno));
     free(text);
     return whole;
 }
