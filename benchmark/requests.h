@@ -14,6 +14,7 @@ enum {
     REQUEST_PIN,                           // count, cores; with none, the fastest -> facts
     REQUEST_CORE,                          // core -> CoreState
     REQUEST_ROOFLINE,                      // backend, threads -> Verdict, Roofline
+    REQUEST_YARDSTICKS,                    // backend, YardstickOrder -> YardstickTimes
 };
 
 enum { MAX_SLOTS = 512, ANY_CORE = -1 };
@@ -63,6 +64,26 @@ typedef struct {
     long throttle_count; // -1 where the system keeps none
     char governor[32];
 } CoreState;
+
+// Fixed loops, whose times show how fast the machine is at the moment.
+typedef enum {
+    YARDSTICK_SCALAR,
+    YARDSTICK_VECTOR,
+    YARDSTICK_MEMORY,
+    YARDSTICK_DEVICE,
+    YARDSTICK_COUNT
+} YardstickKind;
+
+typedef struct {
+    int core, threads;
+    int64_t bytes;       // of the kernel's working set
+    int64_t nanoseconds; // that one of its samples takes
+} YardstickOrder;
+
+// For one round of each, in nanoseconds; 0 for those that do not apply.
+typedef struct {
+    double of[YARDSTICK_COUNT];
+} YardstickTimes;
 
 // Working sets double from the first.
 enum { FIRST_WORKING_SET = 8192, MAX_WORKING_SETS = 18 };

@@ -18,7 +18,7 @@ static const char USAGE[] = "Usage: assay-benchmark [FLAGS] [FOLDER OF IMAGES]\n
                             "Checks each kernel on each selected case, and times those that pass.";
 
 static Suites suites;
-static Method method = {.budget = 0.075};
+static Method method = {.restarts_close_rivals = true, .budget = 0.075};
 static int cache_choice;
 static const char *cpus;
 static double profile_seconds, fail_slower = NO_THRESHOLD;
@@ -86,7 +86,7 @@ static int finish(Run *run) {
     if (!is_gated())
         return EXIT_SUCCESS;
     texts_add(&run->departed, catalogue.departed);
-    return gate_judge(run, fail_slower);
+    return gate_judge(run, NULL, fail_slower);
 }
 
 int main(int argc, char **argv) {
@@ -100,6 +100,8 @@ int main(int argc, char **argv) {
             "--baseline-worker nor --baseline-plugin");
     if (settings.baseline_plugins.count > 0 && settings.plugins.count == 0)
         die("--baseline-plugin needs the newer version in --plugin");
+    // Only saved results can be compared with another run's.
+    method.with_yardsticks = settings.json_file || settings.log_format == FORMAT_JSON;
     method.cold = cache_choice == 1;
     instruments_choose(settings.instruments, &method);
     settings.is_benchmark = true;

@@ -10,12 +10,13 @@
 static const double WARM_UP_SECONDS = 0.2, USUAL_SECONDS = 2;
 // Kernels whose threads race to add may differ from run to run, but only by rounding.
 static const double MOST_DRIFT = 1e-3;
-enum { MOST_USUAL_PASSES = 1000 };
+enum { MOST_USUAL_PASSES = 1000, YARDSTICK_SAMPLES = 16 };
 
 // Each round has a Lap for each layer, and then one for the whole pass.
 typedef struct {
     Lap **rounds;
     int count;
+    YardstickLog yardsticks;
 } Laps;
 
 static char *run_pass(const Network *network, bool by_layer, Lap *laps) {
@@ -40,18 +41,33 @@ static bool has_enough(const Laps *laps, double seconds) {
            (laps->count >= LEAST_SAMPLES && seconds >= USUAL_SECONDS);
 }
 
+// They disturb the caches, so an untimed pass follows.
+static char *sample_yardsticks(const Network *network, const Lap *whole, Laps *laps) {
+    const YardstickOrder order = {ANY_CORE, settings.threads,
+                                  network->summary->memory_bytes->live_activations +
+                                      network->summary->memory_bytes->weights,
+                                  whole->host_time};
+    yardsticks_sample(network->link, network->backend, order, &laps->yardsticks);
+    return run_pass(network, false, &(Lap){0});
+}
+
 // The two kinds of pass alternate, so that both meet the same conditions.
 static char *take_laps(const Network *network, Laps *laps) {
     const int layers = network->graph->layer_count;
     char *fault = NULL;
     for (const double start = clock_seconds(); !fault && clock_seconds() - start < WARM_UP_SECONDS;)
         fault = run_pass(network, false, &(Lap){0});
+    double next_yardsticks = 0;
     for (const double start = clock_seconds();
          !fault && !has_enough(laps, clock_seconds() - start);) {
         Lap *round = graph_own(network->graph, allocate((size_t)layers + 1, sizeof *round));
         APPEND(laps->rounds, laps->count, round);
         fault = run_pass(network, true, round);
         fault = fault ? fault : run_pass(network, false, &round[layers]);
+        if (!fault && clock_seconds() > next_yardsticks) {
+            fault = sample_yardsticks(network, &round[layers], laps);
+            next_yardsticks = clock_seconds() + USUAL_SECONDS / YARDSTICK_SAMPLES;
+        }
     }
     return fault;
 }
@@ -109,6 +125,7 @@ static void record_laps(Network *network, const Laps *laps) {
     for (int i = 0; i < layers; i++) {
         Result *result = network->cases[i].rows->result;
         record_layer(result, gather_times(laps, i));
+        result->yardsticks = yardsticks_summarise(&laps->yardsticks);
         sum += result->time_ns->median;
     }
     for (const Case *test = network->cases; test < network->cases + layers; test++) {
@@ -122,6 +139,7 @@ static void record_laps(Network *network, const Laps *laps) {
     summary->time_ns = whole.time;
     summary->samples_ns = whole.samples;
     summary->timer = whole.timer;
+    summary->yardsticks = yardsticks_summarise(&laps->yardsticks);
     summary->sum_of_layers_ns = optional_real(sum);
     texts_add(&summary->flags, caveat);
     if (entry_is_on_software_gpu(network->cases->rows->kernel))
@@ -149,5 +167,6 @@ char *network_time(Network *network) {
     if (!fault)
         record_laps(network, &laps);
     free(laps.rounds);
+    yardstick_log_free(&laps.yardsticks);
     return fault;
 }

@@ -13,51 +13,86 @@
 enum { MOST_LISTED = 20 };
 
 typedef struct {
-    int paired, unpaired, regressed, same_code;
-} Counts;
+    Run *run;
+    const Run *older; // NULL if the two were timed in alternation
+    double percent;
+    int paired, unpaired, regressed, same_code, undecided, without_yardsticks;
+} Gate;
+
+// In percent.
+typedef struct {
+    char *text; // NULL if the result was not paired
+    double low, high;
+    double least, most; // the same, once the machine's drift is allowed for
+} Change;
 
 static double as_percent(double ratio) {
     return 100 * (ratio - 1);
 }
 
-// How a result changed, to be freed; or NULL if it was not paired.
-static char *describe_change(const Result *result, double *low, double *high) {
+static Drift find_drift(Gate *gate, const Result *result) {
+    Drift drift = {1, 1};
+    Result *old = gate->older ? store_find(gate->older->tests, result->name) : NULL;
+    if (old && !drift_between(old->yardsticks, result->yardsticks, &drift))
+        gate->without_yardsticks++;
+    result_free(old);
+    return drift;
+}
+
+static Change describe_change(Gate *gate, const Result *result) {
     const double before = result->baseline ? (double)result->baseline->instructions : 0;
     const double after = (double)result->instructions.value;
     if (before > 0 && after > 0) {
-        *low = *high = 100 * (after - before) / before;
-        return text_format("%+.2f%% instructions (%.0f, from %.0f)", *low, after, before);
+        const double exact = 100 * (after - before) / before;
+        return (Change){text_format("%+.2f%% instructions (%.0f, from %.0f)", exact, after, before),
+                        exact, exact, exact, exact};
     }
-    if (!result->slowdown)
-        return NULL;
-    *low = as_percent(result->slowdown->low);
-    *high = as_percent(result->slowdown->high);
-    return text_format("%+.1f%% time (%+.1f%% to %+.1f%%)", as_percent(result->slowdown->ratio),
-                       *low, *high);
+    const Ratio *slowdown = result->slowdown;
+    if (!slowdown)
+        return (Change){0};
+    const Drift drift = find_drift(gate, result);
+    Change change = {NULL, as_percent(slowdown->low), as_percent(slowdown->high),
+                     as_percent(slowdown->low / drift.most),
+                     as_percent(slowdown->high / drift.least)};
+    change.text = text_format("%+.1f%% time (%+.1f%% to %+.1f%%)", as_percent(slowdown->ratio),
+                              change.low, change.high);
+    if (drift.most > drift.least)
+        text_append(&change.text, ", ", "of which the machine may be %+.1f%% to %+.1f%%",
+                    as_percent(drift.least), as_percent(drift.most));
+    return change;
 }
 
-static void judge_result(Run *run, Result *result, double percent, Counts *counts) {
-    double low = 0;
-    double high = 0;
-    char *change = describe_change(result, &low, &high);
+// Whether the times alone would decide the matter, and the drift takes that away.
+static bool is_undecided(const Change *change, double percent) {
+    const double line = fmax(percent, 0);
+    return change->text && change->least <= line && change->most > line &&
+           (change->low > line || change->high <= line);
+}
+
+static void judge_result(Gate *gate, Result *result) {
+    Run *run = gate->run;
+    const Change change = describe_change(gate, result);
     const bool broke = result->newly_failing;
-    counts->paired += change || broke;
-    counts->same_code += change && result->same_code;
-    if (percent >= 0 && (broke || (change && low > percent))) {
+    gate->paired += change.text || broke;
+    gate->same_code += change.text && result->same_code;
+    if (gate->percent >= 0 && (broke || (change.text && change.least > gate->percent))) {
         result->regressed = true;
         store_put(run->tests, result);
         texts_add_format(&run->errors, REGRESSION "%s: %s", result->name,
-                         broke ? "it passed, and now does not" : change);
-        counts->regressed++;
+                         broke ? "it passed, and now does not" : change.text);
+        gate->regressed++;
     } else if (broke) {
         texts_add_format(&run->notes, "no longer passes: %s", result->name);
-    } else if (change && (low > 0 || high < 0)) {
-        texts_add_format(&run->notes, "%s: %s: %s", low > 0 ? "slower" : "faster", result->name,
-                         change);
-    } else if (result->unpaired && counts->unpaired++ < MOST_LISTED) {
+    } else if (is_undecided(&change, gate->percent)) {
+        if (gate->undecided++ < MOST_LISTED)
+            texts_add_format(&run->notes, "cannot tell: %s: %s", result->name, change.text);
+    } else if (change.least > 0 || change.most < 0) {
+        texts_add_format(&run->notes, "%s: %s: %s", change.least > 0 ? "slower" : "faster",
+                         result->name, change.text);
+    } else if (result->unpaired && gate->unpaired++ < MOST_LISTED) {
         texts_add_format(&run->notes, "%s: %s", result->unpaired, result->name);
     }
-    free(change);
+    free(change.text);
 }
 
 static void list_departed(Run *run) {
@@ -67,27 +102,39 @@ static void list_departed(Run *run) {
         texts_add_format(&run->notes, "gone: %d more", run->departed.count - MOST_LISTED);
 }
 
-int gate_judge(Run *run, double percent) {
-    Counts counts = {0};
-    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
-        judge_result(run, walk.result, percent, &counts);
-    if (counts.unpaired > MOST_LISTED)
-        texts_add_format(&run->notes, "not paired: %d more", counts.unpaired - MOST_LISTED);
-    list_departed(run);
-    if (counts.same_code > 0)
-        texts_add_format(&run->notes,
-                         "both sides are the same code in %d of the %d comparisons, which so show "
-                         "only the machine's noise",
-                         counts.same_code, counts.paired);
+static void summarise(const Gate *gate) {
+    Texts *notes = &gate->run->notes;
+    if (gate->same_code > 0)
+        texts_add_format(notes, "both sides are the same code in %d of the %d comparisons",
+                         gate->same_code, gate->paired);
+    if (gate->without_yardsticks > 0)
+        texts_add_format(
+            notes,
+            "%d comparisons have no yardsticks, so the machine's drift may show in them "
+            "as a change",
+            gate->without_yardsticks);
     char *summary =
-        text_format("%d compared, with intervals that all hold together at 95%%", counts.paired);
-    if (percent >= 0)
-        text_append(&summary, "; ", "%d worse by more than %g%%", counts.regressed, percent);
-    texts_add(&run->notes, summary);
+        text_format("%d compared, with intervals that all hold together at 95%%", gate->paired);
+    if (gate->percent >= 0)
+        text_append(&summary, "; ", "%d worse by more than %g%%", gate->regressed, gate->percent);
+    if (gate->undecided > 0)
+        text_append(&summary, "; ", "cannot tell for %d, as the machine's speed differed",
+                    gate->undecided);
+    texts_add(notes, summary);
     free(summary);
-    if (counts.paired == 0)
+}
+
+int gate_judge(Run *run, const Run *older, double percent) {
+    Gate gate = {run, older, percent};
+    for (ResultWalk walk = {run->tests}; walk_next(&walk);)
+        judge_result(&gate, walk.result);
+    if (gate.unpaired > MOST_LISTED)
+        texts_add_format(&run->notes, "not paired: %d more", gate.unpaired - MOST_LISTED);
+    list_departed(run);
+    summarise(&gate);
+    if (gate.paired == 0)
         texts_add(&run->errors, NOTHING_PAIRED);
-    return counts.paired == 0 ? EXIT_BAD_INPUT : counts.regressed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
+    return gate.paired == 0 ? EXIT_BAD_INPUT : gate.regressed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
 }
 
 bool is_gate_error(const char *error) {

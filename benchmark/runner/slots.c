@@ -3,6 +3,8 @@
 #include "core/base.h"
 #include "validation/runner/checker.h"
 
+#include <math.h>
+
 // Checking a sample's outputs counts for this much against the budget, so that it costs few samples
 // and yet cannot take very long.
 static const double AUDIT_WEIGHT = 0.25;
@@ -104,15 +106,15 @@ static void restart_worker(TimingGroup *group, int host) {
     link_stop(link);
 }
 
-void slots_renew(TimingGroup *group) {
-    for (int i = 0; i < group->count && settings_have_baseline_host(); i++)
+void slots_renew(TimingGroup *group, bool restarts) {
+    for (int i = 0; i < group->count && restarts; i++)
         if (group->members[i].is_timed && link_of(group, &group->members[i])->pid)
             restart_worker(group, group->members[i].kernel->host);
     // Who goes first varies, since the first to ask may get better memory.
     for (int turn = 0; turn < group->count && !group->broken; turn++) {
         TimedKernel *member =
             &group->members[group->state_count % 2 ? turn : group->count - 1 - turn];
-        if (member->is_timed && settings_have_baseline_host()) {
+        if (member->is_timed && restarts) {
             arm(group, member);
         } else if (member->is_timed && member->armed.keeps_memory) {
             wire_put_int(link_begin(link_of(group, member), REQUEST_MOVE), slot_of(group, member));
@@ -131,6 +133,35 @@ void slots_note_core(TimingGroup *group) {
         WIRE(link_demand(link), state);
         APPEND(group->states, group->state_count, state);
         return;
+    }
+}
+
+static bool run_in_one_place(const TimedKernel *a, const TimedKernel *b) {
+    return a->kernel->host == b->kernel->host && a->armed.on_device == b->armed.on_device &&
+           (!a->armed.on_device || text_equal(a->kernel->row.backend, b->kernel->row.backend));
+}
+
+static bool needs_yardsticks(const TimedKernel *member) {
+    return member->is_timed && !member->kernel->is_reference;
+}
+
+void slots_sample_yardsticks(TimingGroup *group) {
+    TimedKernel *const end = group->members + group->count;
+    for (TimedKernel *first = group->members; first < end && !group->broken; first++) {
+        if (!needs_yardsticks(first) ||
+            (first->yardsticks && first->yardsticks != &first->own_yardsticks))
+            continue;
+        double longest = 0;
+        for (TimedKernel *each = first; each < end; each++) {
+            if (!needs_yardsticks(each) || !run_in_one_place(first, each))
+                continue;
+            each->yardsticks = &first->own_yardsticks;
+            longest = fmax(longest, each->call_time);
+        }
+        const YardstickOrder order = {group->core, settings.threads,
+                                      (int64_t)group->test->plan.bytes, (int64_t)longest};
+        yardsticks_sample(link_of(group, first), first->kernel->row.backend, order,
+                          &first->own_yardsticks);
     }
 }
 

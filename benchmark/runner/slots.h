@@ -8,10 +8,12 @@ void slots_arm(TimingGroup *group);
 
 Sample slot_sample(TimingGroup *group, TimedKernel *member);
 
-// Starts the workers anew if two builds are compared; otherwise moves the kernels' own memory.
-void slots_renew(TimingGroup *group);
+// Starts the workers anew, or else only moves the kernels' own memory.
+void slots_renew(TimingGroup *group, bool restarts);
 
 void slots_note_core(TimingGroup *group);
+
+void slots_sample_yardsticks(TimingGroup *group);
 
 void slots_recheck(TimingGroup *group);
 

@@ -3,6 +3,7 @@
 #define ASSAY_BENCHMARK_RUNNER_TIMED_KERNEL_H
 
 #include "benchmark/requests.h"
+#include "benchmark/runner/drift.h"
 #include "benchmark/runner/statistics.h"
 #include "runner/cases/case.h"
 #include "validation/runner/lending.h"
@@ -13,6 +14,8 @@
 typedef struct {
     bool cold;
     bool with_counters, with_scheduler;
+    bool with_yardsticks;
+    bool restarts_close_rivals;
     double gate_risk; // for each comparison with an older kernel; 0 without a baseline of that kind
     double budget;    // seconds for each kernel
 } Method;
@@ -41,6 +44,8 @@ struct TimedKernel {
     Observation *observations;
     int count;
     Measurements measurements;
+    YardstickLog own_yardsticks;
+    const YardstickLog *yardsticks; // those of the first member that runs where this one does
 };
 
 typedef struct {

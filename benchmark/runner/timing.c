@@ -95,6 +95,8 @@ static void record_samples(const TimedKernel *member, Result *result) {
         LIST_ADD(result->samples_ns, member->observations[i].time);
     const Interval time = timed_kernel_time(member);
     result->time_ns = duplicate(&(Times){time.middle, time.low, time.high}, sizeof(Times));
+    if (member->yardsticks)
+        result->yardsticks = yardsticks_summarise(member->yardsticks);
     result->batch = optional_int(member->batch);
     result->sampling_seconds = optional_real(member->spent);
     text_set(&result->timer, member->by_device_timer ? "device" : "host");

@@ -1,7 +1,7 @@
 // Sampling runs in epochs, and each epoch in rounds. In a round every kernel gives one sample, in
 // random order, so that whatever else the machine is doing falls on all alike. Between epochs the
-// kernels' own memory moves, and two builds are restarted, so that luck of that kind widens the
-// interval and does not bias it.
+// kernels' own memory moves, and the workers of close rivals are restarted, so that luck of that
+// kind widens the interval and does not bias it.
 #include "benchmark/runner/timing_group.h"
 
 #include "benchmark/runner/instruments.h"
@@ -24,7 +24,7 @@ enum {
     CALIBRATION_TRIES = 3,
     LEAST_TIGHT_ROUNDS = 8,
 };
-static const double TIGHT = 0.002;
+static const double TIGHT = 0.002, CLOSE = 0.15;
 
 Interval timed_kernel_time(const TimedKernel *member) {
     double *times = allocate((size_t)member->count, sizeof *times);
@@ -203,12 +203,27 @@ static void order_round(TimedKernel **chosen, int count, int round, uint64_t see
     }
 }
 
+// Where its code happens to lie can change a kernel's time by some percent for the life of a
+// process.
+static bool has_close_rivals(const TimingGroup *group) {
+    for (const TimedKernel *each = group->members; each < group->members + group->count; each++) {
+        Interval speedup;
+        if (each->is_timed && !each->armed.on_device &&
+            timed_kernel_speedup(each, USUAL_RISK, &speedup) &&
+            (each->rival->is_older || fabs(log(speedup.middle)) < CLOSE))
+            return true;
+    }
+    return false;
+}
+
 static void sample_all(TimingGroup *group) {
     const uint64_t seed = (uint64_t)clock_ns();
     Epoch epoch = {.count = count_epochs(group->method)};
+    bool restarts = settings_have_baseline_host();
     for (; epoch.number < epoch.count && !group->broken; epoch.number++) {
+        restarts = restarts || (group->method->restarts_close_rivals && has_close_rivals(group));
         if (epoch.number > 0)
-            slots_renew(group);
+            slots_renew(group, restarts);
         slots_note_core(group);
         epoch.first_round += epoch.rounds;
         TimedKernel *chosen[MAX_SLOTS];
@@ -219,6 +234,8 @@ static void sample_all(TimingGroup *group) {
             for (int i = 0; i < count && !group->broken; i++)
                 observe(group, chosen[i], epoch.first_round + epoch.rounds, epoch.number);
         }
+        if (group->method->with_yardsticks)
+            slots_sample_yardsticks(group);
     }
 }
 
@@ -229,6 +246,8 @@ static void forget_samples(TimingGroup *group) {
         member->measurements.is_set = true;
         member->count = 0;
         member->spent = 0;
+        yardstick_log_free(&member->own_yardsticks);
+        member->yardsticks = NULL;
     }
     group->state_count = 0;
 }
@@ -264,6 +283,7 @@ void timing_group_free(TimingGroup *group) {
         verdict_free(&group->members[i].verdict);
         measurements_free(&group->members[i].measurements);
         free(group->members[i].observations);
+        yardstick_log_free(&group->members[i].own_yardsticks);
     }
     free(group->members);
     free(group->states);

@@ -4,6 +4,7 @@
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/roofline.h"
 #include "benchmark/worker/sample.h"
+#include "benchmark/worker/yardsticks.h"
 #include "core/base.h"
 #include "validation/worker/check.h"
 #include "validation/worker/sampling.h"
@@ -171,5 +172,6 @@ const Handler BENCHMARK_HANDLERS[] = {
     {REQUEST_PIN, handle_pin},
     {REQUEST_CORE, handle_core},
     {REQUEST_ROOFLINE, handle_roofline},
+    {REQUEST_YARDSTICKS, handle_yardsticks},
     {0},
 };

@@ -22,4 +22,7 @@ typedef struct {
 
 void roofline_register_loops(const char *backend, const PeakLoops *loops);
 
+// Those of the widest instruction set that this CPU has, or NULL.
+const PeakLoops *roofline_loops(void);
+
 #endif

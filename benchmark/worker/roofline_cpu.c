@@ -33,7 +33,7 @@ void roofline_register_loops(const char *backend, const PeakLoops *loops) {
     loops_by_rank[backend_rank(backend)] = loops;
 }
 
-static const PeakLoops *best_loops(void) {
+const PeakLoops *roofline_loops(void) {
     for (int rank = MAX_BACKENDS - 1; rank >= 0; rank--)
         if (loops_by_rank[rank] && assay_cpu_has(BACKENDS[rank].features))
             return loops_by_rank[rank];
@@ -76,7 +76,7 @@ static void measure_streams(int threads, Work *work, Roofline *roofline) {
 Roofline roofline_of_cpu(int threads) {
     Roofline roofline = {0};
     double flops = 0;
-    Work work = {.loops = best_loops(), .flops = &flops};
+    Work work = {.loops = roofline_loops(), .flops = &flops};
     if (!work.loops)
         problem_report(STATUS_SKIPPED, "this CPU has none of the instruction sets that are built");
     Buffer *buffer =

@@ -44,6 +44,9 @@ static const Field TIMES_FIELDS[] = {
 const Schema TIMES_SCHEMA = {sizeof(Times), TIMES_FIELDS, .is_valid = times_are_positive,
                              .demand = "positive numbers for median, low and high"};
 
+static const Field YARDSTICK_FIELDS[] = {{BARE, OBJECT(Yardstick, time, TIMES_SCHEMA)}, {0}};
+const Schema YARDSTICK_SCHEMA = {sizeof(Yardstick), YARDSTICK_FIELDS, .is_named = true};
+
 static const Field RATIO_FIELDS[] = {
     {"ratio", MEMBER(Ratio, ratio)},
     {"low", MEMBER(Ratio, low)},
@@ -113,6 +116,7 @@ static const Field RESULT_FIELDS[] = {
     {"cache", MEMBER(Result, cache)},
     {"phases_ns", OBJECT(Result, phases_ns, PHASES_SCHEMA)},
     {"cpu", OBJECT(Result, cpu, CORE_SCHEMA)},
+    {"yardsticks", LIST(Result, yardsticks, YARDSTICK_SCHEMA)},
     {"roofline", OBJECT(Result, roofline, ROOFLINE_SCHEMA)},
     {"speedup", OBJECT(Result, speedup, RATIO_SCHEMA)},
     {"swept", MEMBER(Result, swept)},

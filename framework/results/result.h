@@ -35,6 +35,13 @@ typedef struct {
 } Times;
 
 typedef struct {
+    char *name;
+    Times *time;
+} Yardstick;
+
+typedef LIST_OF(Yardstick) Yardsticks;
+
+typedef struct {
     double ratio, low, high;
     char *over; // the name of the other result
 } Ratio;
@@ -85,6 +92,7 @@ typedef struct {
     Measurements measurements;
     PhaseTimes *phases_ns;
     CoreFacts *cpu;
+    Yardsticks yardsticks;
     RooflineShare *roofline;
     Ratio *speedup;
     bool swept;
@@ -102,7 +110,8 @@ typedef struct {
     OptionalReal output_rms, share;
 } Result;
 
-extern const Schema RESULT_SCHEMA, TIMES_SCHEMA, RATIO_SCHEMA, BASELINE_SCHEMA, MEASUREMENT_SCHEMA;
+extern const Schema RESULT_SCHEMA, TIMES_SCHEMA, RATIO_SCHEMA, BASELINE_SCHEMA, MEASUREMENT_SCHEMA,
+    YARDSTICK_SCHEMA;
 
 // It has no status yet, and the empty lists that the Compute Library's scripts expect.
 Result *result_create(const char *name, const char *backend, const char *op, const char *variant,

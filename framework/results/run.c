@@ -49,6 +49,7 @@ static const Field NETWORK_FIELDS[] = {
     {"time_ns", OBJECT(NetworkResult, time_ns, TIMES_SCHEMA)},
     {"samples_ns", MEMBER(NetworkResult, samples_ns)},
     {"timer", MEMBER(NetworkResult, timer)},
+    {"yardsticks", LIST(NetworkResult, yardsticks, YARDSTICK_SCHEMA)},
     {"sum_of_layers_ns", MEMBER(NetworkResult, sum_of_layers_ns)},
     {"flags", MEMBER(NetworkResult, flags)},
     {"cpu", MEMBER(NetworkResult, cpu)},

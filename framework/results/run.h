@@ -39,6 +39,7 @@ typedef struct {
     Times *time_ns;
     Reals samples_ns;
     char *timer;
+    Yardsticks yardsticks;
     OptionalReal sum_of_layers_ns;
     Texts flags;
 } NetworkResult;

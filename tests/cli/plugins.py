@@ -29,3 +29,30 @@ def assert_passes_on(outcome, backends):
     assert outcome.status == 0, outcome.out + outcome.err
     passed = {test["backend"] for test in outcome.with_status("passed").values()}
     assert passed == {backend for backend in backends if can_run(backend)}
+
+
+FLOOR_PLUGIN = """#include "reference/floor.h"
+#include <assay/kernel.h>
+float helper(float);
+static void span(const void *args, void *dst, const void *src, int count) {
+    for (int i = 0; i < count; i++) {
+        const float value = ((const float *)src)[i];
+        ((float *)dst)[i] = ROUNDED;
+    }
+}
+static void run(const AssayCall *call) {
+    const Floor *op = call->args;
+    assay_map(call, &op->dst, &op->src, span);
+}
+ASSAY_KERNELS({"Floor", BACKEND, "mine", .run = run, .supports = "DataType == F32"})
+"""
+
+
+def build_floor_plugin(programs, name, rounded, *flags, compiler="cc", backend="CPU"):
+    """A plug-in with the kernel Floor/mine, in which `rounded` is an expression of `value`."""
+    source = FLOOR_PLUGIN.replace("ROUNDED", rounded).replace("BACKEND", f'"{backend}"')
+    programs.write("plugin.c", source)
+    includes = shell("pkg-config", "--cflags", "assay").split()
+    command = (compiler, "-O2", "-shared", "-fPIC", *includes, "plugin.c", "-o", name)
+    shell(*command, *flags, "-lm", cwd=programs.folder)
+    return programs.folder / name

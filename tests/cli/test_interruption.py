@@ -115,6 +115,31 @@ def test_after_a_kill_resume_runs_only_what_is_left(programs, program):
     assert not journal.exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [("k.c", "floorf(src[i])", "count < 3 ? 7 : floorf(src[i])"), ("k.yaml", "src.count", "1")],
+)
+def test_resume_keeps_no_verdict_of_an_edited_kernel(programs, name, old, new):
+    stop_at_the_sixth_case(programs, "assay-validation", signal.SIGKILL)
+    programs.write(name, (programs.folder / name).read_text().replace(old, new))
+    outcome = programs.run("assay-validation", *FLAGS, "--resume")
+    assert outcome.status == 1 and "5 of the journal's results were taken again" in outcome.err
+    assert list(results(programs)["tests"].values())[1]["status"] == "failed"
+
+
+def test_resume_keeps_only_the_images_that_are_unchanged(programs):
+    for name in "abc":
+        programs.write(f"photos/{name}.pgm", "P2 2 2 255 1 2 3 4")
+    flags = [f"--worker={WORKER}", "--case=Copy", "--filter=^CPU/", "--json-file=r.json", "photos"]
+    # A file that cannot be written leaves the journal whole.
+    assert programs.run("assay-benchmark", *flags, "--csv-file=/dev/full").status == 2
+    before = results(programs)["tests"]
+    programs.write("photos/b.pgm", "P2 2 2 255 1 2 3 5")
+    outcome = programs.run("assay-benchmark", *flags, "--csv-file=/dev/full", "--resume")
+    after = results(programs)["tests"]
+    assert [before[name] == after[name] for name in before] == [True, False, True], outcome.err
+
+
 def test_cases_that_overtake_a_slow_one_are_kept_too(programs):
     journal = programs.folder / "r.json.journal"
 

@@ -263,8 +263,8 @@ def test_cc_is_used_and_the_cache_notices_a_changed_header(programs):
     header = programs.write("how.h", "#define HOW floorf\n")
     for _ in range(2):
         assert_passes(check(programs, manifest(FLOOR), FLOOR_CASE, env=env))
-    (link,) = (line for line in log.read_text().splitlines() if "-shared" in line)
-    assert "-O2 -g" in link
+    (compilation,) = (line for line in log.read_text().splitlines() if " -c " in line)
+    assert "-O2 -g" in compilation
 
     before = header.stat()
     header.write_text("#define HOW truncf\n")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from conftest import WORKER
-from manifests import assert_refused
+from manifests import FLOOR, FLOOR_C, assert_refused, manifest
 from networks import HOST
 
 pytestmark = pytest.mark.sanitized
@@ -70,3 +70,36 @@ def test_a_failure_in_a_shard_fails_the_merge(programs):
     edit(programs, "2.json", lambda r: next(iter(r["tests"].values())).update(status="crashed"))
     merged = merge(programs, *names)
     assert (merged.status, len(merged.with_status("crashed"))) == (1, 1)
+
+
+@pytest.mark.parametrize("host", [None, "other"])
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("how.h", "#define HOW __builtin_floorf\n", "different versions of CPU/Floor/mine"),
+        ("k.yaml", manifest(FLOOR, flags="-O1"), "different versions of CPU/Floor/mine"),
+        ("data.csv", "1,2,3\n4,5,7\n", "did not read the same data.csv"),
+    ],
+    ids=["header", "flags", "input"],
+)
+def test_shards_of_different_code_or_data_are_refused(programs, host, name, text, message):
+    programs.write("how.h", "#define HOW floorf\n")
+    programs.write("k.c", '#include "how.h"\n' + FLOOR_C.replace("floorf", "HOW"))
+    programs.write("k.yaml", manifest(FLOOR))
+    programs.write("data.csv", "1,2,3\n4,5,6\n")
+    flags = ("--kernel=k.yaml", "--input=src=data.csv", "--case=Floor@DataType=F16")
+    one, two = (shard(programs, f"{i}.json", f"{i}/2", *flags) for i in (1, 2))
+    assert merge(programs, one, two).status == 0
+    programs.write(name, text)
+    shard(programs, two, "2/2", *flags)
+    if host:
+        edit(programs, two, lambda results: results["machine"].update(host=host))
+    assert_refused(merge(programs, one, two), message)
+
+
+def test_another_machine_may_have_another_compiler_but_no_other_worker(programs):
+    one, two = (shard(programs, f"{i}.json", f"{i}/2") for i in (1, 2))
+    edit(programs, two, lambda results: results["machine"].update(host="other", fingerprint="1"))
+    assert_refused(merge(programs, one, two), "different builds of the worker")
+    edit(programs, two, lambda results: results["machine"].update(compiler="another"))
+    assert merge(programs, one, two).status == 0

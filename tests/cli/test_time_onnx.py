@@ -103,6 +103,10 @@ def test_weights_may_lie_in_a_file_beside_the_model(programs):
     path = model.save(programs, save_as_external_data=True, location="w.bin", size_threshold=0)
     data = data_for(model)
     assert_close(time_model(programs, path, data=data), expected_of(model, data))
+    weights = (programs.folder / "w.bin").read_bytes()
+    assert "w.bin is read" in time_model(programs, path, "--csv-file=w.bin").err
+    assert "w.bin is read" in programs.assay("import", path, "-o", "w.bin").err
+    assert (programs.folder / "w.bin").read_bytes() == weights
     (programs.folder / "w.bin").write_bytes(b"short")
     assert "too short to hold its weights" in time_model(programs, path).err
 

@@ -62,6 +62,7 @@ static Run read_with_network(const char *path) {
                                        .status = STATUS_PASSED,
                                        .time_ns = network->time_ns,
                                        .samples_ns = network->samples_ns,
+                                       .yardsticks = network->yardsticks,
                                        .instructions = network->instructions});
     return run;
 }
@@ -83,7 +84,7 @@ int command_compare(int argc, char **argv) {
     note_differences(&newer, &older);
     bool is_whole = check_whole(&newer.errors, files.items[0], &older, &newer);
     is_whole &= check_whole(&newer.errors, files.items[1], &newer, &older);
-    int status = gate_judge(&newer, percent);
+    int status = gate_judge(&newer, &older, percent);
     if (percent >= 0 && status == EXIT_SUCCESS)
         status = !is_whole ? EXIT_BAD_INPUT : has_failed ? EXIT_CASE_FAILED : EXIT_SUCCESS;
     const Pretty plain = {stdout};

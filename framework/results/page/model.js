@@ -60,18 +60,26 @@ function countChange(now, before) {
   return now > 0 && before > 0 ? { ratio, low: ratio, high: ratio, of: "instructions" } : null;
 }
 
-// The interval reaches from the best to the worst pairing of the ends of the two.
+// What the machine alone may have done to a time, by the rule of drift_between().
+function driftsBetween(now, before) {
+  const ratios = Object.entries(now.raw.yardsticks ?? {}).map(
+    ([name, time]) => (asNumber(time?.median) / asNumber(before.raw.yardsticks?.[name]?.median)) ** 2);
+  return [1, ...ratios.filter((ratio) => ratio > 0)];
+}
+
+// The interval reaches from the best to the worst pairing of the ends of the two, and of the drift.
 function changeBetween(now, before) {
   if (!now?.time || !before?.time) return countChange(now?.instructions, before?.instructions);
+  const drifts = driftsBetween(now, before);
   return {
     ratio: now.time.median / before.time.median,
-    low: now.time.low / before.time.high,
-    high: now.time.high / before.time.low,
+    low: now.time.low / before.time.high / Math.max(...drifts),
+    high: now.time.high / before.time.low / Math.min(...drifts),
     of: "time",
   };
 }
 
-// What the run itself found, against --baseline-worker or --baseline-kernel.
+// What the run itself found, against an older worker, plug-in or manifest.
 function recordedChange({ raw, instructions }) {
   if (!raw.slowdown) return countChange(instructions, asNumber(raw.baseline?.instructions));
   const { ratio, low, high } = raw.slowdown;
