@@ -59,8 +59,7 @@ static Buffer *map_buffer(Device *device, size_t size) {
     if (mapping == MAP_FAILED || mprotect(mapping + GUARD, size, PROT_READ | PROT_WRITE) != 0) {
         if (mapping != MAP_FAILED)
             munmap(mapping, size + 2 * (size_t)GUARD);
-        problem_report(STATUS_SKIPPED, "out of memory: no room for %zu more bytes after %d buffers",
-                       size, slot);
+        problem_report(STATUS_SKIPPED, "out of memory: no room for %zu more bytes", size);
         return NULL;
     }
     pool[slot] =

@@ -142,7 +142,7 @@ def test_collective_knowledge_finds_a_layer_of_any_name(programs):
     [
         ("Convolution", "kernel_size: 1"),
         ("Convolution", "kernel_size: 3 pad: 1"),
-        ("Deconvolution", "kernel_size: 3 pad: 1"),
+        ("Deconvolution", "kernel_size: 3 pad: 1 group: 2"),
     ],
 )
 def test_a_network_at_the_limit_of_layers_runs(programs, kind, window):

@@ -21,7 +21,7 @@ struct Table {
     AssayTensor numbers;
     Column *columns;
     bool has_index;
-    char *heading_fault; // if its first row mixes words and numbers, and so serves only by name
+    char *heading_fault; // if its first row may be no headings, and so serves only by name
     int doubtful_line;   // of headings that may as well be a row of faulty numbers; or 0
     Table *as_decimals;  // if it may as well be one column with decimal commas
     atomic_flag has_warned;
@@ -189,6 +189,9 @@ static void read_under_headings(Table *table, const Cells *cells) {
     table->doubtful_line = text < 0 || are_surely_headings(headings) ? 0 : headings->line;
     if (text >= 0 && count_numbers(headings) > 0)
         table->heading_fault = describe_cell(headings->cells[text], headings->line, text);
+    else if (first->count < headings->filled)
+        table->heading_fault =
+            text_format("%d: this line has more cells than line %d", headings->line, first->line);
 }
 
 // NumPy puts its headings in a comment. The first row must hold a number, or it is the headings.
@@ -232,6 +235,31 @@ static bool may_be_decimals(const Cells *whole_lines) {
     return true;
 }
 
+static const CellRow *find_single_cell(const Cells *cells) {
+    for (const CellRow *row = cells->rows; row < cells->rows + cells->count; row++)
+        if (row->count == 1)
+            return row;
+    return NULL;
+}
+
+// For lines such as 1,5. One without a comma shows that they are one column, and headings with a
+// comma that they are two. Otherwise both readings are kept.
+static Table *read_pairs(const char *path, const Cells *pairs, const Cells *whole_lines) {
+    const CellRow *single = find_single_cell(pairs);
+    if (single) {
+        warn_user("%s is read as one column with decimal commas, since line %d has one cell", path,
+                  single->line);
+        return read_table(path, whole_lines);
+    }
+    Table *table = read_table(path, pairs);
+    const bool has_two_headings =
+        table->has_index ||
+        (table->columns[0].heading && pairs->comment && strchr(pairs->comment, ','));
+    if (table->numbers.shape.width == 2 && !has_two_headings)
+        table->as_decimals = read_table(path, whole_lines);
+    return table;
+}
+
 Table *table_parse(const char *path, const char *bytes, size_t size) {
     char *text = cells_decode(path, bytes, size);
     Cells cells = cells_split(text);
@@ -239,19 +267,12 @@ Table *table_parse(const char *path, const char *bytes, size_t size) {
         die("%s:%d: a quote in this row is not closed", path, cells.unclosed_line);
     if (cells.count == 0)
         die("%s has no rows of numbers", path);
-    Cells lines = {0};
-    if (cells.separator == ',' && !cells.is_declared && cells.rows[0].count <= 2)
-        lines = cells_whole_lines(text);
-    const bool is_in_doubt = lines.count == cells.count && may_be_decimals(&lines);
-    const CellRow *single = NULL;
-    for (int i = cells.count - 1; is_in_doubt && i >= 0; i--)
-        single = cells.rows[i].count == 1 ? &cells.rows[i] : single;
-    if (single)
-        warn_user("%s is read as one column with decimal commas, since line %d has one cell", path,
-                  single->line);
-    Table *table = read_table(path, single ? &lines : &cells);
-    if (is_in_doubt && !single && !table->columns[0].heading)
-        table->as_decimals = read_table(path, &lines);
+    const bool may_be_pairs =
+        cells.separator == ',' && !cells.is_declared && cells.rows[0].count <= 2;
+    Cells lines = may_be_pairs ? cells_whole_lines(text) : (Cells){0};
+    Table *table = lines.count == cells.count && may_be_decimals(&lines)
+                       ? read_pairs(path, &cells, &lines)
+                       : read_table(path, &cells);
     cells_free(&lines);
     cells_free(&cells);
     free(text);
@@ -301,7 +322,7 @@ static int pick_by_name(const Table *table, const char *names, int *picked) {
 
 static int pick_in_order(const Table *table, int *picked) {
     if (table->heading_fault)
-        die("%s:%s", table->path, table->heading_fault);
+        die("%s:%s; if it is a title, start the line with #", table->path, table->heading_fault);
     for (int i = table->has_index; i < table->numbers.shape.width; i++)
         picked[i - table->has_index] = i;
     return table->numbers.shape.width - table->has_index;
