@@ -75,6 +75,7 @@ START_TEST(a_case_is_refused_or_has_sound_sizes) {
     for (int i = 0; i < count; i++) {
         AssayOperator described = {0};
         wire_operator(&description, &described);
+        wire_get_text(&description); // its fingerprint
         check_operator(registry_operator(described.name));
     }
     wire_free(&description);
