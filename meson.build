@@ -151,8 +151,10 @@ operators = static_library('operators', sources['reference'], sources['validatio
 
 worker_libraries = [core, framework_worker, validation_worker, benchmark_worker, operators,
                     kernel_libraries]
+# A sanitizer has hooks of its own.
+thread_hooks = get_option('b_sanitize') == 'none' ? ['tools/thread_hooks.c'] : []
 # Plug-ins find the public functions in the worker itself.
-executable('assay-worker', 'tools/worker.c', include_directories: includes,
+executable('assay-worker', 'tools/worker.c', thread_hooks, include_directories: includes,
            link_whole: worker_libraries, link_args: '-Wl,--export-dynamic-symbol=assay_*',
            dependencies: system, install: true)
 if architecture == 'aarch64'

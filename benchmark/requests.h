@@ -15,12 +15,25 @@ enum {
     REQUEST_CORE,                          // core -> CoreState
     REQUEST_ROOFLINE,                      // backend, threads -> Verdict, Roofline
     REQUEST_YARDSTICKS,                    // backend, YardstickOrder -> YardstickTimes
+    REQUEST_TRAFFIC,                       // -> the bytes that the case must touch, with its data
 };
 
 enum { MAX_SLOTS = 512, ANY_CORE = -1 };
 
+// Work that a kernel has done for it outside the timed span.
+typedef enum {
+    UNTIMED_PREPARE,  // reads an input that is not constant
+    UNTIMED_COPY_IN,  // the same
+    UNTIMED_COPY_OUT, // writes an output
+    UNTIMED_INIT,     // sets an output before each call
+    UNTIMED_COUNT
+} Untimed;
+
 typedef struct {
-    int64_t instructions; // under emulation; -1 if nothing counts them
+    int64_t instructions;            // under emulation; -1 if nothing counts them
+    int threads;                     // that ran those
+    double share_computed;           // of the operator's flops
+    uint32_t untimed[UNTIMED_COUNT]; // a bit for each tensor
     bool is_emulated, on_device, has_host_steps;
     bool consumes_data; // which is therefore restored before each call
     bool is_too_slow;   // the reference, to be timed
@@ -47,6 +60,7 @@ typedef struct {
     int64_t scheduler_time;
     int64_t audit_time;           // spent checking the outputs afterwards
     int64_t cycles, instructions; // -1 without hardware counters
+    int threads;                  // that worked for a CPU kernel
     int step_count;               // launches in the batch's last call
     struct {
         char name[48];

@@ -12,6 +12,7 @@ typedef struct {
     AssayTensor map_x, map_y;
 } Remap;
 
+WarpPosition remap_position(const void *args, AssayPoint at);
 double remap_element(const void *args, int tensor, AssayPoint at);
 double remap_bound(const void *args, const AssayElement *element);
 

@@ -77,6 +77,26 @@ AssayPad scale_rim(const Scale *op) {
     return rim;
 }
 
+static double share_of_axis(const Scale *op, Axis axis) {
+    if (axis.out >= axis.in)
+        return 1;
+    double pixels = 0;
+    int counted = 0;
+    for (int i = 0; i < axis.out; i++) {
+        const Window window = window_of(op, axis, i);
+        const int end = assay_clamp(window.last + 1, counted, (int)axis.in);
+        pixels += end - assay_clamp(window.first, counted, end);
+        counted = end;
+    }
+    return pixels / (double)axis.in;
+}
+
+double scale_share_read(const void *args, const AssayTensor *input) {
+    (void)input;
+    const Scale *op = args;
+    return share_of_axis(op, horizontal(op)) * share_of_axis(op, vertical(op));
+}
+
 static double pixel(const Scale *op, AssayPoint plane, int x, int y) {
     return border_get(&op->src, op->border, (AssayPoint){x, y, plane.z, plane.n});
 }

@@ -46,6 +46,9 @@ static inline ScaleInterpolation scale_method(const Scale *op) {
 // The edge of the output that depends on the border.
 AssayPad scale_rim(const Scale *op);
 
+// The share of the input that some output pixel gives weight to.
+double scale_share_read(const void *args, const AssayTensor *input);
+
 double scale_element(const void *args, int tensor, AssayPoint at);
 double scale_bound(const void *args, const AssayElement *element);
 

@@ -38,11 +38,14 @@ static double drift(Terms terms) {
     return 1.001 * ASSAY_UNIT * (products + pair + fabs(total(terms)));
 }
 
+WarpPosition warp_affine_position(const void *args, AssayPoint at) {
+    return (WarpPosition){total(terms_of(args, 0, at)), total(terms_of(args, 1, at))};
+}
+
 double warp_affine_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const WarpAffine *op = args;
-    const WarpPosition position = {total(terms_of(op, 0, at)), total(terms_of(op, 1, at))};
-    return warp_sample(&op->warp, at, position);
+    return warp_sample(&op->warp, at, warp_affine_position(op, at));
 }
 
 double warp_affine_bound(const void *args, const AssayElement *element) {

@@ -18,6 +18,7 @@ typedef struct {
     AssayTensor matrix;
 } WarpAffine;
 
+WarpPosition warp_affine_position(const void *args, AssayPoint at);
 double warp_affine_element(const void *args, int tensor, AssayPoint at);
 double warp_affine_bound(const void *args, const AssayElement *element);
 

@@ -1,6 +1,7 @@
 #include "benchmark/network/network.h"
 
 #include "benchmark/network/cases.h"
+#include "benchmark/runner/remarks.h"
 #include "core/backend.h"
 #include "runner/cases/tunings.h"
 #include "validation/runner/checker.h"
@@ -163,6 +164,9 @@ static void record_footprint(Network *network, Result *result) {
     total->instructions += footprint.instructions;
     total->is_emulated |= footprint.is_emulated;
     result->output_rms = optional_real(footprint.output_rms);
+    result->bytes = optional_int((int64_t)footprint.traffic);
+    remark_on_threads(result, footprint.threads, footprint.is_emulated);
+    remark_on_algorithm(result, footprint.share_computed);
     if (footprint.instructions >= 0)
         result->instructions = optional_int(footprint.instructions);
 }

@@ -127,12 +127,14 @@ static void record_laps(Network *network, const Laps *laps) {
         record_layer(result, gather_times(laps, i));
         result->yardsticks = yardsticks_summarise(&laps->yardsticks);
         sum += result->time_ns->median;
+        if (!caveat)
+            limits_review(hosts.links, &network->cases[i], network->cases[i].rows, false);
     }
     for (const Case *test = network->cases; test < network->cases + layers; test++) {
         Result *result = test->rows->result;
         result->share = optional_real(result->time_ns->median / sum);
         if (!caveat)
-            limits_apply(hosts.links, test, test->rows, false);
+            limits_apply(test, test->rows, false);
     }
     NetworkResult *summary = network->summary;
     const LapTimes whole = gather_times(laps, layers);

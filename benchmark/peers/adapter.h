@@ -85,6 +85,11 @@ class Row {
         return *this;
     }
 
+    Row &does(AssayWork work) {
+        kernel.work = work;
+        return *this;
+    }
+
     // The registry keeps a pointer into the row, which must stay where it is.
     void enrol() {
         kernel.supports = supports.empty() ? nullptr : supports.c_str();
@@ -105,8 +110,6 @@ class Row {
         call->state = static_cast<Job *>(job);
         adapt(*job, *static_cast<const Operator *>(call->args));
         job->finish();
-        if (!job->copy_in.empty() || !job->copy_out.empty())
-            assay_note(call, "copies to and from the library's own formats are not timed");
     }
 
     static void take(const AssayCall *call, const std::vector<Step> &steps) {

@@ -52,6 +52,7 @@ static void prepare(AssayCall *call) {
                                leading_dimension(&op->dst), &queue, &bytes);
     const AssayShape floats = {(int)(bytes / sizeof(float)) + 1, 1, 1, 1};
     call->state = (void *)assay_gpu_scratch(call, ASSAY_F32, floats);
+    assay_note(call, "the host only calls CLBlast, which queues its own launches");
     assay_gpu_host_step(call, step);
 }
 

@@ -158,7 +158,8 @@ void instruments_finish(TimedKernel *member, Result *result) {
                          measurements_find(*measurements, "PMU Counter/CPU instructions") ||
                          measurements_find(*measurements, "Instructions/Instructions");
     const bool wanted = scales[PMU_CYCLES] || scales[PMU_INSTRUCTIONS] || scales[INSTRUCTIONS];
-    if (wanted && !armed->on_device && member->count > 0 && (!counted || settings.threads > 1))
+    if (wanted && !armed->on_device && member->count > 0 &&
+        (!counted || settings.threads > 1 || result->threads_used.is_set))
         texts_add(&result->infos, counted ? "pmu: the counts are those of the calling thread alone"
                                           : "pmu: hardware counters are not available here");
     measurements_free(&result->measurements);

@@ -16,12 +16,25 @@
 // A limit is itself a measurement, so a row must pass it by this much to be flagged.
 static const double ABOVE = 1.1;
 
-static LimitsList known; // changed only by a job that is alone
+// Every device is measured up to 64 MiB at least, which GLES guarantees twice over.
+enum { LEAST_WORKING_SETS = 14 };
 
-// `device` is NULL for the CPU.
-static char *cache_file(int host, const char *backend, const DeviceFacts *device) {
-    const Machine *facts = hosts.all[host].facts;
-    uint64_t key = hash_text((uint64_t)(device ? 0 : settings.threads), backend);
+// Only a job that is alone changes these.
+static LimitsList known;
+static Texts measured_again; // the names of devices
+
+static bool is_on_device(const Entry *kernel) {
+    return backend_is_device(backend_named(kernel->row.backend));
+}
+
+static const char *backend_of(const Entry *kernel) {
+    return is_on_device(kernel) ? kernel->row.backend : PORTABLE_BACKEND;
+}
+
+static char *cache_file(const Entry *kernel) {
+    const Machine *facts = hosts.all[kernel->host].facts;
+    const DeviceFacts *device = is_on_device(kernel) ? catalogue_device(kernel) : NULL;
+    uint64_t key = hash_text((uint64_t)(device ? 0 : settings.threads), backend_of(kernel));
     const char *const texts[] = {facts->cpu,
                                  facts->features,
                                  facts->cores,
@@ -61,40 +74,83 @@ static Limits *measure(Link *link, const Case *test, const char *backend) {
     return duplicate(&limits, sizeof limits);
 }
 
+static bool is_sound(const Limits *limits) {
+    const int count = limits->bandwidth.count;
+    bool sound = limits->gflops > 0 && count >= LEAST_WORKING_SETS && count <= MAX_WORKING_SETS;
+    for (int i = 0; i < count && sound; i++)
+        sound = limits->bandwidth.items[i].gbps > 0 &&
+                limits->bandwidth.items[i].bytes == (int64_t)FIRST_WORKING_SET << i;
+    return sound;
+}
+
 // Returns NULL if the file is missing or damaged.
 static Limits *load(const char *path) {
     json_t *saved = json_load_file(path, 0, NULL);
     Limits *limits = allocate(1, sizeof *limits);
     char *fault = record_from_json(&LIMITS_SCHEMA, limits, path, saved);
-    const bool is_sound = !fault && limits->gflops > 0 && limits->bandwidth.count > 0;
+    const bool is_usable = !fault && is_sound(limits);
     json_decref(saved);
     free(fault);
-    if (is_sound)
+    if (is_usable)
         return limits;
     record_free(&LIMITS_SCHEMA, limits);
     return NULL;
 }
 
-static Limits *load_or_measure(Link *link, const Case *test, const char *backend,
-                               const char *path) {
-    Limits *limits = load(path);
-    if (!limits && (limits = measure(link, test, backend))) {
-        OutputFile output = output_open(path);
-        record_print(output.file, &LIMITS_SCHEMA, limits);
-        output_commit(&output);
-    }
-    return limits;
+static void save(const char *path, const Limits *limits) {
+    OutputFile output = output_open(path);
+    record_print(output.file, &LIMITS_SCHEMA, limits);
+    output_commit(&output);
 }
 
-static void learn(Link *link, const Case *test, const Entry *kernel, bool on_device,
-                  const char *name) {
-    const char *backend = on_device ? kernel->row.backend : PORTABLE_BACKEND;
-    char *path = cache_file(kernel->host, backend, on_device ? catalogue_device(kernel) : NULL);
-    turn_go_alone();
-    if (!limits_find(known, name))
-        LIST_ADD(known,
-                 ((DeviceLimits){text_copy(name), load_or_measure(link, test, backend, path)}));
-    turn_rejoin();
+// A busy machine can only lower a measurement, so the better of two is the truer.
+static void keep_better(Limits *limits, const Limits *other) {
+    limits->gflops = fmax(limits->gflops, other->gflops);
+    for (int i = 0; i < assay_min(limits->bandwidth.count, other->bandwidth.count); i++)
+        limits->bandwidth.items[i].gbps =
+            fmax(limits->bandwidth.items[i].gbps, other->bandwidth.items[i].gbps);
+}
+
+static char *device_name(const Entry *kernel) {
+    return kernel->host ? text_format("%s of worker %d", backend_of(kernel), kernel->host + 1)
+                        : text_copy(backend_of(kernel));
+}
+
+// Returns NULL until the device has been met, and for a peer's own device.
+static DeviceLimits *device_of(const Entry *kernel) {
+    char *name = device_name(kernel);
+    DeviceLimits *device = (DeviceLimits *)limits_find(known, name);
+    free(name);
+    return backend_named(kernel->row.backend)->kind == BACKEND_FOREIGN ? NULL : device;
+}
+
+static void learn(Link *link, const Case *test, const Entry *kernel) {
+    char *path = cache_file(kernel);
+    Limits *limits = load(path);
+    if (!limits && (limits = measure(link, test, backend_of(kernel))))
+        save(path, limits);
+    LIST_ADD(known, ((DeviceLimits){device_name(kernel), limits}));
+    free(path);
+}
+
+static bool was_measured_again(const DeviceLimits *device) {
+    for (int i = 0; i < measured_again.count; i++)
+        if (text_equal(measured_again.items[i], device->device))
+            return true;
+    return false;
+}
+
+static void measure_again(Link *link, const Case *test, const Entry *kernel) {
+    DeviceLimits *device = device_of(kernel);
+    texts_add(&measured_again, device->device);
+    Limits *limits = measure(link, test, backend_of(kernel));
+    if (!limits)
+        return;
+    keep_better(limits, device->limits);
+    record_free(&LIMITS_SCHEMA, device->limits);
+    device->limits = limits;
+    char *path = cache_file(kernel);
+    save(path, limits);
     free(path);
 }
 
@@ -114,40 +170,66 @@ static int products_per_job(const Case *test) {
     return assay_types[test->plan.tensors[0].type].is_quantised ? 4 : 1;
 }
 
-static void record_share(Result *result, const Case *test, const DeviceLimits *device, bool cold) {
-    const double arithmetic = test->plan.flops / device->limits->gflops / products_per_job(test);
-    const double memory =
-        test->plan.bytes / bandwidth_for(device->limits, cold ? INFINITY : test->plan.bytes);
-    const double share = fmax(arithmetic, memory) / result->time_ns->median;
+// The least time in nanoseconds that the arithmetic could take, and that the memory could.
+typedef struct {
+    double arithmetic, memory;
+} LeastTimes;
+
+static LeastTimes least_times(const Limits *limits, const Case *test, const Result *result,
+                              bool cold) {
+    const double computed = result->share_computed.is_set ? result->share_computed.value : 1;
+    const double bytes = (double)result->bytes.value;
+    return (LeastTimes){computed * test->plan.flops / limits->gflops / products_per_job(test),
+                        bytes / bandwidth_for(limits, cold ? INFINITY : bytes)};
+}
+
+static double share_of_limit(LeastTimes least, const Result *result) {
+    return fmax(least.arithmetic, least.memory) / result->time_ns->median;
+}
+
+static bool casts_doubt(const Case *test, const Row *row, bool cold) {
+    const DeviceLimits *device = device_of(row->kernel);
+    return device->limits && !was_measured_again(device) &&
+           row->kernel->row.work != ASSAY_LESS_WORK &&
+           share_of_limit(least_times(device->limits, test, row->result, cold), row->result) > 1;
+}
+
+void limits_review(Link *links, const Case *test, const Row *row, bool cold) {
+    const Entry *kernel = row->kernel;
+    if (backend_named(kernel->row.backend)->kind == BACKEND_FOREIGN ||
+        (device_of(kernel) && !casts_doubt(test, row, cold)))
+        return;
+    // Another job may do the same while this one waits to be alone.
+    turn_go_alone();
+    if (!device_of(kernel))
+        learn(&links[kernel->host], test, kernel);
+    if (casts_doubt(test, row, cold))
+        measure_again(&links[kernel->host], test, kernel);
+    turn_rejoin();
+}
+
+void limits_apply(const Case *test, const Row *row, bool cold) {
+    const DeviceLimits *device = device_of(row->kernel);
+    if (!device || !device->limits)
+        return;
+    Result *result = row->result;
+    const LeastTimes least = least_times(device->limits, test, result, cold);
+    const double share = share_of_limit(least, result);
     if (!isfinite(share))
         return;
-    const RooflineShare roofline = {share, text_copy(arithmetic > memory ? "arithmetic" : "memory"),
-                                    text_copy(device->device)};
+    const RooflineShare roofline = {
+        share, text_copy(least.arithmetic > least.memory ? "arithmetic" : "memory"),
+        text_copy(device->device)};
     result->roofline = duplicate(&roofline, sizeof roofline);
     if (share > ABOVE)
         texts_add(&result->flags,
                   "above the roofline: it does less work than the operator counts, or the "
-                  "limit was measured on a busy machine");
-}
-
-void limits_apply(Link *links, const Case *test, const Row *row, bool cold) {
-    const Entry *kernel = row->kernel;
-    const bool on_device = backend_is_device(backend_named(kernel->row.backend));
-    const char *backend = on_device ? kernel->row.backend : PORTABLE_BACKEND;
-    if (backend_named(kernel->row.backend)->kind == BACKEND_FOREIGN)
-        return; // a peer's own device
-    char *name = kernel->host ? text_format("%s of worker %d", backend, kernel->host + 1)
-                              : text_copy(backend);
-    if (!limits_find(known, name))
-        learn(&links[kernel->host], test, kernel, on_device, name);
-    const DeviceLimits *device = limits_find(known, name);
-    if (device->limits)
-        record_share(row->result, test, device, cold);
-    free(name);
+                  "machine was busy each time that the limit was measured");
 }
 
 LimitsList limits_take(void) {
     const LimitsList taken = {known.items, known.count, .is_set = true};
     known = (LimitsList){0};
+    texts_free(&measured_again);
     return taken;
 }

@@ -4,8 +4,12 @@
 
 #include "runner/cases/case.h"
 
-// Gives a timed result its "roofline", and flags one that is above it.
-void limits_apply(Link *links, const Case *test, const Row *row, bool cold);
+// Loads or measures the roofline for a timed result. If the result beats it, it is measured again,
+// though only once in a run.
+void limits_review(Link *links, const Case *test, const Row *row, bool cold);
+
+// Gives a result that has been reviewed its "roofline", and flags one that is still above it.
+void limits_apply(const Case *test, const Row *row, bool cold);
 
 // The rooflines that have been used, by the name of their backend. The caller takes them.
 LimitsList limits_take(void);

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     double time; // of one call
     int round, epoch;
+    int threads; // that worked for it
 } Observation;
 
 typedef struct TimedKernel TimedKernel;

@@ -2,6 +2,7 @@
 
 #include "benchmark/runner/instruments.h"
 #include "benchmark/runner/limits.h"
+#include "benchmark/runner/remarks.h"
 #include "core/base.h"
 #include "runner/cases/selection.h"
 #include "validation/runner/checker.h"
@@ -154,6 +155,19 @@ static void record_rivalry(const TimingGroup *group, const TimedKernel *member, 
     free(name);
 }
 
+// The most that a quarter of its samples reached. That leaves out a thread which has nothing to do
+// with the kernel, and wakes now and then.
+static int threads_used(const TimedKernel *member) {
+    const int quorum = member->count > 1 ? assay_max(member->count / 4, 2) : 1;
+    for (int threads = 1;; threads++) {
+        int beyond = 0;
+        for (int i = 0; i < member->count; i++)
+            beyond += member->observations[i].threads > threads;
+        if (beyond < quorum)
+            return assay_max(threads, member->armed.threads);
+    }
+}
+
 static void record(const TimingGroup *group, TimedKernel *member) {
     const Row *row = member->row;
     Result *result = row->result;
@@ -172,6 +186,9 @@ static void record(const TimingGroup *group, TimedKernel *member) {
         texts_add(&result->infos, "emulated, so not timed");
     else if (!member->is_timed)
         texts_add(&result->infos, "too slow to be timed");
+    remark_on_threads(result, threads_used(member), member->armed.is_emulated);
+    remark_on_algorithm(result, member->armed.share_computed);
+    remark_on_untimed(result, &group->test->op->op, member->armed.untimed);
     if (member->measurements.is_set)
         instruments_finish(member, result);
     if (member->rival)
@@ -180,9 +197,40 @@ static void record(const TimingGroup *group, TimedKernel *member) {
         return;
     record_samples(member, result);
     record_conditions(group, member, result);
-    if (group->method->gate_risk == 0 && !host_caveat(&hosts.all[member->kernel->host]) &&
-        !member->kernel->is_reference && !member->armed.has_host_steps)
-        limits_apply(group->links, group->test, row, group->method->cold);
+}
+
+// How much an operator touches may depend on its data, which only a worker has.
+static void record_traffic(const TimingGroup *group) {
+    const Case *test = group->test;
+    Link *link = &group->links[test->op->host];
+    if (group->count == 0 || checker_select(group->links, test->op->host, test) != STATUS_PASSED)
+        return;
+    link_begin(link, REQUEST_TRAFFIC);
+    if (link_ask(link, case_timeout(test)) != STATUS_PASSED) {
+        warn_user("while the bytes of %s were counted, %s", test->op->op.name, link->fault);
+        return;
+    }
+    double bytes;
+    WIRE(&link->reply, bytes);
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++)
+        row->result->bytes = optional_int((int64_t)bytes);
+}
+
+// The roofline is measured for the device alone, and for the threads that were given.
+static bool has_limit(const TimingGroup *group, const TimedKernel *member) {
+    const Result *result = member->row->result;
+    return result->time_ns && !result->threads_used.is_set && group->method->gate_risk == 0 &&
+           !host_caveat(&hosts.all[member->kernel->host]) && !member->kernel->is_reference &&
+           !member->armed.has_host_steps;
+}
+
+static void record_limits(const TimingGroup *group) {
+    for (const TimedKernel *each = group->members; each < group->members + group->count; each++)
+        if (has_limit(group, each))
+            limits_review(group->links, group->test, each->row, group->method->cold);
+    for (const TimedKernel *each = group->members; each < group->members + group->count; each++)
+        if (has_limit(group, each))
+            limits_apply(group->test, each->row, group->method->cold);
 }
 
 static void finish(TimingGroup *group) {
@@ -191,6 +239,8 @@ static void finish(TimingGroup *group) {
         for (TimedKernel *each = group->members; each < group->members + group->count; each++)
             if (!each->is_older && (each->verdict.status != STATUS_PASSED) == failed)
                 record(group, each);
+    record_traffic(group);
+    record_limits(group);
     timing_group_free(group);
 }
 

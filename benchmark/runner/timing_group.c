@@ -131,7 +131,8 @@ static void observe(TimingGroup *group, TimedKernel *member, int round, int epoc
     // A device's timer gives nothing for a sample in which its clock changed.
     const int64_t time =
         member->by_device_timer && sample.device_time > 0 ? sample.device_time : sample.host_time;
-    const Observation observation = {fmax((double)time, 1) / (double)member->batch, round, epoch};
+    const Observation observation = {fmax((double)time, 1) / (double)member->batch, round, epoch,
+                                     sample.threads};
     APPEND(member->observations, member->count, observation);
     instruments_record(member, &sample);
 }

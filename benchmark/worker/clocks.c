@@ -1,7 +1,9 @@
 #include "benchmark/worker/clocks.h"
 
+#include "benchmark/worker/census.h"
 #include "core/base.h"
 #include "worker/emulation.h"
+#include "worker/kernel_threads.h"
 
 #include <stdio.h>
 
@@ -32,11 +34,16 @@ void time_calls(const Call *call, int64_t count, Sample *sample) {
     note_stamps(call, stamps, stamp_count, sample);
 }
 
-int64_t count_instructions(const Call *call) {
-    const int64_t first = emulation_count();
+int64_t count_instructions(const Call *call, int *threads) {
+    await_idle_threads(USUAL_IDLE_WAIT_NS);
+    census_begin(call);
+    const int64_t first = emulation_count(CALLING_THREAD);
     call_repeat(call, 0);
-    const int64_t second = emulation_count();
+    const int64_t second = emulation_count(CALLING_THREAD);
     call_repeat(call, 1);
+    const int64_t third = emulation_count(CALLING_THREAD);
+    const Census census = census_end(call);
+    *threads = census.threads;
     // The first span has the same overhead as the second, but does not run the kernel.
-    return first < 0 ? -1 : emulation_count() - second - (second - first);
+    return first < 0 ? -1 : third - second - (second - first) + census.others_work;
 }

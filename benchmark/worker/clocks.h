@@ -11,7 +11,8 @@ void time_calls(const Call *call, int64_t count, Sample *sample);
 // Fills in the sample's device time and steps.
 void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample);
 
-// Runs the call once, under emulation. Returns -1 if nothing counts.
-int64_t count_instructions(const Call *call);
+// Runs the call once, under emulation. Returns the instructions of all the `threads` that worked
+// for it, or -1 if nothing counts.
+int64_t count_instructions(const Call *call, int *threads);
 
 #endif

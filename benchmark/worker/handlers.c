@@ -4,8 +4,10 @@
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/roofline.h"
 #include "benchmark/worker/sample.h"
+#include "benchmark/worker/untimed.h"
 #include "benchmark/worker/yardsticks.h"
 #include "core/base.h"
+#include "validation/worker/answers.h"
 #include "validation/worker/check.h"
 #include "validation/worker/sampling.h"
 #include "worker/crash.h"
@@ -13,7 +15,9 @@
 #include "worker/emulation.h"
 #include "worker/problem.h"
 #include "worker/registry.h"
+#include "worker/traffic.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -53,6 +57,7 @@ static Armed describe_armed(TestCase *test_case, Slot *slot) {
     const Testbed *testbed = slot->testbed;
     const Call *call = testbed->call;
     Armed armed = {.instructions = -1,
+                   .share_computed = call->share_computed,
                    .is_emulated =
                        emulation_active() || (testbed->device && testbed->device->is_emulated),
                    .on_device = testbed->device != NULL,
@@ -61,7 +66,7 @@ static Armed describe_armed(TestCase *test_case, Slot *slot) {
                    .keeps_memory = testbed->kernel->row.release != NULL,
                    .core = sched_getcpu()};
     if (armed.is_emulated && !testbed->device)
-        armed.instructions = count_slot(test_case, slot);
+        count_slot(test_case, slot, &armed);
     if (!slot->is_checked)
         armed.is_too_slow =
             reference_seconds(testbed->instance, test_case_inputs(test_case, FILL_RANDOM)) >
@@ -93,6 +98,10 @@ static char *handle_arm(Wire *request, Wire *reply) {
     *slot = (Slot){.testbed = testbed_create(kernel, &test_case->instance, setting),
                    .is_checked = !text_equal(kernel->row.variant, REFERENCE_VARIANT)};
     Verdict verdict = {0};
+    const uint32_t read_by_prepare =
+        kernel->is_outside && kernel->row.prepare && !problem_pending()
+            ? untimed_watch_prepare(slot->testbed, test_case_inputs(test_case, FILL_RANDOM))
+            : 0;
     if (slot->is_checked) {
         const Trial trial = {.fill = FILL_RANDOM, .context = "on the buffers for timing"};
         check_trial(test_case, slot->testbed, &trial, setting.threads, POISON_NAN, &verdict);
@@ -103,6 +112,7 @@ static char *handle_arm(Wire *request, Wire *reply) {
     Armed armed = {0};
     if (verdict.status == STATUS_PASSED) {
         armed = describe_armed(test_case, slot);
+        untimed_find(slot->testbed, read_by_prepare, armed.untimed);
         testbed_restore_data(slot->testbed, test_case_inputs(test_case, FILL_RANDOM));
         verdict.status = problem_take(&verdict.errors);
     }
@@ -163,6 +173,32 @@ static char *handle_roofline(Wire *request, Wire *reply) {
     return NULL;
 }
 
+static double bytes_of_lists(const Instance *instance, DataSet *set) {
+    double bytes = 0;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        if (!instance_has_list(instance, i))
+            continue;
+        answers_compute(instance, set, 0);
+        const AssayTensor *list = &set->tensors[i];
+        bytes +=
+            fmin((double)set->lists[i].sure, list->shape.height) * (double)assay_row_bytes(list);
+    }
+    return bytes;
+}
+
+static char *handle_traffic(Wire *request, Wire *reply) {
+    (void)request;
+    TestCase *test_case = test_case_current();
+    const Instance *instance = &test_case->instance;
+    DataSet *set = test_case_inputs(test_case, FILL_RANDOM);
+    crash_set_context("in the fixture, not in the kernel");
+    void *args = instance_args(instance, set->tensors);
+    double bytes = traffic_of(instance, args) + bytes_of_lists(instance, set);
+    free(args);
+    WIRE(reply, bytes);
+    return NULL;
+}
+
 const Handler BENCHMARK_HANDLERS[] = {
     {REQUEST_ARM, handle_arm},
     {REQUEST_SAMPLE, handle_sample},
@@ -173,5 +209,6 @@ const Handler BENCHMARK_HANDLERS[] = {
     {REQUEST_CORE, handle_core},
     {REQUEST_ROOFLINE, handle_roofline},
     {REQUEST_YARDSTICKS, handle_yardsticks},
+    {REQUEST_TRAFFIC, handle_traffic},
     {0},
 };

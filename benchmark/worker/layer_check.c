@@ -1,12 +1,15 @@
 #include "benchmark/worker/layer_check.h"
 
+#include "benchmark/worker/census.h"
 #include "benchmark/worker/clocks.h"
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/testbed.h"
 #include "worker/crash.h"
 #include "worker/emulation.h"
+#include "worker/kernel_threads.h"
 #include "worker/problem.h"
+#include "worker/traffic.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -117,9 +120,29 @@ static void judge_outputs(const Call *call, const DataSet *set, Verdict *verdict
     footprint->output_rms = sqrt(squares / count);
 }
 
+// Returns how long that took.
+static int64_t run_once(const Call *call, Footprint *footprint) {
+    const bool takes_census = !call->device && !emulation_active();
+    if (takes_census) {
+        await_idle_threads(USUAL_IDLE_WAIT_NS);
+        census_begin(call);
+    }
+    const int64_t start = clock_ns();
+    if (emulation_active())
+        footprint->instructions = count_instructions(call, &footprint->threads);
+    else
+        call_run_checked(call, (Rubbish){NAN_BYTE});
+    const int64_t time = clock_ns() - start;
+    if (takes_census)
+        footprint->threads = census_end(call).threads;
+    return time;
+}
+
 void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict,
                  Footprint *footprint) {
     DataSet *set = copy_inputs(call);
+    footprint->share_computed = call->share_computed;
+    footprint->traffic = traffic_of(call->instance, call->base.args);
     set->seed = test_case->seed;
     set->sample_after = test_case->may_sample ? REFERENCE_SECONDS : 0;
     if (!problem_pending()) {
@@ -127,12 +150,7 @@ void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict,
         verdict->sampled = set->sampled;
         poison_outputs(call);
         crash_set_context("on the layer's own input");
-        const int64_t start = clock_ns();
-        if (emulation_active())
-            footprint->instructions = count_instructions(call);
-        else
-            call_run_checked(call, (Rubbish){NAN_BYTE});
-        verdict->phases.first_call = clock_ns() - start;
+        verdict->phases.first_call = run_once(call, footprint);
         call_check_allocations(call);
     }
     if (!problem_pending())

@@ -1,5 +1,6 @@
 #include "benchmark/worker/measure.h"
 
+#include "benchmark/worker/census.h"
 #include "benchmark/worker/clocks.h"
 #include "benchmark/worker/counters.h"
 #include "benchmark/worker/evict.h"
@@ -8,6 +9,8 @@
 void measure(const Testbed *testbed, const Order *order, int64_t count, Sample *sample) {
     if (order->cold)
         evict_caches(testbed);
+    if (order->cold && !testbed->device)
+        census_begin(testbed->call); // since emptying the caches was not the kernel's work
     threads_time_dispatches(order->with_scheduler ? &sample->scheduler_time : NULL);
     if (order->with_counters)
         counters_start();

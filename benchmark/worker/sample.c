@@ -1,5 +1,6 @@
 #include "benchmark/worker/sample.h"
 
+#include "benchmark/worker/census.h"
 #include "benchmark/worker/clocks.h"
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/measure.h"
@@ -9,14 +10,13 @@
 #include "worker/problem.h"
 #include "worker/threads.h"
 
-int64_t count_slot(TestCase *test_case, Slot *slot) {
+void count_slot(TestCase *test_case, Slot *slot, Armed *armed) {
     const DataSet *set = audit_data(test_case, slot, FILL_RANDOM);
     if (!testbed_consumes_data(slot->testbed))
         audit_spoil(slot, set);
     restore_data(slot->testbed, set);
-    const int64_t count = count_instructions(slot->testbed->call);
+    armed->instructions = count_instructions(slot->testbed->call, &armed->threads);
     audit_outputs(test_case, slot, FILL_RANDOM);
-    return count;
 }
 
 // The inputs change after the warm-up, so that no timed batch starts on data that the kernel has
@@ -59,6 +59,8 @@ void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sa
     call_set_threads(testbed->call);
     if (!has_threads)
         core_enter(order->core);
+    if (!testbed->device)
+        census_begin(testbed->call);
     threads_spin(true);
     if (consumes_data) {
         audit_switch_inputs(test_case, slot, set);
@@ -67,6 +69,8 @@ void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sa
         measure_batch(test_case, slot, fill, order, sample);
     }
     threads_spin(false);
+    if (!testbed->device)
+        sample->threads = census_end(testbed->call).threads;
     const int64_t start = clock_ns();
     audit_outputs(test_case, slot, fill);
     if (consumes_data)
@@ -74,8 +78,7 @@ void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sa
     else if (order->batch > 1)
         audit_one_more_call(test_case, slot, fill);
     sample->audit_time = clock_ns() - start;
-    if (has_threads)
+    core_leave();
+    if (has_threads || sample->threads > 1)
         await_idle_threads(USUAL_IDLE_WAIT_NS);
-    else
-        core_leave();
 }

@@ -8,7 +8,7 @@
 // Faults go to problem_report().
 void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sample);
 
-// Runs the kernel once under emulation, and checks that run too. Returns -1 if nothing counts.
-int64_t count_slot(TestCase *test_case, Slot *slot);
+// Runs the kernel once under emulation, and checks that run too. Sets `instructions` and `threads`.
+void count_slot(TestCase *test_case, Slot *slot, Armed *armed);
 
 #endif

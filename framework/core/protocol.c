@@ -8,6 +8,7 @@
 
 const char *const STATUS_NAMES[STATUS_COUNT] = {"passed",  "failed",  "crashed",
                                                 "timeout", "skipped", "reference"};
+const char *const WORK_NAMES[ASSAY_MORE_WORK + 1] = {"same", "less", "more"};
 
 void wire_operator(Wire *wire, AssayOperator *op) {
     wire_text(wire, &op->name);
@@ -57,6 +58,8 @@ void wire_kernel(Wire *wire, AssayKernel *kernel) {
     WIRE(wire, kernel->align);
     WIRE(wire, kernel->overwrite);
     wire_text(wire, &kernel->error_model);
+    WIRE(wire, kernel->work);
+    wire_expect(wire, (unsigned)kernel->work <= ASSAY_MORE_WORK);
 }
 
 void wire_values(Wire *wire, const AssayOperator *op, Value *values) {
@@ -85,6 +88,7 @@ void wire_plan(Wire *wire, const AssayOperator *op, Plan *plan) {
         snprintf(plan->refusal, sizeof plan->refusal, "%s", refusal ? refusal : "");
     WIRE(wire, plan->flops);
     WIRE(wire, plan->bytes);
+    WIRE(wire, plan->traffic);
     for (int i = 0, count = *plan->refusal ? 0 : operator_tensor_count(op); i < count; i++)
         wire_tensor_form(wire, &plan->tensors[i]);
 }

@@ -42,13 +42,16 @@ typedef enum {
 } Status;
 
 extern const char *const STATUS_NAMES[STATUS_COUNT];
+extern const char *const WORK_NAMES[ASSAY_MORE_WORK + 1];
 
 #define REFERENCE_VARIANT "reference"
 
 // What an operator makes of a case's parameters.
 typedef struct {
     char refusal[160]; // empty when they are valid
-    double flops, bytes;
+    double flops;
+    double bytes;   // of the tensors that are in use
+    double traffic; // the bytes of them that must be read or written; see worker/traffic.h
     AssayTensor tensors[ASSAY_MAX_TENSORS]; // dense, with no memory
 } Plan;
 

@@ -68,6 +68,8 @@ typedef struct {
     char *backend, *op, *variant, *suite;
     LIST_OF(ParamText) params; // not set in a check on a whole suite
     OptionalInt flops, bytes;
+    char *work;
+    OptionalReal share_computed; // of the flops, if its algorithm needs fewer
     char *tuning;
     char *fingerprint, *basis;
     Texts errors, expected_errors, infos, flags;
@@ -87,6 +89,7 @@ typedef struct {
     Times *time_ns;
     Reals samples_ns;
     OptionalInt batch, instructions;
+    OptionalInt threads_used; // if more than it was given
     OptionalReal sampling_seconds;
     char *timer, *cache;
     Measurements measurements;

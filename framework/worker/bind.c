@@ -93,6 +93,8 @@ static const AssayTensor *make_copy(Call *call, const BoundArg *bound, AssayTens
     }
     call->refresh = refresh_copies;
     call->has_copies = true;
+    const char *name = call->instance->op->tensors[bound->tensor].name;
+    assay_note(&call->base, "not timed: the conversion %s(%s)", CASTS[bound->cast].name, name);
     return copy;
 }
 

@@ -18,6 +18,7 @@ static const size_t MAX_IDLE_BYTES = (size_t)1 << 30;
 static Buffer pool[MAX_BUFFERS];
 static int pool_size;
 
+static atomic_bool watched[MAX_BUFFERS], touched[MAX_BUFFERS];
 static atomic_bool side_opened[MAX_BUFFERS][2];
 static _Atomic(const Buffer *) strayed;
 static atomic_bool strayed_past_end, strayed_writing;
@@ -114,11 +115,33 @@ void buffer_release(Buffer *buffer) {
         buffer->users--;
 }
 
+static bool open_pages(const Buffer *buffer) {
+    return mprotect(buffer->start, capacity(buffer), PROT_READ | PROT_WRITE) == 0;
+}
+
+void buffer_watch(const Buffer *buffer) {
+    touched[buffer - pool] = false;
+    watched[buffer - pool] = true;
+    mprotect(buffer->start, capacity(buffer), PROT_NONE);
+}
+
+bool buffer_was_touched(const Buffer *buffer) {
+    open_pages(buffer);
+    watched[buffer - pool] = false;
+    return touched[buffer - pool];
+}
+
 static char *guard_of(const Buffer *buffer, bool past_end) {
     return past_end ? buffer->end : buffer->start - GUARD;
 }
 
 bool buffers_forgive(const void *address) {
+    for (int i = 0; i < pool_size; i++) {
+        if (watched[i] && (uintptr_t)address - (uintptr_t)pool[i].start < capacity(&pool[i])) {
+            touched[i] = true;
+            return open_pages(&pool[i]);
+        }
+    }
     for (int i = 0; i < 2 * pool_size; i++) {
         const Buffer *buffer = &pool[i / 2];
         const bool past_end = i % 2;

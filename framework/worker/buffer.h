@@ -23,14 +23,18 @@ void buffer_release(Buffer *buffer);
 // Gives back all that is not in use.
 void buffers_trim(void);
 
+// Tells whether anything reads or writes a buffer's host memory between the two calls.
+void buffer_watch(const Buffer *buffer);
+bool buffer_was_touched(const Buffer *buffer);
+
 // An access to the pages beside a buffer.
 typedef struct {
     const Buffer *buffer;
     bool past_end, wrote;
 } StrayAccess;
 
-// For the signal handler. If the address lies beside a buffer, this notes it and opens
-// the pages, so that the kernel can go on.
+// For the signal handler. If the address lies beside a buffer or in one that is watched, this notes
+// it and opens the pages, so that the kernel can go on.
 bool buffers_forgive(const void *address);
 
 // The first stray access since the pages were last closed; its buffer is NULL if there was none.

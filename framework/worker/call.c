@@ -22,6 +22,45 @@ static void judge_tuning(const Call *call) {
     free(message);
 }
 
+static void note_row(const AssayCall *call, const AssayKernel *row) {
+    if (row->difference)
+        assay_note(call, "differs from the reference: %s", row->difference);
+    if (row->work != ASSAY_SAME_WORK)
+        assay_note(call, "does %s work than the operator, so its time is not like for like",
+                   WORK_NAMES[row->work]);
+    if (row->tolerance > 0)
+        assay_note(call, "checked with a tolerance of %g", row->tolerance);
+    if (row->outliers > 0)
+        assay_note(call, "checked on ordinary data only, and %g%% of an output may differ",
+                   100 * row->outliers);
+    if (row->overwrite > 0)
+        assay_note(call, "may write %d bytes past the end of each row", row->overwrite);
+}
+
+static void note_host_steps(const Call *call) {
+    for (int i = 0; i < call->step_count; i++)
+        if (call->steps[i].on_host)
+            assay_note(&call->base, "step %d of %d runs on the host, and is part of its time",
+                       i + 1, call->step_count);
+}
+
+static void find_share_computed(Call *call) {
+    const AssayOperator *op = call->instance->op;
+    call->share_computed = op->share_computed ? op->share_computed(call->base.args, NULL) : 1;
+    if (!op->share_computed || call->error_model == 0)
+        return;
+    char model[WORD_SIZE];
+    const char *models = op->error_models;
+    for (int i = 0; i < call->error_model; i++)
+        next_word(&models, model);
+    const double share = op->share_computed(call->base.args, model);
+    if (share != call->share_computed)
+        assay_note(&call->base,
+                   "its GFLOP/s are those of the direct sum; %s makes %.0f%% of those products",
+                   model, 100 * share);
+    call->share_computed = share;
+}
+
 Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
                    const AssayTensor *tensors, int threads, ScratchSharing sharing) {
     Call *call = allocate(1, sizeof *call);
@@ -33,22 +72,15 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
                    .has_copies = kernel->row.copy_in || kernel->row.copy_out,
                    .sharing = sharing};
     assay_set_error_model(&call->base, kernel->row.error_model);
-    if (kernel->row.difference)
-        assay_note(&call->base, "differs from the reference: %s", kernel->row.difference);
-    if (kernel->row.tolerance > 0)
-        assay_note(&call->base, "checked with a tolerance of %g", kernel->row.tolerance);
-    if (kernel->row.outliers > 0)
-        assay_note(&call->base, "checked on ordinary data only, and %g%% of an output may differ",
-                   100 * kernel->row.outliers);
-    if (kernel->row.overwrite > 0)
-        assay_note(&call->base, "may write %d bytes past the end of each row",
-                   kernel->row.overwrite);
+    note_row(&call->base, &kernel->row);
     call_set_threads(call);
     kernel_code_begin();
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
     if (!device)
-        kernel_code_end();
+        kernel_code_end((ThreadOrigin){kernel, threads});
+    note_host_steps(call);
+    find_share_computed(call);
     if (kernel->tuning)
         judge_tuning(call);
     if (device ? call->step_count == 0 : !kernel->row.run)
@@ -260,11 +292,23 @@ void call_run_checked(const Call *call, Rubbish rubbish) {
     fetch_copies(call);
 }
 
+static const char *name_of_tensor(const Call *call, const AssayTensor *tensor) {
+    for (int i = 0; tensor && i < call->instance->tensor_count; i++)
+        if (call->tensors[i].data == tensor->data)
+            return call->instance->op->tensors[i].name;
+    return "its own memory";
+}
+
 void call_add_launch(Call *call, const Launch *launch) {
     if (!call->device)
         problem_report(STATUS_FAILED, "only a kernel for a device can launch");
-    for (int i = 0; i < launch->arg_count; i++)
-        call->has_copies |= launch->args[i].kind == ASSAY_ARG_IMAGE;
+    for (const AssayArg *arg = launch->args; arg < launch->args + launch->arg_count; arg++) {
+        if (arg->kind != ASSAY_ARG_IMAGE)
+            continue;
+        call->has_copies = true;
+        assay_note(&call->base, "not timed: copying %s to or from an image",
+                   name_of_tensor(call, arg->tensor));
+    }
     void *bound = call->device && !problem_pending() ? call->device->calls->bind(launch) : NULL;
     if (bound)
         APPEND(call->steps, call->step_count, ((Step){.launch = bound}));

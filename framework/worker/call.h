@@ -38,7 +38,8 @@ typedef struct {
     Allocation *allocations;
     Step *steps;
     int allocation_count, step_count;
-    int error_model; // as AssayElement numbers them
+    int error_model;       // as AssayElement numbers them
+    double share_computed; // of the operator's flops, by that model's algorithm
     bool has_host_steps;
     bool has_copies; // it works on copies of its tensors
     bool is_tuned;   // it has asked for some of its kernel's tuning

@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "worker/traffic.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,7 +51,7 @@ bool instance_define(Instance *instance, const AssayOperator *op, const Value *v
     instance->tensor_count = operator_tensor_count(op);
     memmove(instance->values, values, (size_t)operator_param_count(op) * sizeof *values);
     Plan *plan = &instance->plan;
-    plan->flops = plan->bytes = 0;
+    plan->flops = plan->bytes = plan->traffic = 0;
     if (refuse_large_shape(plan, op, values))
         return false;
     void *args = args_with_params(op, values);
@@ -61,6 +62,7 @@ bool instance_define(Instance *instance, const AssayOperator *op, const Value *v
         plan_tensor(plan, &op->tensors[i], &plan->tensors[i]);
     }
     plan->flops = op->flops && !*plan->refusal ? op->flops(args) : 0;
+    plan->traffic = *plan->refusal ? 0 : traffic_of(instance, args);
     free(args);
     return !*plan->refusal;
 }

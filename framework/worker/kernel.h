@@ -11,6 +11,7 @@ typedef struct {
     const char *tuning; // or NULL
     bool is_outside;    // from a manifest or a plug-in
     Plugin *plugin;     // or NULL
+    void *library;      // that it was loaded from, or NULL
 
     // omp_set_num_threads(), if the kernel's library is linked with OpenMP.
     void (*set_openmp_threads)(int count);

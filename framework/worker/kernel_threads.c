@@ -17,30 +17,20 @@
 
 #define TASKS "/proc/self/task"
 
-enum { MAX_LISTED = 1024, IDLE_POLL_US = 50 };
+enum { IDLE_POLL_US = 50 };
 enum { MOST_PAUSES = 24, PAUSE_NS = 10000, LEAST_BURST_NS = 4000, MOST_BURST_NS = 16000 };
-
-typedef struct {
-    pid_t id;
-    bool is_kernels;
-} Thread;
-
-typedef struct {
-    Thread items[MAX_LISTED];
-    int count;
-} Threads;
 
 static Threads known;
 
-// Lists the worker's threads. `is_kernels` says whether those that are new belong to a kernel.
-static void list_threads(Threads *threads, bool is_kernels) {
+// Lists the worker's threads. Those that are new get `origin`.
+static void list_threads(Threads *threads, ThreadOrigin origin) {
     DIR *tasks = opendir(TASKS);
     threads->count = 0;
     for (const struct dirent *task; tasks && (task = readdir(tasks));) {
-        Thread thread = {(pid_t)strtol(task->d_name, NULL, 10), is_kernels};
+        Thread thread = {(pid_t)strtol(task->d_name, NULL, 10), origin};
         for (int i = 0; i < known.count; i++)
             thread = known.items[i].id == thread.id ? known.items[i] : thread;
-        if (thread.id > 0 && threads->count < MAX_LISTED)
+        if (thread.id > 0 && threads->count < MAX_LISTED_THREADS)
             threads->items[threads->count++] = thread;
     }
     if (tasks)
@@ -48,7 +38,7 @@ static void list_threads(Threads *threads, bool is_kernels) {
 }
 
 // The folder has a link for each thread, and counting those is far quicker than listing them.
-static void note_new_threads(bool is_kernels) {
+static void note_new_threads(ThreadOrigin origin) {
     static int folder = -1;
     static nlink_t last_links;
     if (folder < 0)
@@ -58,22 +48,26 @@ static void note_new_threads(bool is_kernels) {
         return;
     last_links = facts.st_nlink;
     Threads now;
-    list_threads(&now, is_kernels);
+    list_threads(&now, origin);
     known = now;
 }
 
 void kernel_code_begin(void) {
-    note_new_threads(false);
+    note_new_threads((ThreadOrigin){0});
 }
 
-void kernel_code_end(void) {
-    note_new_threads(true);
+void kernel_code_end(ThreadOrigin origin) {
+    note_new_threads(origin);
+}
+
+const Threads *known_threads(void) {
+    return &known;
 }
 
 bool kernels_have_own_threads(void) {
     int count = 0;
     for (int i = 0; i < known.count; i++)
-        count += known.items[i].is_kernels;
+        count += known.items[i].origin.owner != NULL;
     return count > threads_helper_count();
 }
 
@@ -82,7 +76,7 @@ typedef struct {
     atomic_int pauses;
 } Interrupter;
 
-static Interrupter interrupters[MAX_LISTED];
+static Interrupter interrupters[MAX_LISTED_THREADS];
 
 // Lets the thread run for a random time before its next pause. The time grows with each few pauses,
 // so that some fall late in a long call.
@@ -133,24 +127,28 @@ void kernel_threads_interrupt(bool on) {
         NULL);
     const pid_t caller = gettid();
     for (const Thread *thread = known.items; thread < known.items + known.count; thread++)
-        if (thread->is_kernels || thread->id == caller)
+        if (thread->origin.owner || thread->id == caller)
             count += create_timer(&interrupters[count], thread->id);
     for (int i = count - 1; i >= 0; i--)
         start_burst(&interrupters[i]);
 }
 
+bool thread_is_running(pid_t id) {
+    char *path = text_format(TASKS "/%d/stat", (int)id);
+    char *line = read_first_line(path);
+    const char *name_end = line ? strrchr(line, ')') : NULL;
+    const bool is_running = name_end && strncmp(name_end, ") R", 3) == 0;
+    free(line);
+    free(path);
+    return is_running;
+}
+
 static int count_running_threads(void) {
     Threads all;
-    list_threads(&all, false);
+    list_threads(&all, (ThreadOrigin){0});
     int running = 0;
-    for (int i = 0; i < all.count; i++) {
-        char *path = text_format(TASKS "/%d/stat", (int)all.items[i].id);
-        char *line = read_first_line(path);
-        const char *name_end = line ? strrchr(line, ')') : NULL;
-        running += name_end && strncmp(name_end, ") R", 3) == 0;
-        free(line);
-        free(path);
-    }
+    for (int i = 0; i < all.count; i++)
+        running += thread_is_running(all.items[i].id);
     return running;
 }
 

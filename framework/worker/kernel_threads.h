@@ -4,10 +4,33 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+    const void *owner; // a Kernel, a library or the pool; NULL for any other thread, as a driver's
+    int given;         // how many threads the owner had been told to use
+} ThreadOrigin;
+
+typedef struct {
+    pid_t id;
+    ThreadOrigin origin;
+} Thread;
+
+enum { MAX_LISTED_THREADS = 1024 };
+
+typedef struct {
+    Thread items[MAX_LISTED_THREADS];
+    int count;
+} Threads;
 
 // Threads that start between these two count as kernels' threads.
 void kernel_code_begin(void);
-void kernel_code_end(void);
+void kernel_code_end(ThreadOrigin origin);
+
+// All of the worker's threads, as the last of those two calls found them.
+const Threads *known_threads(void);
+
+bool thread_is_running(pid_t id);
 
 // Whether any of them is not the pool's.
 bool kernels_have_own_threads(void);

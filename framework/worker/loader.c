@@ -43,7 +43,7 @@ void *loader_open(Wire *request, char **refusal) {
     registry_end_bundled();
     kernel_code_begin();
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    kernel_code_end();
+    kernel_code_end((ThreadOrigin){handle});
     *refusal = handle ? NULL : text_copy(dlerror());
     // A plug-in for another ABI may fail to load for want of a function. Loading it lazily lets it
     // report its version, which is the better message.

@@ -85,6 +85,8 @@ void registry_add_kernel(const Kernel *kernel) {
         refuse(
             "%s/%s/%s: outliers must be a share below 1, and need a `difference` to explain them",
             row->backend, row->op, row->variant);
+    else if ((unsigned)row->work > ASSAY_MORE_WORK)
+        refuse("%s/%s/%s: work must be one of AssayWork", row->backend, row->op, row->variant);
     else if (row->align < 0 || row->align > 4096 || (row->align & (row->align - 1)))
         refuse("%s/%s/%s: align must be a power of two up to 4096", row->backend, row->op,
                row->variant);
@@ -113,6 +115,7 @@ void registry_set_library(int first, void *library, Plugin *plugin) {
     for (int i = first; i < kernel_count; i++) {
         memcpy(&kernels[i]->set_openmp_threads, &symbol, sizeof symbol);
         kernels[i]->plugin = plugin;
+        kernels[i]->library = library;
     }
 }
 

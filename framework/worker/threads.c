@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "worker/cpu.h"
+#include "worker/kernel_threads.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -123,6 +124,12 @@ void assay_parallel(const AssayCall *call, int count, AssayTask *task) {
 }
 
 void threads_run(int threads, AssayContextTask *task, const void *context) {
+    // Kernels will run on these helpers too, so they must not be taken for a driver's threads.
+    if (threads > started) {
+        kernel_code_begin();
+        start_helpers(threads);
+        kernel_code_end((ThreadOrigin){helpers, threads});
+    }
     dispatch(threads, threads, task, context);
 }
 

@@ -9,10 +9,10 @@ ROOT = Path(__file__).resolve().parents[2]
 speed = runpy.run_path(str(ROOT / "tools/measure/speed"))
 
 
-def result(kernel, case, *infos, **figures):
+def result(kernel, case, work="same", **figures):
     backend, variant = kernel.split("/")
     name = f"{backend}/GEMM/{variant}/Headline@{case}"
-    return {name: {"operator": "GEMM", "infos": list(infos), **figures}}
+    return {name: {"operator": "GEMM", "work": work, **figures}}
 
 
 def test_a_case_is_held_against_its_best_peer_that_does_like_work():
@@ -20,7 +20,9 @@ def test_a_case_is_held_against_its_best_peer_that_does_like_work():
         **result("AVX2/default", "M=1"),
         **result("CPU/slow", "M=1", speedup={"ratio": 0.25}),
         **result("CPU/fast", "M=1", speedup={"ratio": 0.5}),
-        **result("CPU/lazy", "M=1", "it does less work", speedup={"ratio": 4}),
+        **result("CPU/lazy", "M=1", "less", speedup={"ratio": 4}),
+        **result("AVX2/default", "M=4"),
+        **result("CPU/laboured", "M=4", "more", speedup={"ratio": 0.1}),
         **result("AVX2/default", "M=2", instructions=100),
         **result("AVX2/peer", "M=2", instructions=50),
         **result("CPU/alone", "M=3", speedup={"ratio": 1}),

@@ -52,7 +52,7 @@ Outcome testbed_run(Testbed *testbed, const DataSet *set) {
     const Glance glance = glance_at_outputs(testbed);
     kernel_threads_interrupt(false);
     if (!testbed->device)
-        kernel_code_end();
+        kernel_code_end((ThreadOrigin){testbed->kernel, testbed->setting.threads});
     notice_alive();
     outcome.stray_access = buffers_take_stray_access();
     const StrayAccess *stray_access = &outcome.stray_access;

@@ -194,7 +194,7 @@ void testbed_prepare(Testbed *testbed) {
     call_free(old);
 }
 
-void testbed_load(Testbed *testbed, const DataSet *set, Poisons poisons) {
+void testbed_write(Testbed *testbed, const DataSet *set, Poisons poisons) {
     testbed->phases.upload = testbed->phases.download = 0;
     testbed->machine_poison = poisons.machine;
     for (int i = 0; i < testbed->instance->tensor_count && !problem_pending(); i++) {
@@ -215,6 +215,10 @@ void testbed_load(Testbed *testbed, const DataSet *set, Poisons poisons) {
         if (instance_has(testbed->instance, i, ASSAY_INPUT) && !tensor->unread)
             testbed->phases.upload += clock_ns() - start;
     }
+}
+
+void testbed_load(Testbed *testbed, const DataSet *set, Poisons poisons) {
+    testbed_write(testbed, set, poisons);
     if (!testbed->call && !problem_pending())
         testbed_prepare(testbed);
     if (!problem_pending())

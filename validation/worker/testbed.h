@@ -60,7 +60,10 @@ bool testbed_can_run_in_place(const Kernel *kernel, const Instance *instance);
 Testbed *testbed_create(const Kernel *kernel, const Instance *instance, Setting setting);
 void testbed_free(Testbed *testbed);
 
-// Writes the inputs and the poison. The first load also prepares the kernel.
+// Writes the inputs, and poisons the outputs.
+void testbed_write(Testbed *testbed, const DataSet *set, Poisons poisons);
+
+// The same, and poisons the scratch memory. The first load also prepares the kernel.
 void testbed_load(Testbed *testbed, const DataSet *set, Poisons poisons);
 
 // Prepares the kernel, or prepares it again.

@@ -88,22 +88,24 @@ constexpr const char *SMALL = "Shape.count < 65536";
 constexpr const char *LARGE = "Shape.count >= 65536";
 
 // To the library, a corner of strength 0 is none.
-PEER_ROWS(
-    image_row<min_max_location>("MinMaxLocation"),
-    image_row<fast_corners>("FastCorners").only("Suppress and Threshold > 0"),
-    image_row<fast_corners>("FastCorners").only("not Suppress").differs(NO_STRENGTHS, UINT8_MAX),
-    bordered_row<canny_edge>("CannyEdge").only("Norm == L1").only(SMALL),
-    bordered_row<canny_edge>("CannyEdge")
-        .only("Norm == L1")
-        .only(LARGE)
-        .differs(RECURSES, 0, peer::ORDINARY_DATA),
-    bordered_row<canny_edge>("CannyEdge")
-        .only("Norm == L2")
-        .only(LARGE)
-        .differs(ROUGH_ROOTS, 0, 0.01),
-    bordered_row<harris_corners>("HarrisCorners").only(SMALL),
-    bordered_row<harris_corners>("HarrisCorners")
-        .only(LARGE)
-        .differs(QUADRATIC, 0, peer::ORDINARY_DATA))
+PEER_ROWS(image_row<min_max_location>("MinMaxLocation"),
+          image_row<fast_corners>("FastCorners").only("Suppress and Threshold > 0"),
+          image_row<fast_corners>("FastCorners")
+              .only("not Suppress")
+              .differs(NO_STRENGTHS, UINT8_MAX)
+              .does(ASSAY_LESS_WORK),
+          bordered_row<canny_edge>("CannyEdge").only("Norm == L1").only(SMALL),
+          bordered_row<canny_edge>("CannyEdge")
+              .only("Norm == L1")
+              .only(LARGE)
+              .differs(RECURSES, 0, peer::ORDINARY_DATA),
+          bordered_row<canny_edge>("CannyEdge")
+              .only("Norm == L2")
+              .only(LARGE)
+              .differs(ROUGH_ROOTS, 0, 0.01),
+          bordered_row<harris_corners>("HarrisCorners").only(SMALL),
+          bordered_row<harris_corners>("HarrisCorners")
+              .only(LARGE)
+              .differs(QUADRATIC, 0, peer::ORDINARY_DATA))
 
 } // namespace acl

@@ -97,10 +97,12 @@ PEER_ROWS(row<hog_descriptor>("HOGDescriptor")
           row<hog_detector>("HOGDetector")
               .only(MANY_WINDOWS)
               .only("Cell.width >= 8")
-              .differs(SKIPS, 0.05, 0.2),
+              .differs(SKIPS, 0.05, 0.2)
+              .does(ASSAY_LESS_WORK),
           row<hog_multi_detection>("HOGMultiDetection")
               .only("Cell0.width >= 8")
               .only(MANY_WINDOWS)
-              .differs(SKIPS, 0.05, 0.4))
+              .differs(SKIPS, 0.05, 0.4)
+              .does(ASSAY_LESS_WORK))
 
 } // namespace acl

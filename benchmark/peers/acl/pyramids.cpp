@@ -87,7 +87,9 @@ PEER_ROWS(image_row<gaussian_pyramid>("GaussianPyramid").only(TALL_LEVELS),
           image_row<laplacian_reconstruct>("LaplacianReconstruct"),
           row<optical_flow>("OpticalFlow")
               .only(peer::SETTLED_FLOW)
-              .differs("The Compute Library steps in F32, from one whole pixel to another.", 0.6,
-                       0.1))
+              .differs("The Compute Library steps in F32, from one whole pixel to another, and "
+                       "needs a call for each pyramid.",
+                       0.6, 0.1)
+              .does(ASSAY_MORE_WORK))
 
 } // namespace acl

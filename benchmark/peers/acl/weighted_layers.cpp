@@ -120,7 +120,8 @@ static peer::Row deconvolution_row(const char *depths, double tolerance) {
         .only("Groups == 1 and Activation == NONE and Dilation.width * Dilation.height == 1")
         .only("OutputPad.width + OutputPad.height == 0 and Kernel.width == Kernel.height")
         .differs("The Compute Library convolves a spread-out input, often by Winograd's method.",
-                 tolerance, peer::ORDINARY_DATA);
+                 tolerance, peer::ORDINARY_DATA)
+        .does(ASSAY_MORE_WORK);
 }
 
 PEER_ROWS(row<convolution>("ConvolutionLayer").only(NOT_F16).only("Groups == 1"),

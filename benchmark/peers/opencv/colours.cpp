@@ -67,8 +67,9 @@ PEER_ROWS(row<color_convert>("ColorConvert", "opencv_move")
               .differs("OpenCV uses BT.601 at limited range.", 80),
           row<color_convert>("ColorConvert", "opencv_iyuv")
               .only(FROM_RGB " and To == IYUV")
-              .differs("OpenCV uses BT.601 at limited range, and does less work: it takes U and V "
-                       "from one pixel of the four.",
-                       128, 0.01))
+              .differs("OpenCV uses BT.601 at limited range, and takes U and V from one pixel "
+                       "of the four.",
+                       128, 0.01)
+              .does(ASSAY_LESS_WORK))
 
 } // namespace opencv

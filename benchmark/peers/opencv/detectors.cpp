@@ -106,9 +106,9 @@ static void harris_corners(Job &job, const HarrisCorners &op) {
 }
 
 constexpr const char *ONE_PLACE =
-    "OpenCV does less work: it finds one place for each extreme, and the others are not timed.";
+    "OpenCV finds one place for each extreme, and the others are not timed.";
 constexpr const char *DROPS_TIES = "OpenCV drops both of two neighbours that are equally strong.";
-constexpr const char *NO_STRENGTHS = "OpenCV does less work: it gives no strengths.";
+constexpr const char *NO_STRENGTHS = "OpenCV gives no strengths.";
 constexpr const char *KEEPS_TIES =
     "OpenCV keeps one of two equal magnitudes as a ridge, and takes those outside the image as 0.";
 constexpr const char *MIRRORS =
@@ -119,10 +119,15 @@ constexpr const char *LARGE = "Shape.width >= 256 and Shape.height >= 256";
 constexpr const char *REPLICATES = "BorderMode == REPLICATE";
 
 PEER_ROWS(
-    row<min_max_location>("MinMaxLocation").differs(ONE_PLACE),
-    row<min_max_all_places>("MinMaxLocation", "opencv_all"),
+    row<min_max_location>("MinMaxLocation").differs(ONE_PLACE).does(ASSAY_LESS_WORK),
+    row<min_max_all_places>("MinMaxLocation", "opencv_all")
+        .differs("OpenCV needs five passes.")
+        .does(ASSAY_MORE_WORK),
     row<fast_corners>("FastCorners").only("Suppress").only(LARGE).differs(DROPS_TIES, 0, 0.25),
-    row<fast_corners>("FastCorners").only("not Suppress").differs(NO_STRENGTHS, UINT8_MAX),
+    row<fast_corners>("FastCorners")
+        .only("not Suppress")
+        .differs(NO_STRENGTHS, UINT8_MAX)
+        .does(ASSAY_LESS_WORK),
     row<canny_edge>("CannyEdge")
         .only(LARGE)
         .only(REPLICATES)

@@ -72,13 +72,20 @@ template <auto filter> static void morphology(Job &job, const ImageFilter &op) {
 }
 
 constexpr const char *ROUNDS = "OpenCV rounds the quotient, where Assay truncates it.";
+constexpr const char *TWO_CALLS = "OpenCV needs a call for each gradient.";
 
-PEER_ROWS(row<sobel>("Sobel").only(BLACK_IF_CONSTANT),
+PEER_ROWS(row<sobel>("Sobel").only(BLACK_IF_CONSTANT).differs(TWO_CALLS).does(ASSAY_MORE_WORK),
           row<spatial_gradient>("Sobel", "opencv_fused")
               .only("Size == 3 and BorderMode != CONSTANT")
               .only("Shape.width > 1"),
-          row<gradient_filter<cv::FILTER_SCHARR>>("Scharr").only(BLACK_IF_CONSTANT),
-          row<gradient_filter<1>>("Derivative").only(BLACK_IF_CONSTANT),
+          row<gradient_filter<cv::FILTER_SCHARR>>("Scharr")
+              .only(BLACK_IF_CONSTANT)
+              .differs(TWO_CALLS)
+              .does(ASSAY_MORE_WORK),
+          row<gradient_filter<1>>("Derivative")
+              .only(BLACK_IF_CONSTANT)
+              .differs(TWO_CALLS)
+              .does(ASSAY_MORE_WORK),
           row<convolution>("Convolution").only(BLACK_IF_CONSTANT).differs(ROUNDS, 1),
           row<gaussian<3>>("Gaussian3x3").only(BLACK_IF_CONSTANT).differs(ROUNDS, 1),
           row<gaussian<5>>("Gaussian5x5").only(BLACK_IF_CONSTANT).differs(ROUNDS, 1),

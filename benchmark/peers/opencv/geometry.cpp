@@ -79,7 +79,8 @@ PEER_ROWS(row<copy>("Copy"), row<transpose>("Transpose"),
           row<scale>("Scale", "opencv_area")
               .only("Interpolation == AREA and DataType == U8 and OutShape.count >= 4096")
               .only("OutShape.width < Shape.width and OutShape.height < Shape.height")
-              .differs("OpenCV does less work: it averages only the pixel's footprint.", 96, 0.02),
+              .differs("OpenCV averages only the pixel's footprint.", 96, 0.02)
+              .does(ASSAY_LESS_WORK),
           row<scale>("Scale")
               .only("Interpolation == BILINEAR and Sampling == CENTER")
               .only("BorderMode != CONSTANT and DataType != F16"),

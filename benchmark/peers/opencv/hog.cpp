@@ -74,15 +74,20 @@ static void hog_detector(Job &job, const HogDetector &op) {
     });
 }
 
-constexpr const char *SPREADS =
-    "OpenCV does more work: it also splits each vote among a block's four nearest cells.";
+constexpr const char *SPREADS = "OpenCV also splits each vote among a block's four nearest cells.";
 
 constexpr const char *USUAL_BLOCKS =
     "Norm == L2HYS and BorderMode != CONSTANT and Cell.width == 8 and "
     "Cell.height == 8 and BlockCells.width == 2 and BlockCells.height == 2 and Shape.count >= "
     "65536";
 
-PEER_ROWS(row<hog_descriptor>("HOGDescriptor").only(USUAL_BLOCKS).differs(SPREADS, 0.1, 0.1),
-          row<hog_detector>("HOGDetector").only(USUAL_BLOCKS).differs(SPREADS, 1, 0.9))
+PEER_ROWS(row<hog_descriptor>("HOGDescriptor")
+              .only(USUAL_BLOCKS)
+              .differs(SPREADS, 0.1, 0.1)
+              .does(ASSAY_MORE_WORK),
+          row<hog_detector>("HOGDetector")
+              .only(USUAL_BLOCKS)
+              .differs(SPREADS, 1, 0.9)
+              .does(ASSAY_MORE_WORK))
 
 } // namespace opencv

@@ -66,7 +66,8 @@ PEER_ROWS(
     row<depth_convert>("DepthConvertLayer").only("Policy == SATURATE or OutType != U8"),
     row<magnitude>("Magnitude", "opencv_l1")
         .only("Norm == L1")
-        .differs("OpenCV needs three passes."),
+        .differs("OpenCV needs three passes.")
+        .does(ASSAY_MORE_WORK),
     row<magnitude>("Magnitude").only("Norm == L2").differs(IN_F32),
     row<phase>("Phase").differs(IN_F32))
 

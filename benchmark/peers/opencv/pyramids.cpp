@@ -81,17 +81,20 @@ PEER_ROWS(
     row<gaussian_pyramid>("GaussianPyramid")
         .only(FEW_LEVELS)
         .only("BorderMode != CONSTANT")
-        .differs("OpenCV rounds each blur, and does less work: it does not copy level 0.", 3),
+        .differs("OpenCV rounds each blur, and does not copy level 0.", 3)
+        .does(ASSAY_LESS_WORK),
     // Along a long odd side, the resizing drifts off every second pixel.
     row<laplacian_pyramid>("LaplacianPyramid")
         .only("(Shape.width | Shape.height) % 8 == 0 or max(Shape.width, Shape.height) <= 257")
         .only(FEW_LEVELS)
         .only(BLACK_IF_CONSTANT)
-        .differs("OpenCV rounds each blur, and needs three passes for a level.", 4),
+        .differs("OpenCV rounds each blur, and needs three passes for a level.", 4)
+        .does(ASSAY_MORE_WORK),
     row<laplacian_reconstruct>("LaplacianReconstruct")
         .only(FEW_LEVELS)
         .only(EVEN_LEVELS)
-        .differs("OpenCV needs two passes for a level."),
+        .differs("OpenCV needs two passes for a level.")
+        .does(ASSAY_MORE_WORK),
     row<optical_flow>("OpticalFlow")
         .only(peer::SETTLED_FLOW)
         .differs(

@@ -11,6 +11,10 @@ typedef struct {
     void *state; // the kernel's own, for `prepare` to set
 } AssayCall;
 
+// How a kernel's work compares with the operator's. A library that leaves a part out does less, and
+// one that needs several calls for the operator's one does more.
+typedef enum { ASSAY_SAME_WORK, ASSAY_LESS_WORK, ASSAY_MORE_WORK } AssayWork;
+
 typedef struct {
     const char *op;
     // "GPU" stands for both CL and GLES. "SVE128", "SVE256" and "SVE512" stand for SVE where its
@@ -63,6 +67,8 @@ typedef struct {
     const char *tune;
 
     int overwrite; // bytes that it may write into the padding after each row of an output
+
+    AssayWork work; // unless it is the same, the kernel's time is not like for like
 } AssayKernel;
 
 // Memory for `prepare` to ask for. It is aligned to 64 bytes, and freed with the call. What

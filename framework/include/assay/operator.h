@@ -161,6 +161,14 @@ typedef struct {
     // What `args` holds before its parameters are set, if not zeros. An operator that is made at
     // run time keeps its own description there, so one set of functions can serve many operators.
     const void *initial_args;
+
+    // The share of an input's elements that the outputs depend on, if that may be below 1. It makes
+    // a result's `bytes`. It is first called while no tensor has `data`; if the answer depends on
+    // that, give the most that it can be. The benchmark asks again with the data that it times.
+    double (*share_read)(const void *args, const AssayTensor *input);
+
+    // The share of `flops` that is needed under an error model (NULL for the usual one), if not 1.
+    double (*share_computed)(const void *args, const char *error_model);
 } AssayOperator;
 
 // The error of an F32 sum of `terms` products, in any order and with or without fused

@@ -24,13 +24,16 @@ function scatter(view, results, placeOf) {
 
 function arithmeticChart(view, { gflops, steps }, results) {
   const [cache, memory] = [greatest(steps.map((step) => step.gbps)), steps.at(-1).gbps];
-  const intensity = (result) => result.flops / result.bytes;
+  // Winograd's method would stand above the roof if it were given the direct sum's FLOPs.
+  const needed = ({ raw }) => (raw.share_computed > 0 ? Number(raw.share_computed) : 1);
+  const rateOf = (result) => needed(result) * result.rate;
+  const intensity = (result) => needed(result) * result.flops / result.bytes;
   const intensities = results.map(intensity).concat(gflops / cache, gflops / memory);
   const across = logScale(least(intensities), greatest(intensities));
-  const rates = results.map((result) => result.rate).concat(1.5 * gflops, memory * across.low);
+  const rates = results.map(rateOf).concat(1.5 * gflops, memory * across.low);
   const up = logScale(least(rates), greatest(rates));
-  const title = `GFLOP/s, under the cache's ${threeDigits(cache)} GB/s and (dashed) the memory's ` +
-    `${threeDigits(memory)} GB/s`;
+  const title = `Needed GFLOP/s, under the cache's ${threeDigits(cache)} GB/s and (dashed) the ` +
+    `memory's ${threeDigits(memory)} GB/s`;
   return chart({ title: "FLOPs per byte", scale: across, format: formatSize },
     { title, scale: up, format: formatSize }, (place) => {
       const slope = (gbps) => [place(across.low, gbps * across.low), place(gflops / gbps, gflops)];
@@ -40,7 +43,7 @@ function arithmeticChart(view, { gflops, steps }, results) {
         svg("path", { class: "roof dash1", d: pathThrough(slope(memory)) }),
         svg("text", { x: end[0], y: end[1] - 8, "text-anchor": "end" },
           `${threeDigits(gflops)} GFLOP/s`),
-        scatter(view, results, (result) => place(intensity(result), result.rate)),
+        scatter(view, results, (result) => place(intensity(result), rateOf(result))),
       ];
     });
 }

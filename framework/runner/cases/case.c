@@ -172,7 +172,8 @@ void row_begin(const Case *test, Row *row) {
         LIST_ADD(result->params, ((ParamText){utf8_copy(op->params[i].name), utf8_copy(text)}));
     }
     result->flops = optional_int((int64_t)test->plan.flops);
-    result->bytes = optional_int((int64_t)test->plan.bytes);
+    result->bytes = optional_int((int64_t)test->plan.traffic);
+    text_set(&result->work, WORK_NAMES[kernel->work]);
     for (int i = 0; test->inputs && i < test->inputs->count; i++) {
         const InputFile *file = &test->inputs->files[i];
         texts_add_format(&result->infos, "%s is %s", op->tensors[input_target(file, op)].name,

@@ -45,6 +45,7 @@ static void plan(AssayCall *call) {
     state->thinning = thinning_prepare(call);
     state->candidates = assay_gpu_scratch(call, ASSAY_F32, state->thinning->corners.shape);
     find_candidates(call, state->candidates);
+    assay_note(call, "the host fetches the candidates, and thins them by MinDistance");
     assay_gpu_host_step(call, thin);
 }
 

@@ -54,6 +54,7 @@ static void plan(AssayCall *call) {
     state->passed = assay_gpu_scratch(call, ASSAY_F32, room);
     state->entries = assay_scratch(call, assay_elements(room) * sizeof(float));
     gpu_hog_detect(call, state->passed, &op->count);
+    assay_note(call, "the host fetches the windows that pass, and suppresses the weaker ones");
     assay_gpu_host_step(call, suppress);
 }
 

@@ -1,0 +1,21 @@
+// Finds which threads work for a CPU kernel while it runs, however they were started.
+#ifndef ASSAY_BENCHMARK_WORKER_CENSUS_H
+#define ASSAY_BENCHMARK_WORKER_CENSUS_H
+
+#include "worker/call.h"
+
+// Work is in instructions where QEMU counts them, and otherwise in nanoseconds of CPU time.
+typedef struct {
+    int threads;
+    int64_t others_work; // of all those threads but the caller
+} Census;
+
+// A second call starts the census afresh.
+void census_begin(const Call *call);
+Census census_end(const Call *call);
+
+// Any thread may call these, when it has started or joined another.
+void census_note_start(void);
+void census_note_join(void);
+
+#endif
