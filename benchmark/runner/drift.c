@@ -1,6 +1,6 @@
 #include "benchmark/runner/drift.h"
 
-#include "benchmark/runner/timed_kernel.h"
+#include "benchmark/runner/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

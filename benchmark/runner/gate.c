@@ -1,6 +1,7 @@
 #include "benchmark/runner/gate.h"
 
-#include "benchmark/runner/timed_kernel.h"
+#include "benchmark/runner/drift.h"
+#include "benchmark/runner/statistics.h"
 #include "results/record.h"
 
 #include <math.h>

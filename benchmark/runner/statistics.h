@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+// The chance that an interval misses the truth.
+#define USUAL_RISK 0.05
+
 // The fewest values that give a 95% interval.
 enum { LEAST_SAMPLES = 6 };
 

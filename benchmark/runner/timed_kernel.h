@@ -8,9 +8,6 @@
 #include "runner/cases/case.h"
 #include "validation/runner/lending.h"
 
-// The chance that an interval misses the truth.
-#define USUAL_RISK 0.05
-
 typedef struct {
     bool cold;
     bool with_counters, with_scheduler;

@@ -25,7 +25,7 @@ void fuzz_results(const char *bytes, size_t size) {
     Run newer = run_read(path);
     Run older = run_read(path);
     gate_pair_files(&newer, &older);
-    gate_judge(&newer, 5);
+    gate_judge(&newer, &older, 5);
     sweeps_mark(&newer);
     FormatWriter *const writers[] = {write_json, write_junit, write_csv, write_html};
     for (int i = 0; i < ASSAY_COUNT(writers); i++)

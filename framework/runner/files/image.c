@@ -3,6 +3,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "runner/files/tensor_memory.h"
 
 #include <assay/layout.h>
 

@@ -2,6 +2,7 @@
 #include "runner/files/tensor_file.h"
 
 #include "core/base.h"
+#include "runner/files/tensor_memory.h"
 
 #include <jerror.h>
 #include <jpeglib.h>

@@ -2,7 +2,7 @@
 
 #include "core/base.h"
 #include "runner/files/cells.h"
-#include "runner/files/tensor_file.h"
+#include "runner/files/tensor_memory.h"
 
 #include <ctype.h>
 #include <stdatomic.h>

@@ -43,7 +43,4 @@ void tensor_file_free(TensorFile *file);
 void tensor_file_check(const char *path, const AssayTensor *tensor);
 void tensor_file_write(const char *path, const AssayTensor *tensor, const AssayOperand *operand);
 
-// A new tensor with memory, refused if it is past the limit.
-AssayTensor tensor_for_file(const char *path, AssayType type, const double dimensions[4]);
-
 #endif
