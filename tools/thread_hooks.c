@@ -28,9 +28,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 
 int pthread_join(pthread_t thread, void **result) {
     pthread_once(&found, find_next_functions);
-    const int error = next_join(thread, result);
-    if (error == 0)
-        census_note_join();
-    return error;
+    census_note_join();
+    return next_join(thread, result);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -2,6 +2,7 @@
 // One that never sleeps does so only if that kernel started it. A driver's threads never do.
 #include "benchmark/worker/census.h"
 
+#include "core/base.h"
 #include "worker/emulation.h"
 #include "worker/kernel_threads.h"
 
@@ -11,6 +12,9 @@
 
 // A thread that does less than this part of the busiest one's work has only woken to look round.
 enum { LEAST_PART = 16 };
+
+// A thread that joins others this soon after it started them has done no work beside them.
+enum { AT_ONCE_NS = 1000 };
 
 typedef struct {
     pid_t id;
@@ -22,9 +26,12 @@ static Account accounts[MAX_LISTED_THREADS];
 static int account_count;
 static int64_t process_at_start;
 static atomic_int unjoined, most_unjoined;
+static _Atomic int64_t last_start;
+static atomic_bool joined_at_once;
 
 void census_note_start(void) {
     unjoined++;
+    last_start = clock_ns();
 }
 
 // Threads that are never joined may have ended long ago, so only a join takes the count.
@@ -32,6 +39,8 @@ void census_note_join(void) {
     const int count = unjoined--;
     if (count > most_unjoined)
         most_unjoined = count;
+    if (count == most_unjoined && clock_ns() - last_start < AT_ONCE_NS)
+        joined_at_once = true;
 }
 
 static bool counts_instructions(void) {
@@ -75,6 +84,7 @@ void census_begin(const Call *call) {
         account->work = work_of(thread->id);
     }
     unjoined = most_unjoined = 0;
+    joined_at_once = false;
     if (counts_instructions())
         emulation_count(NEW_THREADS);
     else
@@ -98,7 +108,7 @@ Census census_end(const Call *call) {
     kernel_code_end((ThreadOrigin){call->kernel, call->base.threads});
     const pid_t caller = gettid();
     int64_t callers_work = 0;
-    int64_t busiest = 0;
+    int64_t busiest = new_work / assay_max(most_unjoined, 1);
     for (const Account *account = accounts; account < accounts + account_count; account++) {
         callers_work = account->id == caller ? account->work : callers_work;
         if ((account->may_help || account->id == caller) && account->work > busiest)
@@ -115,6 +125,7 @@ Census census_end(const Call *call) {
         others_work += helped || account->is_own ? account->work : 0;
     }
     // A kernel that is given several threads may start as many, and only wait for them itself.
-    const bool only_waits = call->base.threads > 1 && 2 * callers_work * others < others_work;
+    const bool only_waits =
+        call->base.threads > 1 && (joined_at_once || 2 * callers_work * others < others_work);
     return (Census){others + !only_waits, others_work};
 }

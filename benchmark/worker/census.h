@@ -14,7 +14,7 @@ typedef struct {
 void census_begin(const Call *call);
 Census census_end(const Call *call);
 
-// Any thread may call these, when it has started or joined another.
+// Any thread may call these, when it has started another or is about to join one.
 void census_note_start(void);
 void census_note_join(void);
 

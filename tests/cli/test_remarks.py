@@ -72,6 +72,7 @@ def test_a_kernel_may_use_all_that_it_is_given(programs):
         crew("greedy", "by_openmp", 3, **OPENMP),
         crew("forked_1", "forked", 1),
         crew("forked_2", "forked", 2),
+        crew("delegated_2", "delegated", 2),
         crew("delegated_3", "delegated", 3),
     ]
     found = extra_threads(programs, crews, "--threads=2")
