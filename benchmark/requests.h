@@ -14,7 +14,7 @@ enum {
     REQUEST_PIN,                           // count, cores; with none, the fastest -> facts
     REQUEST_CORE,                          // core -> CoreState
     REQUEST_ROOFLINE,                      // backend, threads -> Verdict, Roofline
-    REQUEST_YARDSTICKS,                    // backend, YardstickOrder -> YardstickTimes
+    REQUEST_YARDSTICK,                     // backend, YardstickOrder -> nanoseconds, or 0
     REQUEST_TRAFFIC,                       // -> the bytes that the case must touch, with its data
 };
 
@@ -82,22 +82,20 @@ typedef struct {
 // Fixed loops, whose times show how fast the machine is at the moment.
 typedef enum {
     YARDSTICK_SCALAR,
-    YARDSTICK_VECTOR,
     YARDSTICK_MEMORY,
+    YARDSTICK_SHARING, // no loop: the worker's time running or waiting for a core, over that
+                       // running
+
     YARDSTICK_DEVICE,
     YARDSTICK_COUNT
 } YardstickKind;
 
 typedef struct {
+    YardstickKind kind;
     int core, threads;
     int64_t bytes;       // of the kernel's working set
     int64_t nanoseconds; // that one of its samples takes
 } YardstickOrder;
-
-// For one round of each, in nanoseconds; 0 for those that do not apply.
-typedef struct {
-    double of[YARDSTICK_COUNT];
-} YardstickTimes;
 
 // Working sets double from the first.
 enum { FIRST_WORKING_SET = 8192, MAX_WORKING_SETS = 18 };

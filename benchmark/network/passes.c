@@ -43,11 +43,14 @@ static bool has_enough(const Laps *laps, double seconds) {
 
 // They disturb the caches, so an untimed pass follows.
 static char *sample_yardsticks(const Network *network, const Lap *whole, Laps *laps) {
-    const YardstickOrder order = {ANY_CORE, settings.threads,
-                                  network->summary->memory_bytes->live_activations +
-                                      network->summary->memory_bytes->weights,
-                                  whole->host_time};
-    yardsticks_sample(network->link, network->backend, order, &laps->yardsticks);
+    const NetworkMemory *memory = network->summary->memory_bytes;
+    const bool on_device = catalogue_device(network->cases->rows->kernel) != NULL;
+    for (YardstickKind kind = 0; kind < YARDSTICK_COUNT; kind++) {
+        const YardstickOrder order = {kind, ANY_CORE, settings.threads,
+                                      memory->live_activations + memory->weights, whole->host_time};
+        if (on_device == (kind == YARDSTICK_DEVICE))
+            yardstick_sample(network->link, network->backend, order, &laps->yardsticks);
+    }
     return run_pass(network, false, &(Lap){0});
 }
 

@@ -11,8 +11,7 @@ typedef struct {
     Reals times[YARDSTICK_COUNT];
 } YardstickLog;
 
-// Adds one sample of each that applies to the backend.
-void yardsticks_sample(Link *link, const char *backend, YardstickOrder order, YardstickLog *log);
+void yardstick_sample(Link *link, const char *backend, YardstickOrder order, YardstickLog *log);
 
 // To be freed with the record that takes them.
 Yardsticks yardsticks_summarise(const YardstickLog *log);
@@ -24,7 +23,13 @@ typedef struct {
     double least, most;
 } Drift;
 
-// Widens `drift`. Returns false if the two have no yardstick in common.
-bool drift_between(Yardsticks older, Yardsticks newer, Drift *drift);
+#define NO_DRIFT ((Drift){1, 1})
+
+typedef struct {
+    Drift of_fastest, of_median; // of a kernel's samples
+    bool is_measured;            // the two have a yardstick in common
+} Drifts;
+
+Drifts drifts_between(Yardsticks older, Yardsticks newer);
 
 #endif

@@ -1,8 +1,7 @@
 #include "benchmark/runner/gate.h"
 
 #include "benchmark/runner/drift.h"
-#include "benchmark/runner/statistics.h"
-#include "results/record.h"
+#include "benchmark/runner/saved_runs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,13 +30,30 @@ static double as_percent(double ratio) {
     return 100 * (ratio - 1);
 }
 
-static Drift find_drift(Gate *gate, const Result *result) {
-    Drift drift = {1, 1};
-    Result *old = gate->older ? store_find(gate->older->tests, result->name) : NULL;
-    if (old && !drift_between(old->yardsticks, result->yardsticks, &drift))
-        gate->without_yardsticks++;
-    result_free(old);
-    return drift;
+static Change change_in_time(Ratio slowdown, Drift drift, const char *what) {
+    Change change = {NULL, as_percent(slowdown.low), as_percent(slowdown.high),
+                     as_percent(slowdown.low / drift.most),
+                     as_percent(slowdown.high / drift.least)};
+    change.text = text_format("%+.1f%% %s (%+.1f%% to %+.1f%%)", as_percent(slowdown.ratio), what,
+                              change.low, change.high);
+    if (drift.most > drift.least)
+        text_append(&change.text, ", ", "of which the machine may be %+.1f%% to %+.1f%%",
+                    as_percent(drift.least), as_percent(drift.most));
+    return change;
+}
+
+// Noise only ever adds time, so the fastest samples show a change that the medians blur. Those are
+// still asked, for a kernel that has become slow on only some of its calls.
+static Change change_between_runs(Gate *gate, const Result *result, const Result *old) {
+    const Drifts drifts = drifts_between(old->yardsticks, result->yardsticks);
+    gate->without_yardsticks += !drifts.is_measured;
+    const Change by_median = change_in_time(*result->slowdown, drifts.of_median, "time");
+    Ratio slowdown;
+    if (!drifts.is_measured || by_median.least > fmax(gate->percent, 0) ||
+        !fastest_slowdown(result, old, store_count(gate->run->tests), &slowdown))
+        return by_median;
+    free(by_median.text);
+    return change_in_time(slowdown, drifts.of_fastest, "best time");
 }
 
 static Change describe_change(Gate *gate, const Result *result) {
@@ -48,18 +64,13 @@ static Change describe_change(Gate *gate, const Result *result) {
         return (Change){text_format("%+.2f%% instructions (%.0f, from %.0f)", exact, after, before),
                         exact, exact, exact, exact};
     }
-    const Ratio *slowdown = result->slowdown;
-    if (!slowdown)
+    if (!result->slowdown)
         return (Change){0};
-    const Drift drift = find_drift(gate, result);
-    Change change = {NULL, as_percent(slowdown->low), as_percent(slowdown->high),
-                     as_percent(slowdown->low / drift.most),
-                     as_percent(slowdown->high / drift.least)};
-    change.text = text_format("%+.1f%% time (%+.1f%% to %+.1f%%)", as_percent(slowdown->ratio),
-                              change.low, change.high);
-    if (drift.most > drift.least)
-        text_append(&change.text, ", ", "of which the machine may be %+.1f%% to %+.1f%%",
-                    as_percent(drift.least), as_percent(drift.most));
+    if (!gate->older)
+        return change_in_time(*result->slowdown, NO_DRIFT, "time");
+    Result *old = store_find(gate->older->tests, result->name);
+    const Change change = change_between_runs(gate, result, old);
+    result_free(old);
     return change;
 }
 
@@ -114,8 +125,9 @@ static void summarise(const Gate *gate) {
             "%d comparisons have no yardsticks, so the machine's drift may show in them "
             "as a change",
             gate->without_yardsticks);
-    char *summary =
-        text_format("%d compared, with intervals that all hold together at 95%%", gate->paired);
+    char *summary = text_format("%d compared", gate->paired);
+    if (!gate->older)
+        text_append(&summary, ", ", "with intervals that all hold together at 95%%");
     if (gate->percent >= 0)
         text_append(&summary, "; ", "%d worse by more than %g%%", gate->regressed, gate->percent);
     if (gate->undecided > 0)
@@ -140,76 +152,4 @@ int gate_judge(Run *run, const Run *older, double percent) {
 
 bool is_gate_error(const char *error) {
     return strncmp(error, REGRESSION, strlen(REGRESSION)) == 0 || text_equal(error, NOTHING_PAIRED);
-}
-
-// As wide as the saved interval, and as the samples need at the smaller risk.
-static Times saved_interval(const Result *result, double risk) {
-    Times interval = *result->time_ns;
-    double *times = allocate((size_t)result->samples_ns.count, sizeof *times);
-    int count = 0;
-    for (int i = 0; i < result->samples_ns.count; i++)
-        if (result->samples_ns.items[i] > 0)
-            times[count++] = result->samples_ns.items[i];
-    if (count > 0) {
-        // Only its shape is taken from the samples, so that an edited time stands as written.
-        const Interval wide = median_interval(times, count, risk);
-        interval.low = fmin(interval.low, interval.median * wide.low / wide.middle);
-        interval.high = fmax(interval.high, interval.median * wide.high / wide.middle);
-    }
-    free(times);
-    return interval;
-}
-
-// `old` is NULL if the older run lacks the case.
-static void pair_results(Result *result, const Result *old, double risk) {
-    if (!old) {
-        result->unpaired = text_copy("new");
-        return;
-    }
-    result->same_code = result->fingerprint && text_equal(result->fingerprint, old->fingerprint) &&
-                        text_equal(result->tuning, old->tuning);
-    if (status_is_bad(result->status) && old->status == STATUS_PASSED) {
-        result->newly_failing = true;
-    } else if (result->status != old->status) {
-        result->unpaired = text_format("now %s", STATUS_NAMES[result->status]);
-    } else if (result->time_ns && old->time_ns) {
-        const Times now = saved_interval(result, risk);
-        const Times then = saved_interval(old, risk);
-        result->slowdown =
-            ratio_create(now.median / then.median, now.low / then.high, now.high / then.low);
-    } else if (result->instructions.value > 0 && old->instructions.value > 0) {
-        result->baseline =
-            duplicate(&(BaselineCount){NULL, old->instructions.value}, sizeof(BaselineCount));
-    } else if (result_is_measured(old) || result_is_measured(result)) {
-        result->unpaired = text_copy("not measured alike in both");
-    }
-}
-
-// The run may have been compared with another baseline when it was taken.
-static void forget_comparison(Result *result) {
-    record_free(&RATIO_SCHEMA, result->slowdown);
-    record_free(&BASELINE_SCHEMA, result->baseline);
-    result->slowdown = NULL;
-    result->baseline = NULL;
-    text_set(&result->unpaired, NULL);
-    result->newly_failing = result->regressed = result->same_code = false;
-}
-
-void gate_pair_files(Run *newer, const Run *older) {
-    texts_free(&newer->notes);
-    texts_free(&newer->departed);
-    // Each pair has two intervals that could miss.
-    const double risk = USUAL_RISK / (2 * (double)store_count(newer->tests) + 1);
-    for (ResultWalk walk = {newer->tests}; walk_next(&walk);) {
-        Result *old = store_find(older->tests, walk.result->name);
-        forget_comparison(walk.result);
-        if (walk.result->status != STATUS_REFERENCE)
-            pair_results(walk.result, old, risk);
-        store_put(newer->tests, walk.result);
-        result_free(old);
-    }
-    for (ResultWalk walk = {older->tests}; walk_next(&walk);)
-        if (!store_holds(newer->tests, walk.result->name) &&
-            walk.result->status != STATUS_REFERENCE)
-            texts_add(&newer->departed, walk.result->name);
 }

@@ -14,7 +14,4 @@ int gate_judge(Run *run, const Run *older, double percent);
 // Whether gate_judge() wrote this line of a run's errors.
 bool is_gate_error(const char *error);
 
-// Gives the newer run those comparisons, from an older one that was saved.
-void gate_pair_files(Run *newer, const Run *older);
-
 #endif

@@ -145,10 +145,12 @@ static bool needs_yardsticks(const TimedKernel *member) {
     return member->is_timed && !member->kernel->is_reference;
 }
 
-void slots_sample_yardsticks(TimingGroup *group) {
+void slots_sample_yardstick(TimingGroup *group, YardstickKind kind) {
+    if (!group->method->with_yardsticks)
+        return;
     TimedKernel *const end = group->members + group->count;
     for (TimedKernel *first = group->members; first < end && !group->broken; first++) {
-        if (!needs_yardsticks(first) ||
+        if (!needs_yardsticks(first) || first->armed.on_device != (kind == YARDSTICK_DEVICE) ||
             (first->yardsticks && first->yardsticks != &first->own_yardsticks))
             continue;
         double longest = 0;
@@ -158,10 +160,10 @@ void slots_sample_yardsticks(TimingGroup *group) {
             each->yardsticks = &first->own_yardsticks;
             longest = fmax(longest, each->call_time);
         }
-        const YardstickOrder order = {group->core, settings.threads,
+        const YardstickOrder order = {kind, group->core, settings.threads,
                                       (int64_t)group->test->plan.bytes, (int64_t)longest};
-        yardsticks_sample(link_of(group, first), first->kernel->row.backend, order,
-                          &first->own_yardsticks);
+        yardstick_sample(link_of(group, first), first->kernel->row.backend, order,
+                         &first->own_yardsticks);
     }
 }
 

@@ -13,7 +13,7 @@ void slots_renew(TimingGroup *group, bool restarts);
 
 void slots_note_core(TimingGroup *group);
 
-void slots_sample_yardsticks(TimingGroup *group);
+void slots_sample_yardstick(TimingGroup *group, YardstickKind kind);
 
 void slots_recheck(TimingGroup *group);
 

@@ -23,6 +23,7 @@ enum {
     WAIT_PER_WARM_UP = 10,
     CALIBRATION_TRIES = 3,
     LEAST_TIGHT_ROUNDS = 8,
+    MOST_RESTARTED_BYTES = 16 << 20,
 };
 static const double TIGHT = 0.002, CLOSE = 0.15;
 
@@ -217,14 +218,34 @@ static bool has_close_rivals(const TimingGroup *group) {
     return false;
 }
 
+typedef struct {
+    bool are_needed;
+    double seconds; // spent so far
+} Restarts;
+
+// Saved times will meet those of another process, so they too get restarts, while those are cheap.
+static bool can_afford_restart(const TimingGroup *group, const Restarts *restarts) {
+    for (int i = 0; i < group->count; i++)
+        if (group->members[i].armed.on_device)
+            return false;
+    return group->method->with_yardsticks && group->test->plan.bytes <= MOST_RESTARTED_BYTES &&
+           restarts->seconds < 2 * group->method->budget;
+}
+
+static void renew(TimingGroup *group, Restarts *restarts) {
+    restarts->are_needed |= group->method->restarts_close_rivals && has_close_rivals(group);
+    const double start = clock_seconds();
+    slots_renew(group, restarts->are_needed || can_afford_restart(group, restarts));
+    restarts->seconds += clock_seconds() - start;
+}
+
 static void sample_all(TimingGroup *group) {
     const uint64_t seed = (uint64_t)clock_ns();
     Epoch epoch = {.count = count_epochs(group->method)};
-    bool restarts = settings_have_baseline_host();
+    Restarts restarts = {settings_have_baseline_host()};
     for (; epoch.number < epoch.count && !group->broken; epoch.number++) {
-        restarts = restarts || (group->method->restarts_close_rivals && has_close_rivals(group));
         if (epoch.number > 0)
-            slots_renew(group, restarts);
+            renew(group, &restarts);
         slots_note_core(group);
         epoch.first_round += epoch.rounds;
         TimedKernel *chosen[MAX_SLOTS];
@@ -234,9 +255,11 @@ static void sample_all(TimingGroup *group) {
             order_round(chosen, count, epoch.first_round + epoch.rounds, seed);
             for (int i = 0; i < count && !group->broken; i++)
                 observe(group, chosen[i], epoch.first_round + epoch.rounds, epoch.number);
+            // This one leaves the caches alone, so it can follow every round.
+            slots_sample_yardstick(group, YARDSTICK_SCALAR);
         }
-        if (group->method->with_yardsticks)
-            slots_sample_yardsticks(group);
+        for (YardstickKind kind = YARDSTICK_SCALAR + 1; kind < YARDSTICK_COUNT; kind++)
+            slots_sample_yardstick(group, kind);
     }
 }
 

@@ -208,7 +208,7 @@ const Handler BENCHMARK_HANDLERS[] = {
     {REQUEST_PIN, handle_pin},
     {REQUEST_CORE, handle_core},
     {REQUEST_ROOFLINE, handle_roofline},
-    {REQUEST_YARDSTICKS, handle_yardsticks},
+    {REQUEST_YARDSTICK, handle_yardstick},
     {REQUEST_TRAFFIC, handle_traffic},
     {0},
 };

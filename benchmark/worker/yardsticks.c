@@ -1,4 +1,4 @@
-// Whatever slows a kernel should slow one of these as much: a neighbour on the core, a lower clock,
+// Whatever slows a kernel should show in one of these: a neighbour on the core, a lower clock,
 // a share of the caches lost, or time given to another process. A change to one of these loops
 // needs a new name in results, since they are compared between releases.
 #include "benchmark/worker/yardsticks.h"
@@ -7,20 +7,23 @@
 #include "benchmark/worker/cores.h"
 #include "benchmark/worker/roofline.h"
 #include "core/base.h"
+#include "core/files.h"
 #include "worker/device/devices.h"
 #include "worker/problem.h"
 #include "worker/threads.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
-    LEAST_NS = 200000,
+    LEAST_NS = 100000,
     MOST_NS = 30000000, // several of the scheduler's time slices
-    ROUNDS = 20000,
+    ROUNDS = 5000,
     CHAINS = 6,
     LEAST_BYTES = 16 << 10,
     MOST_BYTES = 64 << 20,
     LEAST_STREAMED = 2 << 20,
+    MEMORY_TRIES = 2,
     DEVICE_CALLS = 16,
 };
 
@@ -42,11 +45,6 @@ static void scalar_task(const void *context, AssayRange range) {
             chains[i % CHAINS] = sum;
         }
     }
-}
-
-static void vector_task(const void *context, AssayRange range) {
-    (void)range;
-    ((const Work *)context)->loops->multiply(ROUNDS);
 }
 
 static void memory_task(const void *context, AssayRange range) {
@@ -76,54 +74,76 @@ static size_t working_set(const YardstickOrder *order) {
     return bytes;
 }
 
-static YardstickTimes time_host(const YardstickOrder *order) {
-    const int threads = order->threads;
-    const size_t bytes = working_set(order);
-    Work work = {roofline_loops(), .share = (bytes / (size_t)threads + 1023) / 1024 * 1024};
-    Buffer *buffer =
-        work.loops ? buffer_acquire(NULL, work.share * (size_t)threads, 0, "a yardstick") : NULL;
-    YardstickTimes times = {0};
-    core_enter(threads == 1 ? order->core : ANY_CORE);
-    threads_spin(true);
-    // A sample that outlasts a time slice loses time to other processes, so this one lasts as long.
-    const int64_t span = order->nanoseconds < MOST_NS ? order->nanoseconds : MOST_NS;
-    times.of[YARDSTICK_SCALAR] = time_rounds(threads, scalar_task, &work, LEAST_NS + span);
-    if (buffer) {
-        work.memory = buffer->start;
-        times.of[YARDSTICK_VECTOR] = time_rounds(threads, vector_task, &work, LEAST_NS);
-        work.loops->stream(STREAM_WRITE, work.memory, work.share * (size_t)threads, 1);
-        times.of[YARDSTICK_MEMORY] = time_rounds(threads, memory_task, &work, LEAST_NS);
-        buffer_release(buffer);
-    }
-    threads_spin(false);
-    core_leave();
-    return times;
+// A sample that outlasts a time slice loses time to other processes, so this one lasts as long.
+static double time_scalar(const YardstickOrder *order) {
+    return time_rounds(order->threads, scalar_task, NULL,
+                       (int64_t)fmin(fmax((double)order->nanoseconds, LEAST_NS), MOST_NS));
 }
 
-static YardstickTimes time_device(Device *device, const YardstickOrder *order) {
+static double time_memory(const YardstickOrder *order) {
+    const size_t threads = (size_t)order->threads;
+    Work work = {roofline_loops(), .share = (working_set(order) / threads + 1023) / 1024 * 1024};
+    Buffer *buffer =
+        work.loops ? buffer_acquire(NULL, work.share * threads, 0, "a yardstick") : NULL;
+    if (!buffer)
+        return 0;
+    work.memory = buffer->start;
+    work.loops->stream(STREAM_WRITE, work.memory, work.share * threads, 1);
+    double best = INFINITY;
+    for (int try = 0; try < MEMORY_TRIES; try++)
+        best = fmin(best, time_rounds(order->threads, memory_task, &work, 1));
+    buffer_release(buffer);
+    return best;
+}
+
+// Since the last call. Returns 0 if the system keeps no such account.
+static double measure_sharing(void) {
+    static double ran, waited;
+    char *line = read_first_line("/proc/self/schedstat");
+    if (!line)
+        return 0;
+    char *rest;
+    const double running = strtod(line, &rest) - ran;
+    const double waiting = strtod(rest, NULL) - waited;
+    free(line);
+    ran += running;
+    waited += waiting;
+    return running > 0 ? 1 + waiting / running : 0;
+}
+
+static double time_host(const YardstickOrder *order) {
+    if (order->kind == YARDSTICK_SHARING)
+        return measure_sharing();
+    core_enter(order->threads == 1 ? order->core : ANY_CORE);
+    threads_spin(true);
+    const double time = order->kind == YARDSTICK_SCALAR ? time_scalar(order) : time_memory(order);
+    threads_spin(false);
+    core_leave();
+    return time;
+}
+
+static double time_device(Device *device, const YardstickOrder *order) {
     Call *call = stream_call(device, STREAM_COPY, working_set(order));
     Sample sample = {0};
     const int64_t calls = device->info.is_software ? 1 : DEVICE_CALLS;
     for (int try = 0; try < 2 && !problem_pending(); try++)
         time_calls(call, calls, &sample);
     call_free(call);
-    YardstickTimes times = {0};
-    const int64_t elapsed = sample_timer_agrees(&sample) ? sample.device_time : sample.host_time;
-    times.of[YARDSTICK_DEVICE] = (double)elapsed / (double)calls;
-    return times;
+    return (double)(sample_timer_agrees(&sample) ? sample.device_time : sample.host_time) /
+           (double)calls;
 }
 
-char *handle_yardsticks(Wire *request, Wire *reply) {
+char *handle_yardstick(Wire *request, Wire *reply) {
     const char *absence;
     Device *device = device_get(wire_get_text(request), &absence);
     YardstickOrder order;
     WIRE(request, order);
-    YardstickTimes times = device ? time_device(device, &order) : time_host(&order);
+    double time = device ? time_device(device, &order) : time_host(&order);
     // No kernel is to blame, and the results will show that the drift is not known.
     char *message = NULL;
     if (problem_take(&message) != STATUS_PASSED)
-        times = (YardstickTimes){0};
+        time = 0;
     free(message);
-    WIRE(reply, times);
+    WIRE(reply, time);
     return NULL;
 }

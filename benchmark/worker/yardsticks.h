@@ -4,6 +4,6 @@
 
 #include "core/protocol.h"
 
-char *handle_yardsticks(Wire *request, Wire *reply);
+char *handle_yardstick(Wire *request, Wire *reply);
 
 #endif

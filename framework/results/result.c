@@ -44,8 +44,19 @@ static const Field TIMES_FIELDS[] = {
 const Schema TIMES_SCHEMA = {sizeof(Times), TIMES_FIELDS, .is_valid = times_are_positive,
                              .demand = "positive numbers for median, low and high"};
 
-static const Field YARDSTICK_FIELDS[] = {{BARE, OBJECT(Yardstick, time, TIMES_SCHEMA)}, {0}};
-const Schema YARDSTICK_SCHEMA = {sizeof(Yardstick), YARDSTICK_FIELDS, .is_named = true};
+static bool yardstick_is_positive(const void *record) {
+    const Yardstick *yardstick = record;
+    return yardstick->fastest > 0 && yardstick->median > 0;
+}
+
+static const Field YARDSTICK_FIELDS[] = {
+    {"fastest", MEMBER(Yardstick, fastest)},
+    {"median", MEMBER(Yardstick, median)},
+    {0},
+};
+const Schema YARDSTICK_SCHEMA = {sizeof(Yardstick), YARDSTICK_FIELDS, .is_named = true,
+                                 .is_valid = yardstick_is_positive,
+                                 .demand = "positive numbers for fastest and median"};
 
 static const Field RATIO_FIELDS[] = {
     {"ratio", MEMBER(Ratio, ratio)},

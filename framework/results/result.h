@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     char *name;
-    Times *time;
+    double fastest, median;
 } Yardstick;
 
 typedef LIST_OF(Yardstick) Yardsticks;

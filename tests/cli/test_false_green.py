@@ -2,6 +2,7 @@
 
 import csv
 import json
+import statistics
 from xml.etree import ElementTree
 
 import pytest
@@ -135,36 +136,46 @@ def test_close_rivals_are_timed_in_many_processes(programs):
 
 
 def compare(programs, older, newer, *flags):
-    """Each run is a time, a yardstick's time, and any other keys."""
-    for name, (time, yardstick, keys) in {"old.json": older, "new.json": newer}.items():
-        times = [dict.fromkeys(("low", "median", "high"), each) for each in (time, yardstick)]
-        result = {"status": "passed", "time_ns": times[0], "yardsticks": {"scalar": times[1]}}
+    """Each run is a list of samples, a yardstick's fastest and median times, and any other keys."""
+    for name, (samples, yardstick, keys) in {"old.json": older, "new.json": newer}.items():
+        result = {
+            "status": "passed",
+            "time_ns": dict.fromkeys(("low", "median", "high"), statistics.median(samples)),
+            "samples_ns": samples,
+            "yardsticks": {"scalar": dict(zip(("fastest", "median"), yardstick, strict=True))},
+        }
         programs.write(name, json.dumps({"format": 1, "tests": {"a": result}, **keys}))
     return programs.assay("compare", "old.json", "new.json", *flags)
 
 
+STEADY = ([100] * 30, (100, 100))
+
+
 @pytest.mark.parametrize(
-    ("time", "yardstick", "status", "words"),
+    ("samples", "yardstick", "status", "words"),
     [
-        (115, 100, 1, "regression: a"),
-        (115, 101, 1, "regression: a"),
-        (115, 80, 1, "regression: a"),
-        (133, 130, 0, "cannot tell: a"),
-        (100, 80, 0, "cannot tell: a"),
-        (300, 130, 1, "regression: a"),
-        (80, 100, 0, "faster: a"),
+        ([115] * 30, (100, 100), 1, "regression: a: +15.0% time"),
+        ([115] * 30, (80, 80), 1, "regression: a"),
+        ([122] * 30, (106, 110), 1, "regression: a: +22.0% best time"),
+        ([100] + [150] * 29, (100, 100), 1, "regression: a: +50.0% time"),
+        ([107] * 30, (107, 107), 0, "cannot tell: a"),
+        ([160] * 30, (130, 130), 0, "cannot tell: a"),
+        ([160] * 30, (100, 130), 0, "cannot tell: a"),
+        ([100] * 30, (80, 80), 0, "cannot tell: a"),
+        ([300] * 30, (130, 130), 1, "regression: a"),
+        ([80] * 30, (100, 100), 0, "faster: a"),
     ],
 )
-def test_compare_allows_for_the_machines_drift(programs, time, yardstick, status, words):
-    outcome = compare(programs, (100, 100, {}), (time, yardstick, {}), "--fail-slower=5")
+def test_compare_allows_for_the_machines_drift(programs, samples, yardstick, status, words):
+    outcome = compare(programs, (*STEADY, {}), (samples, yardstick, {}), "--fail-slower=5")
     assert outcome.status == status and words in outcome.out
 
 
 def test_saved_times_have_yardsticks(programs):
     need("CL")
     flags = (FLOOR_CASE, OWN_WORKER, "--filter=^(AVX2|NEON|CL)/", "--iterations=2")
-    names = [list(test["yardsticks"]) for test in programs.benchmark(*flags).tests.values()]
-    assert names == [["scalar", "vector", "memory"], ["device"]]
+    host, device = (test["yardsticks"] for test in programs.benchmark(*flags).tests.values())
+    assert host.keys() >= {"scalar", "memory"} and device.keys() == {"device"}
 
 
 @pytest.mark.parametrize(
@@ -180,9 +191,9 @@ def test_saved_times_have_yardsticks(programs):
     ids=str,
 )
 def test_a_gate_needs_two_whole_runs(programs, older, newer, status, words):
-    outcome = compare(programs, (1, 1, older), (1, 1, newer), "--fail-slower=5")
+    outcome = compare(programs, (*STEADY, older), (*STEADY, newer), "--fail-slower=5")
     assert outcome.status == status and words in outcome.out
-    reported = compare(programs, (1, 1, older), (1, 1, newer))
+    reported = compare(programs, (*STEADY, older), (*STEADY, newer))
     assert reported.status == 0 and words in reported.out
 
 

@@ -1,6 +1,7 @@
 // What programs write: tensors, results, journals and tuner files.
 #include "core/files.h"
 #include "benchmark/runner/gate.h"
+#include "benchmark/runner/saved_runs.h"
 #include "benchmark/runner/sweeps.h"
 #include "core/base.h"
 #include "results/formats.h"
@@ -24,7 +25,7 @@ void fuzz_results(const char *bytes, size_t size) {
     const char *path = save_as("r.json", bytes, size);
     Run newer = run_read(path);
     Run older = run_read(path);
-    gate_pair_files(&newer, &older);
+    saved_runs_pair(&newer, &older);
     gate_judge(&newer, &older, 5);
     sweeps_mark(&newer);
     FormatWriter *const writers[] = {write_json, write_junit, write_csv, write_html};

@@ -1,5 +1,6 @@
 // assay compare
 #include "benchmark/runner/gate.h"
+#include "benchmark/runner/saved_runs.h"
 #include "core/base.h"
 #include "results/pretty.h"
 #include "runner/cli/options.h"
@@ -80,7 +81,7 @@ int command_compare(int argc, char **argv) {
     Run newer = read_with_network(files.items[1]);
     keep_run_errors(&newer, files.items[1]);
     const bool has_failed = newer.errors.count > 0;
-    gate_pair_files(&newer, &older);
+    saved_runs_pair(&newer, &older);
     note_differences(&newer, &older);
     bool is_whole = check_whole(&newer.errors, files.items[0], &older, &newer);
     is_whole &= check_whole(&newer.errors, files.items[1], &newer, &older);

@@ -60,10 +60,10 @@ function countChange(now, before) {
   return now > 0 && before > 0 ? { ratio, low: ratio, high: ratio, of: "instructions" } : null;
 }
 
-// What the machine alone may have done to a time, by the rule of drift_between().
+// What the machine alone may have done to a median, as in benchmark/runner/drift.c.
 function driftsBetween(now, before) {
   const ratios = Object.entries(now.raw.yardsticks ?? {}).map(
-    ([name, time]) => (asNumber(time?.median) / asNumber(before.raw.yardsticks?.[name]?.median)) ** 2);
+    ([name, time]) => (asNumber(time?.median) / asNumber(before.raw.yardsticks?.[name]?.median)) ** 3);
   return [1, ...ratios.filter((ratio) => ratio > 0)];
 }
 
