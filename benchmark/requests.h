@@ -79,13 +79,12 @@ typedef struct {
     char governor[32];
 } CoreState;
 
-// Fixed loops, whose times show how fast the machine is at the moment.
+// Measures of how slow the machine is at the moment. Most are the times of fixed loops.
 typedef enum {
     YARDSTICK_SCALAR,
     YARDSTICK_MEMORY,
-    YARDSTICK_SHARING, // no loop: the worker's time running or waiting for a core, over that
-                       // running
-
+    YARDSTICK_SHARING, // the worker's time running or waiting for a core, over its time running
+    YARDSTICK_LOAD,    // 1 more than the other threads that want a core, for each core
     YARDSTICK_DEVICE,
     YARDSTICK_COUNT
 } YardstickKind;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *const NAMES[] = {"scalar", "memory", "sharing", "device"};
+static const char *const NAMES[] = {"scalar", "memory", "sharing", "load", "device"};
 _Static_assert(ASSAY_COUNT(NAMES) == YARDSTICK_COUNT, "each yardstick needs a name");
 
 // A change within these is the clock's, and slows no kernel by more than it slows a yardstick. A

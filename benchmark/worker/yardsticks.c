@@ -12,8 +12,11 @@
 #include "worker/problem.h"
 #include "worker/threads.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum {
     LEAST_NS = 100000,
@@ -23,6 +26,8 @@ enum {
     LEAST_BYTES = 16 << 10,
     MOST_BYTES = 64 << 20,
     LEAST_STREAMED = 2 << 20,
+    LOAD_TRIES = 2,
+    LOAD_PAUSE_US = 50,
     MEMORY_TRIES = 2,
     DEVICE_CALLS = 16,
 };
@@ -111,7 +116,25 @@ static double measure_sharing(void) {
     return running > 0 ? 1 + waiting / running : 0;
 }
 
-static double time_host(const YardstickOrder *order) {
+// The runner may still be on its way to sleep, so the least of a few counts is taken.
+static double measure_load(void) {
+    long others = LONG_MAX;
+    for (int try = 0; try < LOAD_TRIES; try++) {
+        usleep(LOAD_PAUSE_US);
+        char *line = read_first_line("/proc/loadavg");
+        const char *slash = line ? strchr(line, '/') : NULL;
+        const char *blank = slash ? memrchr(line, ' ', (size_t)(slash - line)) : NULL;
+        const long count = blank ? strtol(blank, NULL, 10) - 1 : LONG_MAX;
+        others = count < others ? count : others;
+        free(line);
+    }
+    return others == LONG_MAX ? 0
+                              : 1 + fmax((double)others, 0) / (double)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static double measure_host(const YardstickOrder *order) {
+    if (order->kind == YARDSTICK_LOAD)
+        return measure_load();
     if (order->kind == YARDSTICK_SHARING)
         return measure_sharing();
     core_enter(order->threads == 1 ? order->core : ANY_CORE);
@@ -138,7 +161,7 @@ char *handle_yardstick(Wire *request, Wire *reply) {
     Device *device = device_get(wire_get_text(request), &absence);
     YardstickOrder order;
     WIRE(request, order);
-    double time = device ? time_device(device, &order) : time_host(&order);
+    double time = device ? time_device(device, &order) : measure_host(&order);
     // No kernel is to blame, and the results will show that the drift is not known.
     char *message = NULL;
     if (problem_take(&message) != STATUS_PASSED)
