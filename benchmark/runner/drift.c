@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static const char *const NAMES[] = {"scalar", "memory", "sharing", "load", "device"};
 _Static_assert(ASSAY_COUNT(NAMES) == YARDSTICK_COUNT, "each yardstick needs a name");
@@ -60,7 +61,7 @@ Drifts drifts_between(Yardsticks older, Yardsticks newer) {
     Drifts drifts = {NO_DRIFT, NO_DRIFT};
     for (int i = 0; i < newer.count; i++) {
         for (int j = 0; j < older.count; j++) {
-            if (!text_equal(newer.items[i].name, older.items[j].name))
+            if (strcasecmp(newer.items[i].name, older.items[j].name) != 0)
                 continue;
             allow_for(&drifts, &older.items[j], &newer.items[i]);
             drifts.is_measured = true;

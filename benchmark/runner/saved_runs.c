@@ -62,7 +62,7 @@ static void pair_results(Result *result, const Result *old, double risk) {
         result->newly_failing = true;
     } else if (result->status != old->status) {
         result->unpaired = text_format("now %s", STATUS_NAMES[result->status]);
-    } else if (result->time_ns && old->time_ns) {
+    } else if (result->time_ns && old->time_ns && text_equal(result->cache, old->cache)) {
         const Times now = saved_interval(result, risk);
         const Times then = saved_interval(old, risk);
         result->slowdown =

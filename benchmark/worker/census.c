@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 // A thread that does less than this part of the busiest one's work has only woken to look round.
-enum { LEAST_PART = 16 };
+// Counts are exact, and the busiest may only have spun, so there this many instructions are enough.
+enum { LEAST_PART = 16, ENOUGH_INSTRUCTIONS = 2000 };
 
 // A thread that joins others this soon after it started them has done no work beside them.
 enum { AT_ONCE_NS = 1000 };
@@ -120,7 +121,9 @@ Census census_end(const Call *call) {
     int others = assay_max(most_unjoined, new_work * LEAST_PART > busiest);
     int64_t others_work = new_work > 0 ? new_work : 0;
     for (const Account *account = accounts; account < accounts + account_count; account++) {
-        const bool helped = account->may_help && account->work * LEAST_PART > busiest;
+        const bool helped =
+            account->may_help && (account->work * LEAST_PART > busiest ||
+                                  (counts_instructions() && account->work > ENOUGH_INSTRUCTIONS));
         others += helped;
         others_work += helped || account->is_own ? account->work : 0;
     }

@@ -141,12 +141,26 @@ static void put_cell(FILE *file, const Field *field, const void *record, const c
     }
 }
 
+// All that qualifies the row's figures, to be freed.
+static char *join_remarks(const Result *result) {
+    char *remarks = NULL;
+    const Texts lists[] = {result->flags, result->infos};
+    for (int i = 0; i < ASSAY_COUNT(lists); i++)
+        for (int j = 0; j < lists[i].count; j++)
+            text_append(&remarks, "; ", "%s", lists[i].items[j]);
+    return remarks ? remarks : text_copy("");
+}
+
 static void put_csv_row(FILE *file, const Field *const *fields, const Result *result) {
     put_csv_text(file, result->name);
     for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++) {
         fputc(',', file);
         put_cell(file, fields[i], result, COLUMNS[i].inner_key);
     }
+    char *remarks = join_remarks(result);
+    fputc(',', file);
+    put_csv_text(file, remarks);
+    free(remarks);
     fputs("\r\n", file);
 }
 
@@ -157,7 +171,7 @@ void write_csv(FILE *file, const Run *run) {
         fields[i] = schema_find(&RESULT_SCHEMA, COLUMNS[i].key);
         fprintf(file, ",%s", COLUMNS[i].heading);
     }
-    fputs("\r\n", file);
+    fputs(",remarks\r\n", file);
     for (ResultWalk walk = {run->tests}; walk_next(&walk);)
         put_csv_row(file, fields, walk.result);
     for (int i = 0; i < run->errors.count; i++)
@@ -168,7 +182,7 @@ void write_csv(FILE *file, const Run *run) {
     if (!run->partial)
         return;
     fputs("partial,interrupted", file);
-    for (int i = 1; i < ASSAY_COUNT(COLUMNS); i++)
+    for (int i = 0; i < ASSAY_COUNT(COLUMNS); i++)
         fputc(',', file);
     fputs("\r\n", file);
 }
@@ -180,8 +194,10 @@ static json_t *gbench_run(const Result *result, int family, double time) {
                   "run_type", "iteration", "repetitions", result->samples_ns.count, "threads", 1,
                   "iterations", (json_int_t)result->batch.value, "real_time", time, "cpu_time",
                   time, "time_unit", "ns");
-    if (result->sampled)
-        json_object_set_new(run, "label", json_string("checked on a sample"));
+    char *remarks = join_remarks(result);
+    if (*remarks)
+        json_object_set_new(run, "label", json_string(remarks));
+    free(remarks);
     return run;
 }
 

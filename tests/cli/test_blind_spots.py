@@ -291,7 +291,7 @@ def test_sve_is_tried_at_three_lengths(programs):
 
 
 def test_sampling_is_only_on_request_and_every_output_says_so(programs):
-    files = {"junit": "sampled", "csv": "sampled", "gbench": "on a sample", "html": "sampled"}
+    files = {"junit": "sampled", "csv": "sampled", "gbench": "sampled", "html": "sampled"}
     flags = ["--case=GEMM@M=1100:N=1100:K=1100", "--filter=^(AVX2|NEON)/GEMM/default"]
     flags += [f"--{kind}-file=out.{kind}" for kind in files]
     outcome = programs.benchmark(*flags, "--sample", "--iterations=1")

@@ -201,3 +201,20 @@ def test_a_run_that_stops_on_an_error_is_partial(programs):
     programs.write("k.c", FLOOR_C.replace("floorf", "ceilf"))
     flags = ("--case=Floor@Shape=3,4", "--stop-on-error", OWN_WORKER)
     assert check(programs, manifest(FLOOR), *flags).results["partial"]
+
+
+def test_a_gate_lists_a_case_that_the_newer_kernel_dropped(programs):
+    programs.write("k.c", FLOOR_C)
+    programs.write("old.yaml", manifest(FLOOR))
+    programs.write("k.yaml", manifest(FLOOR, requires="DataType == F32 and src.width < 4"))
+    flags = ("--kernel=k.yaml", "--baseline-kernel=old.yaml", "--filter=/mine/", OWN_WORKER)
+    outcome = programs.benchmark(*flags, "--case=Floor@Shape=3,4", "--iterations=1")
+    assert outcome.results["departed"] == ["CPU/Floor/mine/Custom@Shape=4x1:DataType=F32"]
+
+
+def test_compare_does_not_pair_cold_caches_with_warm(programs):
+    for cache in ("warm", "cold"):
+        flags = (FLOOR_CASE, OWN_WORKER, "--filter=^(AVX2|NEON)/", "--iterations=1")
+        programs.run("assay-benchmark", *flags, f"--cache={cache}", f"--json-file={cache}.json")
+    outcome = programs.assay("compare", "warm.json", "cold.json", "--fail-slower=5")
+    assert outcome.status == 2 and "not measured alike" in outcome.out

@@ -125,11 +125,12 @@ def test_a_plugin_answers_for_its_libraries_and_not_for_its_symbols(programs):
     assert build()["fingerprint"] != first["fingerprint"]
 
 
-def test_a_header_that_opencl_flags_lead_to_is_part_of_the_kernel(programs):
+@pytest.mark.parametrize("lines", ["#include <how.h>", '#define FILE "how.h"\n#include FILE'])
+def test_a_header_that_opencl_flags_lead_to_is_part_of_the_kernel(programs, lines):
     need("CL")
     body = "dst[get_global_id(0)] = HOW(src[get_global_id(0)]);"
     programs.write(
-        "k.cl", f"#include <how.h>\nkernel void f(global float *dst, global float *src) {{{body}}}"
+        "k.cl", f"{lines}\nkernel void f(global float *dst, global float *src) {{{body}}}"
     )
     keys = {"backend": "CL", "source": "k.cl", "entry": "f", "args": "[dst, src]"}
     text = manifest(FLOOR, **keys, flags="-I headers", **{"global": "[src.count]"})
@@ -176,3 +177,33 @@ def test_assay_run_does_not_write_over_its_input(programs):
     picture = programs.write("a.pgm", "P2 2 1 255 1 2")
     assert_refused(programs.assay("run", "BitwiseNot", "src=a.pgm", "dst=a.pgm"), "is read")
     assert picture.read_text() == "P2 2 1 255 1 2"
+
+
+def test_a_library_that_a_library_needs_is_part_of_the_kernel(programs):
+    def run(*flags):
+        linking = f"-L. -louter -Wl,-rpath,{programs.folder}"
+        return check(programs, manifest(FLOOR, flags=linking), FLOOR_CASE, OWN_WORKER, *flags)
+
+    programs.write("k.c", CALLER.replace("helper", "outer"))
+    programs.write("outer.c", "float helper(float); float outer(float x) { return helper(x); }")
+    build_helper(programs, "__builtin_floorf(x)")
+    linking = ("-Llib", "-lshared", f"-Wl,-rpath,{programs.folder}/lib")
+    shell("cc", "-shared", "-fPIC", "outer.c", "-o", "libouter.so", *linking, cwd=programs.folder)
+    right = run()
+    build_helper(programs, "x")
+    assert right.only()["fingerprint"] != run().only()["fingerprint"]
+    assert_refused(run("--csv-file=lib/libshared.so"), "is read")
+
+
+def test_two_kernels_cannot_need_different_libraries_of_one_name(programs):
+    programs.write("k.c", CALLER)
+    build_helper(programs, "x")
+    shutil.move(programs.folder / "lib", programs.folder / "wrong")
+    build_helper(programs, "__builtin_floorf(x)")
+    kernels = [
+        manifest(FLOOR, variant=f"mine_{name}", flags=f"-L{name} -lshared -Wl,-rpath,{path}")
+        for name in ("lib", "wrong")
+        for path in [programs.folder / name]
+    ]
+    outcome = check(programs, "---\n".join(kernels), FLOOR_CASE, OWN_WORKER)
+    assert_refused(outcome, "are different libraries of one name")

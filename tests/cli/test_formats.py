@@ -110,6 +110,7 @@ def test_csv_agrees_with_json(written):
     for row, test in zip(rows, outcome.tests.values(), strict=True):
         assert None not in row and None not in row.values()  # no cell too many or too few
         assert row["status"] == test["status"]
+        assert row["remarks"] == "; ".join(test.get("flags", []) + test["infos"])
         assert row["error"] == "".join(test["errors"][:1])
         assert float(row["median_ns"] or 0) == test.get("time_ns", {}).get("median", 0)
 

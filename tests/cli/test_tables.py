@@ -95,3 +95,8 @@ def test_a_reading_that_may_surprise_is_stated(programs, text, rows, warning):
 def test_a_table_that_is_in_doubt_is_refused(programs, text, message):
     outcome = copy(programs, text)
     assert outcome.status == 2 and message in outcome.err, outcome.err
+
+
+def test_a_blank_line_in_one_column_is_named(programs):
+    outcome = copy(programs, "1.5\r\n\r\n3.5\r\n")
+    assert outcome.rows == [[1.5], [3.5]] and "in.csv:2: this line has no number" in outcome.err

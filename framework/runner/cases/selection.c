@@ -162,6 +162,21 @@ static bool pick(Selection *selection, const Case *test, const Entry *kernel) {
     return true;
 }
 
+// A gate must not lose sight of a case because the newer kernel no longer takes it.
+static void note_if_dropped(const Selection *selection, const Case *test, const Entry *kernel,
+                            const char *params) {
+    for (int i = 0; i < test->op->kernel_count; i++)
+        if (text_equal(test->op->kernels[i]->name, kernel->name) &&
+            entry_admits(test->op->kernels[i], test->op, test->values, &test->plan))
+            return;
+    if (!entry_admits(kernel->older, test->op, test->values, &test->plan) ||
+        (settings.filter && !matches(&selection->filter, test, kernel, params)))
+        return;
+    char *name = case_name(test, kernel);
+    catalogue_note_departed_name(name);
+    free(name);
+}
+
 // A baseline that was asked for by name joins any case that runs, whatever the filters say.
 static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     const bool in_mode = test->mode & settings.mode;
@@ -173,9 +188,13 @@ static void choose_rows(Selection *selection, Case *test, const Offer *offer) {
     const Entry *previous = NULL; // rows of one name are neighbours
     for (int i = 0; i < test->op->kernel_count; i++) {
         Entry *kernel = test->op->kernels[i];
-        if (!offer->kernels[i] || (kernel->is_reference && !settings.is_benchmark) ||
-            !is_supported(&selection->support, test, i))
+        if (!offer->kernels[i] || (kernel->is_reference && !settings.is_benchmark))
             continue;
+        if (!is_supported(&selection->support, test, i)) {
+            if (in_mode && kernel->older)
+                note_if_dropped(selection, test, kernel, params);
+            continue;
+        }
         if (previous && text_equal(previous->name, kernel->name))
             die("%s has two rows for one case: '%s' and '%s' overlap", kernel->name,
                 previous->row.supports, kernel->row.supports);

@@ -25,7 +25,7 @@ static const Option CASE_OPTIONS[] = {
     {"case", "CASE", "run this case, as in GEMM@M=64..256+8:N=M:K=32; may repeat",
      .list = &settings.cases},
     {"dataset", "FILE", "run this YAML dataset; may repeat", .list = &settings.datasets},
-    {"input", "TENSOR=FILE", "real data from .npy, PNG, PGM, PPM or CSV; may repeat",
+    {"input", "TENSOR=FILE", "real data from .npy, PNG, JPEG, PGM, PPM or CSV; may repeat",
      .list = &settings.inputs},
     {"seed", "N|random", "the seed for all data (default 1)", .text = &seed_text},
     {"shard", "I/N", "run only the I-th of N parts, counting from 1", .text = &settings.shard},

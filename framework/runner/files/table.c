@@ -210,6 +210,19 @@ static bool read_under_comment(Table *table, const Cells *cells) {
     return fits;
 }
 
+// A spreadsheet saves an empty cell of a single column as a blank line.
+static void warn_of_gap(const Table *table, const Cells *cells) {
+    const int count = table->numbers.shape.width == 1 ? table->numbers.shape.height : 0;
+    for (int i = cells->count - count + 1; i < cells->count; i++) {
+        if (cells->rows[i].line == cells->rows[i - 1].line + 1)
+            continue;
+        warn_user("%s:%d: this line has no number, so those after it move up; if it is an empty "
+                  "cell, fill it",
+                  table->path, cells->rows[i - 1].line + 1);
+        return;
+    }
+}
+
 static Table *read_table(const char *path, const Cells *cells) {
     Table *table = allocate(1, sizeof *table);
     table->path = path;
@@ -221,6 +234,7 @@ static Table *read_table(const char *path, const Cells *cells) {
         read_columns(table, cells, 0, find_width(path, cells, cells->rows[0].count));
         warn_if_numbered(table, cells);
     }
+    warn_of_gap(table, cells);
     return table;
 }
 

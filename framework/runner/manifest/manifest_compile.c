@@ -9,6 +9,7 @@
 #include "core/fingerprint.h"
 #include "runner/files/output_file.h"
 #include "runner/files/sources.h"
+#include "runner/workers/libraries.h"
 #include "runner/workers/process.h"
 
 #include <errno.h>
@@ -150,6 +151,8 @@ static void note_files_read(const Compilation *work) {
             path && strncmp(path, cache, strlen(cache)) == 0 && text_ends_with(path, ".cached.o");
         if (path && !is_cached)
             manifest_note_file(work->manifest, path);
+        if (path && text_ends_with(line, ".so") && !is_system_file(path))
+            library_claim(work->manifest->host, basename(line), path);
         free(path);
     }
     free(cache);
@@ -352,6 +355,10 @@ char *manifest_compile(Manifest *manifest) {
     read_flags(&work);
     char *inputs = compile_sources(&work);
     char *library = link_objects(&work, inputs);
+    Texts needed = library ? libraries_claim_needed(manifest->host, library) : (Texts){0};
+    for (int i = 0; i < needed.count; i++)
+        manifest_note_file(manifest, needed.items[i]);
+    texts_free(&needed);
     if (work.entry_source)
         manifest->step.entry = ADAPTER;
     free(inputs);

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDES = 1000, MAX_DEPTH = 32 };
+enum { MAX_SOURCE_BYTES = 16 << 20, MAX_INCLUDES = 1000, MAX_DEPTH = 32, NAME_SIZE = 512 };
 
 typedef struct {
     Manifest *manifest;
@@ -29,11 +29,8 @@ static void mark_line(const Gathering *gathering, int line, const char *path) {
         fprintf(gathering->text, "#line %d \"%s\"\n", line, path);
 }
 
-// The file that a line includes, to be freed; or NULL, which leaves the line to the compiler.
-static char *find_included(const Gathering *gathering, const char *line, const char *includer) {
-    char name[512];
-    if (sscanf(line, " # include %*[\"<]%511[^\">]", name) != 1)
-        return NULL;
+// To be freed; or NULL.
+static char *find_file(const Gathering *gathering, const char *name, const char *includer) {
     char *own_folder = text_copy(includer);
     char *path = *name == '/' ? text_copy(name) : text_format("%s/%s", dirname(own_folder), name);
     free(own_folder);
@@ -44,6 +41,23 @@ static char *find_included(const Gathering *gathering, const char *line, const c
         path = text_format("%s/%s", gathering->folders.items[i], name);
     }
     return path;
+}
+
+// The file that a line includes, to be freed; or NULL, which leaves the line to the compiler.
+static char *find_included(const Gathering *gathering, const char *line, const char *includer) {
+    char name[NAME_SIZE];
+    const bool includes = sscanf(line, " # include %*[\"<]%511[^\">]", name) == 1;
+    return includes ? find_file(gathering, name, includer) : NULL;
+}
+
+// Only the driver can follow "#include MACRO", so any file that a macro names counts as included.
+static void note_named_file(const Gathering *gathering, const char *value, const char *includer) {
+    char name[NAME_SIZE];
+    const bool is_name = sscanf(value, " %*[\"<]%511[^\">]", name) == 1;
+    char *path = is_name ? find_file(gathering, name, includer) : NULL;
+    if (path)
+        manifest_note_file(gathering->manifest, path);
+    free(path);
 }
 
 static void gather_file(Gathering *gathering, const Node *source, const char *path, int depth) {
@@ -67,6 +81,9 @@ static void gather_file(Gathering *gathering, const Node *source, const char *pa
     char *rest = closed ? NULL : contents + (strncmp(contents, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     for (int number = 1; rest; number++) {
         char *line = strsep(&rest, "\n");
+        int value = 0;
+        if (sscanf(line, " # define %*s%n", &value) == 0 && value > 0)
+            note_named_file(gathering, line + value, path);
         char *included = find_included(gathering, line, path);
         if (included) {
             gather_file(gathering, source, included, depth + 1);
@@ -107,6 +124,8 @@ const char *manifest_gather_source(Manifest *manifest) {
     for (int i = 0; i < node_item_count(sources); i++)
         gather_file(&gathering, node_item(sources, i),
                     manifest_path(manifest, node_item(sources, i), "source"), 0);
+    for (int i = 0; i < manifest->binding.define_count; i++)
+        note_named_file(&gathering, manifest->binding.defines[i].text, manifest->binding.file_name);
     fclose(gathering.text);
     texts_free(&gathering.folders);
     return keep_forever(text);

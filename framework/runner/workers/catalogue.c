@@ -85,10 +85,16 @@ static char *read_operators(Wire *reply, int host) {
     return held;
 }
 
+void catalogue_note_departed_name(const char *name) {
+    char *line = text_format("%s\n", name);
+    if (!catalogue.departed || !strstr(catalogue.departed, line))
+        text_append(&catalogue.departed, "", "%s", line);
+    free(line);
+}
+
 void catalogue_note_departed(const AssayKernel *row) {
-    char *name = text_format("%s/%s/%s\n", row->backend, row->op, row->variant);
-    if (!catalogue.departed || !strstr(catalogue.departed, name))
-        text_append(&catalogue.departed, "", "%s", name);
+    char *name = text_format("%s/%s/%s", row->backend, row->op, row->variant);
+    catalogue_note_departed_name(name);
     free(name);
 }
 

@@ -7,6 +7,7 @@
 #include "results/record.h"
 #include "runner/cli/settings.h"
 #include "runner/files/sources.h"
+#include "runner/workers/libraries.h"
 #include "runner/workers/process.h"
 
 #include <dirent.h>
@@ -70,6 +71,10 @@ static void add_native(const char *command, bool is_baseline) {
     char *debug = is_program ? text_format("gdb -q -ex run --args %s --debugged", quoted) : NULL;
     free(path);
     source_note(command);
+    char *words = text_copy(command);
+    for (char *rest = words, *word; (word = strsep(&rest, " '\"=;"));)
+        source_note(word);
+    free(words);
     const char *fault = add_host(quoted, debug, is_baseline);
     if (fault)
         die("%s", fault);
@@ -182,6 +187,8 @@ static bool add_plugin(const char *path, bool is_baseline) {
             continue;
         put_shared_object(link_begin(&hosts.links[i], REQUEST_LOAD_PLUGIN), path);
         host_add_setup(i, path);
+        Texts libraries = libraries_claim_needed(i, path);
+        texts_free(&libraries);
         taken = true;
     }
     if (!taken)
