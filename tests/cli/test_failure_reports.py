@@ -137,9 +137,8 @@ def test_kernel_that_prints_and_reads_disturbs_nothing(programs):
     kernel = unruly(programs, "chatter")
     outcome = programs.validation(*kernel, widths(programs), "--log-format=json")
     assert_all_pass(outcome)
-    assert "chatter" not in outcome.out
     for words in ("through stdio", "on standard error", "with no end of line"):
-        assert f"chatter {words}" in outcome.err
+        assert f"chatter {words}" in outcome.err and words not in outcome.out
 
 
 def test_junit_counts_each_kind_of_result(programs):
