@@ -193,7 +193,7 @@ static char *handle_traffic(Wire *request, Wire *reply) {
     DataSet *set = test_case_inputs(test_case, FILL_RANDOM);
     crash_set_context("in the fixture, not in the kernel");
     void *args = instance_args(instance, set->tensors);
-    double bytes = traffic_of(instance, args) + bytes_of_lists(instance, set);
+    double bytes = traffic_of(instance->op, args) + bytes_of_lists(instance, set);
     free(args);
     WIRE(reply, bytes);
     return NULL;

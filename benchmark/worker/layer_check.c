@@ -142,7 +142,7 @@ void check_layer(const Call *call, const TestCase *test_case, Verdict *verdict,
                  Footprint *footprint) {
     DataSet *set = copy_inputs(call);
     footprint->share_computed = call->share_computed;
-    footprint->traffic = traffic_of(call->instance, call->base.args);
+    footprint->traffic = traffic_of(call->instance->op, call->base.args);
     set->seed = test_case->seed;
     set->sample_after = test_case->may_sample ? REFERENCE_SECONDS : 0;
     if (!problem_pending()) {

@@ -62,7 +62,7 @@ bool instance_define(Instance *instance, const AssayOperator *op, const Value *v
         plan_tensor(plan, &op->tensors[i], &plan->tensors[i]);
     }
     plan->flops = op->flops && !*plan->refusal ? op->flops(args) : 0;
-    plan->traffic = *plan->refusal ? 0 : traffic_of(instance, args);
+    plan->traffic = *plan->refusal ? 0 : traffic_of(op, args);
     free(args);
     return !*plan->refusal;
 }

@@ -2,7 +2,6 @@
 
 #include "core/base.h"
 #include "core/files.h"
-#include "worker/threads.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -64,11 +63,11 @@ const Threads *known_threads(void) {
     return &known;
 }
 
-bool kernels_have_own_threads(void) {
+int owned_thread_count(void) {
     int count = 0;
     for (int i = 0; i < known.count; i++)
         count += known.items[i].origin.owner != NULL;
-    return count > threads_helper_count();
+    return count;
 }
 
 typedef struct {

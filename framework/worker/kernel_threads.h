@@ -32,8 +32,8 @@ const Threads *known_threads(void);
 
 bool thread_is_running(pid_t id);
 
-// Whether any of them is not the pool's.
-bool kernels_have_own_threads(void);
+// How many of them belong to a kernel or to the pool.
+int owned_thread_count(void);
 
 // While this is on, the caller and each of those threads is stopped every few microseconds, so that
 // the others run in the middle of its work however few cores are free.

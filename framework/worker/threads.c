@@ -137,6 +137,10 @@ void threads_spin(bool on) {
     spinning = on;
 }
 
+bool kernels_have_own_threads(void) {
+    return owned_thread_count() > threads_helper_count();
+}
+
 int threads_helper_count(void) {
     return started - 1;
 }

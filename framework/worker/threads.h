@@ -18,6 +18,9 @@ void threads_run(int threads, AssayContextTask *task, const void *context);
 // How many threads it has started.
 int threads_helper_count(void);
 
+// Whether kernels have started threads besides those.
+bool kernels_have_own_threads(void);
+
 // How often assay_parallel() has been called, which tells a threaded kernel from a serial one.
 uint64_t threads_dispatch_count(void);
 

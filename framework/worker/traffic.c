@@ -1,5 +1,8 @@
 #include "worker/traffic.h"
 
+#include "core/params.h"
+#include "core/tensor.h"
+
 #include <math.h>
 
 static double share_read(const AssayOperator *op, const void *args, const AssayTensor *input) {
@@ -26,14 +29,16 @@ static double share_written(const AssayTensor *output) {
            share_inside(output->shape.height, output->rim.top, output->rim.bottom);
 }
 
-double traffic_of(const Instance *instance, const void *args) {
+double traffic_of(const AssayOperator *op, const void *args) {
     double bytes = 0;
-    for (int i = 0; i < instance->tensor_count; i++) {
-        const AssayTensor *tensor = args_tensor(instance->op, args, i);
-        if (instance_has(instance, i, ASSAY_INPUT))
-            bytes += round((double)assay_bytes(tensor) * share_read(instance->op, args, tensor));
-        else if (instance_has(instance, i, ASSAY_OUTPUT) && !instance_has_list(instance, i) &&
-                 !is_in_place(instance->op, args, i))
+    for (int i = 0; i < operator_tensor_count(op); i++) {
+        const AssayTensor *tensor = args_tensor(op, args, i);
+        const AssayOperand *operand = &op->tensors[i];
+        if (!tensor_present(tensor))
+            continue;
+        if (operand->role == ASSAY_INPUT)
+            bytes += round((double)assay_bytes(tensor) * share_read(op, args, tensor));
+        else if (operand->role == ASSAY_OUTPUT && !operand->counter && !is_in_place(op, args, i))
             bytes += round((double)assay_bytes(tensor) * share_written(tensor));
     }
     return bytes;

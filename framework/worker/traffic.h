@@ -2,11 +2,11 @@
 #ifndef ASSAY_WORKER_TRAFFIC_H
 #define ASSAY_WORKER_TRAFFIC_H
 
-#include "worker/instance.h"
+#include <assay/operator.h>
 
 // Counts the input elements that the outputs depend on, and the output elements that are defined.
 // An output in place counts only as its input. A list's entries, which only the reference can
 // count, are left out.
-double traffic_of(const Instance *instance, const void *args);
+double traffic_of(const AssayOperator *op, const void *args);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/tensor.h"
 #include "worker/kernel_threads.h"
 #include "worker/problem.h"
+#include "worker/threads.h"
 
 #include <unistd.h>
 
