@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <link.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct Plugin {
     const char *path;
@@ -35,8 +36,9 @@ uint64_t worker_fingerprint(void) {
     dl_iterate_phdr(add_if_new, &(int){0});
     startup_count = file_count;
     own_fingerprint = fingerprint_code("/proc/self/exe");
+    // What the operating system maps in by itself has no file.
     for (int i = 1; i < file_count; i++)
-        if (!is_system_file(files[i].path) && fingerprint_file(files[i].path))
+        if (!is_system_file(files[i].path) && access(files[i].path, R_OK) == 0)
             own_fingerprint = fingerprint_join(own_fingerprint, fingerprint_code(files[i].path));
     return own_fingerprint;
 }

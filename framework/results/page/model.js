@@ -60,7 +60,7 @@ function countChange(now, before) {
   return now > 0 && before > 0 ? { ratio, low: ratio, high: ratio, of: "instructions" } : null;
 }
 
-// What the machine alone may have done to a median, as in benchmark/runner/drift.c.
+// What the machine alone may have done to a median, by the cube of each yardstick's change.
 function driftsBetween(now, before) {
   const ratios = Object.entries(now.raw.yardsticks ?? {}).map(
     ([name, time]) => (asNumber(time?.median) / asNumber(before.raw.yardsticks?.[name]?.median)) ** 3);

@@ -1,6 +1,7 @@
 #include "runner/cli/run.h"
 
 #include "core/backend.h"
+#include "core/fingerprint.h"
 #include "results/journal.h"
 #include "runner/cases/tunings.h"
 #include "runner/cli/interruption.h"
@@ -8,7 +9,6 @@
 #include "runner/cli/unusable.h"
 #include "runner/files/text_map.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -186,7 +186,7 @@ int run_cases(const RunSpec *spec) {
     report_open(settings.is_benchmark ? REPORT_BENCHMARK : REPORT_VALIDATION,
                 spec->is_endless ? 0 : census.rows);
     if (settings.shard)
-        report_run()->selection = text_format("%016" PRIx64, selection_digest());
+        report_run()->selection = fingerprint_text(selection_digest());
     if (!settings.debug)
         on_interruption(wind_up);
     Jobs *jobs = jobs_start(census.cases > 1 ? settings.jobs : 1, spec->run_case);
