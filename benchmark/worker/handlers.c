@@ -76,10 +76,11 @@ static Armed describe_armed(TestCase *test_case, Slot *slot) {
         armed.buffer_bytes +=
             testbed->tensors[i].buffer ? (int64_t)assay_bytes(&testbed->tensors[i]) : 0;
     }
+    const Binding *binding = testbed->kernel->binding;
     for (const Allocation *allocation = call->allocations;
          allocation < call->allocations + call->allocation_count; allocation++) {
         armed.keeps_memory |=
-            !allocation->is_scratch && !testbed->device && !testbed->kernel->binding;
+            !allocation->is_scratch && !testbed->device && (!binding || binding->memory_count > 0);
         armed.buffer_count += allocation->buffer->handle != NULL;
         armed.buffer_bytes += allocation->buffer->handle ? (int64_t)allocation->size : 0;
     }

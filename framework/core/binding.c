@@ -34,12 +34,14 @@ static void wire_texts(Wire *wire, const char **texts, int count) {
 }
 
 static void wire_step(Wire *wire, BoundStep *step) {
+    WIRE(wire, step->role);
     WIRE(wire, step->arg_count);
     wire_expect(wire, step->arg_count <= ASSAY_MAX_ARGS);
     for (int i = 0; i < step->arg_count; i++) {
         BoundArg *arg = &step->args[i];
         WIRE(wire, arg->passing);
         WIRE(wire, arg->tensor);
+        WIRE(wire, arg->memory);
         WIRE(wire, arg->cast);
         WIRE(wire, arg->binding);
         wire_texts(wire, arg->parts, MAX_PARTS);
@@ -66,6 +68,14 @@ void wire_binding(Wire *wire, Binding *binding) {
     for (int i = 0; i < binding->define_count; i++) {
         wire_text(wire, &binding->defines[i].name);
         wire_text(wire, &binding->defines[i].text);
+    }
+    WIRE(wire, binding->memory_count);
+    wire_expect(wire, binding->memory_count <= MAX_MEMORIES);
+    for (int i = 0; i < binding->memory_count; i++) {
+        wire_text(wire, &binding->memories[i].name);
+        wire_text(wire, &binding->memories[i].bytes);
+        WIRE(wire, binding->memories[i].is_scratch);
+        wire_text(wire, &binding->memories[i].origin);
     }
     wire_text(wire, &binding->source);
     wire_text(wire, &binding->file_name);

@@ -8,7 +8,7 @@
 
 #include <assay/gpu.h>
 
-enum { MAX_DEFINES = 64, MAX_PARTS = 4, MAX_BOUND_STEPS = 64 };
+enum { MAX_DEFINES = 64, MAX_PARTS = 4, MAX_BOUND_STEPS = 64, MAX_MEMORIES = 16 };
 
 typedef enum {
     PASS_TENSOR,
@@ -17,6 +17,7 @@ typedef enum {
     PASS_NULL,
     PASS_LOCAL,
     PASS_NUMBERS,
+    PASS_MEMORY, // one of the binding's `memories`
 } Passing;
 
 // A C type that an expression can be cast to, or a tensor converted to.
@@ -32,7 +33,8 @@ extern const Cast CASTS[];
 
 typedef struct {
     Passing passing;
-    int tensor;
+    int tensor; // or -1
+    int memory;
     int cast;                     // an index in CASTS, or -1
     const char *parts[MAX_PARTS]; // expressions; several make a vector
     int binding;                  // as in AssayArg
@@ -40,8 +42,23 @@ typedef struct {
     const char *origin; // "file:line: key", for messages
 } BoundArg;
 
+// What `keep` or `scratch` names.
+typedef struct {
+    const char *name;
+    const char *bytes; // an expression on a device, and C on a CPU
+    bool is_scratch;
+    const char *origin;
+} BoundMemory;
+
+typedef enum {
+    STEP_RUN,
+    STEP_PREPARE,
+    STEP_SIZE, // on a CPU, a function that returns a memory's bytes; one for each, in their order
+} StepRole;
+
 // One call of a function, or one launch on a device.
 typedef struct {
+    StepRole role;
     const char *entry;
     BoundArg args[ASSAY_MAX_ARGS];
     int arg_count;
@@ -56,8 +73,9 @@ typedef struct {
     unsigned fixed[ASSAY_MAX_TENSORS];
     double tolerance_abs, tolerance_rel;
     Define defines[MAX_DEFINES];
-    BoundStep *steps; // a run takes them in order
-    int define_count, step_count;
+    BoundMemory memories[MAX_MEMORIES];
+    BoundStep *steps; // those of one role are taken in order
+    int define_count, memory_count, step_count;
     const char *tuning; // which the defines already follow; or NULL
 
     // For a device. A CPU's code travels as a shared object, after the binding.

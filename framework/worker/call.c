@@ -109,19 +109,25 @@ int assay_tuned(AssayCall *call, const char *name, int usual) {
     return (int)strtol(value, NULL, 10);
 }
 
+static void drop_steps(Call *call) {
+    for (int i = 0; i < call->step_count; i++)
+        if (call->steps[i].launch)
+            call->device->calls->unbind(call->steps[i].launch);
+    free(call->steps);
+    call->steps = NULL;
+    call->step_count = 0;
+}
+
 void call_free(Call *call) {
     if (!call)
         return;
     if (call->kernel->row.release)
         call->kernel->row.release(&call->base);
-    for (int i = 0; i < call->step_count; i++)
-        if (call->steps[i].launch)
-            call->device->calls->unbind(call->steps[i].launch);
+    drop_steps(call);
     for (int i = 0; i < call->allocation_count; i++) {
         buffer_release(call->allocations[i].buffer);
         free(call->allocations[i].tensor);
     }
-    free(call->steps);
     free(call->allocations);
     free((void *)call->base.args);
     free(call);
@@ -148,11 +154,13 @@ static uint64_t scratch_key(const Call *call, const Device *device, size_t size)
     return call->sharing == SCRATCH_PRIVATE ? 0 : hash_bytes(place, &size, sizeof size);
 }
 
-Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch) {
+Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch,
+                          const char *name) {
     const size_t tail = tail_size(device, size);
     const uint64_t key = is_scratch ? scratch_key(call, device, size) : 0;
+    const char *kind = is_scratch ? "its scratch memory" : "its kept memory";
     Buffer *buffer = buffer_acquire(device, size + tail + (device ? 0 : ALLOCATION_ALIGNMENT), key,
-                                    is_scratch ? "its scratch memory" : "its kept memory");
+                                    name ? name : kind);
     if (!buffer)
         return NULL;
     char *data = device ? buffer->start : buffer->end - tail - size;
@@ -167,7 +175,7 @@ Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scrat
 }
 
 static void *allocate_on_host(AssayCall *call, size_t bytes, bool is_scratch) {
-    const Allocation *allocation = call_allocate(call_of(call), NULL, bytes, is_scratch);
+    const Allocation *allocation = call_allocate(call_of(call), NULL, bytes, is_scratch, NULL);
     if (!allocation)
         die_out_of_memory();
     return allocation->data;
@@ -181,15 +189,17 @@ void *assay_scratch(AssayCall *call, size_t bytes) {
     return allocate_on_host(call, bytes, true);
 }
 
+void allocation_poison(const Allocation *allocation, int byte) {
+    const Buffer *buffer = allocation->buffer;
+    memset(allocation->data, byte, allocation->size);
+    if (buffer->handle)
+        buffer->device->calls->write(buffer->handle, 0, allocation->data, allocation->size);
+}
+
 void call_poison_scratch(const Call *call, int byte) {
-    for (int i = 0; i < call->allocation_count; i++) {
-        const Allocation *allocation = &call->allocations[i];
-        if (allocation->is_scratch)
-            memset(allocation->data, byte, allocation->size);
-        if (allocation->is_scratch && allocation->buffer->handle)
-            call->device->calls->write(allocation->buffer->handle, 0, allocation->data,
-                                       allocation->size);
-    }
+    for (int i = 0; i < call->allocation_count; i++)
+        if (call->allocations[i].is_scratch)
+            allocation_poison(&call->allocations[i], byte);
 }
 
 static bool canary_lives(const char *start, const char *end) {
@@ -276,13 +286,22 @@ static void check_loops(const Call *call) {
         problem_report(STATUS_SKIPPED, "this driver ends a shader's loops after 65,535 rounds");
 }
 
+static void launch_once(const Call *call) {
+    call_repeat(call, 1); // outside a timed span, a launch copies its own images
+    call->device->calls->finish();
+    check_loops(call);
+}
+
+void call_spend_launches(Call *call) {
+    launch_once(call);
+    drop_steps(call);
+}
+
 void call_run_checked(const Call *call, Rubbish rubbish) {
     call_set_threads(call);
     renew_copies(call);
     if (call->device) {
-        call_repeat(call, 1); // outside a timed span, a launch copies its own images
-        call->device->calls->finish();
-        check_loops(call);
+        launch_once(call);
     } else {
         RegisterCall frame;
         register_call_begin(&frame, (void (*)(void))call->kernel->row.run);

@@ -58,9 +58,12 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
                    const AssayTensor *tensors, int threads, ScratchSharing sharing);
 void call_free(Call *call);
 
-// Returns NULL, with a problem reported, if the device has no room.
-Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch);
+// Returns NULL, with a problem reported, if the device has no room. `name` is for messages; it must
+// last, and may be NULL.
+Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch,
+                          const char *name);
 
+void allocation_poison(const Allocation *allocation, int byte);
 void call_poison_scratch(const Call *call, int byte);
 
 // Reports a problem if the kernel wrote just outside the memory that it asked for.
@@ -80,5 +83,8 @@ void call_carry_in(const Call *call);
 void call_carry_out(const Call *call);
 
 void call_add_launch(Call *call, const Launch *launch);
+
+// Runs the launches that have been added so far, once and to the end, and drops them.
+void call_spend_launches(Call *call);
 
 #endif

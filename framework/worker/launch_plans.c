@@ -147,7 +147,7 @@ static const AssayTensor *allocate_tensor(AssayCall *call, AssayType type, Assay
     tensor.batch_stride = tensor.plane_stride * shape.channels;
     const size_t bytes = (size_t)tensor.batch_stride * (size_t)shape.batches * (size_t)size;
     Device *device = call_of(call)->device;
-    Allocation *allocation = call_allocate(call_of(call), device, bytes, !dense_data);
+    Allocation *allocation = call_allocate(call_of(call), device, bytes, !dense_data, NULL);
     if (!allocation)
         return &NO_ROOM;
     tensor.data = allocation->data;

@@ -9,7 +9,8 @@
 enum { SOILED_STACK_BYTES = 1 << 15, PERTURB_ON = 0x100 };
 static const uint64_t UPPER_HALF = 0xFFFFFFFF00000000U, UPPER_RUBBISH = 0x5A17C0DE00000000U;
 
-_Static_assert(offsetof(RegisterCall, rubbish) == 400 && offsetof(RegisterCall, vectors) == 416,
+_Static_assert(offsetof(RegisterCall, rubbish) == 400 && offsetof(RegisterCall, vectors) == 416 &&
+                   offsetof(RegisterCall, whole_result) == 424,
                "the assembly has these offsets");
 
 // While a call is being checked.
@@ -45,7 +46,8 @@ __attribute__((noinline)) static void soil_stack(int byte) {
     __asm__ volatile("" : : "r"(room) : "memory");
 }
 
-__attribute__((noinline)) static uint32_t call_with_rubbish(RegisterCall call, Rubbish rubbish) {
+__attribute__((noinline)) static uint32_t call_with_rubbish(RegisterCall *clean, Rubbish rubbish) {
+    RegisterCall call = *clean;
     call.vectors = rubbish.wide_vectors ? vector_register_set() : 1;
     call.rubbish = 0x0101010101010101U * (uint8_t)rubbish.byte;
     for (int i = call.whole_count; i < ASSAY_COUNT(call.wholes); i++)
@@ -58,7 +60,10 @@ __attribute__((noinline)) static uint32_t call_with_rubbish(RegisterCall call, R
         soil_upper_halves(call.stack, call.narrow_stack, UPPER_RUBBISH);
     }
     soil_stack(rubbish.byte);
-    return call_with_sentinels(&call);
+    const uint32_t changed = call_with_sentinels(&call);
+    clean->whole_result = call.whole_result;
+    clean->real_result = call.real_result;
+    return changed;
 }
 
 static void report_unrestored(uint32_t changed) {
@@ -71,14 +76,14 @@ static void report_unrestored(uint32_t changed) {
     free(names);
 }
 
-void register_call_run(const RegisterCall *call) {
+void register_call_run(RegisterCall *call) {
     const uint32_t changed =
-        present_rubbish ? call_with_rubbish(*call, *present_rubbish) : call_with_sentinels(call);
+        present_rubbish ? call_with_rubbish(call, *present_rubbish) : call_with_sentinels(call);
     if (changed)
         report_unrestored(changed);
 }
 
-void register_call_check(const RegisterCall *call, Rubbish rubbish) {
+void register_call_check(RegisterCall *call, Rubbish rubbish) {
     const uint64_t control = float_control();
     const uint64_t other = other_state_note();
     // glibc fills new memory with the complement of the low byte.

@@ -11,7 +11,7 @@ void register_call_begin(RegisterCall *call, void (*function)(void));
 void register_call_add(RegisterCall *call, uint64_t bits, bool is_real, bool is_narrow);
 
 // Reports a problem if a callee-saved register was not restored.
-void register_call_run(const RegisterCall *call);
+void register_call_run(RegisterCall *call);
 
 // What a function finds wherever it may assume nothing.
 typedef struct {
@@ -21,6 +21,6 @@ typedef struct {
 } Rubbish;
 
 // The same, but this call and any within it meet the rubbish, and all other state is checked too.
-void register_call_check(const RegisterCall *call, Rubbish rubbish);
+void register_call_check(RegisterCall *call, Rubbish rubbish);
 
 #endif

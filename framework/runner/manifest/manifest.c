@@ -10,24 +10,37 @@
 
 enum { MAX_IN_A_FILE = 4096 };
 
-#define COMMON_KEYS                                                                           \
-    "operator variant backend source defines requires init overread align tile include tune " \
-    "tolerance error_model overwrite"
+#define SOURCE_KEYS "source defines include keep scratch prepare run"
+#define KERNEL_KEYS                                                                            \
+    "operator variant backend requires features init overread overwrite align tile tune work " \
+    "tolerance error_model"
 
-// The keys that a manifest may have, by the language of its kernel.
-static const char *const KEYS[] = {
-    [LANGUAGE_C] = COMMON_KEYS " entry args flags",
-    [LANGUAGE_OPENCL_C] = COMMON_KEYS " entry args flags global local",
-    [LANGUAGE_GLSL] = COMMON_KEYS " buffers uniforms global",
+// What a manifest may have besides those two and the keys of one call, by its kernel's language.
+static const char *const BUILD_KEYS[] = {
+    [LANGUAGE_C] = "flags compiler declare",
+    [LANGUAGE_OPENCL_C] = "flags",
+    [LANGUAGE_GLSL] = NULL,
 };
-_Static_assert(ASSAY_COUNT(KEYS) == LANGUAGE_COUNT, "each language needs its keys");
+_Static_assert(ASSAY_COUNT(BUILD_KEYS) == LANGUAGE_COUNT, "each language needs its keys");
+
+// To be freed.
+static char *keys_of_code(Language language) {
+    char *keys = text_format(SOURCE_KEYS " %s", call_keys(language));
+    if (BUILD_KEYS[language])
+        text_append(&keys, " ", "%s", BUILD_KEYS[language]);
+    return keys;
+}
+
+const char *key_origin(const Node *map, const char *key) {
+    const Node *place = map;
+    for (int i = 0; i < map->count; i++)
+        if (strcasecmp(map->keys[i]->text, key) == 0)
+            place = map->keys[i];
+    return keep_forever(text_format("%s:%d: %s", place->file, place->line, key));
+}
 
 const char *manifest_origin(const Manifest *manifest, const char *key) {
-    const Node *place = manifest->document;
-    for (int i = 0; i < manifest->document->count; i++)
-        if (strcasecmp(manifest->document->keys[i]->text, key) == 0)
-            place = manifest->document->keys[i];
-    return keep_forever(text_format("%s:%d: %s", place->file, place->line, key));
+    return key_origin(manifest->document, key);
 }
 
 const char *manifest_expression(const Manifest *manifest, const Node *node, const char *key) {
@@ -52,14 +65,14 @@ const char *manifest_path(const Manifest *manifest, const Node *node, const char
     return keep_forever(text_format("%s/%s", manifest->folder, path));
 }
 
-static const Node *demand(const Manifest *manifest, const char *key) {
-    const Node *node = node_get(manifest->document, key);
+const Node *demand_key(const Node *map, const char *key) {
+    const Node *node = node_get(map, key);
     if (!node || node_item_count(node) == 0)
-        node_fail(manifest->document, "'%s' is missing", key);
+        node_fail(map, "'%s' is missing", key);
     return node;
 }
 
-static const char *identifier(const Node *node, const char *what) {
+const char *node_identifier(const Node *node, const char *what) {
     const char *text = node_text(node, what);
     for (const char *at = text; *at; at++)
         if (!(isalpha((unsigned char)*at) || *at == '_' ||
@@ -87,15 +100,15 @@ static void add_define(Binding *binding, const Node *name, const Node *value) {
     if (strchr(text, '\n'))
         node_fail(value, "defines: %s must be on one line", name->text);
     binding->defines[binding->define_count++] =
-        (Define){identifier(name, "defines"), truth < 0 ? text
-                                              : truth   ? "1"
-                                                        : "0"};
+        (Define){node_identifier(name, "defines"), truth < 0 ? text
+                                                   : truth   ? "1"
+                                                             : "0"};
 }
 
 static const char *read_space(const Node *tune) {
     char *space = NULL;
     for (int i = 0; tune && i < tune->count; i++) {
-        const char *name = identifier(tune->keys[i], "tune");
+        const char *name = node_identifier(tune->keys[i], "tune");
         if (node_item_count(tune->items[i]) == 0)
             node_fail(tune->keys[i], "tune: %s has no values", name);
         text_append(&space, " ", "%s=", name);
@@ -205,16 +218,33 @@ static void read_error_model(Manifest *manifest) {
                   suggest_word(models, node->text));
 }
 
-static void read_sizes(const Manifest *manifest, const Node *node, const char *key,
-                       const char *sizes[3]) {
-    if (node_item_count(node) > 3) {
-        // Reports an expression that YAML cut in two, which is the likelier fault.
-        for (int i = 0; i < node_item_count(node); i++)
-            manifest_expression(manifest, node_item(node, i), key);
-        node_fail(node, "%s has at most 3 sizes", key);
-    }
-    for (int i = 0; i < node_item_count(node); i++)
-        sizes[i] = manifest_expression(manifest, node_item(node, i), key);
+static void read_work(Manifest *manifest) {
+    const Node *node = node_get(manifest->document, "work");
+    const int work = node ? find_word("same less more", node_text(node, "work")) : ASSAY_SAME_WORK;
+    if (work < 0)
+        node_fail(node, "work must be same, less or more, not '%s'", node->text);
+    manifest->binding.row.work = (AssayWork)work;
+}
+
+static void check_keys(const Node *document, const Backend *backend) {
+    char *keys = text_copy(KERNEL_KEYS);
+    text_append(&keys, " ", "%s", (char *)keep_forever(keys_of_code(backend->language)));
+    for (int i = 0; i < document->count; i++)
+        if (find_word(keys, document->keys[i]->text) < 0)
+            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s", backend->name,
+                      document->keys[i]->text, keys);
+    free(keys);
+}
+
+static void check_spelling(const Node *document) {
+    char *keys = text_copy(KERNEL_KEYS " " NEW_OPERATOR);
+    char word[WORD_SIZE];
+    for (Language language = 0; language < LANGUAGE_COUNT; language++)
+        for (const char *rest = keep_forever(keys_of_code(language)); next_word(&rest, word);)
+            if (find_word(keys, word) < 0)
+                text_append(&keys, " ", "%s", word);
+    node_check_keys(document, keys);
+    free(keys);
 }
 
 static void choose_host(Manifest *manifest, const char *architecture) {
@@ -232,19 +262,16 @@ static void choose_host(Manifest *manifest, const char *architecture) {
 static void read_names(Manifest *manifest, bool is_baseline) {
     Binding *binding = &manifest->binding;
     const Node *document = manifest->document;
-    const Node *named = demand(manifest, "backend");
+    const Node *named = demand_key(document, "backend");
     const Backend *backend = manifest->backend = backend_named(node_text(named, "backend"));
     if (backend->kind == BACKEND_FOREIGN)
         node_fail(named, "unknown backend '%s'%s", named->text,
                   suggest_word(backend_names(NULL, " "), named->text));
-    for (int i = 0; i < document->count; i++)
-        if (find_word(KEYS[backend->language], document->keys[i]->text) < 0)
-            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s", backend->name,
-                      document->keys[i]->text, KEYS[backend->language]);
+    check_keys(document, backend);
     choose_host(manifest, backend->architecture);
-    const char *op = node_text(demand(manifest, "operator"), "operator");
+    const char *op = node_text(demand_key(document, "operator"), "operator");
     manifest->op = &catalogue_demand(op, manifest_origin(manifest, "operator"))->op;
-    const Node *variant = demand(manifest, "variant");
+    const Node *variant = demand_key(document, "variant");
     manifest->variant = node_text(variant, "variant");
     if (!is_name_part(manifest->variant, 48) || strchr(manifest->variant, ' ') ||
         strcasecmp(manifest->variant, REFERENCE_VARIANT) == 0)
@@ -261,32 +288,36 @@ static void read_names(Manifest *manifest, bool is_baseline) {
 static Manifest *read_manifest(const Node *document, const char *folder, bool is_baseline,
                                const char *tuning) {
     node_expect_map(document, "a manifest");
-    node_check_keys(document, COMMON_KEYS " entry args flags global local buffers uniforms");
+    check_spelling(document);
     Manifest *manifest = keep_forever(allocate(1, sizeof *manifest));
-    Binding *binding = &manifest->binding;
     manifest->document = document;
     manifest->folder = folder;
-    binding->tuning = tuning;
-    binding->steps = &manifest->step;
-    binding->step_count = 1;
+    manifest->binding.tuning = tuning;
     read_names(manifest, is_baseline);
-    const bool is_shader = manifest->backend->language == LANGUAGE_GLSL;
-    demand(manifest, "source");
-    demand(manifest, is_shader ? "buffers" : "args");
-    manifest->step.entry = is_shader ? "main" : identifier(demand(manifest, "entry"), "entry");
-    manifest->step.entry_origin = manifest_origin(manifest, "entry");
+    demand_key(document, "source");
     read_defines(manifest);
     read_tile(manifest);
     read_init(manifest);
     read_limits(manifest);
     read_error_model(manifest);
-    manifest_read_arguments(manifest);
-    if (backend_is_device(manifest->backend)) {
-        read_sizes(manifest, demand(manifest, "global"), "global", manifest->step.global);
-        read_sizes(manifest, node_get(document, "local"), "local", manifest->step.local);
-        manifest->step.global_origin = manifest_origin(manifest, "global");
-        manifest->step.local_origin = manifest_origin(manifest, "local");
-    }
+    read_work(manifest);
+    manifest_read_steps(manifest);
+    return manifest;
+}
+
+Manifest *manifest_of_function(const Node *map, const char *folder, const AssayOperator *op,
+                               const int *types, int host) {
+    node_check_keys(map, keep_forever(keys_of_code(LANGUAGE_C)));
+    Manifest *manifest = keep_forever(allocate(1, sizeof *manifest));
+    manifest->document = map;
+    manifest->folder = folder;
+    manifest->op = op;
+    manifest->tensor_types = types;
+    manifest->host = host;
+    manifest->backend = backend_named(PORTABLE_BACKEND);
+    manifest->binding.row = (AssayKernel){op->name, PORTABLE_BACKEND, REFERENCE_VARIANT};
+    read_defines(manifest);
+    manifest_read_steps(manifest);
     return manifest;
 }
 
@@ -297,6 +328,8 @@ Manifest **manifests_read(const char *path, bool is_baseline, int *count) {
     for (int i = 0; i < documents->count; i++) {
         for (int j = 0; j < node_item_count(documents->items[i]); j++) {
             const Node *document = node_item(documents->items[i], j);
+            if (document->kind == NODE_MAP && node_get(document, NEW_OPERATOR))
+                continue;
             if (*count == MAX_IN_A_FILE)
                 node_fail(document, "a file may hold at most %d kernels", MAX_IN_A_FILE);
             APPEND(manifests, *count, read_manifest(document, folder, is_baseline, NULL));

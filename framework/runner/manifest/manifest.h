@@ -8,7 +8,6 @@
 
 struct Manifest {
     Binding binding;
-    BoundStep step; // the binding's only one
     const Backend *backend;
     const Node *document;
     const AssayOperator *op;
@@ -17,6 +16,8 @@ struct Manifest {
     const char *origin, *supports_origin;
     int host;
     const char *absence;
+    const int *tensor_types; // see manifest_of_function(); NULL for a kernel
+    const char *more_flags;  // for the shell, after the manifest's own; or NULL
 
     // Set by manifest_load().
     const char *compile_error;
@@ -25,8 +26,16 @@ struct Manifest {
     uint64_t own_files, system_libraries; // fingerprints of what was read
 };
 
-// Reads and checks every kernel in the file. The array is to be freed; the manifests last.
+#define NEW_OPERATOR "new_operator"
+
+// Reads and checks every kernel in the file, and passes over its operators. The array is to be
+// freed; the manifests last.
 Manifest **manifests_read(const char *path, bool is_baseline, int *count);
+
+// C that is called as a CPU's kernel is, but is none, such as an operator's reference. `types` has
+// each tensor's AssayType, or -1 if that varies. It lasts.
+Manifest *manifest_of_function(const Node *map, const char *folder, const AssayOperator *op,
+                               const int *types, int host);
 
 // The same kernel with other values for the defines that it tunes. It lasts.
 Manifest *manifest_retuned(const Manifest *manifest, const char *tuning);
@@ -37,14 +46,32 @@ void manifest_load(Manifest *manifest);
 
 // The rest is shared by the files that read manifests.
 
-// "file:line: key"
+// "file:line: key", with the line of the map if it lacks the key. They last.
+const char *key_origin(const Node *map, const char *key);
 const char *manifest_origin(const Manifest *manifest, const char *key);
+
+// These two end the program if the key is missing or empty, and if the text is no name of C's.
+const Node *demand_key(const Node *map, const char *key);
+const char *node_identifier(const Node *node, const char *what);
 
 // Checks an expression, and returns its text.
 const char *manifest_expression(const Manifest *manifest, const Node *node, const char *key);
 
-// Reads `args`, or `buffers` and `uniforms`, and notes which parts of each layout they pass.
-void manifest_read_arguments(Manifest *manifest);
+// Reads `keep`, `scratch`, `prepare` and `run`, or the one call that stands for them, and notes
+// which parts of each layout they pass.
+void manifest_read_steps(Manifest *manifest);
+
+// The step is valid until the next is added.
+BoundStep *manifest_add_step(Manifest *manifest, StepRole role, const Node *where);
+
+// An index in the binding's `memories`, or -1.
+int manifest_find_memory(const Manifest *manifest, const char *name);
+
+// Reads one call or launch: its entry, its arguments and its sizes.
+void manifest_read_call(Manifest *manifest, const Node *map, StepRole role);
+
+// The keys of a call or launch, parted by spaces.
+const char *call_keys(Language language);
 
 // A path that the manifest gives, as seen from here. It lasts.
 const char *manifest_path(const Manifest *manifest, const Node *node, const char *key);

@@ -33,18 +33,19 @@ static const char *parameter_type(const Manifest *manifest, const BoundArg *arg)
 char *manifest_adapter(const Manifest *manifest) {
     char *parameters = NULL;
     char *arguments = NULL;
-    for (int i = 0; i < manifest->step.arg_count; i++) {
+    for (int i = 0; i < manifest->binding.steps->arg_count; i++) {
         text_append(&parameters, ", ", "%s assay_%d",
-                    parameter_type(manifest, &manifest->step.args[i]), i + 1);
+                    parameter_type(manifest, &manifest->binding.steps->args[i]), i + 1);
         text_append(&arguments, ", ", "assay_%d", i + 1);
     }
-    char *place = text_copy(manifest->step.args_origin);
+    char *place = text_copy(manifest->binding.steps->args_origin);
     for (char *at = place; (at = strpbrk(at, "\"\\\n"));)
         *at = '?';
-    char *text = text_format("#pragma GCC diagnostic error \"-Wint-conversion\"\n"
-                             "__attribute__((visibility(\"default\"))) void " ADAPTER "(%s);\n"
-                             "#line 1 \"%s\"\nvoid " ADAPTER "(%s) { %s(%s); }\n",
-                             parameters, place, parameters, manifest->step.entry, arguments);
+    char *text =
+        text_format("#pragma GCC diagnostic error \"-Wint-conversion\"\n"
+                    "__attribute__((visibility(\"default\"))) void " ADAPTER "(%s);\n"
+                    "#line 1 \"%s\"\nvoid " ADAPTER "(%s) { %s(%s); }\n",
+                    parameters, place, parameters, manifest->binding.steps->entry, arguments);
     free(place);
     free(arguments);
     free(parameters);

@@ -1,7 +1,6 @@
-// Reads what a manifest passes to its kernel.
+// Reads one call or launch of a manifest, with what it passes.
 #include "runner/manifest/manifest.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +77,8 @@ static BoundArg read_argument(const Manifest *manifest, const Node *node, const 
     inside.text = split_call(node_text(node, key), name);
     if (find_word("null ~", node->text) >= 0)
         arg.passing = PASS_NULL;
+    else if ((arg.memory = manifest_find_memory(manifest, node->text)) >= 0)
+        arg.passing = PASS_MEMORY;
     else if ((arg.tensor = find_tensor(manifest, node->text)) >= 0)
         arg.passing = PASS_TENSOR;
     else if (inside.text &&
@@ -88,22 +89,23 @@ static BoundArg read_argument(const Manifest *manifest, const Node *node, const 
     return arg;
 }
 
-static BoundArg *add_argument(Manifest *manifest, const Node *node, const char *key) {
-    if (manifest->step.arg_count == ASSAY_MAX_ARGS)
+static BoundArg *add_argument(const Manifest *manifest, BoundStep *step, const Node *node,
+                              const char *key) {
+    if (step->arg_count == ASSAY_MAX_ARGS)
         node_fail(node, "%s: a kernel may take at most %d arguments", key, ASSAY_MAX_ARGS);
-    manifest->step.args[manifest->step.arg_count] = read_argument(manifest, node, key);
-    return &manifest->step.args[manifest->step.arg_count++];
+    step->args[step->arg_count] = read_argument(manifest, node, key);
+    return &step->args[step->arg_count++];
 }
 
-static void read_shader_arguments(Manifest *manifest) {
-    const Node *buffers = node_get(manifest->document, "buffers");
-    const Node *uniforms = node_get(manifest->document, "uniforms");
+static void read_shader_arguments(const Manifest *manifest, const Node *map, BoundStep *step) {
+    const Node *buffers = demand_key(map, "buffers");
+    const Node *uniforms = node_get(map, "uniforms");
     node_expect_map(buffers, "buffers");
     if (uniforms)
         node_expect_map(uniforms, "uniforms");
     for (int i = 0; i < buffers->count; i++) {
         const double place = node_number(buffers->keys[i], "buffers: a binding");
-        BoundArg *arg = add_argument(manifest, buffers->items[i], "buffers");
+        BoundArg *arg = add_argument(manifest, step, buffers->items[i], "buffers");
         if (place != floor(place) || place < 0 || place > MAX_BINDING ||
             arg->passing == PASS_NUMBERS)
             node_fail(buffers->keys[i], "buffers: each maps a binding from 0 to %d to a tensor",
@@ -111,7 +113,7 @@ static void read_shader_arguments(Manifest *manifest) {
         arg->binding = (int)place + 1;
     }
     for (int i = 0; uniforms && i < uniforms->count; i++) {
-        BoundArg *arg = add_argument(manifest, uniforms->items[i], "uniforms");
+        BoundArg *arg = add_argument(manifest, step, uniforms->items[i], "uniforms");
         if (arg->passing != PASS_NUMBERS)
             node_fail(uniforms->items[i], "uniforms: %s takes numbers; tensors go in 'buffers'",
                       uniforms->keys[i]->text);
@@ -119,41 +121,44 @@ static void read_shader_arguments(Manifest *manifest) {
     }
 }
 
-static bool mentions(const char *text, const char *name) {
-    for (const char *at = text; at && (at = strcasestr(at, name)); at++)
-        if (at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))
-            return true;
-    return false;
+static void read_sizes(const Manifest *manifest, const Node *node, const char *key,
+                       const char *sizes[3]) {
+    if (node_item_count(node) > 3) {
+        // Reports an expression that YAML cut in two, which is the likelier fault.
+        for (int i = 0; i < node_item_count(node); i++)
+            manifest_expression(manifest, node_item(node, i), key);
+        node_fail(node, "%s has at most 3 sizes", key);
+    }
+    for (int i = 0; i < node_item_count(node); i++)
+        sizes[i] = manifest_expression(manifest, node_item(node, i), key);
 }
 
-static bool is_passed(const Manifest *manifest, const char *tensor, const char *part) {
-    char *name = text_format("%s.%s", tensor, part);
-    bool passed = false;
-    for (int i = 0; i < manifest->step.arg_count; i++)
-        for (int j = 0; j < MAX_PARTS; j++)
-            passed |= mentions(manifest->step.args[i].parts[j], name);
-    free(name);
-    return passed;
+const char *call_keys(Language language) {
+    static const char *const KEYS[] = {
+        [LANGUAGE_C] = "entry args",
+        [LANGUAGE_OPENCL_C] = "entry args global local",
+        [LANGUAGE_GLSL] = "buffers uniforms global",
+    };
+    _Static_assert(ASSAY_COUNT(KEYS) == LANGUAGE_COUNT, "each language needs its keys");
+    return KEYS[language];
 }
 
-void manifest_read_arguments(Manifest *manifest) {
-    Binding *binding = &manifest->binding;
-    const Node *args = node_get(manifest->document, "args");
+void manifest_read_call(Manifest *manifest, const Node *map, StepRole role) {
+    const bool is_shader = manifest->backend->language == LANGUAGE_GLSL;
+    BoundStep *step = manifest_add_step(manifest, role, map);
+    const Node *args = is_shader ? NULL : demand_key(map, "args");
+    step->entry = is_shader ? "main" : node_identifier(demand_key(map, "entry"), "entry");
     for (int i = 0; i < node_item_count(args); i++)
-        add_argument(manifest, node_item(args, i), "args");
-    if (!args)
-        read_shader_arguments(manifest);
-    manifest->step.args_origin = manifest_origin(manifest, args ? "args" : "buffers");
-    manifest->step.uniforms_origin = manifest_origin(manifest, "uniforms");
-
-    // In the order of the FIXED_ bits.
-    static const char *const PARTS[] = {"stride", "plane_stride", "batch_stride", "offset"};
-    for (int i = 0; i < operator_tensor_count(manifest->op); i++)
-        for (int part = 0; part < ASSAY_COUNT(PARTS); part++)
-            binding->fixed[i] |=
-                (unsigned)!is_passed(manifest, manifest->op->tensors[i].name, PARTS[part]) << part;
-    for (int i = 0; i < manifest->step.arg_count; i++)
-        if (manifest->step.args[i].passing == PASS_CONVERTED ||
-            manifest->step.args[i].passing == PASS_IMAGE)
-            binding->fixed[manifest->step.args[i].tensor] = FIXED_DENSE | FIXED_OFFSET;
+        add_argument(manifest, step, node_item(args, i), "args");
+    if (is_shader)
+        read_shader_arguments(manifest, map, step);
+    if (backend_is_device(manifest->backend)) {
+        read_sizes(manifest, demand_key(map, "global"), "global", step->global);
+        read_sizes(manifest, node_get(map, "local"), "local", step->local);
+    }
+    step->entry_origin = key_origin(map, "entry");
+    step->args_origin = key_origin(map, is_shader ? "buffers" : "args");
+    step->uniforms_origin = key_origin(map, "uniforms");
+    step->global_origin = key_origin(map, "global");
+    step->local_origin = key_origin(map, "local");
 }

@@ -78,6 +78,8 @@ static void read_flags(Compilation *work) {
     for (int i = 0; i < words.count; i++)
         add_flag(work, words.items[i], i > 0 ? words.items[i - 1] : "");
     texts_free(&words);
+    if (manifest->more_flags)
+        text_append(&work->flags, " ", "%s", manifest->more_flags);
 }
 
 // Returns what the compiler printed, to be freed; or NULL, with the manifest's fault set.
@@ -91,10 +93,10 @@ static char *run_compiler(const Compilation *work, const char *arguments, const 
     free(command);
     if (compiled)
         return output;
-    const bool blames_args = strstr(output, manifest->step.args_origin) != NULL;
+    const bool blames_args = strstr(output, manifest->binding.steps->args_origin) != NULL;
     manifest->compile_error = keep_forever(text_format(
         "%s: %s\n%s",
-        blames_args ? manifest->step.args_origin : manifest_origin(manifest, "source"),
+        blames_args ? manifest->binding.steps->args_origin : manifest_origin(manifest, "source"),
         blames_args ? "these do not match the function's parameters:" : "it does not compile:",
         text_trim(output)));
     free(output);
@@ -278,7 +280,7 @@ static char *compile_sources(Compilation *work) {
         char *source = work->sources.items[i];
         texts[i] = has_suffix(source, ".o .a") ? NULL : expand(work, source);
         if (!work->entry_source && texts[i] && has_suffix(source, ".c .h") &&
-            text_declares(texts[i], work->manifest->step.entry))
+            text_declares(texts[i], work->manifest->binding.steps->entry))
             work->entry_source = source;
     }
     char *inputs = text_copy("");
@@ -360,7 +362,7 @@ char *manifest_compile(Manifest *manifest) {
         manifest_note_file(manifest, needed.items[i]);
     texts_free(&needed);
     if (work.entry_source)
-        manifest->step.entry = ADAPTER;
+        manifest->binding.steps->entry = ADAPTER;
     free(inputs);
     free(work.rules);
     texts_free(&work.sources);

@@ -1,4 +1,4 @@
-// uint32_t call_with_sentinels(const RegisterCall *call), for AAPCS64.
+// uint32_t call_with_sentinels(RegisterCall *call), for AAPCS64.
 #define WHOLES 8
 #define REALS 72
 #define STACK_COUNT 136
@@ -6,8 +6,10 @@
 #define RUBBISH 400
 #define REAL_COUNT 412
 #define VECTORS 416
+#define RESULTS 424
 #define SAVED (32 * 8)
-#define FRAME (SAVED + 20 * 8)
+#define CALL (SAVED + 20 * 8)
+#define FRAME (CALL + 16)
 #define SENTINEL 0x7B65 // plus the register's number, in bits 16 to 31: a huge F32 or F16
 
     .arch_extension sve
@@ -31,6 +33,7 @@ call_with_sentinels:
     str d\i, [sp, SAVED + 8 * (\i + 4)]
     .endr
     mov x16, x0
+    str x0, [sp, CALL]
 
     ldr x9, [x16, STACK_COUNT]
     add x10, x16, STACK
@@ -57,6 +60,9 @@ call_with_sentinels:
     blr x16
     .cfi_remember_state
 
+    ldr x9, [sp, CALL]
+    str x0, [x9, RESULTS]
+    str d0, [x9, RESULTS + 8]
     mov w0, 0
     .irp i, 15, 14, 13, 12, 11, 10, 9, 8
     movz x9, SENTINEL + \i, lsl 16

@@ -34,6 +34,10 @@ typedef struct {
     int whole_count, real_count;
     int vectors; // which set of vector registers gets the rubbish, from 1; or 0 for none
 
+    // Written by the call.
+    uint64_t whole_result;
+    double real_result; // a float is in its low half
+
     // A bit for each argument of 32 bits or fewer.
     uint32_t narrow_wholes, narrow_reals, narrow_stack;
 } RegisterCall;
@@ -42,7 +46,7 @@ extern const int WHOLE_REGISTERS; // for arguments
 extern const char SAVED_REGISTERS[];
 
 // Returns a bit for each of SAVED_REGISTERS that was not restored, the first of them lowest.
-uint32_t call_with_sentinels(const RegisterCall *call);
+uint32_t call_with_sentinels(RegisterCall *call);
 
 // The widest that this CPU has, as a RegisterCall's `vectors`.
 int vector_register_set(void);

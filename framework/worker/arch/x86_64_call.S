@@ -1,12 +1,14 @@
-// uint32_t call_with_sentinels(const RegisterCall *call), for the System V convention.
+// uint32_t call_with_sentinels(RegisterCall *call), for the System V convention.
 #define WHOLES 8
 #define REALS 72
 #define STACK_COUNT 136
 #define STACK 144
 #define RUBBISH 400
 #define VECTORS 416
+#define RESULTS 424
 #define TARGET (32 * 8)
-#define FRAME (TARGET + 8)
+#define CALL (TARGET + 8)
+#define FRAME (CALL + 16)
 #define SENTINEL -0x5A17C0DE
 
     .text
@@ -27,6 +29,7 @@ call_with_sentinels:
     sub $FRAME, %rsp
     .cfi_adjust_cfa_offset FRAME
     mov %rdi, %r11
+    mov %rdi, CALL(%rsp)
 
     mov STACK_COUNT(%r11), %rcx
     jrcxz 2f
@@ -54,6 +57,9 @@ call_with_sentinels:
     call *TARGET(%rsp)
     .cfi_remember_state
 
+    mov CALL(%rsp), %rcx
+    mov %rax, RESULTS(%rcx)
+    movq %xmm0, RESULTS + 8(%rcx)
     add $FRAME, %rsp
     .cfi_adjust_cfa_offset -FRAME
     xor %eax, %eax
