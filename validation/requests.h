@@ -7,7 +7,7 @@
 enum {
     // Names the case that later requests are about.
     // operator, values, seed, whether to sample, then an index and a tensor for each of the user's
-    // inputs, then -1
+    // inputs, then -1, then a FixedInput for each tensor
     REQUEST_SELECT = FIRST_VALIDATION_REQUEST,
     REQUEST_CHECK,      // kernel, threads, Depth -> Verdict
     REQUEST_EXPORT,     // Export -> the number of a set of data, and the set; or NO_MORE_SETS

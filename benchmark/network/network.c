@@ -33,6 +33,32 @@ static Entry *find_kernel(const Layer *layer, const Case *test, const char *back
     return NULL;
 }
 
+static bool holds_values(const Operand *operand, const FixedInput *input) {
+    if (!operand || !operand->blob->constant)
+        return false;
+    float *values = blob_values(operand->blob, settings.seed);
+    const size_t count = (size_t)dims_count(operand->blob->dims);
+    bool is_same = input->fills || count == input->count;
+    for (size_t i = 0; i < count && is_same; i++)
+        is_same = values[i] == (float)fixed_input_at(input, i);
+    free(values);
+    return is_same;
+}
+
+// Why a kernel with built-in values cannot stand for the layer, or NULL.
+static const char *find_contradiction(Graph *graph, const Layer *layer, const Case *test,
+                                      const Entry *kernel) {
+    const FixedValues *values = entry_values(kernel);
+    for (int i = 0; values && i < ASSAY_MAX_TENSORS; i++) {
+        const char *name = test->op->op.tensors[i].name;
+        const FixedInput *input = &values->inputs[i];
+        if (input->numbers && !holds_values(layer_operand(layer, name), input))
+            return graph_text(graph, "%s: %s has %s built in, and the layer's differs",
+                              input->origin, kernel->name, name);
+    }
+    return NULL;
+}
+
 static const char *fastest_cpu_backend(const Layer *layer, const Case *test) {
     for (const Backend *widest = BACKENDS_END - 1; widest > BACKENDS; widest--) {
         const Entry *kernel =
@@ -60,12 +86,19 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
     Network network = {graph, layer_cases(graph)};
     backend = backend ? backend : fastest_cpu_backend(graph->layers, network.cases);
     bool has_variant = !variant;
+    const char *last_contradiction = NULL;
     for (int i = 0; i < graph->layer_count; i++) {
         Case *test = &network.cases[i];
         Entry *kernel = variant ? find_kernel(&graph->layers[i], test, backend, variant) : NULL;
         if (!kernel && !backend_is_device(backend_named(backend)) &&
             !text_equal(variant, REFERENCE_VARIANT))
             kernel = find_kernel(&graph->layers[i], test, PORTABLE_BACKEND, variant);
+        const char *contradiction =
+            kernel ? find_contradiction(graph, &graph->layers[i], test, kernel) : NULL;
+        if (contradiction) {
+            last_contradiction = contradiction;
+            kernel = NULL;
+        }
         has_variant |= kernel != NULL;
         kernel = kernel ? kernel : find_kernel(&graph->layers[i], test, backend, "default");
         if (!kernel)
@@ -80,7 +113,10 @@ Network network_plan(Graph *graph, const char *backend, const char *variant) {
         if (!network.backend || !text_equal(kernel->row.backend, PORTABLE_BACKEND))
             network.backend = kernel->row.backend;
         begin_row(graph, &graph->layers[i], test, kernel);
+        texts_add(&test->rows->result->infos, contradiction);
     }
+    if (!has_variant && last_contradiction)
+        die("%s", last_contradiction);
     if (!has_variant)
         die("no layer can run on a %s kernel of the variant '%s'", backend, variant);
     network.memory = plan_memory(graph, network.cases);

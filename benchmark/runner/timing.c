@@ -33,6 +33,10 @@ static void enter_older(TimingGroup *group, TimedKernel *newer) {
             text_set(&newer->row->result->unpaired, "new");
         return;
     }
+    if (entry_values(older) && entry_values(older)->hash != fixed_values_hash(test->fixed)) {
+        text_set(&newer->row->result->unpaired, "the baseline has other fixed values");
+        return;
+    }
     newer->rival = enter(group, newer->row, older);
     newer->rival->verdict = checker_check(group->links, test, older);
 }
@@ -55,18 +59,22 @@ static void enter_rows(TimingGroup *group) {
     }
 }
 
-static void choose_baseline(const TimingGroup *group) {
+static bool is_baseline(const Case *test, const Entry *kernel) {
     regex_t wanted;
     compile_regex(&wanted, "baseline",
                   settings.baseline ? settings.baseline : "/" REFERENCE_VARIANT "/");
-    TimedKernel *baseline = NULL;
-    for (int i = 0; i < group->count && !baseline; i++) {
-        char *name = case_name(group->test, group->members[i].kernel);
-        if (!group->members[i].is_older && regexec(&wanted, name, 0, NULL, 0) == 0)
-            baseline = &group->members[i];
-        free(name);
-    }
+    char *name = case_name(test, kernel);
+    const bool matches = regexec(&wanted, name, 0, NULL, 0) == 0;
+    free(name);
     regfree(&wanted);
+    return matches;
+}
+
+static void choose_baseline(const TimingGroup *group) {
+    TimedKernel *baseline = NULL;
+    for (int i = 0; i < group->count && !baseline; i++)
+        if (!group->members[i].is_older && is_baseline(group->test, group->members[i].kernel))
+            baseline = &group->members[i];
     for (TimedKernel *each = group->members; each < group->members + group->count; each++)
         if (each != baseline && !each->is_older && !each->rival)
             each->rival = baseline;
@@ -186,6 +194,9 @@ static void record(const TimingGroup *group, TimedKernel *member) {
         texts_add(&result->infos, "emulated, so not timed");
     else if (!member->is_timed)
         texts_add(&result->infos, "too slow to be timed");
+    if (group->test->fixed && !entry_values(member->kernel))
+        texts_add_format(&result->infos, "timed on another kernel's fixed values: %s",
+                         group->test->fixed->summary);
     remark_on_threads(result, threads_used(member), member->armed.is_emulated);
     remark_on_algorithm(result, member->armed.share_computed);
     remark_on_untimed(result, &group->test->op->op, member->armed.untimed);
@@ -244,7 +255,7 @@ static void finish(TimingGroup *group) {
     timing_group_free(group);
 }
 
-void time_case(Link *links, Case *test, const Method *method) {
+static void time_rows(Link *links, const Case *test, const Method *method) {
     TimingGroup group = {links, test, method};
     enter_rows(&group);
     choose_baseline(&group);
@@ -252,8 +263,55 @@ void time_case(Link *links, Case *test, const Method *method) {
     finish(&group);
 }
 
+static uint64_t hash_of_values(const Row *row) {
+    return row->absence ? 0 : fixed_values_hash(entry_values(row->kernel));
+}
+
+static bool brings_new_values(const Case *test, const Row *row) {
+    for (const Row *earlier = test->rows; earlier < row; earlier++)
+        if (hash_of_values(earlier) == hash_of_values(row))
+            return false;
+    return hash_of_values(row) != 0;
+}
+
+// Times the kernels that have the leader's values. The first such group takes in all kernels that
+// have none. A later one needs the baseline again, whose second result is thrown away.
+static void time_on_values(Link *links, const Case *test, const Method *method, const Row *leader,
+                           bool is_first) {
+    Row rows[MAX_KERNELS];
+    Case part = case_with_values(test, entry_values(leader->kernel));
+    part.rows = rows;
+    part.row_count = 0;
+    Result *spare = NULL;
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++) {
+        const uint64_t hash = hash_of_values(row);
+        if (hash == hash_of_values(leader) || (hash == 0 && is_first)) {
+            rows[part.row_count++] = *row;
+        } else if (hash == 0 && !spare && !row->absence && is_baseline(test, row->kernel) &&
+                   !status_is_bad(row->result->status)) {
+            rows[part.row_count] = *row;
+            row_begin(test, &rows[part.row_count]);
+            spare = rows[part.row_count++].result;
+        }
+    }
+    time_rows(links, &part, method);
+    result_free(spare);
+}
+
+// Kernels that are compared must get the same data. So where one has an input built in, the others
+// are checked on their own data as ever, and then timed on its values.
+void time_case(Link *links, Case *test, const Method *method) {
+    int groups = 0;
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++)
+        if (brings_new_values(test, row))
+            time_on_values(links, test, method, row, groups++ == 0);
+    if (groups == 0)
+        time_rows(links, test, method);
+}
+
 void profile_case(Link *links, Case *test, const Method *method, double seconds) {
-    TimingGroup group = {links, test, method};
+    const Case own = case_with_values(test, entry_values(test->rows->kernel));
+    TimingGroup group = {links, &own, method};
     enter_rows(&group);
     if (group.count == 1)
         timing_group_loop(&group, seconds);

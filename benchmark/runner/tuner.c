@@ -68,7 +68,8 @@ static Candidate *next_to_try(const Search *search) {
 // Returns the candidate's status. The speed-up is 0 unless both were timed.
 static Status race(const Search *search, const Entry *candidate, double seconds,
                    Interval *speedup) {
-    TimingGroup group = {hosts.links, search->test, &(Method){.budget = seconds},
+    const Case own = case_with_values(search->test, entry_values(candidate));
+    TimingGroup group = {hosts.links, &own, &(Method){.budget = seconds},
                          allocate(2, sizeof(TimedKernel)), 2};
     TimedKernel *both = group.members;
     both[0] = (TimedKernel){search->row, search->row->kernel};

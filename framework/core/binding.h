@@ -4,6 +4,7 @@
 #define ASSAY_CORE_BINDING_H
 
 #include "core/expression.h"
+#include "core/fixed_values.h"
 #include "core/protocol.h"
 
 #include <assay/gpu.h>
@@ -76,7 +77,8 @@ typedef struct {
     BoundMemory memories[MAX_MEMORIES];
     BoundStep *steps; // those of one role are taken in order
     int define_count, memory_count, step_count;
-    const char *tuning; // which the defines already follow; or NULL
+    const char *tuning;        // which the defines already follow; or NULL
+    const FixedValues *values; // or NULL; a worker gets them with each case, and not here
 
     // For a device. A CPU's code travels as a shared object, after the binding.
     const char *source, *file_name, *flags;

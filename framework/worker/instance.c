@@ -48,6 +48,7 @@ static void *args_with_params(const AssayOperator *op, const Value *values) {
 
 bool instance_define(Instance *instance, const AssayOperator *op, const Value *values) {
     instance->op = op;
+    instance->fixed_inputs = 0;
     instance->tensor_count = operator_tensor_count(op);
     memmove(instance->values, values, (size_t)operator_param_count(op) * sizeof *values);
     Plan *plan = &instance->plan;

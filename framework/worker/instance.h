@@ -9,6 +9,7 @@ typedef struct {
     Value values[ASSAY_MAX_PARAMS];
     int tensor_count;
     Plan plan;
+    unsigned fixed_inputs; // a bit for each that holds the same values in every trial
 } Instance;
 
 // Asks the operator for the case's tensors. Returns false, with a refusal in the plan, if it has
@@ -19,6 +20,10 @@ bool instance_define(Instance *instance, const AssayOperator *op, const Value *v
 void *instance_args(const Instance *instance, const AssayTensor *tensors);
 
 bool instance_has(const Instance *instance, int tensor, AssayRole role);
+
+static inline bool instance_is_fixed(const Instance *instance, int tensor) {
+    return instance->fixed_inputs >> tensor & 1;
+}
 
 // An output is a list, the counter of one, or plain.
 bool instance_has_list(const Instance *instance, int tensor);

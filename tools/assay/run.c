@@ -94,13 +94,17 @@ static unsigned plan_case(Case *test, const Suite *suite) {
     return choice.given;
 }
 
-static void check_files(const Case *test, const char *const *paths) {
+static bool has_built_in(const Entry *kernel, int tensor) {
+    return entry_values(kernel) && entry_values(kernel)->inputs[tensor].numbers;
+}
+
+static void check_files(const Case *test, const Entry *kernel, const char *const *paths) {
     const AssayOperator *op = &test->op->op;
     bool has_output = false;
     for (int i = 0; i < operator_tensor_count(op); i++) {
         const AssayTensor *tensor = &test->plan.tensors[i];
         if (op->tensors[i].role == ASSAY_INPUT && tensor_present(tensor) && !tensor->unread &&
-            !inputs_cover(test->inputs, op, test->values, i))
+            !inputs_cover(test->inputs, op, test->values, i) && !has_built_in(kernel, i))
             die("%s needs the input %s=FILE", op->name, op->tensors[i].name);
         if (op->tensors[i].role == ASSAY_INPUT || !paths[i])
             continue;
@@ -121,7 +125,8 @@ static void check_files(const Case *test, const char *const *paths) {
 static Status apply(const Case *test, const Entry *kernel, AssayTensor *outputs) {
     const AssayOperator *op = &test->op->op;
     Link *link = &hosts.links[kernel->host];
-    if (checker_select_alone(link, test) != STATUS_PASSED)
+    const Case own = case_with_values(test, entry_values(kernel));
+    if (checker_select_alone(link, &own) != STATUS_PASSED)
         die("%s", link->fault);
     checker_begin(link, REQUEST_APPLY, kernel);
     Verdict verdict = checker_ask(link, test);
@@ -230,9 +235,10 @@ int command_run_operator(int argc, char **argv) {
     const InputSet inputs = inputs_from_flags(assignments);
     Case test = {suite.op, suite.name, .inputs = &inputs};
     const unsigned typed = plan_case(&test, &suite);
-    check_files(&test, paths);
+    const Entry *kernel = choose_kernel(&test, backend, variant);
+    check_files(&test, kernel, paths);
     AssayTensor outputs[ASSAY_MAX_TENSORS] = {0};
-    Status status = apply(&test, choose_kernel(&test, backend, variant), outputs);
+    Status status = apply(&test, kernel, outputs);
     if (status == STATUS_PASSED && make_room_for_all(&test, typed, outputs, paths)) {
         free_outputs(outputs);
         status = apply(&test, choose_kernel(&test, backend, variant), outputs);

@@ -74,6 +74,13 @@ static Status borrow_answers(Link *links, int host, const Case *test) {
     return lend_answers(&links[test->op->host], &links[host], test, export);
 }
 
+static void put_fixed_inputs(Wire *request, const Case *test) {
+    for (int i = 0; i < operator_tensor_count(&test->op->op); i++) {
+        FixedInput input = test->fixed ? test->fixed->inputs[i] : (FixedInput){0};
+        wire_fixed_input(request, &input);
+    }
+}
+
 Status checker_select_alone(Link *link, const Case *test) {
     Wire *request = link_begin(link, REQUEST_SELECT);
     wire_put_text(request, test->op->op.name);
@@ -81,6 +88,7 @@ Status checker_select_alone(Link *link, const Case *test) {
     WIRE(request, settings.seed);
     wire_put_int(request, settings.sample);
     inputs_put(request, test->inputs, &test->op->op, test->values, &test->plan);
+    put_fixed_inputs(request, test);
     const Status status = link_ask(link, SELECT_SECONDS);
     link->holds = status == STATUS_PASSED ? test->serial : 0;
     return status;
@@ -125,7 +133,8 @@ Verdict checker_ask(Link *link, const Case *test) {
 
 static Verdict check_on(Link *links, int host, const Case *test, const Entry *kernel) {
     Link *link = &links[host];
-    const Status status = checker_select(links, host, test);
+    const Case own = case_with_values(test, entry_values(kernel));
+    const Status status = checker_select(links, host, &own);
     if (status != STATUS_PASSED)
         return (Verdict){status, text_copy(link->fault)};
     wire_put_int(checker_begin(link, REQUEST_CHECK, kernel),

@@ -12,6 +12,10 @@
 enum { MAX_NUMBERS = 48, NEIGHBOURS = 16, MULTIPLES = 6, DOUBLINGS = 12, MOST_STEPS = 32 };
 // How many changes that suit the kernel are put to the operator, in search of one that suits both.
 enum { MOST_PLANS = 24 };
+// One false condition counts for more than any distance from the sizes of fixed inputs.
+enum { CONDITION = 64 };
+// A number that has been changed so often with no effect on those sizes is taken to have none.
+enum { MOST_IDLE_MOVES = 4 };
 // A change of a size costs the logarithm of its ratio. That of a setting costs this much more.
 static const double SETTING_COST = 4, TOGETHER_COST = 0.5;
 
@@ -170,13 +174,42 @@ static void apply_move(const Move *move, const Operator *op, const Value *from, 
     }
 }
 
-// A case on which the expression has no value is as far from it as can be.
+static int count_prime_factors(int number) {
+    int count = 0;
+    for (int factor = 2; factor <= number / factor; factor++)
+        for (; number % factor == 0; number /= factor)
+            count++;
+    return count + (number > 1);
+}
+
+// A tensor's count is a product of sizes, and several may have to change. Each that is put right
+// leaves fewer prime factors between the count and that of the kernel's fixed values.
+static int distance_from_values(const FixedValues *values, const Plan *plan) {
+    int distance = 0;
+    for (int i = 0; values && i < ASSAY_MAX_TENSORS; i++) {
+        const int wanted = (int)values->inputs[i].count;
+        const int count = (int)assay_elements(plan->tensors[i].shape);
+        if (wanted == 0 || (values->inputs[i].fills && count > 0))
+            continue;
+        const int shared = common_divisor(count, wanted);
+        distance +=
+            count == 0 ? CONDITION
+                       : count_prime_factors(count / shared) + count_prime_factors(wanted / shared);
+    }
+    return assay_min(distance, CONDITION - 1);
+}
+
+// Its `unmet` says how far the case is from suiting the kernel. A case on which the expression has
+// no value is as far as can be.
 static Number judge(const Search *search, const Value *values, const Plan *plan) {
     Number holds;
     char *error = entry_try_support(search->kernel, search->test->op, values, plan, &holds);
     if (error)
         holds = (Number){.unmet = MOST_STEPS, .blamed = ~0U};
     free(error);
+    if (holds.unmet > 0)
+        holds.unmet =
+            CONDITION * holds.unmet + distance_from_values(entry_values(search->kernel), plan);
     return holds;
 }
 
@@ -189,6 +222,15 @@ static void move_to(Search *search, const Case *candidate, bool is_valid) {
     search->holds = judge(search, search->test->values, &search->test->plan);
 }
 
+static bool resizes_fixed_input(const Search *search, const Plan *plan) {
+    const FixedValues *values = entry_values(search->kernel);
+    for (int i = 0; i < ASSAY_MAX_TENSORS; i++)
+        if (values->inputs[i].numbers &&
+            !shape_equal(plan->tensors[i].shape, search->test->plan.tensors[i].shape))
+            return true;
+    return false;
+}
+
 // With no condition left to meet, this looks for any change that makes the case valid.
 static bool take_step(Search *search) {
     const int unmet = search->holds.unmet;
@@ -199,12 +241,19 @@ static bool take_step(Search *search) {
     Case candidate = *search->test;
     const Move *invalid = NULL;
     int plans = 0;
+    const bool sizes_fixed_input = needs_plan && search->is_valid && unmet % CONDITION > 0;
+    int idle_moves[ASSAY_MAX_PARAMS][ASSAY_COUNT(candidate.values->parts)] = {0};
     for (const Move *move = search->moves; move < search->moves + search->move_count; move++) {
+        int *idle = &idle_moves[move->param][move->part];
+        if (*idle == MOST_IDLE_MOVES)
+            continue;
         apply_move(move, candidate.op, search->test->values, candidate.values);
         if (!needs_plan && judge(search, candidate.values, &search->test->plan).unmet > wanted)
             continue;
-        if (case_is_valid(search->links, &candidate) &&
-            judge(search, candidate.values, &candidate.plan).unmet <= wanted) {
+        const bool is_valid = case_is_valid(search->links, &candidate);
+        if (is_valid && sizes_fixed_input && !resizes_fixed_input(search, &candidate.plan)) {
+            *idle += !param_has_choices(&candidate.op->op.params[move->param]);
+        } else if (is_valid && judge(search, candidate.values, &candidate.plan).unmet <= wanted) {
             move_to(search, &candidate, true);
             return true;
         }

@@ -149,10 +149,6 @@ static bool is_constant(const Cases *cases, int param) {
     return true;
 }
 
-static int common_divisor(int a, int b) {
-    return b == 0 ? a : common_divisor(b, a % b);
-}
-
 static void note_size(char **line, const Cases *cases, Size size) {
     const AssayParam *param = &cases->items->op->op.params[size.param];
     const char *parts = param_part_names(param->kind);

@@ -20,7 +20,8 @@ static Link *find_oclgrind(Link *links, const Entry *kernel) {
 
 // Nothing that happens there ends the run, since the driver has shown that the kernel builds.
 static Verdict check_there(Link *link, const Case *test, const Entry *kernel) {
-    Verdict verdict = {link_start(link) ? checker_select_alone(link, test) : STATUS_CRASHED};
+    const Case own = case_with_values(test, entry_values(kernel));
+    Verdict verdict = {link_start(link) ? checker_select_alone(link, &own) : STATUS_CRASHED};
     if (verdict.status == STATUS_PASSED) {
         wire_put_int(checker_begin(link, REQUEST_CHECK, kernel), DEPTH_BOUNDS);
         verdict.status = link_ask(link, case_timeout(test));

@@ -24,6 +24,10 @@ static inline int *size_in(Value *values, Size size) {
     return &values[size.param].parts[size.part];
 }
 
+static inline int common_divisor(int a, int b) {
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
 double plan_elements(const Plan *plan);
 
 // About how long a check takes, in the time of one arithmetic operation.

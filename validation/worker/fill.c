@@ -66,9 +66,19 @@ static Range input_range(const Instance *instance, int index) {
     return range;
 }
 
+void fill_limits(const Instance *instance, int index, double *lowest, double *highest) {
+    const AssayDomain *domain = &instance->op->tensors[index].domain;
+    const AssayTypeInfo *type = &assay_types[instance->plan.tensors[index].type];
+    const Range range = input_range(instance, index);
+    const bool is_open =
+        type->is_float && domain->low == 0 && domain->high == 0 && domain->extreme == 0;
+    *lowest = is_open ? type->lowest : range.lowest;
+    *highest = is_open ? type->highest : range.highest;
+}
+
 static bool is_free(const Instance *instance, int index) {
     return instance_has(instance, index, ASSAY_INPUT) && !instance->plan.tensors[index].unread &&
-           !instance->op->tensors[index].domain.always_drawn;
+           !instance->op->tensors[index].domain.always_drawn && !instance_is_fixed(instance, index);
 }
 
 // The input that gets a pattern, or -1.

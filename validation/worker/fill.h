@@ -38,6 +38,9 @@ static inline bool fill_is_ordinary(Fill fill) {
 
 bool fill_applies(const Instance *instance, Fill fill);
 
+// The values that an input may hold: its domain, or all of its type if the operator states none.
+void fill_limits(const Instance *instance, int index, double *lowest, double *highest);
+
 // What one input gets in a set of data of that kind.
 Fill fill_for_input(const Instance *instance, int index, Fill fill);
 

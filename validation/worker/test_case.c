@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/fixed_inputs.h"
 #include "validation/worker/marks.h"
 #include "validation/worker/trials.h"
 #include "worker/crash.h"
@@ -39,7 +40,7 @@ int test_case_retouches(const TestCase *test_case, int index, AssayPoint places[
     const Instance *instance = &test_case->instance;
     const AssayTensor *tensor = &instance->plan.tensors[index];
     if (!instance_has(instance, index, ASSAY_INPUT) || tensor->constant || tensor->unread ||
-        instance->op->tensors[index].domain.always_drawn)
+        instance->op->tensors[index].domain.always_drawn || instance_is_fixed(instance, index))
         return 0;
     AssayRandom random = {hash_bytes(test_case->seed, &index, sizeof index)};
     for (int i = 0; i < RETOUCHES; i++)
@@ -66,6 +67,9 @@ static void make_input(const TestCase *test_case, DataSet *set, const void *args
     const Fill fill = fill_for_input(&test_case->instance, index, asked);
     if (tensor->unread) {
         tensor_fill_bytes(tensor, 0xFF);
+    } else if (instance_is_fixed(&test_case->instance, index)) {
+        tensor_copy(tensor, &test_case->given[index]);
+        set->kind = fixed_input_data_kind(tensor, set->kind);
     } else if (fill == FILL_RANDOM && test_case->given[index].data) {
         tensor_copy(tensor, &test_case->given[index]);
         set->kind = ASSAY_DATA_ARBITRARY;
@@ -90,7 +94,8 @@ DataSet *test_case_make_inputs(const TestCase *test_case, Fill fill) {
             make_input(test_case, set, args, i, fill);
     AssayRandom random = {test_case->seed};
     for (int i = 0; i < instance->tensor_count && fill == FILL_TIES; i++)
-        if (instance_has(instance, i, ASSAY_INPUT) && !set->tensors[i].unread)
+        if (instance_has(instance, i, ASSAY_INPUT) && !set->tensors[i].unread &&
+            !instance_is_fixed(instance, i))
             instance->op->ties(args, args_tensor(instance->op, args, i), &random);
     for (int i = 0; i < instance->tensor_count && fill == FILL_RETOUCHED; i++)
         retouch(test_case, i, &set->tensors[i]);
@@ -157,7 +162,7 @@ char *handle_select(Wire *request, Wire *reply) {
         hash_bytes(current.seed, values, (size_t)operator_param_count(op) * sizeof *values);
     for (int index; (index = wire_get_int(request)) >= 0 && index < ASSAY_MAX_TENSORS;)
         wire_tensor(request, &current.given[index]);
-    return NULL;
+    return fixed_inputs_read(request, &current);
 }
 
 static bool is_needed(const TestCase *test_case, Fill fill, Export export) {

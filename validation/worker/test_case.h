@@ -12,7 +12,8 @@ typedef struct {
     Instance instance;
     uint64_t seed;
     bool may_sample;
-    AssayTensor given[ASSAY_MAX_TENSORS]; // the user's inputs, which stand in for FILL_RANDOM's
+    // The user's inputs stand in for FILL_RANDOM's, and fixed ones for every fill's.
+    AssayTensor given[ASSAY_MAX_TENSORS];
     DataSet *sets[FILL_COUNT];
 } TestCase;
 

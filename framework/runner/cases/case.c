@@ -27,6 +27,13 @@ bool case_plan(Case *test, Link *links) {
     return !*test->plan.refusal;
 }
 
+Case case_with_values(const Case *test, const FixedValues *values) {
+    Case other = *test;
+    other.fixed = values;
+    other.serial ^= fixed_values_hash(test->fixed) ^ fixed_values_hash(values);
+    return other;
+}
+
 void case_name_format(const Case *test, const Entry *kernel, const char *params,
                       char name[CASE_NAME_SIZE]) {
     enum { LONGEST_PART = (CASE_NAME_SIZE - PARAMS_TEXT_SIZE) / 2 - 1 };
@@ -179,6 +186,8 @@ void row_begin(const Case *test, Row *row) {
         texts_add_format(&result->infos, "%s is %s", op->tensors[input_target(file, op)].name,
                          file->contents.path);
     }
+    if (entry_values(row->kernel))
+        texts_add_format(&result->infos, "fixed values: %s", entry_values(row->kernel)->summary);
     row->result = result;
     row_note_tuning(row);
 }

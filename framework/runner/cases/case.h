@@ -23,8 +23,9 @@ typedef struct {
     Purpose purpose;
     Value values[ASSAY_MAX_PARAMS];
     Plan plan;
-    const InputSet *inputs; // or NULL
-    uint64_t serial;        // tells it from every other case of the run
+    const InputSet *inputs;   // or NULL
+    const FixedValues *fixed; // NULL but in what case_with_values() returns
+    uint64_t serial;          // tells it from every other case of the run
     Row *rows;
     int row_count;
 } Case;
@@ -33,6 +34,14 @@ uint64_t case_next_serial(void);
 
 // Asks a worker what the operator makes of the values. Returns whether they are valid.
 bool case_plan(Case *test, Link *links);
+
+// The inputs that the kernel has built in, or NULL.
+static inline const FixedValues *entry_values(const Entry *kernel) {
+    return kernel->binding ? kernel->binding->values : NULL;
+}
+
+// The same case with those inputs fixed, or with none for NULL. To a worker it is another case.
+Case case_with_values(const Case *test, const FixedValues *values);
 
 // "Backend/Operator/variant/Suite@Key=Value:…", to be freed.
 char *case_name(const Case *test, const Entry *kernel);

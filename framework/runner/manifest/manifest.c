@@ -13,7 +13,7 @@ enum { MAX_IN_A_FILE = 4096 };
 #define SOURCE_KEYS "source defines include keep scratch prepare run"
 #define KERNEL_KEYS                                                                            \
     "operator variant backend requires features init overread overwrite align tile tune work " \
-    "tolerance error_model"
+    "tolerance error_model values"
 
 // What a manifest may have besides those two and the keys of one call, by its kernel's language.
 static const char *const BUILD_KEYS[] = {
@@ -299,6 +299,7 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
     read_tile(manifest);
     read_init(manifest);
     read_limits(manifest);
+    manifest_read_values(manifest);
     read_error_model(manifest);
     read_work(manifest);
     manifest_read_steps(manifest);

@@ -57,6 +57,9 @@ const char *node_identifier(const Node *node, const char *what);
 // Checks an expression, and returns its text.
 const char *manifest_expression(const Manifest *manifest, const Node *node, const char *key);
 
+// Reads `values`, and adds the sizes that they imply to what the kernel requires.
+void manifest_read_values(Manifest *manifest);
+
 // Reads `keep`, `scratch`, `prepare` and `run`, or the one call that stands for them, and notes
 // which parts of each layout they pass.
 void manifest_read_steps(Manifest *manifest);
