@@ -123,6 +123,13 @@ int text_find_line(const char *text, const char *wanted) {
     return line;
 }
 
+int text_count_lines(const char *text) {
+    int count = 1;
+    for (; (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
+}
+
 char *text_trim(char *text) {
     while (isspace((unsigned char)*text))
         text++;

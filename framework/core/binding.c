@@ -61,6 +61,7 @@ void wire_binding(Wire *wire, Binding *binding) {
     wire_kernel(wire, &binding->row);
     wire_text(wire, &binding->tuning);
     WIRE(wire, binding->fixed);
+    wire_texts(wire, binding->c_types, ASSAY_MAX_TENSORS);
     WIRE(wire, binding->tolerance_abs);
     WIRE(wire, binding->tolerance_rel);
     WIRE(wire, binding->define_count);

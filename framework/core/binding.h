@@ -39,8 +39,8 @@ typedef struct {
     int cast;                     // an index in CASTS, or -1
     const char *parts[MAX_PARTS]; // expressions; several make a vector
     int binding;                  // as in AssayArg
-    const char *uniform;
-    const char *origin; // "file:line: key", for messages
+    const char *uniform;          // or its name in a step that is C
+    const char *origin;           // "file:line: key", for messages
 } BoundArg;
 
 // What `keep` or `scratch` names.
@@ -72,6 +72,7 @@ typedef struct {
 typedef struct {
     AssayKernel row;
     unsigned fixed[ASSAY_MAX_TENSORS];
+    const char *c_types[ASSAY_MAX_TENSORS]; // of the elements that its C was compiled for; or NULL
     double tolerance_abs, tolerance_rel;
     Define defines[MAX_DEFINES];
     BoundMemory memories[MAX_MEMORIES];

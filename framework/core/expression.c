@@ -231,7 +231,9 @@ static Term parse_side(Parser *parser, int level) {
 }
 
 static Term join(int level, Term a, Term b) {
-    Term term = {.known = a.known && b.known};
+    const bool decider = level == LEVEL_OR;
+    Term term = {.known = (a.known && b.known) || (a.known && (a.value != 0) == decider) ||
+                          (b.known && (b.value != 0) == decider)};
     if (level == LEVEL_AND) {
         term.unmet = a.unmet + b.unmet;
         term.blamed = a.unmet ? a.blamed : b.blamed;

@@ -27,6 +27,7 @@ typedef struct {
     const AssayTensor *tensors; // in the operator's order
     const Define *defines;
     int define_count;
+    unsigned unknown; // a bit for each parameter whose value is not to be used
 } Scope;
 
 // Returns NULL, or a message to be freed.

@@ -62,7 +62,7 @@ static Term read_param(Parser *parser, int index) {
         term = (Term){.value = value.real, .is_real = true};
     if (param->kind == ASSAY_ENUM || param->kind == ASSAY_TYPE)
         term.enum_param = param;
-    term.known = parser->scope->values != NULL;
+    term.known = parser->scope->values && !(parser->scope->unknown >> index & 1);
     parser->reads |= 1U << index;
     return term;
 }

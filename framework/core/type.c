@@ -70,12 +70,12 @@ CONVERSIONS(double)
 #define WHOLE(name, type, lowest, highest, is_quantised, numpy_name)                     \
     {                                                                                    \
         name, sizeof(type), false, lowest, highest, 1, is_quantised, 0.5, 0, numpy_name, \
-            round_whole, load_##type, store_##type                                       \
+            round_whole, load_##type, store_##type, #type                                \
     }
-#define REAL(name, type, size, highest, unit, least_normal, numpy_name)                  \
-    {                                                                                    \
-        name, size, true, -(highest), highest, 1, false, unit, least_normal, numpy_name, \
-            round_##type, load_##type, store_##type                                      \
+#define REAL(name, type, c_type, highest, unit, least_normal, numpy_name)                          \
+    {                                                                                              \
+        name, sizeof(c_type), true, -(highest), highest, 1, false, unit, least_normal, numpy_name, \
+            round_##type, load_##type, store_##type, #c_type                                       \
     }
 
 // A missing row or column does not compile.
@@ -93,11 +93,11 @@ TYPE_TABLE(
     WHOLE("U16", uint16_t, 0, UINT16_MAX, false, "u2"),
     WHOLE("S32", int32_t, INT32_MIN, INT32_MAX, false, "i4"),
     WHOLE("U32", uint32_t, 0, UINT32_MAX, false, "u4"),
-    REAL("F16", half, 2, 65504, 0x1p-11, 0x1p-14, "f2"),
-    REAL("F32", float, 4, FLT_MAX, 0x1p-24, FLT_MIN, "f4"),
+    REAL("F16", half, uint16_t, 65504, 0x1p-11, 0x1p-14, "f2"),
+    REAL("F32", float, float, FLT_MAX, 0x1p-24, FLT_MIN, "f4"),
     WHOLE("QASYMM8", uint8_t, 0, UINT8_MAX, true, "u1"),
     WHOLE("QASYMM8_SIGNED", int8_t, INT8_MIN, INT8_MAX, true, "i1"),
-    REAL("F64", double, 8, DBL_MAX, 0x1p-53, DBL_MIN, "f8"));
+    REAL("F64", double, double, DBL_MAX, 0x1p-53, DBL_MIN, "f8"));
 // clang-format on
 
 double assay_round_to(AssayType type, double value) {

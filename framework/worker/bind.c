@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "worker/bound_steps.h"
+#include "worker/callees.h"
 #include "worker/cpu.h"
 #include "worker/loader.h"
 #include "worker/registry.h"
@@ -11,15 +12,13 @@
 #include <string.h>
 
 // Returns a refusal, to be freed; or NULL.
-static char *find_entries(void *library, const Kernel *kernel) {
-    for (int i = 0; i < kernel->binding->step_count; i++) {
-        const BoundStep *step = &kernel->binding->steps[i];
-        void *symbol = dlsym(library, step->entry);
-        if (!symbol)
-            return text_format("%s: the source has no global function named %s", step->entry_origin,
-                               step->entry);
-        memcpy(&kernel->entries[i], &symbol, sizeof symbol);
-    }
+static char *connect_glue(Kernel *kernel) {
+    AssayGlue *glue = dlsym(kernel->library, GLUE_SYMBOL);
+    if (!glue)
+        return text_format("the flags of %s hide the symbol " GLUE_SYMBOL ", which Assay needs",
+                           kernel->row.variant);
+    callees_connect(glue);
+    kernel->entries = glue->entries;
     return NULL;
 }
 
@@ -38,8 +37,7 @@ char *bind_kernel(Wire *request, Kernel *kernel) {
     char *refusal = NULL;
     kernel->library = binding->source || unable ? NULL : loader_open(&kept, &refusal);
     free(unable);
-    kernel->entries = allocate((size_t)binding->step_count, sizeof *kernel->entries);
-    return kernel->library ? find_entries(kernel->library, kernel) : refusal;
+    return kernel->library ? connect_glue(kernel) : refusal;
 }
 
 char *handle_bind(Wire *request, Wire *reply) {

@@ -95,7 +95,8 @@ AssayArg bound_argument(Call *call, const BoundArg *bound, AssayTensor *copy) {
                           .size = evaluate_size(call, *bound->parts, bound->origin)};
     if (bound->passing == PASS_MEMORY)
         arg.tensor = &((const BoundState *)call->base.state)->memories[bound->memory];
-    if (bound->tensor < 0 || !tensor_present(&call->tensors[bound->tensor]))
+    if (bound->passing == PASS_NULL || bound->tensor < 0 ||
+        !tensor_present(&call->tensors[bound->tensor]))
         return arg;
     if (bound->passing == PASS_IMAGE)
         arg.kind = ASSAY_ARG_IMAGE;

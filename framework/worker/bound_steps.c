@@ -28,7 +28,7 @@ static void add_to_frame(RegisterCall *frame, const AssayArg *arg) {
 static RegisterCall *bind_step(Call *call, int index) {
     const BoundStep *step = &call->kernel->binding->steps[index];
     StepState *state = &((BoundState *)call->base.state)->steps[index];
-    register_call_begin(&state->frame, call->kernel->entries[index]);
+    register_call_begin(&state->frame, call->device ? NULL : call->kernel->entries[index]);
     AssayArg args[ASSAY_MAX_ARGS];
     for (int i = 0; i < step->arg_count; i++) {
         args[i] = bound_argument(call, &step->args[i], &state->copies[i]);
@@ -104,11 +104,26 @@ static void take_prepare_step(Call *call, int index) {
     crash_set_context(context);
 }
 
+static void check_types(const Call *call) {
+    const Binding *binding = call->kernel->binding;
+    for (int i = 0; i < call->instance->tensor_count; i++) {
+        const AssayTypeInfo *type = &assay_types[call->tensors[i].type];
+        if (binding->c_types[i] && tensor_present(&call->tensors[i]) &&
+            !text_equal(binding->c_types[i], type->c_name))
+            problem_report(STATUS_BAD_INPUT,
+                           "%s: %s is %s in this case, but was compiled as a pointer to %s; keep "
+                           "such cases out with `requires`",
+                           binding->steps->entry_origin, call->instance->op->tensors[i].name,
+                           type->name, binding->c_types[i]);
+    }
+}
+
 void bound_prepare(AssayCall *base) {
     Call *call = call_of(base);
     const Binding *binding = call->kernel->binding;
     base->state =
         assay_keep(base, sizeof(BoundState) + (size_t)binding->step_count * sizeof(StepState));
+    check_types(call);
     allocate_memories(call);
     for (int i = 0; i < binding->step_count; i++)
         if (binding->steps[i].role == STEP_PREPARE)

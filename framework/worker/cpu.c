@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "core/base.h"
+#include "core/cpu_features.h"
 #include "core/files.h"
 #include "worker/arch/arch.h"
 
@@ -9,12 +10,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_hidden(const char *name) {
+    char word[WORD_SIZE];
+    for (const char *rest = getenv("ASSAY_HIDE_FEATURES"); next_word(&rest, word);)
+        if (strcasecmp(feature_usual_name(word), name) == 0)
+            return true;
+    return false;
+}
+
 char *cpu_features(void) {
+    char *present = arch_features();
     char *features = text_copy("");
-    const char *name;
-    for (int i = 0; (name = arch_feature_name(i)); i++)
-        if (arch_has_feature(i) && find_word(getenv("ASSAY_HIDE_FEATURES"), name) < 0)
+    char name[WORD_SIZE];
+    for (const char *rest = present; next_word(&rest, name);)
+        if (!is_hidden(name))
             text_append(&features, " ", "%s", name);
+    free(present);
     return features;
 }
 
@@ -24,7 +35,7 @@ static bool find_missing(const char *wanted, char missing[WORD_SIZE]) {
     if (!present)
         present = cpu_features();
     while (next_word(&wanted, missing))
-        if (find_word(present, missing) < 0)
+        if (find_word(present, feature_usual_name(missing)) < 0)
             return true;
     return false;
 }
@@ -35,9 +46,9 @@ bool assay_cpu_has(const char *features) {
 }
 
 char *cpu_why_unable(const AssayKernel *kernel) {
-    const char *of_backend = backend_named(kernel->backend)->features;
+    const Backend *backend = backend_named(kernel->backend);
     char missing[WORD_SIZE];
-    if (find_missing(of_backend, missing) || find_missing(kernel->features, missing))
+    if (find_missing(backend->features, missing) || (!backend_is_device(backend) && find_missing(kernel->features, missing)))
         return text_format("this CPU lacks %s", missing);
     return NULL;
 }

@@ -18,7 +18,7 @@ typedef struct {
 
     // For a kernel from a manifest.
     const Binding *binding;
-    void (**entries)(void); // on a CPU, the function of each step
+    void (*const *entries)(void); // on a CPU, the function of each step
 } Kernel;
 
 #endif

@@ -13,8 +13,8 @@ _Static_assert(offsetof(RegisterCall, rubbish) == 400 && offsetof(RegisterCall, 
                    offsetof(RegisterCall, whole_result) == 424,
                "the assembly has these offsets");
 
-// While a call is being checked.
-static const Rubbish *present_rubbish;
+RegisterChecks register_checks;
+static Rubbish present_rubbish; // of the check that is under way
 
 void register_call_begin(RegisterCall *call, void (*function)(void)) {
     *call = (RegisterCall){.function = function};
@@ -66,21 +66,22 @@ __attribute__((noinline)) static uint32_t call_with_rubbish(RegisterCall *clean,
     return changed;
 }
 
-static void report_unrestored(uint32_t changed) {
+static void report_unrestored(const RegisterCall *call, uint32_t changed) {
     char *names = NULL;
     char name[WORD_SIZE];
     for (const char *rest = SAVED_REGISTERS; next_word(&rest, name); changed >>= 1)
         if (changed & 1)
             text_append(&names, ", ", "%s", name);
-    problem_report(STATUS_FAILED, "does not restore the callee-saved registers: %s", names);
+    problem_report(STATUS_FAILED, "%s%sdoes not restore the callee-saved registers: %s",
+                   call->name ? call->name : "", call->name ? " " : "", names);
     free(names);
 }
 
 void register_call_run(RegisterCall *call) {
-    const uint32_t changed =
-        present_rubbish ? call_with_rubbish(call, *present_rubbish) : call_with_sentinels(call);
+    const uint32_t changed = register_checks.is_under_way ? call_with_rubbish(call, present_rubbish)
+                                                          : call_with_sentinels(call);
     if (changed)
-        report_unrestored(changed);
+        report_unrestored(call, changed);
 }
 
 void register_call_check(RegisterCall *call, Rubbish rubbish) {
@@ -88,10 +89,12 @@ void register_call_check(RegisterCall *call, Rubbish rubbish) {
     const uint64_t other = other_state_note();
     // glibc fills new memory with the complement of the low byte.
     mallopt(M_PERTURB, PERTURB_ON | (uint8_t)~rubbish.byte);
-    present_rubbish = &rubbish;
+    present_rubbish = rubbish;
+    register_checks.inner_calls = 0;
+    register_checks.is_under_way = true;
     register_call_run(call);
     const char *fault = other_state_check(other);
-    present_rubbish = NULL;
+    register_checks.is_under_way = false;
     mallopt(M_PERTURB, 0);
     if (float_control() != control) {
         set_float_control(control);

@@ -23,4 +23,12 @@ typedef struct {
 // The same, but this call and any within it meet the rubbish, and all other state is checked too.
 void register_call_check(RegisterCall *call, Rubbish rubbish);
 
+// The state of register_call_check().
+typedef struct {
+    int is_under_way;
+    _Atomic int inner_calls; // for others to count; each check starts it at 0
+} RegisterChecks;
+
+extern RegisterChecks register_checks;
+
 #endif

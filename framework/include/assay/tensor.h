@@ -79,6 +79,8 @@ typedef struct AssayTypeInfo {
     double (*round)(const struct AssayTypeInfo *type, double value);
     double (*load)(const void *data, ptrdiff_t index);
     void (*store)(void *data, ptrdiff_t index, double rounded);
+
+    const char *c_name; // of the type in which C holds it
 } AssayTypeInfo;
 
 extern const AssayTypeInfo assay_types[ASSAY_TYPE_COUNT];

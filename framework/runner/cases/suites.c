@@ -9,6 +9,26 @@ static const Node *parse_embedded(const EmbeddedFile *file) {
     return yaml_parse(file->name, file->text, strlen(file->text));
 }
 
+static const Node *find_shared_sets(void) {
+    for (int i = 0; i < catalogue.dataset_count; i++)
+        if (text_equal(catalogue.datasets[i].name, SHARED_SETS))
+            return node_get(parse_embedded(&catalogue.datasets[i])->items[0], "sets");
+    return NULL;
+}
+
+Suites suites_of_operator(const Operator *op, const char *section) {
+    const Node *shared_sets = find_shared_sets();
+    Suites suites = {0};
+    for (int i = 0; i < catalogue.dataset_count; i++)
+        if (strcasestr(catalogue.datasets[i].text, op->op.name))
+            dataset_add(&suites, parse_embedded(&catalogue.datasets[i]), shared_sets, section);
+    int kept = 0;
+    for (int i = 0; i < suites.count; i++)
+        if (suites.items[i].op == op)
+            suites.items[kept++] = suites.items[i];
+    return (Suites){suites.items, kept};
+}
+
 static void add_built_in(Suites *suites, const Node *shared_sets, const char *section) {
     Suites found = {0};
     for (int i = 0; i < catalogue.dataset_count; i++)
@@ -23,10 +43,7 @@ static void add_built_in(Suites *suites, const Node *shared_sets, const char *se
 }
 
 Suites suites_load(const char *section) {
-    const Node *shared_sets = NULL;
-    for (int i = 0; i < catalogue.dataset_count && !shared_sets; i++)
-        if (text_equal(catalogue.datasets[i].name, SHARED_SETS))
-            shared_sets = node_get(parse_embedded(&catalogue.datasets[i])->items[0], "sets");
+    const Node *shared_sets = find_shared_sets();
     Suites suites = {0};
     for (int i = 0; i < settings.cases.count; i++) {
         const char *origin = keep_forever(text_format("--case=%s", settings.cases.items[i]));

@@ -33,6 +33,9 @@ typedef struct {
 // The suites that the settings ask for. `section` is "validation" or "benchmark".
 Suites suites_load(const char *section);
 
+// Those that come with the operator, whatever the settings. The items are to be freed.
+Suites suites_of_operator(const Operator *op, const char *section);
+
 // Adds the suites of one file's section, after checking all of the file.
 void dataset_add(Suites *suites, const Node *documents, const Node *shared_sets,
                  const char *section);

@@ -152,7 +152,11 @@ static const Node *read_node(Reader *reader, int depth) {
         result = follow_alias(reader, &node, (const char *)event.data.alias.anchor);
     } else if (event.type == YAML_SCALAR_EVENT) {
         anchor = event.data.scalar.anchor;
-        node.text = text_trim(keep_forever(text_copy((const char *)event.data.scalar.value)));
+        const char *value = (const char *)event.data.scalar.value;
+        const yaml_scalar_style_t style = event.data.scalar.style;
+        node.text = text_trim(keep_forever(text_copy(value)));
+        node.text_line = node.line + (int)strspn(value, "\n") +
+                         (style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE);
     } else if (event.type == YAML_SEQUENCE_START_EVENT) {
         anchor = event.data.sequence_start.anchor;
         node.kind = NODE_LIST;

@@ -12,6 +12,7 @@ struct Node {
     NodeKind kind;
     const char *file;
     int line;
+    int text_line; // where its text starts, which for a block is further down
     char *text;
     const Node **items; // of a list, or a map's values
     const Node **keys;

@@ -1,5 +1,6 @@
 #include "runner/manifest/manifest.h"
 
+#include "core/cpu_features.h"
 #include "core/tuning.h"
 
 #include <ctype.h>
@@ -79,6 +80,13 @@ const char *node_identifier(const Node *node, const char *what) {
               (at > text && isdigit((unsigned char)*at))))
             node_fail(node, "%s: '%s' is not a name that C allows", what, text);
     return text;
+}
+
+const char *manifest_entry(const Manifest *manifest, const Node *node) {
+    const char *text = node_text(node, "entry");
+    const bool is_cxx = manifest->backend->language == LANGUAGE_C && !strpbrk(text, "\"\\\n;(") &&
+                        (strstr(text, "::") || strchr(text, '<'));
+    return is_cxx ? text : node_identifier(node, "entry");
 }
 
 static int whole_number(const Node *node, const char *key, int least, int most) {
@@ -218,6 +226,25 @@ static void read_error_model(Manifest *manifest) {
                   suggest_word(models, node->text));
 }
 
+// A list, or one text that is parted at blanks and commas.
+static void read_features(Manifest *manifest) {
+    const Node *node = node_get(manifest->document, "features");
+    char *features = NULL;
+    for (int i = 0; i < node_item_count(node); i++) {
+        char *text = keep_forever(text_copy(node_text(node_item(node, i), "features")));
+        for (char *rest = text, *word; (word = strsep(&rest, " ,\t\n"));) {
+            const char *fault = *word && !backend_is_device(manifest->backend)
+                                    ? feature_check(manifest->backend->architecture, word)
+                                    : NULL;
+            if (fault)
+                node_fail(node_item(node, i), "features: %s", fault);
+            if (*word)
+                text_append(&features, " ", "%s", word);
+        }
+    }
+    manifest->binding.row.features = features ? keep_forever(features) : NULL;
+}
+
 static void read_work(Manifest *manifest) {
     const Node *node = node_get(manifest->document, "work");
     const int work = node ? find_word("same less more", node_text(node, "work")) : ASSAY_SAME_WORK;
@@ -295,6 +322,7 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
     manifest->binding.tuning = tuning;
     read_names(manifest, is_baseline);
     demand_key(document, "source");
+    read_features(manifest);
     read_defines(manifest);
     read_tile(manifest);
     read_init(manifest);
@@ -340,7 +368,10 @@ Manifest **manifests_read(const char *path, bool is_baseline, int *count) {
 }
 
 Manifest *manifest_retuned(const Manifest *manifest, const char *tuning) {
-    return read_manifest(manifest->document, manifest->folder, false, tuning);
+    Manifest *retuned = read_manifest(manifest->document, manifest->folder, false, tuning);
+    memcpy(retuned->binding.c_types, manifest->binding.c_types, sizeof manifest->binding.c_types);
+    retuned->has_types = manifest->has_types;
+    return retuned;
 }
 
 void manifest_load(Manifest *manifest) {

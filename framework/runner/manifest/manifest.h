@@ -16,8 +16,10 @@ struct Manifest {
     const char *origin, *supports_origin;
     int host;
     const char *absence;
-    const int *tensor_types; // see manifest_of_function(); NULL for a kernel
-    const char *more_flags;  // for the shell, after the manifest's own; or NULL
+    const Node *code[MAX_BOUND_STEPS]; // for each step that is written in C
+    bool has_types;                    // the binding has its `c_types`
+    const int *tensor_types;           // see manifest_of_function(); NULL for a kernel
+    const char *more_flags;            // for the shell, after the manifest's own; or NULL
 
     // Set by manifest_load().
     const char *compile_error;
@@ -76,6 +78,9 @@ void manifest_read_call(Manifest *manifest, const Node *map, StepRole role);
 // The keys of a call or launch, parted by spaces.
 const char *call_keys(Language language);
 
+// The entry of a call: a name in C, and in C++ also one such as "space::f<float, 8>".
+const char *manifest_entry(const Manifest *manifest, const Node *node);
+
 // A path that the manifest gives, as seen from here. It lasts.
 const char *manifest_path(const Manifest *manifest, const Node *node, const char *key);
 
@@ -91,15 +96,23 @@ KernelBuild manifest_describe_build(const Manifest *manifest, const char *librar
 // The sources of a CL or GLES kernel as one text, with the files that they include.
 const char *manifest_gather_source(Manifest *manifest);
 
-// Returns the path of a shared object, to be freed, and may change the binding's entry. Returns
-// NULL if there is a `compile_error`.
+// Reads a step that is written in C. `key` is for messages.
+void manifest_read_code(Manifest *manifest, const Node *code, const char *key, StepRole role);
+bool manifest_has_code(const Manifest *manifest);
+
+// On a CPU, the step that `entry` and `args` make; or NULL.
+const BoundStep *manifest_one_call(const Manifest *manifest);
+
+// What a name such as F32 or Border_CONSTANT stands for in that C, or -1.
+int manifest_choice_number(const Manifest *manifest, const char *name);
+
+// Sets the binding's `c_types`.
+void manifest_find_types(Manifest *manifest);
+
+// The name by which the compiler knows the manifest's file, to be freed.
+char *manifest_file_for_compiler(const Node *node);
+
+// Returns the path of a shared object, to be freed; or NULL if there is a `compile_error`.
 char *manifest_compile(Manifest *manifest);
-
-bool text_declares(const char *text, const char *function);
-
-// C for a function that calls the entry from inside its source, to be freed. So the compiler checks
-// the arguments against the prototype and converts them, and a static function can be reached.
-#define ADAPTER "assay_adapter"
-char *manifest_adapter(const Manifest *manifest);
 
 #endif

@@ -147,7 +147,7 @@ void manifest_read_call(Manifest *manifest, const Node *map, StepRole role) {
     const bool is_shader = manifest->backend->language == LANGUAGE_GLSL;
     BoundStep *step = manifest_add_step(manifest, role, map);
     const Node *args = is_shader ? NULL : demand_key(map, "args");
-    step->entry = is_shader ? "main" : node_identifier(demand_key(map, "entry"), "entry");
+    step->entry = is_shader ? "main" : manifest_entry(manifest, demand_key(map, "entry"));
     for (int i = 0; i < node_item_count(args); i++)
         add_argument(manifest, step, node_item(args, i), "args");
     if (is_shader)

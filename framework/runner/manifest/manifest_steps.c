@@ -48,6 +48,8 @@ static void read_memories(Manifest *manifest, const char *key, bool is_scratch) 
             node_fail(name, "%s: %s needs a size in bytes", key, name->text);
         if (backend_is_device(manifest->backend))
             manifest_expression(manifest, map->items[i], key);
+        else
+            manifest_read_code(manifest, map->items[i], key, STEP_SIZE);
         binding->memories[binding->memory_count++] =
             (BoundMemory){name->text, bytes, is_scratch,
                           keep_forever(text_format("%s:%d: %s", name->file, name->line, key))};
@@ -64,6 +66,14 @@ static void read_launches(Manifest *manifest, const char *key, StepRole role) {
         node_check_keys(launch, call_keys(manifest->backend->language));
         manifest_read_call(manifest, launch, role);
     }
+}
+
+static void read_code(Manifest *manifest, const char *key, StepRole role) {
+    const Node *code = node_get(manifest->document, key);
+    if (code && text_equal(code->text, ""))
+        node_fail(code, "%s is empty", key);
+    if (code)
+        manifest_read_code(manifest, code, key, role);
 }
 
 static void refuse_one_call_beside_run(const Manifest *manifest) {
@@ -133,6 +143,9 @@ void manifest_read_steps(Manifest *manifest) {
     if (backend_is_device(manifest->backend)) {
         read_launches(manifest, "prepare", STEP_PREPARE);
         read_launches(manifest, "run", STEP_RUN);
+    } else {
+        read_code(manifest, "prepare", STEP_PREPARE);
+        read_code(manifest, "run", STEP_RUN);
     }
     check_arguments(manifest);
 }

@@ -1,6 +1,7 @@
 #include "worker/arch/arch.h"
 
-#include <assay/tensor.h>
+#include "core/base.h"
+#include "core/cpu_features.h"
 
 #include <sys/auxv.h>
 #include <sys/prctl.h>
@@ -12,24 +13,17 @@ const int WHOLE_REGISTERS = 8;
 const char SAVED_REGISTERS[] =
     "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 d8 d9 d10 d11 d12 d13 d14 d15";
 
-typedef struct {
-    const char *name;
-    unsigned long capability;
-} Feature;
-
-static const Feature FEATURES[] = {
-    {"neon", HWCAP_ASIMD},
-    {"dotprod", HWCAP_ASIMDDP},
-    {"fp16", HWCAP_ASIMDHP},
-    {"sve", HWCAP_SVE},
-};
-
-const char *arch_feature_name(int index) {
-    return index < ASSAY_COUNT(FEATURES) ? FEATURES[index].name : NULL;
-}
-
-bool arch_has_feature(int index) {
-    return getauxval(AT_HWCAP) & FEATURES[index].capability;
+char *arch_features(void) {
+    const unsigned long capabilities[] = {getauxval(AT_HWCAP), getauxval(AT_HWCAP2)};
+    char *features = text_copy("");
+    char name[WORD_SIZE];
+    for (int i = 0; i < ASSAY_COUNT(capabilities); i++) {
+        unsigned long bits = capabilities[i];
+        for (const char *rest = ARM_CAPABILITIES[i]; next_word(&rest, name); bits >>= 1)
+            if (bits & 1)
+                text_append(&features, " ", "%s", name);
+    }
+    return features;
 }
 
 int arch_scalable_vector_bits(void) {

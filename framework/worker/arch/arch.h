@@ -6,9 +6,8 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-// The features that kernels may ask for, by number. The name is NULL past the last.
-const char *arch_feature_name(int index);
-bool arch_has_feature(int index);
+// The features that this CPU has, by their usual names and parted by spaces. To be freed.
+char *arch_features(void);
 
 // The length of this CPU's scalable vectors, or the least that they can have if it has none.
 int arch_scalable_vector_bits(void);
@@ -40,6 +39,8 @@ typedef struct {
 
     // A bit for each argument of 32 bits or fewer.
     uint32_t narrow_wholes, narrow_reals, narrow_stack;
+
+    const char *name; // of the function, for messages; or NULL
 } RegisterCall;
 
 extern const int WHOLE_REGISTERS; // for arguments

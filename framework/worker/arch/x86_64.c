@@ -1,8 +1,11 @@
 #include "worker/arch/arch.h"
 
-#include <assay/tensor.h>
+#include "core/base.h"
+#include "core/cpu_features.h"
 
 #include <cpuid.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <x86intrin.h>
 
 enum { CACHE_LINE = 64 };
@@ -12,40 +15,42 @@ enum { SET_XMM = 1, SET_YMM, SET_ZMM };
 const int WHOLE_REGISTERS = 6;
 const char SAVED_REGISTERS[] = "rbx rbp r12 r13 r14 r15";
 
-enum { EAX, EBX, ECX, EDX };
-// The register state that the system must save for a feature to be usable.
-enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
-
-typedef struct {
-    const char *name;
-    unsigned leaf, subleaf, word, bit, state;
-} Feature;
-
-static const Feature FEATURES[] = {
-    {"fma", 1, 0, ECX, 12, SAVES_YMM},        {"f16c", 1, 0, ECX, 29, SAVES_YMM},
-    {"clflushopt", 7, 0, EBX, 23, 0},         {"avx2", 7, 0, EBX, 5, SAVES_YMM},
-    {"avxvnni", 7, 1, EAX, 4, SAVES_YMM},     {"avx512f", 7, 0, EBX, 16, SAVES_ZMM},
-    {"avx512dq", 7, 0, EBX, 17, SAVES_ZMM},   {"avx512bw", 7, 0, EBX, 30, SAVES_ZMM},
-    {"avx512vl", 7, 0, EBX, 31, SAVES_ZMM},   {"avx512vbmi", 7, 0, ECX, 1, SAVES_ZMM},
-    {"avx512vnni", 7, 0, ECX, 11, SAVES_ZMM},
-};
-
-const char *arch_feature_name(int index) {
-    return index < ASSAY_COUNT(FEATURES) ? FEATURES[index].name : NULL;
+// The register state that the system saves. Linux saves the tiles only for a process that asks.
+static unsigned usable_state(void) {
+    enum { REQUEST_PERMISSION = 0x1023, TILE_DATA = 18 };
+    unsigned words[4] = {0};
+    __get_cpuid(1, &words[CPUID_EAX], &words[CPUID_EBX], &words[CPUID_ECX], &words[CPUID_EDX]);
+    unsigned state = 0;
+    if (words[CPUID_ECX] & bit_OSXSAVE)
+        __asm__ volatile("xgetbv" : "=a"(state) : "c"(0) : "edx");
+    if ((state & SAVES_TILES) && syscall(SYS_arch_prctl, REQUEST_PERMISSION, TILE_DATA) != 0)
+        state &= ~(unsigned)SAVES_TILES;
+    return state;
 }
 
-bool arch_has_feature(int index) {
-    const Feature *feature = &FEATURES[index];
-    unsigned words[4] = {0};
-    __get_cpuid(1, &words[EAX], &words[EBX], &words[ECX], &words[EDX]);
-    if (!(words[ECX] & bit_OSXSAVE))
-        return false;
-    unsigned state = 0;
-    __asm__ volatile("xgetbv" : "=a"(state) : "c"(0) : "edx");
-    return (state & feature->state) == feature->state &&
-           __get_cpuid_count(feature->leaf, feature->subleaf, &words[EAX], &words[EBX], &words[ECX],
-                             &words[EDX]) &&
-           (words[feature->word] >> feature->bit & 1);
+char *arch_features(void) {
+    const unsigned state = usable_state();
+    char *features = text_copy("");
+    unsigned words[4];
+    for (const X86Feature *at = X86_FEATURES; at->name; at++) {
+        // CPUID is slow under a hypervisor, and the table is in the order of the leaves.
+        const bool is_new =
+            at == X86_FEATURES || at->leaf != at[-1].leaf || at->subleaf != at[-1].subleaf;
+        if (is_new && !__get_cpuid_count(at->leaf, at->subleaf, &words[CPUID_EAX],
+                                         &words[CPUID_EBX], &words[CPUID_ECX], &words[CPUID_EDX]))
+            memset(words, 0, sizeof words);
+        if ((state & at->state) == at->state && (words[at->word] >> at->bit & 1))
+            text_append(&features, " ", "%s", at->name);
+    }
+    return features;
+}
+
+// Whether or not the user has hidden it.
+static bool has_feature(const char *name) {
+    static char *present;
+    if (!present)
+        present = arch_features();
+    return find_word(present, name) >= 0;
 }
 
 int arch_scalable_vector_bits(void) {
@@ -59,10 +64,7 @@ void *arch_program_counter(const ucontext_t *state) {
 }
 
 void arch_flush_from_caches(const char *start, const char *end) {
-    static int can_flush = -1; // CPUID is slow under a hypervisor
-    for (int i = 0; can_flush < 0; i++)
-        if (strcmp(FEATURES[i].name, "clflushopt") == 0)
-            can_flush = arch_has_feature(i);
+    const bool can_flush = has_feature("clflushopt");
     for (const char *line = start; line < end && can_flush; line += CACHE_LINE)
         __asm__ volatile("clflushopt %0" : : "m"(*line));
     __asm__ volatile("mfence" : : : "memory");

@@ -1,0 +1,246 @@
+// Compiles one source into an object in the user's cache. An object is reused by a key that holds
+// its preprocessed text.
+#include "runner/manifest/compilation.h"
+
+#include "core/files.h"
+#include "core/fingerprint.h"
+#include "runner/files/output_file.h"
+#include "runner/workers/libraries.h"
+#include "runner/workers/process.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// It tells the cache's own objects and sources from a user's files in the same folder.
+#define CACHED ".cached"
+
+static const struct {
+    const char *suffix;
+    SourceKind kind;
+} KINDS[] = {
+    {".c", SOURCE_C},
+    {".cpp", SOURCE_CXX},
+    {".cc", SOURCE_CXX},
+    {".cxx", SOURCE_CXX},
+    {".C", SOURCE_CXX},
+    {".h", SOURCE_HEADER},
+    {".hpp", SOURCE_HEADER},
+    {".hh", SOURCE_HEADER},
+    {".hxx", SOURCE_HEADER},
+    {".s", SOURCE_ASSEMBLY},
+    {".S", SOURCE_MACRO_ASSEMBLY},
+    {".asm", SOURCE_NASM},
+    {".nasm", SOURCE_NASM},
+    {".o", SOURCE_LINKED},
+    {".a", SOURCE_LINKED},
+};
+
+char *source_suffixes(void) {
+    char *suffixes = NULL;
+    for (int i = 0; i < ASSAY_COUNT(KINDS); i++)
+        text_append(&suffixes, " ", "%s", KINDS[i].suffix);
+    return suffixes;
+}
+
+bool source_add(Compilation *work, const char *path) {
+    for (int i = 0; i < ASSAY_COUNT(KINDS); i++) {
+        const SourceKind kind = KINDS[i].kind;
+        if (!text_ends_with(path, KINDS[i].suffix))
+            continue;
+        const bool is_cxx =
+            kind == SOURCE_CXX || (kind == SOURCE_HEADER && !text_ends_with(path, ".h"));
+        LIST_ADD(work->sources, ((Source){demand_memory(realpath(path, NULL)), kind, is_cxx}));
+        work->has_cxx |= is_cxx;
+        return true;
+    }
+    return false;
+}
+
+void source_free(Source *source) {
+    free(source->path);
+    free(source->text);
+    texts_free(&source->files_read);
+}
+
+// The path of a file in the cache, to be freed.
+static char *cached(uint64_t key, const char *suffix) {
+    char *name = fingerprint_text(key);
+    text_append(&name, "", "%s", suffix);
+    char *path = cache_path(name);
+    free(name);
+    return path;
+}
+
+// Another run may be reading the file, so it is replaced whole.
+char *cache_keep(const char *draft, uint64_t key, const char *suffix) {
+    char *path = cached(key, suffix);
+    if (rename(draft, path) != 0)
+        die("cannot write %s: %s", path, strerror(errno));
+    return path;
+}
+
+static void write_text(const char *path, const char *text) {
+    OutputFile output = output_open(path);
+    fputs(text, output.file);
+    output_commit(&output);
+}
+
+Source source_from_text(const char *text, bool is_cxx) {
+    const Source source = {cached(hash_text(0, text), is_cxx ? CACHED ".cpp" : CACHED ".c"),
+                           is_cxx ? SOURCE_CXX : SOURCE_C, is_cxx};
+    write_text(source.path, text);
+    return source;
+}
+
+static void note_file(const Compilation *work, const char *path) {
+    char *cache = cache_path("");
+    if (strncmp(path, cache, strlen(cache)) != 0 || !strstr(basename((char *)path), CACHED))
+        manifest_note_file(work->manifest, path);
+    free(cache);
+}
+
+// Each file that was read has a line of its own, which ends in a colon and is escaped as for make.
+Texts note_files_read(const Compilation *work, const char *rules) {
+    char *lines = read_file(rules, MAX_COMPILED_BYTES, NULL);
+    unlink(rules);
+    Texts paths = {0};
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
+        if (!text_ends_with(line, ":"))
+            continue;
+        char *end = line;
+        for (const char *at = line; at[1]; at++) {
+            at += (*at == '\\' && strchr(" #", at[1])) || (*at == '$' && at[1] == '$');
+            *end++ = *at;
+        }
+        *end = '\0';
+        char *path = toolchain_full_path(work, text_trim(line));
+        if (!path)
+            continue;
+        note_file(work, path);
+        if (text_ends_with(line, ".so") && !is_system_file(path))
+            library_claim(work->manifest->host, basename(line), path);
+        LIST_ADD(paths, path);
+    }
+    free(lines);
+    return paths;
+}
+
+// The command for one source, less what says how far to go. To be freed.
+static char *compiler_command(const Compilation *work, const Source *source, const char *output) {
+    const bool is_assembly =
+        source->kind == SOURCE_ASSEMBLY || source->kind == SOURCE_MACRO_ASSEMBLY;
+    // What the steps do not reach is dropped, so a demo's main() may call what is not here.
+    char *command = text_format("%s -fvisibility=hidden -ffunction-sections -fdata-sections %s",
+                                work->compiler, source->is_cxx ? work->cxx_flags : work->c_flags);
+    // An #include in the manifest's own C starts at the manifest's folder.
+    text_append(&command, " ", "-iquote . -x %s",
+                is_assembly ? "none" : (source->is_cxx ? "c++" : "c"));
+    command_add(&command, source->path);
+    command_add(&command, "-o");
+    command_add(&command, output);
+    return command;
+}
+
+void source_expand(const Compilation *work, Source *source) {
+    note_file(work, source->path);
+    if (source->kind == SOURCE_ASSEMBLY)
+        source->text = read_file(source->path, MAX_COMPILED_BYTES, NULL);
+    if (source->kind == SOURCE_ASSEMBLY || source->kind >= SOURCE_NASM)
+        return;
+    char *rules = text_format("%s.d", work->draft);
+    char *command = compiler_command(work, source, work->draft);
+    text_append(&command, " ", "-w -E -MD -MP -MF");
+    command_add(&command, rules);
+    free(toolchain_run(work, "%s", command));
+    source->text = read_file(work->draft, MAX_COMPILED_BYTES, NULL);
+    unlink(work->draft);
+    source->files_read = note_files_read(work, rules);
+    free(command);
+    free(rules);
+}
+
+// The assembler reads such files itself, so the text does not show what they hold.
+static bool note_assembler_files(const Compilation *work, const char *text) {
+    bool has_any = false;
+    for (const char *at = text; (at = strcasestr(at, ".inc")); at++) {
+        char directive[WORD_SIZE];
+        char name[512];
+        if (sscanf(at, "%15[.a-zA-Z]", directive) != 1 ||
+            find_word(".incbin .include", directive) < 0)
+            continue;
+        has_any = true;
+        const bool is_named = sscanf(at + strlen(directive), "%*[ \t\\\"]%511[^\\\"]", name) == 1;
+        char *path = is_named ? toolchain_full_path(work, name) : NULL;
+        if (path)
+            manifest_note_file(work->manifest, path);
+        free(path);
+    }
+    return has_any;
+}
+
+// A file beside the object holds its fingerprint, so a damaged one is never used.
+static bool is_intact(const char *object, const char *seal) {
+    char *sealed = read_first_line(seal);
+    char *found = fingerprint_text(fingerprint_file(object));
+    const bool is_same = text_equal(sealed, found);
+    free(found);
+    free(sealed);
+    return is_same;
+}
+
+static void compile(const Compilation *work, const Source *source, uint64_t key, const char *seal) {
+    char *command = compiler_command(work, source, work->draft);
+    toolchain_warn(work, toolchain_run(work, "%s -c", command));
+    free(command);
+    if (work->manifest->compile_error)
+        return;
+    char *fingerprint = fingerprint_text(fingerprint_file(work->draft));
+    free(cache_keep(work->draft, key, CACHED ".o"));
+    write_text(seal, fingerprint);
+    free(fingerprint);
+}
+
+// NASM's preprocessor cannot run alone on every source, so these are assembled in every run.
+static char *assemble_with_nasm(const Compilation *work, const Source *source) {
+    const char *chosen = getenv("NASM");
+    char *command = text_format("%s %s", chosen && *chosen ? chosen : "nasm", work->nasm_flags);
+    char *folder = text_copy(source->path);
+    char *rules = text_format("%s.d", work->draft);
+    const char *const words[] = {"-I", dirname(folder), "-MP",       "-MD", rules,
+                                 "-o", work->draft,     source->path};
+    for (int i = 0; i < ASSAY_COUNT(words); i++)
+        command_add(&command, words[i]);
+    toolchain_warn(work, toolchain_run(work, "%s", command));
+    Texts files = note_files_read(work, rules);
+    texts_free(&files);
+    free(rules);
+    free(folder);
+    free(command);
+    return work->manifest->compile_error
+               ? text_copy("")
+               : cache_keep(work->draft, fingerprint_file(work->draft), CACHED ".o");
+}
+
+char *source_object(const Compilation *work, const Source *source) {
+    if (source->kind == SOURCE_NASM)
+        return assemble_with_nasm(work, source);
+    if (!source->text)
+        return text_copy(source->path);
+    const char *const parts[] = {work->manifest->folder,
+                                 source->is_cxx ? work->cxx_flags : work->c_flags, source->path,
+                                 source->text,
+                                 // The flags may say -march=native.
+                                 hosts.all[0].facts->cpu};
+    uint64_t key = work->recipe;
+    for (int i = 0; i < ASSAY_COUNT(parts); i++)
+        key = hash_text(key, or_empty(parts[i]));
+    char *object = cached(key, CACHED ".o");
+    char *seal = cached(key, ".seal");
+    if (note_assembler_files(work, source->text) || !is_intact(object, seal))
+        compile(work, source, key, seal);
+    free(seal);
+    return object;
+}

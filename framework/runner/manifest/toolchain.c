@@ -1,0 +1,200 @@
+// The compiler for a manifest, and its flags.
+#include "runner/manifest/compilation.h"
+
+#include "config.h"
+#include "core/cpu_features.h"
+#include "core/fingerprint.h"
+#include "runner/files/output_file.h"
+#include "runner/files/sources.h"
+#include "runner/workers/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+char *toolchain_full_path(const Compilation *work, const char *path) {
+    const char *folder = work->manifest->folder;
+    char *joined = *path == '/' ? text_copy(path) : text_format("%s/%s", folder, path);
+    char *full = realpath(joined, NULL);
+    free(joined);
+    return full;
+}
+
+char *toolchain_run(const Compilation *work, const char *format, ...) {
+    Manifest *manifest = work->manifest;
+    if (manifest->compile_error)
+        return NULL;
+    va_list args;
+    va_start(args, format);
+    char *tool = text_vformat(format, args);
+    va_end(args);
+    char *command = text_format("%s && %s", work->shell, tool);
+    char *output;
+    const bool succeeded = command_run(command, &output);
+    free(command);
+    free(tool);
+    if (succeeded)
+        return output;
+    manifest->compile_error = diagnostics_explain(manifest, output);
+    free(output);
+    return NULL;
+}
+
+void toolchain_warn(const Compilation *work, char *warnings) {
+    char *lines = diagnostics_shorten(or_empty(warnings));
+    if (*lines && !work->manifest->binding.tuning)
+        fprintf(stderr, "%s\n", lines);
+    free(lines);
+    free(warnings);
+}
+
+// A word may name a file that changes what the compiler does, as "@options" and "-specs=x" do.
+static void note_named_file(Compilation *work, const char *word) {
+    const char *equals = strrchr(word, '=');
+    char *path = toolchain_full_path(work, equals ? equals + 1 : word + (*word == '@'));
+    if (path) {
+        source_note(path);
+        work->recipe = fingerprint_join(work->recipe, fingerprint_file(path));
+    }
+    free(path);
+}
+
+static bool builds_for(const Compilation *work, const char *compiler, const char *architecture) {
+    char *command = text_format("%s && %s -dumpmachine", work->shell, compiler);
+    char *target;
+    const bool is_right =
+        command_run(command, &target) && strncmp(target, architecture, strlen(architecture)) == 0;
+    free(target);
+    free(command);
+    return is_right;
+}
+
+// So that one `compiler` key serves on an Arm board and on an x86 desk. To be freed.
+static char *compiler_for(const Compilation *work, const Node *key, const char *architecture) {
+    const char *named = node_text(key, "compiler");
+    char *forms[] = {text_copy(named), text_format("%s --target=%s-linux-gnu", named, architecture),
+                     text_format("%s-linux-gnu-%s", architecture, named)};
+    char *found = NULL;
+    for (int i = 0; i < ASSAY_COUNT(forms); i++) {
+        if (!found && *named && builds_for(work, forms[i], architecture))
+            found = forms[i];
+        else
+            free(forms[i]);
+    }
+    if (!found)
+        work->manifest->compile_error = keep_forever(
+            text_format("%s: '%s' is not installed, or cannot compile for %s",
+                        manifest_origin(work->manifest, "compiler"), named, architecture));
+    return found ? found : text_copy(named);
+}
+
+// To be freed.
+static char *usual_compiler(const char *architecture) {
+    const bool is_foreign = !text_equal(architecture, BUILD_ARCHITECTURE);
+    const char *chosen = getenv(is_foreign ? "CROSS_CC" : "CC");
+    if (chosen && *chosen)
+        return text_copy(chosen);
+    return is_foreign ? text_format("%s-linux-gnu-gcc", architecture) : text_copy("cc");
+}
+
+static void choose_compiler(Compilation *work) {
+    Manifest *manifest = work->manifest;
+    const char *architecture = hosts.all[manifest->host].architecture;
+    const Node *key = node_get(manifest->document, "compiler");
+    work->compiler = key ? compiler_for(work, key, architecture) : usual_compiler(architecture);
+    char *words = text_copy(work->compiler);
+    for (char *rest = words, *word; (word = strsep(&rest, " "));)
+        note_named_file(work, word);
+    free(words);
+    char *version = toolchain_run(work, "%s --version", work->compiler);
+    work->recipe = hash_text(hash_text(work->recipe, work->compiler), or_empty(version));
+    if (version)
+        version[strcspn(version, "\n")] = '\0';
+    manifest->compiler = keep_forever(version ? version : text_copy(""));
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void add_compiler_flag(Compilation *work, const char *word, const char *previous) {
+    const bool is_standard = starts_with(word, "-std=");
+    if (!is_standard || !strstr(word, "++"))
+        command_add(&work->c_flags, word);
+    if (!is_standard || strstr(word, "++"))
+        command_add(&work->cxx_flags, word);
+    // NASM has the same three flags for its own preprocessor.
+    if ((*word == '-' && word[1] && strchr("DIU", word[1])) ||
+        (*word != '-' && find_word("-D -I -U", previous) >= 0))
+        command_add(&work->nasm_flags, word);
+}
+
+static void add_flag(Compilation *work, const char *word, const char *previous) {
+    const char *suffix = or_empty(strrchr(word, '.'));
+    const bool is_input = *word != '-' && !starts_with(previous, "-i"); // as after -include
+    const bool is_linked = is_input && find_word(".o .a .so", suffix) >= 0;
+    char *path = is_input && !is_linked ? toolchain_full_path(work, word) : NULL;
+    const bool is_source = path && source_add(work, path);
+    free(path);
+    if (!is_source && !starts_with(word, "-std="))
+        command_add(&work->link_flags, word);
+    if (is_source || is_linked)
+        return;
+    add_compiler_flag(work, word, previous);
+    note_named_file(work, word);
+}
+
+static void read_flags(Compilation *work) {
+    const Manifest *manifest = work->manifest;
+    const Node *folders = node_get(manifest->document, "include");
+    for (int i = 0; i < node_item_count(folders); i++)
+        add_compiler_flag(
+            work, keep_forever(text_format("-I%s", node_text(node_item(folders, i), "include"))),
+            "");
+    Texts words = manifest_flag_words(manifest);
+    for (int i = 0; i < words.count; i++)
+        add_flag(work, words.items[i], i > 0 ? words.items[i - 1] : "");
+    texts_free(&words);
+    text_append(&work->c_flags, " ", "%s", or_empty(manifest->more_flags));
+    text_append(&work->cxx_flags, " ", "%s", or_empty(manifest->more_flags));
+}
+
+static void set_usual_flags(Compilation *work) {
+    Manifest *manifest = work->manifest;
+    const Binding *binding = &manifest->binding;
+    // With DWARF 5, addr2line takes the lines of an included source for those of its includer.
+    char *usual = text_copy("-O2 -g -gdwarf-4 -fPIC");
+    char *target = features_flags(hosts.all[manifest->host].architecture, manifest->backend,
+                                  binding->row.features);
+    if (target)
+        text_append(&usual, " ", "%s", target);
+    free(target);
+    work->nasm_flags = text_copy("-f elf64 -g -F dwarf");
+    for (int i = 0; i < binding->define_count; i++) {
+        char *define = text_format("-D%s=%s", binding->defines[i].name, binding->defines[i].text);
+        command_add(&usual, define);
+        command_add(&work->nasm_flags, define);
+        free(define);
+    }
+    manifest->usual_flags = keep_forever(usual);
+    // Each step gets flags that only another needs, of which clang would warn.
+    work->c_flags = text_format("-Wno-unused-command-line-argument %s", usual);
+    work->cxx_flags = text_copy(work->c_flags);
+    work->link_flags = text_copy(work->c_flags);
+}
+
+void toolchain_open(Compilation *work) {
+    work->shell = text_copy("CDPATH= cd --");
+    command_add(&work->shell, work->manifest->folder);
+    work->draft = cache_path(keep_forever(text_format("%d.part", (int)getpid())));
+    set_usual_flags(work);
+    choose_compiler(work);
+    read_flags(work);
+}
+
+void toolchain_close(Compilation *work) {
+    char *const texts[] = {work->shell,      work->compiler,   work->c_flags, work->cxx_flags,
+                           work->nasm_flags, work->link_flags, work->draft};
+    for (int i = 0; i < ASSAY_COUNT(texts); i++)
+        free(texts[i]);
+}

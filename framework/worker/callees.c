@@ -1,0 +1,49 @@
+#include "worker/callees.h"
+
+#include "worker/registers.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+// What __builtin_classify_type() gives. The classes between the first two are whole numbers.
+enum { CLASS_VOID = 0, CLASS_POINTER = 5, CLASS_REAL = 8 };
+
+// A check takes microseconds, and a large case may call a function for each element.
+enum { MOST_CHECKS_IN_A_RUN = 4096 };
+
+// Structs and vectors travel by other rules, and an integer below 32 bits is widened by its sign,
+// which is not known here.
+static bool fits_register(const AssayGlueValue *value) {
+    if (value->type_class == CLASS_VOID)
+        return true;
+    return (value->type_class <= CLASS_POINTER || value->type_class == CLASS_REAL) &&
+           (value->size == 4 || value->size == 8);
+}
+
+static int check_call(void (*function)(void), const char *name, const AssayGlueValue *values,
+                      int count) {
+    for (int i = 0; i < count; i++)
+        if (!fits_register(&values[i]))
+            return false;
+    if (atomic_fetch_add(&register_checks.inner_calls, 1) >= MOST_CHECKS_IN_A_RUN)
+        return false;
+    RegisterCall call;
+    register_call_begin(&call, function);
+    call.name = name;
+    for (const AssayGlueValue *argument = values + 1; argument < values + count; argument++) {
+        uint64_t bits = 0;
+        memcpy(&bits, argument->address, (size_t)argument->size);
+        register_call_add(&call, bits, argument->type_class == CLASS_REAL, argument->size == 4);
+    }
+    register_call_run(&call);
+    const void *result =
+        values->type_class == CLASS_REAL ? (void *)&call.real_result : &call.whole_result;
+    if (values->address)
+        memcpy(values->address, result, (size_t)values->size);
+    return true;
+}
+
+void callees_connect(AssayGlue *glue) {
+    glue->is_checking = &register_checks.is_under_way;
+    glue->check_call = check_call;
+}
