@@ -15,6 +15,7 @@ def validate(programs, example, variant):
     ("backend", "example", "variant"),
     [
         ("CPU", "c/sgemm.yaml", "blas"),
+        ("CPU", "packed/gemm.yaml", "packed"),
         ("CL", "opencl/sobel.yaml", "sampled"),
         ("GLES", "gles/transpose.yaml", "shared"),
     ],

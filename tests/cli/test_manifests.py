@@ -263,7 +263,7 @@ def test_cc_is_used_and_the_cache_notices_a_changed_header(programs):
     header = programs.write("how.h", "#define HOW floorf\n")
     for _ in range(2):
         assert_passes(check(programs, manifest(FLOOR), FLOOR_CASE, env=env))
-    (compilation,) = (line for line in log.read_text().splitlines() if " -c " in line)
+    (compilation,) = (line for line in log.read_text().splitlines() if "-c" in line.split())
     assert "-O2 -g" in compilation
 
     before = header.stat()

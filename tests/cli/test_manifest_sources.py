@@ -1,0 +1,188 @@
+"""Sources as they are: C++, NASM, hidden symbols, objects and archives, compilers and features."""
+
+import platform
+import subprocess
+
+import pytest
+from manifests import (
+    FLOOR,
+    FLOOR_C,
+    FLOOR_CASE,
+    assert_fails,
+    assert_passes,
+    assert_refused,
+    check,
+    manifest,
+    need,
+    on_x86,
+)
+
+STEPS = {**FLOOR, "entry": None, "args": None}
+
+FLOOR_CXX = """#include <algorithm>
+#include <cmath>
+#include <vector>
+namespace fast {
+template <class T, int STEP> void apply(T *dst, const T *src, size_t count) {
+    std::vector<T> copy(src, src + count);
+    std::transform(copy.begin(), copy.end(), dst, [](T x) { return std::floor(x); });
+}
+}
+struct Rounder {
+    int count;
+    void operator()(float *dst, const float *src) const { fast::apply<float, 1>(dst, src, count); }
+};
+void round_down(float *dst, const float *src, int count) { Rounder{count}(dst, src); }
+void overloaded(double *, const double *, int) {}
+void overloaded(float *dst, const float *src, const int &count) { round_down(dst, src, count); }
+"""
+
+
+def shell(programs, command):
+    subprocess.run(command, shell=True, cwd=programs.folder, check=True)
+
+
+def kernels(base, *changes):
+    return "---\n".join(manifest(base, variant=f"mine{i}", **c) for i, c in enumerate(changes))
+
+
+def test_cxx_functions_templates_and_classes(programs):
+    programs.write("k.cpp", FLOOR_CXX)
+    steps = {"entry": None, "args": None}
+    text = kernels(
+        {**FLOOR, "source": "k.cpp", "flags": "-std=c++17"},
+        {},
+        {"entry": '"fast::apply<float, 4>"'},
+        {**steps, "run": "Rounder{src_count}(dst, src);"},
+        {**steps, "run": "overloaded(dst, src, src_count); round_down(dst, dst, src_count);"},
+    )
+    assert_passes(check(programs, text, FLOOR_CASE), 4)
+
+
+def test_cxx_for_neon(programs):
+    need("NEON")
+    programs.write("k.cc", FLOOR_CXX)
+    assert_passes(check(programs, manifest(FLOOR, source="k.cc", backend="NEON"), FLOOR_CASE))
+
+
+@pytest.mark.parametrize("header", ["", ", k.h"])
+def test_c_beside_cxx_keeps_its_language(programs, header):
+    programs.write("k.c", FLOOR_C.replace("*dst", "*restrict dst") + "int class;\n")
+    programs.write("k.h", "void round_down(float *restrict, const float *, int);\n")
+    programs.write("more.cpp", "int same(int count) { return count; }\n")
+    text = manifest(
+        STEPS,
+        source=f"[k.c, more.cpp{header}]",
+        flags="-std=c11 -std=c++14 -Werror",
+        run="auto n = same(src_count); round_down(dst, src, n);",
+    )
+    assert_passes(check(programs, text, FLOOR_CASE))
+
+
+FLOOR_NASM = """%include "mode.inc"
+global round_down:function hidden
+section .text
+round_down:
+    xor eax, eax
+.next:
+    roundss xmm0, [rsi + rax * 4], MODE
+    movss [rdi + rax * 4], xmm0
+    add eax, STEP
+    cmp eax, edx
+    jl .next
+    ret
+"""
+
+
+@on_x86
+def test_nasm_with_its_includes_and_defines(programs):
+    programs.write("x86/k.asm", FLOOR_NASM)
+    programs.write("inc/mode.inc", "%define MODE 9\n")
+    keys = {**FLOOR, "source": "x86/k.asm", "include": "inc", "defines": "{STEP: 1}"}
+    assert_passes(check(programs, manifest(keys), FLOOR_CASE))
+    programs.write("inc/mode.inc", "%define MODE 11\n")
+    assert_fails(check(programs, manifest(keys), FLOOR_CASE))
+    assert_refused(check(programs, manifest(keys, defines=None), FLOOR_CASE), "k.asm:9", "STEP")
+    need("NEON")
+    assert_refused(check(programs, manifest(keys, backend="NEON"), FLOOR_CASE), "k.yaml:4", "NASM")
+
+
+def test_hidden_symbols_in_objects_and_archives_need_no_header(programs):
+    programs.write("k.c", "float one(float);\n" + FLOOR_C.replace("floorf", "one"))
+    programs.write("one.c", "#include <math.h>\nfloat one(float x) { return floorf(x); }\n")
+    programs.write("cxx.cpp", FLOOR_CXX.replace("void round_down", 'extern "C" void round_down'))
+    shell(
+        programs,
+        "cc -c -O2 -fvisibility=hidden k.c one.c cxx.cpp && cc -S -O2 -fvisibility=hidden k.c",
+    )
+    shell(programs, "ar rc libk.a k.o && ar rc libone.a one.o")
+    sources = ("[k.o, one.o]", "[libone.a, libk.a]", "[k.s, one.c]", "cxx.o")
+    text = kernels(FLOOR, *({"source": source} for source in sources))
+    assert_passes(check(programs, text, FLOOR_CASE), 4)
+    missing = check(programs, manifest(FLOOR, source="libone.a"), FLOOR_CASE)
+    assert_refused(missing, "k.yaml:5: entry: the source has no global function named round_down")
+
+
+@pytest.mark.parametrize("backend", ["CPU", "NEON"])
+def test_two_manifests_pair_two_compilers(programs, backend):
+    need(backend)
+    programs.write("k.c", f"#if defined(__clang__) == CLANG\n{FLOOR_C}#endif\n")
+    text = kernels(
+        {**FLOOR, "backend": backend},
+        {"compiler": "gcc", "defines": "{CLANG: 0}"},
+        {"compiler": "clang", "defines": "{CLANG: 1}"},
+    )
+    outcome = check(programs, text, FLOOR_CASE, env={"CC": "false", "CROSS_CC": "false"})
+    assert_passes(outcome, 2)
+    assert "clang" in outcome.results["machine"]["kernels"][f"{backend}/Floor/mine1"]["compiler"]
+    absent = check(programs, manifest(FLOOR, compiler="nocc"), FLOOR_CASE)
+    assert_refused(absent, "k.yaml:8: compiler: 'nocc' is not installed")
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ('#include <math.h>\n#include <stdio.h>\n#include "lost.h"\n', "lost.h"),
+        ("".join(f"#warning number {i}\n" for i in range(99)) + "int x = y;\n", "k.c:100"),
+        ("".join(f"int x{i} = y{i};\n" for i in range(999)), "k.c:1:"),
+    ],
+    ids=["header", "warnings first", "many"],
+)
+def test_a_compile_error_is_a_few_lines(programs, source, words):
+    programs.write("k.c", source + FLOOR_C)
+    outcome = check(programs, manifest(FLOOR), FLOOR_CASE)
+    assert_refused(outcome, words)
+    assert len(outcome.err.splitlines()) < 20
+
+
+DOT = """#include <arm_neon.h>
+int32x4_t dot(int32x4_t sum, int8x16_t a) { return vmmlaq_s32(vdotq_s32(sum, a, a), a, a); }
+"""
+
+
+def test_features_reach_the_compiler_and_a_missing_one_is_a_skip(programs):
+    need("NEON")
+    programs.write("k.c", DOT + FLOOR_C)
+    text = manifest(FLOOR, backend="NEON", features="i8mm dotprod")
+    assert_passes(check(programs, text, FLOOR_CASE))
+    for env in ({"QEMU_CPU": "cortex-a76"}, {"ASSAY_HIDE_FEATURES": "i8mm"}):
+        if platform.machine() == "x86_64" or "QEMU_CPU" not in env:
+            test = check(programs, text, FLOOR_CASE, env=env).only()
+            assert (test["status"], test["reason"]) == ("skipped", "this CPU lacks i8mm")
+    for name, advice in (("i8m", "did you mean i8mm"), ("avx2", "no aarch64 CPU")):
+        outcome = check(programs, manifest(FLOOR, backend="NEON", features=name), FLOOR_CASE)
+        assert_refused(outcome, "k.yaml:8: features:", advice)
+
+
+def test_the_features_of_this_cpu_are_among_those_that_linux_lists(programs):
+    with open("/proc/cpuinfo") as info:
+        line = next(line for line in info if line.startswith(("flags", "Features")))
+    outcome = programs.validation(FLOOR_CASE, "--filter=^(AVX2|NEON)/")
+    found = set(outcome.results["machine"]["features"].split())
+    assert found & {"sse2", "asimd"} and found - {"amx_fp16", "avx_vnni_int8"} <= set(line.split())
+
+
+def test_a_kernel_that_does_less_work_says_so(programs):
+    programs.write("k.c", FLOOR_C)
+    outcome = check(programs, manifest(FLOOR, work="less"), FLOOR_CASE)
+    assert "does less work" in str(outcome.only())
