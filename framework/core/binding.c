@@ -6,6 +6,7 @@ const Cast CASTS[] = {
     {"int", ASSAY_SIGNED, 4, ASSAY_S32},
     {"float", ASSAY_FLOATING, 4, ASSAY_F32},
     {"double", ASSAY_FLOATING, 8, ASSAY_F64},
+    {"half", ASSAY_FLOATING, 2, ASSAY_F16},
     {"char", ASSAY_SIGNED, 1, ASSAY_QASYMM8_SIGNED},
     {"uchar", ASSAY_UNSIGNED, 1, ASSAY_U8},
     {"short", ASSAY_SIGNED, 2, ASSAY_S16},
@@ -33,6 +34,15 @@ static void wire_texts(Wire *wire, const char **texts, int count) {
         wire_text(wire, &texts[i]);
 }
 
+static void wire_defines(Wire *wire, Define defines[MAX_DEFINES], int *count) {
+    WIRE(wire, *count);
+    wire_expect(wire, *count <= MAX_DEFINES);
+    for (int i = 0; i < *count; i++) {
+        wire_text(wire, &defines[i].name);
+        wire_text(wire, &defines[i].text);
+    }
+}
+
 static void wire_step(Wire *wire, BoundStep *step) {
     WIRE(wire, step->role);
     WIRE(wire, step->arg_count);
@@ -44,17 +54,20 @@ static void wire_step(Wire *wire, BoundStep *step) {
         WIRE(wire, arg->memory);
         WIRE(wire, arg->cast);
         WIRE(wire, arg->binding);
+        WIRE(wire, arg->image);
+        WIRE(wire, arg->sampler);
         wire_texts(wire, arg->parts, MAX_PARTS);
         wire_text(wire, &arg->uniform);
         wire_text(wire, &arg->origin);
     }
-    const char **const texts[] = {&step->entry,         &step->entry_origin,
-                                  &step->args_origin,   &step->uniforms_origin,
-                                  &step->global_origin, &step->local_origin};
+    const char **const texts[] = {&step->entry,           &step->entry_origin,  &step->args_origin,
+                                  &step->uniforms_origin, &step->global_origin, &step->local_origin,
+                                  &step->source,          &step->file_name,     &step->flags};
     for (int i = 0; i < ASSAY_COUNT(texts); i++)
         wire_text(wire, texts[i]);
     wire_texts(wire, step->global, 3);
     wire_texts(wire, step->local, 3);
+    wire_defines(wire, step->defines, &step->define_count);
 }
 
 void wire_binding(Wire *wire, Binding *binding) {
@@ -64,12 +77,7 @@ void wire_binding(Wire *wire, Binding *binding) {
     wire_texts(wire, binding->c_types, ASSAY_MAX_TENSORS);
     WIRE(wire, binding->tolerance_abs);
     WIRE(wire, binding->tolerance_rel);
-    WIRE(wire, binding->define_count);
-    wire_expect(wire, binding->define_count <= MAX_DEFINES);
-    for (int i = 0; i < binding->define_count; i++) {
-        wire_text(wire, &binding->defines[i].name);
-        wire_text(wire, &binding->defines[i].text);
-    }
+    wire_defines(wire, binding->defines, &binding->define_count);
     WIRE(wire, binding->memory_count);
     wire_expect(wire, binding->memory_count <= MAX_MEMORIES);
     for (int i = 0; i < binding->memory_count; i++) {
@@ -78,9 +86,6 @@ void wire_binding(Wire *wire, Binding *binding) {
         WIRE(wire, binding->memories[i].is_scratch);
         wire_text(wire, &binding->memories[i].origin);
     }
-    wire_text(wire, &binding->source);
-    wire_text(wire, &binding->file_name);
-    wire_text(wire, &binding->flags);
     WIRE(wire, binding->step_count);
     wire_expect(wire, binding->step_count >= 1 && binding->step_count <= MAX_BOUND_STEPS);
     if (wire->reading)

@@ -5,16 +5,18 @@
 
 #include "core/expression.h"
 #include "core/fixed_values.h"
+#include "core/image_request.h"
 #include "core/protocol.h"
 
 #include <assay/gpu.h>
 
-enum { MAX_DEFINES = 64, MAX_PARTS = 4, MAX_BOUND_STEPS = 64, MAX_MEMORIES = 16 };
+enum { MAX_DEFINES = 64, MAX_PARTS = 3, MAX_BOUND_STEPS = 64, MAX_MEMORIES = 16 };
 
 typedef enum {
     PASS_TENSOR,
     PASS_CONVERTED, // a dense copy of the tensor in another type
-    PASS_IMAGE,
+    PASS_IMAGE,     // of a tensor, of such a copy, or of memory
+    PASS_SAMPLER,
     PASS_NULL,
     PASS_LOCAL,
     PASS_NUMBERS,
@@ -34,13 +36,16 @@ extern const Cast CASTS[];
 
 typedef struct {
     Passing passing;
-    int tensor; // or -1
-    int memory;
-    int cast;                     // an index in CASTS, or -1
-    const char *parts[MAX_PARTS]; // expressions; several make a vector
-    int binding;                  // as in AssayArg
-    const char *uniform;          // or its name in a step that is C
-    const char *origin;           // "file:line: key", for messages
+    int tensor, memory; // or -1
+    int cast;           // an index in CASTS, or -1
+
+    // An expression, or an image's sizes. A list of expressions is one text, as in "{a;{b;c}}".
+    const char *parts[MAX_PARTS];
+    ImageRequest image;
+    Sampler sampler;
+    int binding;         // as in AssayArg
+    const char *uniform; // or its name in a step that is C
+    const char *origin;  // "file:line: key", for messages
 } BoundArg;
 
 // What `keep` or `scratch` names.
@@ -63,7 +68,12 @@ typedef struct {
     const char *entry;
     BoundArg args[ASSAY_MAX_ARGS];
     int arg_count;
-    const char *global[3], *local[3]; // of a launch
+
+    // Of a launch. A CPU's code travels as a shared object, after the binding.
+    const char *global[3], *local[3];
+    Define defines[MAX_DEFINES]; // its own, and the kernel's
+    int define_count;
+    const char *source, *file_name, *flags;
 
     // Where the manifest gives these, for messages.
     const char *entry_origin, *args_origin, *uniforms_origin, *global_origin, *local_origin;
@@ -80,9 +90,6 @@ typedef struct {
     int define_count, memory_count, step_count;
     const char *tuning;        // which the defines already follow; or NULL
     const FixedValues *values; // or NULL; a worker gets them with each case, and not here
-
-    // For a device. A CPU's code travels as a shared object, after the binding.
-    const char *source, *file_name, *flags;
 } Binding;
 
 // The parts of a tensor's layout that a kernel is not told, and that must therefore be the plain

@@ -4,14 +4,15 @@
 #include "core/tensor.h"
 #include "worker/problem.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
-Number bound_evaluate(const Call *call, const char *text, const char *origin) {
+Number bound_evaluate_in(const Call *call, const BoundStep *launch, const char *text,
+                         const char *origin) {
     const Binding *binding = call->kernel->binding;
     const Scope scope = {call->instance->op, call->instance->values, call->tensors,
-                         binding->defines, binding->define_count};
+                         launch ? launch->defines : binding->defines,
+                         launch ? launch->define_count : binding->define_count};
     Number number;
     char *error = expression_evaluate(text, &scope, &number);
     if (error)
@@ -20,38 +21,30 @@ Number bound_evaluate(const Call *call, const char *text, const char *origin) {
     return number;
 }
 
-static int evaluate_size(const Call *call, const char *text, const char *origin) {
-    const Number number = text ? bound_evaluate(call, text, origin) : (Number){.value = 1};
-    if (number.value >= 1 && number.value <= INT_MAX && number.value == floor(number.value))
-        return (int)number.value;
-    // A size of 0 is the usual sign of a division that should have rounded up.
-    problem_report(STATUS_FAILED, "%s: '%s' is %g, and must be a whole number of at least 1",
-                   origin, text, number.value);
-    return 1;
+Number bound_evaluate(const Call *call, const char *text, const char *origin) {
+    return bound_evaluate_in(call, NULL, text, origin);
 }
 
-static AssayArg evaluate_numbers(const Call *call, const BoundArg *bound) {
-    AssayArg arg = {.kind = ASSAY_ARG_NUMBERS, .size = 4, .uniform = bound->uniform};
-    for (; arg.count < MAX_PARTS && bound->parts[arg.count]; arg.count++) {
-        const Number number = bound_evaluate(call, bound->parts[arg.count], bound->origin);
-        arg.numbers[arg.count] = number.value;
-        if (number.is_real)
-            arg.number_kind = ASSAY_FLOATING;
+Number bound_cast(const BoundArg *bound, const Cast *cast, Number number) {
+    number.is_real = cast->kind == ASSAY_FLOATING;
+    const double limit = ldexp(1, 8 * cast->size - (cast->kind == ASSAY_SIGNED || cast->size == 8));
+    if (!number.is_real && !(number.value >= -limit && number.value < limit)) {
+        problem_report(STATUS_BAD_INPUT, "%s: '%s' is %.0f, which does not fit its type",
+                       bound->origin, bound->parts[0], number.value);
+        number.value = 0;
     }
-    if (bound->cast >= 0) {
-        arg.number_kind = CASTS[bound->cast].kind;
-        arg.size = CASTS[bound->cast].size;
-    }
-    const double limit =
-        ldexp(1, 8 * arg.size - (arg.number_kind == ASSAY_SIGNED || arg.size == 8));
-    for (int i = 0; i < arg.count && arg.number_kind != ASSAY_FLOATING; i++) {
-        if (!(arg.numbers[i] >= -limit && arg.numbers[i] < limit)) {
-            problem_report(STATUS_BAD_INPUT, "%s: '%s' is %.0f, which does not fit its type",
-                           bound->origin, bound->parts[i], arg.numbers[i]);
-            arg.numbers[i] = 0;
-        }
-    }
-    return arg;
+    number.value = number.is_real ? number.value : trunc(number.value);
+    return number;
+}
+
+static AssayArg evaluate_number(const Call *call, const BoundArg *bound) {
+    const Number number = bound_evaluate(call, bound->parts[0], bound->origin);
+    const Cast *cast = &CASTS[bound->cast >= 0 ? bound->cast : number.is_real];
+    return (AssayArg){.kind = ASSAY_ARG_NUMBERS,
+                      .number_kind = cast->kind,
+                      .size = cast->size,
+                      .count = 1,
+                      .numbers = {bound_cast(bound, cast, number).value}};
 }
 
 static void refresh_copies(const AssayCall *base) {
@@ -77,7 +70,7 @@ static const AssayTensor *make_copy(Call *call, const BoundArg *bound, AssayTens
         call_allocate(call, call->device, assay_bytes(copy), false, NULL);
     if (allocation) {
         copy->data = allocation->data;
-        copy->buffer = allocation->buffer->handle;
+        copy->buffer = allocation->handle;
     }
     call->refresh = refresh_copies;
     call->has_copies = true;
@@ -86,46 +79,17 @@ static const AssayTensor *make_copy(Call *call, const BoundArg *bound, AssayTens
     return copy;
 }
 
-AssayArg bound_argument(Call *call, const BoundArg *bound, AssayTensor *copy) {
-    AssayArg arg = {.kind = ASSAY_ARG_BUFFER, .binding = bound->binding};
-    if (bound->passing == PASS_NUMBERS)
-        return evaluate_numbers(call, bound);
-    if (bound->passing == PASS_LOCAL)
-        return (AssayArg){ASSAY_ARG_LOCAL,
-                          .size = evaluate_size(call, *bound->parts, bound->origin)};
-    if (bound->passing == PASS_MEMORY)
-        arg.tensor = &((const BoundState *)call->base.state)->memories[bound->memory];
+const AssayTensor *bound_tensor(Call *call, const BoundArg *bound, AssayTensor *copy) {
+    if (bound->passing == PASS_MEMORY || (bound->passing == PASS_IMAGE && bound->memory >= 0))
+        return &((const BoundState *)call->base.state)->memories[bound->memory];
     if (bound->passing == PASS_NULL || bound->tensor < 0 ||
         !tensor_present(&call->tensors[bound->tensor]))
-        return arg;
-    if (bound->passing == PASS_IMAGE)
-        arg.kind = ASSAY_ARG_IMAGE;
-    arg.tensor = bound->passing == PASS_CONVERTED ? make_copy(call, bound, copy)
-                                                  : &call->tensors[bound->tensor];
-    return arg;
+        return NULL;
+    return bound->cast >= 0 ? make_copy(call, bound, copy) : &call->tensors[bound->tensor];
 }
 
-void bound_record_launch(Call *call, const BoundStep *step, const AssayArg *args) {
-    const Binding *binding = call->kernel->binding;
-    char *defines = text_copy("");
-    for (int i = 0; i < binding->define_count; i++)
-        text_append(&defines, "", "#define %s %s\n", binding->defines[i].name,
-                    binding->defines[i].text);
-    Launch launch = {.source = binding->source,
-                     .file_name = binding->file_name,
-                     .entry = step->entry,
-                     .entry_origin = step->entry_origin,
-                     .defines = defines,
-                     .flags = binding->flags,
-                     .args = args,
-                     .arg_count = step->arg_count,
-                     .args_origin = step->args_origin,
-                     .uniforms_origin = step->uniforms_origin};
-    for (int i = 0; i < 3; i++) {
-        launch.global[i] = evaluate_size(call, step->global[i], step->global_origin);
-        if (step->local[0])
-            launch.local[i] = evaluate_size(call, step->local[i], step->local_origin);
-    }
-    call_add_launch(call, &launch);
-    free(defines);
+AssayArg bound_argument(Call *call, const BoundArg *bound, AssayTensor *copy) {
+    if (bound->passing == PASS_NUMBERS)
+        return evaluate_number(call, bound);
+    return (AssayArg){.kind = ASSAY_ARG_BUFFER, .tensor = bound_tensor(call, bound, copy)};
 }

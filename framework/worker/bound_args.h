@@ -17,9 +17,18 @@ typedef struct {
 
 // Faults go to problem_report().
 Number bound_evaluate(const Call *call, const char *text, const char *origin);
-AssayArg bound_argument(Call *call, const BoundArg *bound, AssayTensor *copy);
 
-// Adds a step's launch to those of the call.
-void bound_record_launch(Call *call, const BoundStep *step, const AssayArg *args);
+// The same, with a launch's own defines.
+Number bound_evaluate_in(const Call *call, const BoundStep *launch, const char *text,
+                         const char *origin);
+
+// The value of the argument's one expression, as that type.
+Number bound_cast(const BoundArg *bound, const Cast *cast, Number number);
+
+// The argument's tensor or memory, or the `copy` that it makes of one; or NULL.
+const AssayTensor *bound_tensor(Call *call, const BoundArg *bound, AssayTensor *copy);
+
+// For a function on a CPU.
+AssayArg bound_argument(Call *call, const BoundArg *bound, AssayTensor *copy);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
-#include "worker/bound_args.h"
+#include "worker/bound_launch.h"
 #include "worker/crash.h"
 #include "worker/problem.h"
 
@@ -28,14 +28,15 @@ static void add_to_frame(RegisterCall *frame, const AssayArg *arg) {
 static RegisterCall *bind_step(Call *call, int index) {
     const BoundStep *step = &call->kernel->binding->steps[index];
     StepState *state = &((BoundState *)call->base.state)->steps[index];
-    register_call_begin(&state->frame, call->device ? NULL : call->kernel->entries[index]);
-    AssayArg args[ASSAY_MAX_ARGS];
-    for (int i = 0; i < step->arg_count; i++) {
-        args[i] = bound_argument(call, &step->args[i], &state->copies[i]);
-        add_to_frame(&state->frame, &args[i]);
+    if (call->device) {
+        bound_record_launch(call, step, state);
+        return NULL;
     }
-    if (call->device)
-        bound_record_launch(call, step, args);
+    register_call_begin(&state->frame, call->kernel->entries[index]);
+    for (int i = 0; i < step->arg_count; i++) {
+        const AssayArg arg = bound_argument(call, &step->args[i], &state->copies[i]);
+        add_to_frame(&state->frame, &arg);
+    }
     return &state->frame;
 }
 
@@ -59,7 +60,7 @@ static void allocate_memory(Call *call, int index, double bytes) {
     AssayTensor *row = &((BoundState *)call->base.state)->memories[index];
     *row = assay_tensor(ASSAY_U8, (AssayShape){size, 1, 1, 1});
     row->data = allocation->data;
-    row->buffer = allocation->buffer->handle;
+    row->buffer = allocation->handle;
 }
 
 static void allocate_memories(Call *call) {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALLOCATION_ALIGNMENT = 64, ALLOCATION_CANARY = 0xA5, LEAST_LONG_LOOP_WORK = 4096 };
+enum { LEAST_LONG_LOOP_WORK = 4096 };
 
 // A tuning that breaks a manifest's expression only fails, so that the tuner's search goes on. One
 // that the kernel never reads is skipped.
@@ -37,11 +37,50 @@ static void note_row(const AssayCall *call, const AssayKernel *row) {
         assay_note(call, "may write %d bytes past the end of each row", row->overwrite);
 }
 
-static void note_host_steps(const Call *call) {
-    for (int i = 0; i < call->step_count; i++)
-        if (call->steps[i].on_host)
+// NULL if it stands for memory of the kernel's own.
+static const char *tensor_of_image(const Call *call, const Image *image) {
+    if (image->name)
+        return image->is_of_memory ? NULL : image->name;
+    for (int i = 0; i < call->instance->tensor_count; i++)
+        if (call->tensors[i].data == image->tensor.data)
+            return call->instance->op->tensors[i].name;
+    return NULL;
+}
+
+static void note_steps(const Call *call) {
+    for (int i = 0; i < call->step_count; i++) {
+        const Step *step = &call->steps[i];
+        if (step->on_host)
             assay_note(&call->base, "step %d of %d runs on the host, and is part of its time",
                        i + 1, call->step_count);
+        else if (step->copy.image)
+            assay_note(&call->base, "step %d of %d copies %s %s an image, and is part of its time",
+                       i + 1, call->step_count,
+                       step->copy.image->name ? step->copy.image->name : "a tensor",
+                       step->copy.back ? "from" : "to");
+    }
+}
+
+static void note_images(Call *call) {
+    for (int i = 0; i < call->images.count; i++) {
+        const Image *image = call->images.all[i];
+        const char *tensor = tensor_of_image(call, image);
+        const bool is_copy = image->is_used && !image_is_view(image);
+        call->has_copies |= is_copy;
+        if (is_copy && tensor)
+            assay_note(&call->base, "not timed: copying %s to or from an image", tensor);
+        char format[WORD_SIZE];
+        image_format_name(image->form.format, format);
+        if (image->name)
+            assay_note(&call->base, "%s is an %s in the format %s", image->name,
+                       image_kind_name(image->form.kind), format);
+    }
+}
+
+static void check_extensions(const Device *device, const char *wanted) {
+    for (char name[WORD_SIZE]; next_word(&wanted, name);)
+        if (find_word(device->extensions, name) < 0)
+            problem_report(STATUS_SKIPPED, "the device lacks %s", name);
 }
 
 static void find_share_computed(Call *call) {
@@ -69,17 +108,21 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
                    .instance = instance,
                    .tensors = tensors,
                    .device = device,
+                   .images = {device},
                    .has_copies = kernel->row.copy_in || kernel->row.copy_out,
                    .sharing = sharing};
     assay_set_error_model(&call->base, kernel->row.error_model);
     note_row(&call->base, &kernel->row);
+    if (device)
+        check_extensions(device, kernel->row.features);
     call_set_threads(call);
     kernel_code_begin();
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
     if (!device)
         kernel_code_end((ThreadOrigin){kernel, threads});
-    note_host_steps(call);
+    note_steps(call);
+    note_images(call);
     find_share_computed(call);
     if (kernel->tuning)
         judge_tuning(call);
@@ -124,104 +167,10 @@ void call_free(Call *call) {
     if (call->kernel->row.release)
         call->kernel->row.release(&call->base);
     drop_steps(call);
-    for (int i = 0; i < call->allocation_count; i++) {
-        buffer_release(call->allocations[i].buffer);
-        free(call->allocations[i].tensor);
-    }
-    free(call->allocations);
+    images_free(&call->images);
+    call_free_allocations(call);
     free((void *)call->base.args);
     free(call);
-}
-
-static size_t round_to_alignment(size_t size) {
-    return (size + ALLOCATION_ALIGNMENT - 1) / ALLOCATION_ALIGNMENT * ALLOCATION_ALIGNMENT;
-}
-
-// The bytes of canary after an allocation. Host memory ends at an unmapped page, so it needs only
-// what alignment leaves. A device has no such page, and gets more.
-static size_t tail_size(const Device *device, size_t size) {
-    const bool is_guarded = !device || device->checks_bounds;
-    return round_to_alignment(size) - size + (is_guarded ? 0 : ALLOCATION_ALIGNMENT);
-}
-
-static uint64_t scratch_key(const Call *call, const Device *device, size_t size) {
-    uint64_t place = 1;
-    for (int i = 0; i < call->allocation_count; i++)
-        place += call->allocations[i].is_scratch;
-    // A device that checks bounds has buffers of exact sizes.
-    if (call->sharing == SCRATCH_FOR_ALL && !(device && device->checks_bounds))
-        return place;
-    return call->sharing == SCRATCH_PRIVATE ? 0 : hash_bytes(place, &size, sizeof size);
-}
-
-Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch,
-                          const char *name) {
-    const size_t tail = tail_size(device, size);
-    const uint64_t key = is_scratch ? scratch_key(call, device, size) : 0;
-    const char *kind = is_scratch ? "its scratch memory" : "its kept memory";
-    Buffer *buffer = buffer_acquire(device, size + tail + (device ? 0 : ALLOCATION_ALIGNMENT), key,
-                                    name ? name : kind);
-    if (!buffer)
-        return NULL;
-    char *data = device ? buffer->start : buffer->end - tail - size;
-    memset(data + size, ALLOCATION_CANARY, tail);
-    if (!device)
-        memset(data - ALLOCATION_ALIGNMENT, ALLOCATION_CANARY, ALLOCATION_ALIGNMENT);
-    else if (tail > 0)
-        device->calls->write(buffer->handle, size, data + size, tail);
-    APPEND(call->allocations, call->allocation_count,
-           ((Allocation){buffer, data, size, is_scratch, NULL}));
-    return &call->allocations[call->allocation_count - 1];
-}
-
-static void *allocate_on_host(AssayCall *call, size_t bytes, bool is_scratch) {
-    const Allocation *allocation = call_allocate(call_of(call), NULL, bytes, is_scratch, NULL);
-    if (!allocation)
-        die_out_of_memory();
-    return allocation->data;
-}
-
-void *assay_keep(AssayCall *call, size_t bytes) {
-    return memset(allocate_on_host(call, bytes, false), 0, bytes);
-}
-
-void *assay_scratch(AssayCall *call, size_t bytes) {
-    return allocate_on_host(call, bytes, true);
-}
-
-void allocation_poison(const Allocation *allocation, int byte) {
-    const Buffer *buffer = allocation->buffer;
-    memset(allocation->data, byte, allocation->size);
-    if (buffer->handle)
-        buffer->device->calls->write(buffer->handle, 0, allocation->data, allocation->size);
-}
-
-void call_poison_scratch(const Call *call, int byte) {
-    for (int i = 0; i < call->allocation_count; i++)
-        if (call->allocations[i].is_scratch)
-            allocation_poison(&call->allocations[i], byte);
-}
-
-static bool canary_lives(const char *start, const char *end) {
-    while (start < end && *start == (char)ALLOCATION_CANARY)
-        start++;
-    return start == end;
-}
-
-void call_check_allocations(const Call *call) {
-    for (int i = 0; i < call->allocation_count; i++) {
-        const Allocation *allocation = &call->allocations[i];
-        const Device *device = allocation->buffer->device;
-        char *end = allocation->data + allocation->size;
-        const size_t tail = tail_size(device, allocation->size);
-        if (device && tail > 0)
-            device->calls->read(allocation->buffer->handle, allocation->size, end, tail);
-        if (!device && !canary_lives(allocation->data - ALLOCATION_ALIGNMENT, allocation->data))
-            problem_report(STATUS_FAILED, "writes before the start of %s",
-                           allocation->buffer->name);
-        if (!canary_lives(end, end + tail))
-            problem_report(STATUS_FAILED, "writes past the end of %s", allocation->buffer->name);
-    }
 }
 
 void call_repeat(const Call *call, int64_t count) {
@@ -235,6 +184,8 @@ void call_repeat(const Call *call, int64_t count) {
         for (const Step *step = call->steps; step < call->steps + call->step_count; step++) {
             if (step->launch)
                 call->device->calls->enqueue(step->launch, i == 0 || i == count - 1);
+            else if (step->copy.image)
+                images_copy(&call->images, step->copy, i == 0 || i == count - 1);
             else
                 step->on_host(&call->base);
         }
@@ -244,12 +195,6 @@ void call_repeat(const Call *call, int64_t count) {
 void call_set_threads(const Call *call) {
     if (call->kernel->set_openmp_threads)
         call->kernel->set_openmp_threads(call->base.threads);
-}
-
-static void carry_images(const Call *call, bool back) {
-    for (const Step *step = call->steps; step < call->steps + call->step_count; step++)
-        if (step->launch && call->device->calls->copy_images)
-            call->device->calls->copy_images(step->launch, back);
 }
 
 static void renew_copies(const Call *call) {
@@ -266,11 +211,11 @@ static void fetch_copies(const Call *call) {
 
 void call_carry_in(const Call *call) {
     renew_copies(call);
-    carry_images(call, false);
+    images_carry(&call->images, false);
 }
 
 void call_carry_out(const Call *call) {
-    carry_images(call, true);
+    images_carry(&call->images, true);
     fetch_copies(call);
 }
 
@@ -287,7 +232,9 @@ static void check_loops(const Call *call) {
 }
 
 static void launch_once(const Call *call) {
-    call_repeat(call, 1); // outside a timed span, a launch copies its own images
+    images_carry(&call->images, false);
+    call_repeat(call, 1);
+    images_carry(&call->images, true);
     call->device->calls->finish();
     check_loops(call);
 }
@@ -295,6 +242,7 @@ static void launch_once(const Call *call) {
 void call_spend_launches(Call *call) {
     launch_once(call);
     drop_steps(call);
+    images_start_again(&call->images);
 }
 
 void call_run_checked(const Call *call, Rubbish rubbish) {
@@ -311,24 +259,48 @@ void call_run_checked(const Call *call, Rubbish rubbish) {
     fetch_copies(call);
 }
 
-static const char *name_of_tensor(const Call *call, const AssayTensor *tensor) {
-    for (int i = 0; tensor && i < call->instance->tensor_count; i++)
-        if (call->tensors[i].data == tensor->data)
-            return call->instance->op->tensors[i].name;
-    return "its own memory";
+static bool is_only_input(const Call *call, const AssayTensor *tensor) {
+    bool is_input = false;
+    for (int i = 0; i < call->instance->tensor_count; i++) {
+        if (call->tensors[i].data != tensor->data)
+            continue;
+        if (instance_has(call->instance, i, ASSAY_OUTPUT))
+            return false;
+        is_input = true;
+    }
+    return is_input;
 }
 
-void call_add_launch(Call *call, const Launch *launch) {
+// Adds a step, after the copies between images and buffers that it needs.
+static void add_step(Call *call, Step step) {
+    for (int i = 0; i < call->images.due_count; i++)
+        APPEND(call->steps, call->step_count, ((Step){.copy = call->images.due[i]}));
+    images_end_launch(&call->images);
+    APPEND(call->steps, call->step_count, step);
+}
+
+void call_add_launch(Call *call, Launch *launch) {
     if (!call->device)
         problem_report(STATUS_FAILED, "only a kernel for a device can launch");
-    for (const AssayArg *arg = launch->args; arg < launch->args + launch->arg_count; arg++) {
-        if (arg->kind != ASSAY_ARG_IMAGE)
-            continue;
-        call->has_copies = true;
-        assay_note(&call->base, "not timed: copying %s to or from an image",
-                   name_of_tensor(call, arg->tensor));
-    }
+    launch->images = &call->images;
     void *bound = call->device && !problem_pending() ? call->device->calls->bind(launch) : NULL;
-    if (bound)
-        APPEND(call->steps, call->step_count, ((Step){.launch = bound}));
+    if (!bound)
+        return;
+    for (const AssayArg *arg = launch->args; arg < launch->args + launch->arg_count; arg++)
+        if (arg->tensor && arg->kind != ASSAY_ARG_IMAGE)
+            images_note_buffer(&call->images, arg->tensor,
+                               arg->kind != ASSAY_ARG_INPUT && !is_only_input(call, arg->tensor));
+    add_step(call, (Step){.launch = bound});
+}
+
+void call_add_host_step(Call *call, void (*step)(const AssayCall *call)) {
+    // It may read or write any of the outputs and of the call's own tensors.
+    for (int i = 0; i < call->instance->tensor_count; i++)
+        if (instance_has(call->instance, i, ASSAY_OUTPUT))
+            images_note_buffer(&call->images, &call->tensors[i], true);
+    for (int i = 0; i < call->allocation_count; i++)
+        if (call->allocations[i].tensor)
+            images_note_buffer(&call->images, call->allocations[i].tensor, true);
+    add_step(call, (Step){.on_host = step});
+    call->has_host_steps = true;
 }

@@ -3,6 +3,7 @@
 #define ASSAY_WORKER_CALL_H
 
 #include "worker/buffer.h"
+#include "worker/device/images.h"
 #include "worker/instance.h"
 #include "worker/kernel.h"
 #include "worker/registers.h"
@@ -13,7 +14,12 @@ typedef struct {
     char *data;
     size_t size;
     bool is_scratch;
-    AssayTensor *tensor; // on a device
+    uint16_t canary; // repeated on both sides of it
+
+    // On a device.
+    void *handle; // starts at `data`
+    bool is_view; // that handle is not the buffer's own
+    AssayTensor *tensor;
 } Allocation;
 
 // Which other calls may have the same scratch memory.
@@ -23,10 +29,11 @@ typedef enum {
     SCRATCH_FOR_ALL,  // so its canaries last only until another call is prepared or run
 } ScratchSharing;
 
-// One of the two is set.
+// One of the three is set.
 typedef struct {
     void *launch;
     void (*on_host)(const AssayCall *call);
+    ImageCopy copy;
 } Step;
 
 typedef struct {
@@ -37,6 +44,7 @@ typedef struct {
     Device *device;
     Allocation *allocations;
     Step *steps;
+    Images images;
     int allocation_count, step_count;
     int error_model;       // as AssayElement numbers them
     double share_computed; // of the operator's flops, by that model's algorithm
@@ -63,6 +71,8 @@ void call_free(Call *call);
 Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch,
                           const char *name);
 
+void call_free_allocations(Call *call);
+
 void allocation_poison(const Allocation *allocation, int byte);
 void call_poison_scratch(const Call *call, int byte);
 
@@ -82,7 +92,8 @@ void call_set_threads(const Call *call);
 void call_carry_in(const Call *call);
 void call_carry_out(const Call *call);
 
-void call_add_launch(Call *call, const Launch *launch);
+void call_add_launch(Call *call, Launch *launch);
+void call_add_host_step(Call *call, void (*step)(const AssayCall *call));
 
 // Runs the launches that have been added so far, once and to the end, and drops them.
 void call_spend_launches(Call *call);

@@ -48,7 +48,8 @@ bool assay_cpu_has(const char *features) {
 char *cpu_why_unable(const AssayKernel *kernel) {
     const Backend *backend = backend_named(kernel->backend);
     char missing[WORD_SIZE];
-    if (find_missing(backend->features, missing) || (!backend_is_device(backend) && find_missing(kernel->features, missing)))
+    if (find_missing(backend->features, missing) ||
+        (!backend_is_device(backend) && find_missing(kernel->features, missing)))
         return text_format("this CPU lacks %s", missing);
     return NULL;
 }

@@ -131,9 +131,7 @@ void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span) {
 }
 
 void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call)) {
-    Call *self = call_of(call);
-    APPEND(self->steps, self->step_count, ((Step){.on_host = step}));
-    self->has_host_steps = true;
+    call_add_host_step(call_of(call), step);
 }
 
 static const AssayTensor *allocate_tensor(AssayCall *call, AssayType type, AssayShape shape,
@@ -151,7 +149,7 @@ static const AssayTensor *allocate_tensor(AssayCall *call, AssayType type, Assay
     if (!allocation)
         return &NO_ROOM;
     tensor.data = allocation->data;
-    tensor.buffer = allocation->buffer->handle;
+    tensor.buffer = allocation->handle;
     if (dense_data) {
         AssayTensor source = assay_tensor(type, shape);
         source.data = (void *)dense_data;

@@ -97,7 +97,7 @@ static int whole_number(const Node *node, const char *key, int least, int most) 
     return (int)number;
 }
 
-static void add_define(Binding *binding, const Node *name, const Node *value) {
+void manifest_add_define(Binding *binding, const Node *name, const Node *value) {
     if (binding->define_count == MAX_DEFINES)
         node_fail(name, "a kernel may have at most %d defines", MAX_DEFINES);
     const char *text = text_equal(value->text, "") ? "1" : node_text(value, name->text);
@@ -142,11 +142,11 @@ static void read_defines(Manifest *manifest) {
     if (tune)
         node_expect_map(tune, "tune");
     for (int i = 0; defines && i < defines->count; i++)
-        add_define(&manifest->binding, defines->keys[i], defines->items[i]);
+        manifest_add_define(&manifest->binding, defines->keys[i], defines->items[i]);
     manifest->binding.row.tune = read_space(tune);
     for (int i = 0; tune && i < tune->count; i++)
         if (!node_get(defines, tune->keys[i]->text))
-            add_define(&manifest->binding, tune->keys[i], node_item(tune->items[i], 0));
+            manifest_add_define(&manifest->binding, tune->keys[i], node_item(tune->items[i], 0));
 }
 
 static void read_tile(Manifest *manifest) {
@@ -321,7 +321,8 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
     manifest->folder = folder;
     manifest->binding.tuning = tuning;
     read_names(manifest, is_baseline);
-    demand_key(document, "source");
+    if (!backend_is_device(manifest->backend))
+        demand_key(document, "source");
     read_features(manifest);
     read_defines(manifest);
     read_tile(manifest);
@@ -378,23 +379,14 @@ void manifest_load(Manifest *manifest) {
     if (manifest->absence)
         return;
     Binding *binding = &manifest->binding;
-    const Node *sources = node_get(manifest->document, "source");
-    const Node *flags = node_get(manifest->document, "flags");
     char *object = backend_is_device(manifest->backend) ? NULL : manifest_compile(manifest);
     if (manifest->compile_error && binding->tuning)
         manifest->absence =
             keep_forever(text_format("it does not compile with %s", binding->tuning));
     if (manifest->compile_error)
         return;
-    if (!object) {
-        char *joined = text_copy("");
-        for (int i = 0; i < node_item_count(flags); i++)
-            text_append(&joined, " ", "%s", node_text(node_item(flags, i), "flags"));
-        binding->flags = keep_forever(joined);
-        binding->file_name =
-            manifest_path(manifest, node_item(sources, node_item_count(sources) - 1), "source");
-        binding->source = manifest_gather_source(manifest);
-    }
+    if (!object)
+        manifest_gather_sources(manifest);
     manifest->build = manifest_describe_build(manifest, object);
     Wire *request = link_begin(&hosts.links[manifest->host], REQUEST_BIND);
     wire_binding(request, binding);

@@ -16,10 +16,11 @@ struct Manifest {
     const char *origin, *supports_origin;
     int host;
     const char *absence;
-    const Node *code[MAX_BOUND_STEPS]; // for each step that is written in C
-    bool has_types;                    // the binding has its `c_types`
-    const int *tensor_types;           // see manifest_of_function(); NULL for a kernel
-    const char *more_flags;            // for the shell, after the manifest's own; or NULL
+    const Node *code[MAX_BOUND_STEPS];      // for each step that is written in C
+    bool has_types;                         // the binding has its `c_types`
+    const int *tensor_types;                // see manifest_of_function(); NULL for a kernel
+    const char *more_flags;                 // for the shell, after the manifest's own; or NULL
+    const Node *step_maps[MAX_BOUND_STEPS]; // where each launch is written
 
     // Set by manifest_load().
     const char *compile_error;
@@ -56,6 +57,8 @@ const char *manifest_origin(const Manifest *manifest, const char *key);
 const Node *demand_key(const Node *map, const char *key);
 const char *node_identifier(const Node *node, const char *what);
 
+void manifest_add_define(Binding *binding, const Node *name, const Node *value);
+
 // Checks an expression, and returns its text.
 const char *manifest_expression(const Manifest *manifest, const Node *node, const char *key);
 
@@ -75,6 +78,13 @@ int manifest_find_memory(const Manifest *manifest, const char *name);
 // Reads one call or launch: its entry, its arguments and its sizes.
 void manifest_read_call(Manifest *manifest, const Node *map, StepRole role);
 
+// Reads `entry` and `args`.
+void manifest_read_entry(const Manifest *manifest, const Node *map, BoundStep *step);
+
+// The argument is valid as long as the step is.
+BoundArg *manifest_add_argument(const Manifest *manifest, BoundStep *step, const Node *node,
+                                const char *key);
+
 // The keys of a call or launch, parted by spaces.
 const char *call_keys(Language language);
 
@@ -85,6 +95,7 @@ const char *manifest_entry(const Manifest *manifest, const Node *node);
 const char *manifest_path(const Manifest *manifest, const Node *node, const char *key);
 
 // The words of `flags`, to be freed.
+Texts flag_words(const Node *flags);
 Texts manifest_flag_words(const Manifest *manifest);
 
 // A file that goes into the kernel.
@@ -93,8 +104,9 @@ void manifest_note_file(Manifest *manifest, const char *path);
 // `library` is its compiled code, or NULL.
 KernelBuild manifest_describe_build(const Manifest *manifest, const char *library);
 
-// The sources of a CL or GLES kernel as one text, with the files that they include.
-const char *manifest_gather_source(Manifest *manifest);
+// Gives each launch of a CL or GLES kernel its flags, and its sources as one text with the files
+// that they include.
+void manifest_gather_sources(Manifest *manifest);
 
 // Reads a step that is written in C. `key` is for messages.
 void manifest_read_code(Manifest *manifest, const Node *code, const char *key, StepRole role);

@@ -1,11 +1,12 @@
 // Reads one call or launch of a manifest, with what it passes.
 #include "runner/manifest/manifest.h"
 
-#include <math.h>
+#include "runner/manifest/manifest_launches.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BINDING = 255 };
+enum { MAX_LIST_NODES = 16384 };
 
 // For "name(inside)", where that bracket closes at the very end, returns the inside; or NULL.
 static char *split_call(const char *text, char name[WORD_SIZE]) {
@@ -39,98 +40,129 @@ static int find_tensor(const Manifest *manifest, const char *name) {
     return is_number ? -1 : operator_find_tensor(manifest->op, name);
 }
 
-static void read_wrapped(const Manifest *manifest, const Node *node, const char *key,
-                         const char *name, BoundArg *arg) {
-    const bool is_local = strcasecmp(name, "local") == 0;
-    if (arg->cast < 0 && manifest->backend->language != LANGUAGE_OPENCL_C)
-        node_fail(node, "%s: only an OpenCL kernel takes %s()", key, name);
-    arg->tensor = is_local ? -1 : find_tensor(manifest, node->text);
-    if (arg->cast < 0 && !is_local && arg->tensor < 0)
-        node_fail(node, "%s: image() takes a tensor, not '%s'", key, node->text);
+static void read_cast(const Manifest *manifest, const Node *inside, const char *key,
+                      BoundArg *arg) {
+    arg->tensor = find_tensor(manifest, inside->text);
     if (arg->tensor < 0) {
-        arg->passing = is_local ? PASS_LOCAL : PASS_NUMBERS;
-        arg->parts[0] = manifest_expression(manifest, node, key);
+        if (CASTS[arg->cast].tensor_type == ASSAY_F16 && !backend_is_device(manifest->backend))
+            node_fail(inside, "%s: only a kernel for a device takes a number as half()", key);
+        arg->parts[0] = manifest_expression(manifest, inside, key);
         return;
     }
-    arg->passing = arg->cast < 0 ? PASS_IMAGE : PASS_CONVERTED;
-    if (arg->cast >= 0 && (CASTS[arg->cast].tensor_type < 0 ||
-                           manifest->op->tensors[arg->tensor].role != ASSAY_INPUT))
-        node_fail(node,
+    arg->passing = PASS_CONVERTED;
+    if (CASTS[arg->cast].tensor_type < 0 || manifest->op->tensors[arg->tensor].role != ASSAY_INPUT)
+        node_fail(inside,
                   "%s: only an input can be converted, and only to a real type or a whole one of "
                   "up to 32 bits",
                   key);
 }
 
-static BoundArg read_argument(const Manifest *manifest, const Node *node, const char *key) {
-    BoundArg arg = {PASS_NUMBERS, .tensor = -1, .cast = -1,
-                    .origin = keep_forever(text_format("%s:%d: %s", node->file, node->line, key))};
-    if (node->kind == NODE_LIST) {
-        if (node->count < 1 || node->count > MAX_PARTS || !backend_is_device(manifest->backend))
-            node_fail(node, "%s: a list makes a vector of up to %d numbers, for %s only", key,
-                      MAX_PARTS, backend_names(backend_is_device, " and "));
-        for (int i = 0; i < node->count; i++)
-            arg.parts[i] = manifest_expression(manifest, node->items[i], key);
-        return arg;
-    }
+// Reads a null pointer, memory, a tensor or a cast. Returns false if the node is none of those.
+static bool read_named(const Manifest *manifest, const Node *node, const char *key, BoundArg *arg) {
     char name[WORD_SIZE];
     Node inside = *node;
     inside.text = split_call(node_text(node, key), name);
     if (find_word("null ~", node->text) >= 0)
-        arg.passing = PASS_NULL;
-    else if ((arg.memory = manifest_find_memory(manifest, node->text)) >= 0)
-        arg.passing = PASS_MEMORY;
-    else if ((arg.tensor = find_tensor(manifest, node->text)) >= 0)
-        arg.passing = PASS_TENSOR;
-    else if (inside.text &&
-             ((arg.cast = find_cast(name)) >= 0 || find_word("local image", name) >= 0))
-        read_wrapped(manifest, &inside, key, name, &arg);
+        arg->passing = PASS_NULL;
+    else if ((arg->memory = manifest_find_memory(manifest, node->text)) >= 0)
+        arg->passing = PASS_MEMORY;
+    else if ((arg->tensor = find_tensor(manifest, node->text)) >= 0)
+        arg->passing = PASS_TENSOR;
+    else if (inside.text && (arg->cast = find_cast(name)) >= 0)
+        read_cast(manifest, &inside, key, arg);
     else
-        arg.parts[0] = manifest_expression(manifest, node, key);
-    return arg;
+        return false;
+    return true;
 }
 
-static BoundArg *add_argument(const Manifest *manifest, BoundStep *step, const Node *node,
-                              const char *key) {
+static void read_image_subject(const Manifest *manifest, const Node *subject, const char *key,
+                               BoundArg *arg) {
+    if (!backend_is_device(manifest->backend))
+        node_fail(subject, "%s: only a kernel for a device takes an image", key);
+    if (!read_named(manifest, subject, key, arg) || (arg->tensor < 0 && arg->memory < 0))
+        node_fail(subject, "%s: image() takes a tensor or memory, not '%s'", key, subject->text);
+    if (arg->memory >= 0 && (arg->image.pack || *arg->image.order))
+        node_fail(subject, "%s: `pack` and `order` are for a tensor, and %s is memory", key,
+                  subject->text);
+    arg->passing = PASS_IMAGE;
+}
+
+// Reads image(), local() or sampler(). Returns false if the node is none of those.
+static bool read_device_object(const Manifest *manifest, const Node *node, const char *key,
+                               BoundArg *arg) {
+    char name[WORD_SIZE];
+    Node inside = *node;
+    inside.text = split_call(node->text, name);
+    if (inside.text && find_image_kind(name) >= 0) {
+        arg->image.kind = (ImageKind)find_image_kind(name);
+        read_image_subject(manifest, &inside, key, arg);
+        return true;
+    }
+    if (!inside.text || find_word("local sampler", name) < 0)
+        return false;
+    if (manifest->backend->language != LANGUAGE_OPENCL_C)
+        node_fail(node, "%s: only an OpenCL kernel takes %s()", key, name);
+    arg->passing = strcasecmp(name, "local") == 0 ? PASS_LOCAL : PASS_SAMPLER;
+    if (arg->passing == PASS_LOCAL)
+        arg->parts[0] = manifest_expression(manifest, &inside, key);
+    else
+        arg->sampler = manifest_read_sampler(manifest, &inside, key);
+    return true;
+}
+
+// Inside [ ], YAML cuts "image(src, rgba)" in two at the comma.
+static void refuse_cut_object(const Node *node, const char *key) {
+    const bool is_cut = strchr(node->text, '(') && !strchr(node->text, ')');
+    if (is_cut && strncmp(node->text, "image", 5) == 0)
+        node_fail(node, "%s: an image that says more is a map, as {image: src, format: rgba}", key);
+    if (is_cut && strncmp(node->text, "sampler", 7) == 0)
+        node_fail(node, "%s: a sampler's words are parted by blanks, as sampler(clamp linear)",
+                  key);
+}
+
+static void append_list(const Manifest *manifest, const Node *list, const char *key, char **text) {
+    if (list->count == 0)
+        node_fail(list, "%s: a list cannot be empty", key);
+    for (int i = 0; i < list->count; i++) {
+        const Node *item = list->items[i];
+        text_append(text, "", i == 0 ? "{" : ";");
+        if (item->kind == NODE_LIST)
+            append_list(manifest, item, key, text);
+        else
+            text_append(text, "", "%s", manifest_expression(manifest, item, key));
+    }
+    text_append(text, "", "}");
+}
+
+static const char *read_list(const Manifest *manifest, const Node *list, const char *key) {
+    if (!backend_is_device(manifest->backend))
+        node_fail(list, "%s: a list makes a vector, an array or a struct, for %s only", key,
+                  backend_names(backend_is_device, " and "));
+    if (list->weight > MAX_LIST_NODES)
+        node_fail(list, "%s: a list must hold fewer than %d numbers", key, MAX_LIST_NODES);
+    char *text = NULL;
+    append_list(manifest, list, key, &text);
+    return keep_forever(text);
+}
+
+BoundArg *manifest_add_argument(const Manifest *manifest, BoundStep *step, const Node *node,
+                                const char *key) {
     if (step->arg_count == ASSAY_MAX_ARGS)
         node_fail(node, "%s: a kernel may take at most %d arguments", key, ASSAY_MAX_ARGS);
-    step->args[step->arg_count] = read_argument(manifest, node, key);
-    return &step->args[step->arg_count++];
-}
-
-static void read_shader_arguments(const Manifest *manifest, const Node *map, BoundStep *step) {
-    const Node *buffers = demand_key(map, "buffers");
-    const Node *uniforms = node_get(map, "uniforms");
-    node_expect_map(buffers, "buffers");
-    if (uniforms)
-        node_expect_map(uniforms, "uniforms");
-    for (int i = 0; i < buffers->count; i++) {
-        const double place = node_number(buffers->keys[i], "buffers: a binding");
-        BoundArg *arg = add_argument(manifest, step, buffers->items[i], "buffers");
-        if (place != floor(place) || place < 0 || place > MAX_BINDING ||
-            arg->passing == PASS_NUMBERS)
-            node_fail(buffers->keys[i], "buffers: each maps a binding from 0 to %d to a tensor",
-                      MAX_BINDING);
-        arg->binding = (int)place + 1;
+    BoundArg *arg = &step->args[step->arg_count++];
+    *arg =
+        (BoundArg){PASS_NUMBERS, .tensor = -1, .memory = -1, .cast = -1,
+                   .origin = keep_forever(text_format("%s:%d: %s", node->file, node->line, key))};
+    if (node->kind == NODE_LIST) {
+        arg->parts[0] = read_list(manifest, node, key);
+    } else if (node->kind == NODE_MAP && backend_is_device(manifest->backend)) {
+        read_image_subject(manifest, manifest_read_image(manifest, node, key, arg), key, arg);
+    } else if (!read_named(manifest, node, key, arg) &&
+               !read_device_object(manifest, node, key, arg)) {
+        refuse_cut_object(node, key);
+        arg->parts[0] = manifest_expression(manifest, node, key);
     }
-    for (int i = 0; uniforms && i < uniforms->count; i++) {
-        BoundArg *arg = add_argument(manifest, step, uniforms->items[i], "uniforms");
-        if (arg->passing != PASS_NUMBERS)
-            node_fail(uniforms->items[i], "uniforms: %s takes numbers; tensors go in 'buffers'",
-                      uniforms->keys[i]->text);
-        arg->uniform = uniforms->keys[i]->text;
-    }
-}
-
-static void read_sizes(const Manifest *manifest, const Node *node, const char *key,
-                       const char *sizes[3]) {
-    if (node_item_count(node) > 3) {
-        // Reports an expression that YAML cut in two, which is the likelier fault.
-        for (int i = 0; i < node_item_count(node); i++)
-            manifest_expression(manifest, node_item(node, i), key);
-        node_fail(node, "%s has at most 3 sizes", key);
-    }
-    for (int i = 0; i < node_item_count(node); i++)
-        sizes[i] = manifest_expression(manifest, node_item(node, i), key);
+    return arg;
 }
 
 const char *call_keys(Language language) {
@@ -143,22 +175,18 @@ const char *call_keys(Language language) {
     return KEYS[language];
 }
 
-void manifest_read_call(Manifest *manifest, const Node *map, StepRole role) {
-    const bool is_shader = manifest->backend->language == LANGUAGE_GLSL;
-    BoundStep *step = manifest_add_step(manifest, role, map);
-    const Node *args = is_shader ? NULL : demand_key(map, "args");
-    step->entry = is_shader ? "main" : manifest_entry(manifest, demand_key(map, "entry"));
+void manifest_read_entry(const Manifest *manifest, const Node *map, BoundStep *step) {
+    const Node *args = demand_key(map, "args");
+    step->entry = manifest_entry(manifest, demand_key(map, "entry"));
     for (int i = 0; i < node_item_count(args); i++)
-        add_argument(manifest, step, node_item(args, i), "args");
-    if (is_shader)
-        read_shader_arguments(manifest, map, step);
-    if (backend_is_device(manifest->backend)) {
-        read_sizes(manifest, demand_key(map, "global"), "global", step->global);
-        read_sizes(manifest, node_get(map, "local"), "local", step->local);
-    }
+        manifest_add_argument(manifest, step, node_item(args, i), "args");
     step->entry_origin = key_origin(map, "entry");
-    step->args_origin = key_origin(map, is_shader ? "buffers" : "args");
-    step->uniforms_origin = key_origin(map, "uniforms");
-    step->global_origin = key_origin(map, "global");
-    step->local_origin = key_origin(map, "local");
+    step->args_origin = key_origin(map, "args");
+}
+
+void manifest_read_call(Manifest *manifest, const Node *map, StepRole role) {
+    if (backend_is_device(manifest->backend))
+        manifest_read_launch(manifest, map, role);
+    else
+        manifest_read_entry(manifest, map, manifest_add_step(manifest, role, map));
 }

@@ -7,10 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-Texts manifest_flag_words(const Manifest *manifest) {
+Texts flag_words(const Node *flags) {
     Texts words = {0};
     // A list has a word in each item; one text is parted at its blanks.
-    const Node *flags = node_get(manifest->document, "flags");
     for (int i = 0; i < node_item_count(flags); i++) {
         char *text = text_copy(node_text(node_item(flags, i), "flags"));
         for (char *rest = text, *word;
@@ -20,6 +19,10 @@ Texts manifest_flag_words(const Manifest *manifest) {
         free(text);
     }
     return words;
+}
+
+Texts manifest_flag_words(const Manifest *manifest) {
+    return flag_words(node_get(manifest->document, "flags"));
 }
 
 void manifest_note_file(Manifest *manifest, const char *path) {

@@ -99,34 +99,60 @@ static void gather_file(Gathering *gathering, const Node *source, const char *pa
     free(contents);
 }
 
-// A driver would follow -I from the present folder, and what it found would have no fingerprint.
-static Texts include_folders(const Manifest *manifest) {
-    Texts folders = {0};
-    const Node *listed = node_get(manifest->document, "include");
-    for (int i = 0; i < node_item_count(listed); i++)
-        LIST_ADD(folders, text_copy(manifest_path(manifest, node_item(listed, i), "include")));
-    Texts words = manifest_flag_words(manifest);
+// The kernel's flags, and then the launch's own.
+static char *join_flags(const Manifest *manifest, const Node *launch) {
+    const Node *const lists[] = {node_get(manifest->document, "flags"),
+                                 launch == manifest->document ? NULL : node_get(launch, "flags")};
+    char *joined = text_copy("");
+    for (int i = 0; i < ASSAY_COUNT(lists); i++)
+        for (int j = 0; j < node_item_count(lists[i]); j++)
+            text_append(&joined, " ", "%s", node_text(node_item(lists[i], j), "flags"));
+    return joined;
+}
+
+static void add_folders_of_flags(Texts *folders, const Node *flags) {
+    Texts words = flag_words(flags);
     for (int i = 0; i < words.count; i++) {
         if (strncmp(words.items[i], "-I", 2) != 0)
             continue;
         const bool is_apart = !words.items[i][2] && i + 1 < words.count;
-        LIST_ADD(folders, text_copy(is_apart ? words.items[i + 1] : words.items[i] + 2));
+        LIST_ADD(*folders, text_copy(is_apart ? words.items[i + 1] : words.items[i] + 2));
     }
     texts_free(&words);
+}
+
+// A driver would follow -I from the present folder, and what it found would have no fingerprint.
+static Texts include_folders(const Manifest *manifest, const Node *launch) {
+    Texts folders = {0};
+    const Node *listed = node_get(manifest->document, "include");
+    for (int i = 0; i < node_item_count(listed); i++)
+        LIST_ADD(folders, text_copy(manifest_path(manifest, node_item(listed, i), "include")));
+    add_folders_of_flags(&folders, node_get(manifest->document, "flags"));
+    add_folders_of_flags(&folders, node_get(launch, "flags"));
     return folders;
 }
 
-const char *manifest_gather_source(Manifest *manifest) {
+static void gather_launch(Manifest *manifest, const Node *launch, BoundStep *step) {
+    const Node *sources =
+        node_get(node_get(launch, "source") ? launch : manifest->document, "source");
+    step->file_name =
+        manifest_path(manifest, node_item(sources, node_item_count(sources) - 1), "source");
+    step->flags = keep_forever(join_flags(manifest, launch));
     char *text = NULL;
-    Gathering gathering = {manifest, include_folders(manifest), open_text_stream(&text),
+    Gathering gathering = {manifest, include_folders(manifest, launch), open_text_stream(&text),
                            manifest->backend->language == LANGUAGE_GLSL};
-    const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++)
         gather_file(&gathering, node_item(sources, i),
                     manifest_path(manifest, node_item(sources, i), "source"), 0);
-    for (int i = 0; i < manifest->binding.define_count; i++)
-        note_named_file(&gathering, manifest->binding.defines[i].text, manifest->binding.file_name);
+    for (int i = 0; i < step->define_count; i++)
+        note_named_file(&gathering, step->defines[i].text, step->file_name);
     fclose(gathering.text);
     texts_free(&gathering.folders);
-    return keep_forever(text);
+    step->source = keep_forever(text);
+}
+
+void manifest_gather_sources(Manifest *manifest) {
+    Binding *binding = &manifest->binding;
+    for (int i = 0; i < binding->step_count; i++)
+        gather_launch(manifest, manifest->step_maps[i], &binding->steps[i]);
 }

@@ -1,6 +1,8 @@
 // Reads the memory and the steps of a manifest's kernel.
 #include "runner/manifest/manifest.h"
 
+#include "runner/manifest/manifest_launches.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,18 +58,6 @@ static void read_memories(Manifest *manifest, const char *key, bool is_scratch) 
     }
 }
 
-static void read_launches(Manifest *manifest, const char *key, StepRole role) {
-    const Node *launches = node_get(manifest->document, key);
-    for (int i = 0; i < node_item_count(launches); i++) {
-        const Node *launch = node_item(launches, i);
-        if (launch->kind != NODE_MAP)
-            node_fail(launch, "%s: on a device it is a list of launches, each with the keys: %s",
-                      key, call_keys(manifest->backend->language));
-        node_check_keys(launch, call_keys(manifest->backend->language));
-        manifest_read_call(manifest, launch, role);
-    }
-}
-
 static void read_code(Manifest *manifest, const char *key, StepRole role) {
     const Node *code = node_get(manifest->document, key);
     if (code && text_equal(code->text, ""))
@@ -120,7 +110,7 @@ static void check_arguments(Manifest *manifest) {
          step++) {
         for (const BoundArg *arg = step->args; arg < step->args + step->arg_count; arg++) {
             note_passed_layouts(manifest, arg);
-            if (arg->passing == PASS_CONVERTED || arg->passing == PASS_IMAGE)
+            if (arg->tensor >= 0 && (arg->passing == PASS_CONVERTED || arg->passing == PASS_IMAGE))
                 is_copied[arg->tensor] = true;
             if (step->role == STEP_PREPARE)
                 check_prepare_argument(manifest, arg);
@@ -141,8 +131,9 @@ void manifest_read_steps(Manifest *manifest) {
         manifest_read_call(manifest, manifest->document, STEP_RUN);
     }
     if (backend_is_device(manifest->backend)) {
-        read_launches(manifest, "prepare", STEP_PREPARE);
-        read_launches(manifest, "run", STEP_RUN);
+        manifest_read_launches(manifest, "prepare", STEP_PREPARE);
+        manifest_read_launches(manifest, "run", STEP_RUN);
+        manifest_check_extensions(manifest);
     } else {
         read_code(manifest, "prepare", STEP_PREPARE);
         read_code(manifest, "run", STEP_RUN);

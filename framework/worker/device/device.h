@@ -2,9 +2,30 @@
 #ifndef ASSAY_WORKER_DEVICE_DEVICE_H
 #define ASSAY_WORKER_DEVICE_DEVICE_H
 
-#include "core/protocol.h"
+#include "core/binding.h"
 
 #include <assay/gpu.h>
+
+// What a manifest gives for an argument, beyond what an AssayArg can hold.
+typedef struct {
+    const BoundArg *bound;
+    const char *name; // of its tensor or memory
+    Number *numbers;
+    int count;
+    char *braces; // how they nest, as in "#" or "{#,{#,#}}"
+    ImageRequest image;
+} Given;
+
+// An image, and how a tensor's elements lie in it.
+typedef struct {
+    ImageKind kind;
+    ImageFormat format;
+    int size[3];
+    bool is_flat; // the elements follow one another, so `pack` and `order` do not apply
+    char pack, order[5];
+} ImageForm;
+
+typedef struct Images Images;
 
 typedef struct {
     const char *prelude; // NULL for a user's source, which stands alone
@@ -14,7 +35,9 @@ typedef struct {
     const char *defines; // "#define" lines
     const char *flags;   // for the OpenCL compiler
     const AssayArg *args;
+    const Given *given; // for each of them; NULL if the launch is not a manifest's
     int arg_count;
+    Images *images;          // of the call
     int global[3], local[3]; // a local size of 0 is left to the driver, or to the shader
 
     // Where the user's manifest gives these, for messages.
@@ -40,6 +63,9 @@ typedef struct {
     void (*write)(void *buffer, size_t offset, const void *bytes, size_t size);
     void (*read)(void *buffer, size_t offset, void *bytes, size_t size);
 
+    // Part of a buffer, to be used and freed as one. It may be NULL.
+    void *(*create_view)(void *buffer, size_t offset, size_t size);
+
     // Queues a copy of the first `size` bytes, a multiple of COPY_UNIT. A timer sees it as it does
     // a launch.
     void (*copy)(void *dst, void *src, size_t size, bool stamped);
@@ -54,8 +80,13 @@ typedef struct {
     void (*start_timer)(void);
     int (*stop_timer)(Stamp stamps[MAX_STAMPS]);
 
-    // Copies a launch's tensors to the images that stand for them, or back. It may be NULL.
-    void (*copy_images)(const void *bound, bool back);
+    // An IMAGE_1D_BUFFER is a view of `buffer`, and is never copied. A fault gives NULL.
+    void *(*create_image)(const ImageForm *form, void *buffer);
+    void (*free_image)(void *image);
+
+    // Queues a copy of all texels from a buffer, where they have no gaps, or `back` to it.
+    void (*copy_image)(void *image, const ImageForm *form, void *buffer, size_t offset, bool back,
+                       bool stamped);
 
     // Whether the driver has ended an outside kernel's loops early since the last call. It may be
     // NULL.
@@ -65,6 +96,7 @@ typedef struct {
 typedef struct {
     const char *backend;
     char name[256], vendor[128], driver[256];
+    char *extensions; // parted by spaces
     AssayGpuInfo info;
     size_t max_buffer;
     bool checks_bounds; // it reports any access outside a buffer
@@ -77,6 +109,10 @@ typedef struct {
 static inline bool arg_is_tensor(const AssayArg *arg) {
     return arg->kind == ASSAY_ARG_TENSOR || arg->kind == ASSAY_ARG_INPUT ||
            arg->kind == ASSAY_ARG_OUTPUT;
+}
+
+static inline size_t tensor_byte_offset(const AssayTensor *tensor) {
+    return (size_t)tensor->offset * (size_t)assay_types[tensor->type].size;
 }
 
 // The int4 that goes with such an argument.

@@ -8,10 +8,15 @@
 // that failures are remembered too.
 typedef struct {
     void *handle;
-    char *log; // the compiler's messages, when there is no handle
+    char *log; // the compiler's first errors, when there is no handle
 } Program;
 
 typedef Program ProgramBuilder(const Launch *launch);
+
+// The program is valid until the next is asked for.
+const Program *device_build(Device *device, const Launch *launch, ProgramBuilder *build);
+
+// Its handle; or NULL, with a problem reported.
 void *device_program(Device *device, const Launch *launch, ProgramBuilder *build);
 
 #endif

@@ -23,21 +23,29 @@
     EACH(egl, MakeCurrent)
 
 #define GL_FUNCTIONS(EACH)           \
+    EACH(gl, ActiveTexture)          \
     EACH(gl, BeginQuery)             \
     EACH(gl, BindBuffer)             \
     EACH(gl, BindBufferBase)         \
     EACH(gl, BindBufferRange)        \
+    EACH(gl, BindImageTexture)       \
+    EACH(gl, BindSampler)            \
+    EACH(gl, BindTexture)            \
     EACH(gl, BufferData)             \
     EACH(gl, BufferSubData)          \
     EACH(gl, CopyBufferSubData)      \
     EACH(gl, CreateShaderProgramv)   \
     EACH(gl, DeleteBuffers)          \
     EACH(gl, DeleteProgram)          \
+    EACH(gl, DeleteSamplers)         \
+    EACH(gl, DeleteTextures)         \
     EACH(gl, DispatchCompute)        \
     EACH(gl, EndQuery)               \
     EACH(gl, Finish)                 \
     EACH(gl, GenBuffers)             \
     EACH(gl, GenQueries)             \
+    EACH(gl, GenSamplers)            \
+    EACH(gl, GenTextures)            \
     EACH(gl, GetError)               \
     EACH(gl, GetInteger64v)          \
     EACH(gl, GetIntegeri_v)          \
@@ -48,8 +56,16 @@
     EACH(gl, GetProgramResourceiv)   \
     EACH(gl, GetProgramiv)           \
     EACH(gl, GetString)              \
+    EACH(gl, GetUniformiv)           \
     EACH(gl, MapBufferRange)         \
     EACH(gl, MemoryBarrier)          \
+    EACH(gl, PixelStorei)            \
+    EACH(gl, SamplerParameteri)      \
+    EACH(gl, TexParameteri)          \
+    EACH(gl, TexStorage2D)           \
+    EACH(gl, TexStorage3D)           \
+    EACH(gl, TexSubImage2D)          \
+    EACH(gl, TexSubImage3D)          \
     EACH(gl, Uniform1fv)             \
     EACH(gl, Uniform1iv)             \
     EACH(gl, Uniform1uiv)            \
@@ -62,6 +78,16 @@
     EACH(gl, Uniform4fv)             \
     EACH(gl, Uniform4iv)             \
     EACH(gl, Uniform4uiv)            \
+    EACH(gl, UniformBlockBinding)    \
+    EACH(gl, UniformMatrix2fv)       \
+    EACH(gl, UniformMatrix2x3fv)     \
+    EACH(gl, UniformMatrix2x4fv)     \
+    EACH(gl, UniformMatrix3fv)       \
+    EACH(gl, UniformMatrix3x2fv)     \
+    EACH(gl, UniformMatrix3x4fv)     \
+    EACH(gl, UniformMatrix4fv)       \
+    EACH(gl, UniformMatrix4x2fv)     \
+    EACH(gl, UniformMatrix4x3fv)     \
     EACH(gl, UnmapBuffer)            \
     EACH(gl, UseProgram)
 

@@ -15,6 +15,8 @@
     EACH(cl, CreateImage)              \
     EACH(cl, CreateKernel)             \
     EACH(cl, CreateProgramWithSource)  \
+    EACH(cl, CreateSampler)            \
+    EACH(cl, CreateSubBuffer)          \
     EACH(cl, EnqueueCopyBuffer)        \
     EACH(cl, EnqueueCopyBufferToImage) \
     EACH(cl, EnqueueCopyImageToBuffer) \
@@ -35,6 +37,7 @@
     EACH(cl, ReleaseKernel)            \
     EACH(cl, ReleaseMemObject)         \
     EACH(cl, ReleaseProgram)           \
+    EACH(cl, ReleaseSampler)           \
     EACH(cl, SetKernelArg)
 
 typedef struct {

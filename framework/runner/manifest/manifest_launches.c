@@ -1,0 +1,126 @@
+#include "runner/manifest/manifest_launches.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BINDING = 255 };
+
+static void read_buffers(const Manifest *manifest, const Node *buffers, BoundStep *step) {
+    node_expect_map(buffers, "buffers");
+    for (int i = 0; i < buffers->count; i++) {
+        const double place = node_number(buffers->keys[i], "buffers: a binding");
+        BoundArg *arg = manifest_add_argument(manifest, step, buffers->items[i], "buffers");
+        if (arg->passing == PASS_IMAGE)
+            node_fail(buffers->keys[i], "buffers: an image goes in 'uniforms', under its name");
+        if (place != floor(place) || place < 0 || place > MAX_BINDING ||
+            arg->passing == PASS_NUMBERS)
+            node_fail(buffers->keys[i],
+                      "buffers: each maps a binding from 0 to %d to a tensor or to memory; numbers "
+                      "go in 'uniforms'",
+                      MAX_BINDING);
+        arg->binding = (int)place + 1;
+    }
+}
+
+static void read_uniforms(const Manifest *manifest, const Node *uniforms, BoundStep *step) {
+    node_expect_map(uniforms, "uniforms");
+    for (int i = 0; i < uniforms->count; i++)
+        manifest_add_argument(manifest, step, uniforms->items[i], "uniforms")->uniform =
+            uniforms->keys[i]->text;
+}
+
+static void read_shader_call(const Manifest *manifest, const Node *map, BoundStep *step) {
+    if (node_get(map, "buffers") || !node_get(map, "uniforms"))
+        read_buffers(manifest, demand_key(map, "buffers"), step);
+    if (node_get(map, "uniforms"))
+        read_uniforms(manifest, node_get(map, "uniforms"), step);
+    step->entry = "main";
+    step->entry_origin = key_origin(map, "source");
+    step->args_origin = key_origin(map, "buffers");
+    step->uniforms_origin = key_origin(map, "uniforms");
+}
+
+void manifest_read_sizes(const Manifest *manifest, const Node *node, const char *key,
+                         const char *sizes[3]) {
+    if (node_item_count(node) > 3) {
+        // Reports an expression that YAML cut in two, which is the likelier fault.
+        for (int i = 0; i < node_item_count(node); i++)
+            manifest_expression(manifest, node_item(node, i), key);
+        node_fail(node, "%s has at most 3 sizes", key);
+    }
+    for (int i = 0; i < node_item_count(node); i++)
+        sizes[i] = manifest_expression(manifest, node_item(node, i), key);
+}
+
+// A launch's own define takes the place of the kernel's of that name.
+static void add_own_defines(Binding *binding, const Node *defines) {
+    node_expect_map(defines, "defines");
+    for (int i = 0; i < defines->count; i++) {
+        int kept = 0;
+        for (int j = 0; j < binding->define_count; j++)
+            if (!text_equal(binding->defines[j].name, defines->keys[i]->text))
+                binding->defines[kept++] = binding->defines[j];
+        binding->define_count = kept;
+        manifest_add_define(binding, defines->keys[i], defines->items[i]);
+    }
+}
+
+void manifest_read_launch(Manifest *manifest, const Node *map, StepRole role) {
+    BoundStep *step = manifest_add_step(manifest, role, map);
+    manifest->step_maps[manifest->binding.step_count - 1] = map;
+    if (node_get(map, "source") || !node_get(manifest->document, "source"))
+        demand_key(map, "source");
+    else
+        demand_key(manifest->document, "source");
+    // The launch's expressions see its own defines too.
+    Manifest seen = *manifest;
+    if (map != manifest->document && node_get(map, "defines"))
+        add_own_defines(&seen.binding, node_get(map, "defines"));
+    memcpy(step->defines, seen.binding.defines, sizeof step->defines);
+    step->define_count = seen.binding.define_count;
+    if (manifest->backend->language == LANGUAGE_GLSL)
+        read_shader_call(&seen, map, step);
+    else
+        manifest_read_entry(&seen, map, step);
+    manifest_read_sizes(&seen, demand_key(map, "global"), "global", step->global);
+    manifest_read_sizes(&seen, node_get(map, "local"), "local", step->local);
+    step->global_origin = key_origin(map, "global");
+    step->local_origin = key_origin(map, "local");
+}
+
+void manifest_read_launches(Manifest *manifest, const char *key, StepRole role) {
+    const Language language = manifest->backend->language;
+    const char *keys = keep_forever(text_format("%s source defines%s", call_keys(language),
+                                                language == LANGUAGE_GLSL ? "" : " flags"));
+    const Node *launches = node_get(manifest->document, key);
+    for (int i = 0; i < node_item_count(launches); i++) {
+        const Node *launch = node_item(launches, i);
+        if (launch->kind != NODE_MAP)
+            node_fail(launch, "%s: on a device it is a list of launches, each with the keys: %s",
+                      key, keys);
+        node_check_keys(launch, keys);
+        manifest_read_launch(manifest, launch, role);
+    }
+}
+
+// Such a name has the API's prefix, then a vendor, and then more.
+static bool is_extension_name(const char *word, const char *prefix) {
+    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    if (strncmp(word, prefix, strlen(prefix)) != 0 || word[strspn(word, LETTERS)])
+        return false;
+    const char *vendor = word + strlen(prefix);
+    const char *rest = strchr(vendor, '_');
+    return rest && rest > vendor && rest[1];
+}
+
+void manifest_check_extensions(const Manifest *manifest) {
+    const bool is_gles = manifest->backend->language == LANGUAGE_GLSL;
+    char word[WORD_SIZE];
+    for (const char *rest = manifest->binding.row.features; next_word(&rest, word);)
+        if (is_gles ? !is_extension_name(word, "GL_")
+                    : !is_extension_name(word, "cl_") && !is_extension_name(word, "cles_"))
+            node_fail(node_get(manifest->document, "features"),
+                      "features: '%s' cannot name an extension of %s; those are like %s", word,
+                      manifest->backend->api, is_gles ? "GL_OES_texture_buffer" : "cl_khr_fp16");
+}
