@@ -164,10 +164,12 @@ def test_features_reach_the_compiler_and_a_missing_one_is_a_skip(programs):
     need("NEON")
     programs.write("k.c", DOT + FLOOR_C)
     text = manifest(FLOOR, backend="NEON", features="i8mm dotprod")
-    assert_passes(check(programs, text, FLOOR_CASE))
+    outcome = check(programs, text, FLOOR_CASE)
+    assert_passes(outcome)
+    (name,) = outcome.tests
     for env in ({"QEMU_CPU": "cortex-a76"}, {"ASSAY_HIDE_FEATURES": "i8mm"}):
         if platform.machine() == "x86_64" or "QEMU_CPU" not in env:
-            test = check(programs, text, FLOOR_CASE, env=env).only()
+            test = check(programs, text, FLOOR_CASE, "--filter=^NEON/", env=env).tests[name]
             assert (test["status"], test["reason"]) == ("skipped", "this CPU lacks i8mm")
     for name, advice in (("i8m", "did you mean i8mm"), ("avx2", "no aarch64 CPU")):
         outcome = check(programs, manifest(FLOOR, backend="NEON", features=name), FLOOR_CASE)

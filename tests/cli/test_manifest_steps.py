@@ -106,7 +106,7 @@ def test_a_result_that_is_remembered_in_kept_memory_fails(programs):
     outcome = check_floor(
         programs,
         keep="{last: src_count * 4, calls: 4}",
-        prepare="*(int *)calls = 0;",
+        prepare="memset(calls, 0, 4);",
         run=block(
             "if (!(*(int *)calls)++) round_down(last, src, src_count);",
             "memcpy(dst, last, src_count * 4);",
@@ -169,7 +169,7 @@ def test_sources_with_the_same_static_names_need_no_header(programs):
 
 def test_prepare_goes_with_entry_and_args_too(programs):
     programs.write("k.c", FLOOR_C.replace("int count", "const int *n").replace("< count", "< *n"))
-    text = manifest(FLOOR, keep="{n: 4}", prepare="*(int *)n = src_count;", args="[dst, src, n]")
+    text = manifest(FLOOR, keep="{n: 4}", prepare="memcpy(n, &src_count, 4);", args="[dst, src, n]")
     assert_passes(check(programs, text, FLOOR_CASE))
 
 
@@ -262,6 +262,8 @@ double many(int a, float b, long c, double d, enum Way way, const float x[static
         ({"run": "round_down(dst, src, src_count"}, ["k.yaml:6: run:"]),
         ({"run": "rund_down(dst, src, src_count);"}, ["k.yaml:6: run: a function has no prototype"]),
         ({"run": "[a, b]"}, ["k.yaml:6: run: on a CPU it is C"]),
+        ({"run": "*(dst) = 1;"}, ["k.yaml:6:", "KEY: |"]),
+        ({"run": "dst[0] = src_count ? 1 : 0;"}, ["k.yaml:6:", "KEY: |"]),
         ({"run": ""}, ["k.yaml:6: run is empty"]),
         ({"entry": "round_down"}, ["'entry' is for one call"]),
         ({"keep": "{p: Q * 4}"}, ["k.yaml:8: keep: it does not compile", "Q"]),

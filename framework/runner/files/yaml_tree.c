@@ -52,6 +52,11 @@ static yaml_event_t next_event(Reader *reader) {
         die("%s:%zu: YAML cannot start with this character: indent with spaces, not tabs, and put "
             "quotes round a value that starts with @, %% or `",
             reader->file, parser->problem_mark.line + 1);
+    if (strstr(parser->problem, "mapping values are not allowed") ||
+        text_equal(parser->context, "while scanning an alias"))
+        die("%s:%zu: %s; check the indentation. A value that holds ': ' or starts with * needs "
+            "quotes, or a line of its own under 'KEY: |'",
+            reader->file, parser->problem_mark.line + 1, parser->problem);
     if (parser->context)
         die("%s:%zu: %s (%s that starts on line %zu)", reader->file, parser->problem_mark.line + 1,
             parser->problem, parser->context, parser->context_mark.line + 1);

@@ -226,6 +226,15 @@ static void read_error_model(Manifest *manifest) {
                   suggest_word(models, node->text));
 }
 
+static void check_cpu_feature(Manifest *manifest, const Node *node, const char *name) {
+    const char *fault = feature_check(manifest->backend->architecture, name);
+    if (fault)
+        node_fail(node, "features: %s", fault);
+    const char *present = hosts.all[manifest->host].facts->features;
+    if (!manifest->absence && find_word(present, feature_usual_name(name)) < 0)
+        manifest->absence = keep_forever(text_format("this CPU lacks %s", name));
+}
+
 // A list, or one text that is parted at blanks and commas.
 static void read_features(Manifest *manifest) {
     const Node *node = node_get(manifest->document, "features");
@@ -233,11 +242,8 @@ static void read_features(Manifest *manifest) {
     for (int i = 0; i < node_item_count(node); i++) {
         char *text = keep_forever(text_copy(node_text(node_item(node, i), "features")));
         for (char *rest = text, *word; (word = strsep(&rest, " ,\t\n"));) {
-            const char *fault = *word && !backend_is_device(manifest->backend)
-                                    ? feature_check(manifest->backend->architecture, word)
-                                    : NULL;
-            if (fault)
-                node_fail(node_item(node, i), "features: %s", fault);
+            if (*word && !backend_is_device(manifest->backend))
+                check_cpu_feature(manifest, node_item(node, i), word);
             if (*word)
                 text_append(&features, " ", "%s", word);
         }

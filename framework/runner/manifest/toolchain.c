@@ -178,7 +178,9 @@ static void set_usual_flags(Compilation *work) {
     }
     manifest->usual_flags = keep_forever(usual);
     // Each step gets flags that only another needs, of which clang would warn.
-    work->c_flags = text_format("-Wno-unused-command-line-argument %s", usual);
+    const bool is_clang = strstr(manifest->compiler, "clang") != NULL;
+    work->c_flags =
+        text_format("%s%s", is_clang ? "-Wno-unused-command-line-argument " : "", usual);
     work->cxx_flags = text_copy(work->c_flags);
     work->link_flags = text_copy(work->c_flags);
 }
@@ -187,8 +189,8 @@ void toolchain_open(Compilation *work) {
     work->shell = text_copy("CDPATH= cd --");
     command_add(&work->shell, work->manifest->folder);
     work->draft = cache_path(keep_forever(text_format("%d.part", (int)getpid())));
-    set_usual_flags(work);
     choose_compiler(work);
+    set_usual_flags(work);
     read_flags(work);
 }
 
