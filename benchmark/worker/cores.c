@@ -1,8 +1,8 @@
 #include "benchmark/worker/cores.h"
 
 #include "benchmark/requests.h"
+#include "benchmark/worker/topology.h"
 #include "core/base.h"
-#include "core/files.h"
 #include "worker/arch/arch.h"
 
 #include <math.h>
@@ -12,47 +12,8 @@
 
 enum { CHAIN_ROUNDS = 4000, CHAIN_TRIES = 4 };
 
-// Cores of one type differ a little in their top speed.
-static const double SAME_TYPE = 0.9;
-
 static cpu_set_t outside_core;
 static bool inside_core;
-
-static char *core_file(int core, const char *name) {
-    char *path = text_format("/sys/devices/system/cpu/cpu%d/%s", core, name);
-    char *line = read_first_line(path);
-    free(path);
-    return line;
-}
-
-static long core_number(int core, const char *name) {
-    char *line = core_file(core, name);
-    const long number = line ? strtol(line, NULL, 10) : -1;
-    free(line);
-    return number;
-}
-
-static double core_strength(int core) {
-    const long capacity = core_number(core, "cpu_capacity");
-    return fmax((double)capacity, 1) *
-           fmax((double)core_number(core, "cpufreq/cpuinfo_max_freq"), 1);
-}
-
-// Leaves all the cores if too few of the fastest are left for the threads.
-static void keep_fastest(cpu_set_t *cores, int threads) {
-    double strengths[CPU_SETSIZE];
-    double best = 0;
-    for (int core = 0; core < CPU_SETSIZE; core++) {
-        strengths[core] = CPU_ISSET(core, cores) ? core_strength(core) : 0;
-        best = fmax(best, strengths[core]);
-    }
-    cpu_set_t fastest = *cores;
-    for (int core = 0; core < CPU_SETSIZE; core++)
-        if (strengths[core] < SAME_TYPE * best)
-            CPU_CLR(core, &fastest);
-    if (CPU_COUNT(&fastest) >= threads)
-        *cores = fastest;
-}
 
 char *handle_pin(Wire *request, Wire *reply) {
     (void)reply;
@@ -62,7 +23,7 @@ char *handle_pin(Wire *request, Wire *reply) {
     for (int core; (core = wire_get_int(request)) >= 0;)
         CPU_SET(core, &cores);
     if (CPU_COUNT(&cores) == 0 && sched_getaffinity(0, sizeof cores, &cores) == 0)
-        keep_fastest(&cores, threads);
+        keep_fastest_cores("/sys", &cores, threads);
     cpu_set_t granted;
     CPU_ZERO(&granted);
     if (sched_setaffinity(0, sizeof cores, &cores) == 0)
@@ -104,9 +65,10 @@ static double measure_mhz(void) {
 char *handle_core(Wire *request, Wire *reply) {
     core_enter(wire_get_int(request));
     const int core = sched_getcpu();
-    CoreState state = {measure_mhz(), core_number(core, "thermal_throttle/core_throttle_count")};
+    CoreState state = {measure_mhz(),
+                       core_number("/sys", core, "thermal_throttle/core_throttle_count")};
     core_leave();
-    char *governor = core_file(core, "cpufreq/scaling_governor");
+    char *governor = core_file("/sys", core, "cpufreq/scaling_governor");
     snprintf(state.governor, sizeof state.governor, "%s", governor ? governor : "unknown");
     free(governor);
     WIRE(reply, state);
