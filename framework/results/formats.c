@@ -36,7 +36,7 @@ static void put_test_case(FILE *file, const Result *result) {
     put_xml(file, result->op);
     fputs("\" name=\"", file);
     put_xml(file, result->name);
-    fputs("\">", file);
+    fprintf(file, "\" time=\"%.6f\">", result->seconds.value);
     const char *tag = status == STATUS_SKIPPED  ? "skipped"
                       : status == STATUS_FAILED ? "failure"
                                                 : "error";

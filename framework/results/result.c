@@ -125,6 +125,7 @@ static const Field RESULT_FIELDS[] = {
     {"batch", MEMBER(Result, batch)},
     {"instructions", MEMBER(Result, instructions)},
     {"threads_used", MEMBER(Result, threads_used)},
+    {"seconds", MEMBER(Result, seconds)},
     {"sampling_seconds", MEMBER(Result, sampling_seconds)},
     {"timer", MEMBER(Result, timer)},
     {"cache", MEMBER(Result, cache)},

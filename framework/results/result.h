@@ -73,7 +73,8 @@ typedef struct {
     char *tuning;
     char *fingerprint, *basis;
     Texts errors, expected_errors, infos, flags;
-    OptionalInt machine; // its place among the machines of a merged run
+    OptionalInt machine;  // its place among the machines of a merged run
+    OptionalReal seconds; // an even share of what its case took, among the kernels that ran
 
     // From validation.
     char *reason, *rerun;

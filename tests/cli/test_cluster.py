@@ -82,3 +82,14 @@ def test_a_job_array_and_its_merge_give_the_whole_run(programs, slurm):
     merged = json.loads((programs.folder / "à b/all.json").read_text())
     assert merged["tests"].keys() == programs.validation(*FLAGS).with_status("passed").keys()
     assert_refused(programs.run(*command), "holds the results of an earlier run")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cpus"), [((), 1), (("--threads=3",), 3), (("--threads", 2, "--jobs", 4), 8)]
+)
+def test_a_shard_asks_for_the_cpus_that_it_will_use(programs, flags, cpus):
+    programs.write("bin/sbatch", '#!/bin/sh\necho "$*" >>asked\necho 1\n').chmod(0o755)
+    command = (ROOT / "tools/cluster", 2, "out", BUILD / "assay-validation", *FLAGS, *flags)
+    outcome = programs.run(*command, env={"PATH": f"{programs.folder}/bin:{os.environ['PATH']}"})
+    assert outcome.status == 0, outcome.err
+    assert f"--cpus-per-task={cpus} " in (programs.folder / "asked").read_text()

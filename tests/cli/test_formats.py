@@ -129,6 +129,8 @@ def test_junit_leaves_out_the_reference(written):
     assert (int(suite.get("tests")), int(suite.get("failures"))) == (len(cases), 1)
     name, test = of_variant(outcome, "wrong")
     assert test["rerun"] in cases[name].text
+    times = {case.get("name"): float(case.get("time")) for case in suite}
+    assert times == {name: outcome.tests[name]["seconds"] for name in cases}
 
 
 def test_google_benchmarks_tool_compares_two_files(written, tmp_path):

@@ -32,6 +32,17 @@ void jobs_debug_host(int host) {
     debugged_host = host;
 }
 
+// Kernels share their case's data and answers, and are timed in turns.
+static void share_time(const Case *test, int64_t ns) {
+    int running = 0;
+    for (int i = 0; i < test->row_count; i++)
+        running += !test->rows[i].absence;
+    const int64_t microseconds = ns / 1000 / assay_max(running, 1);
+    for (int i = 0; i < test->row_count; i++)
+        if (!test->rows[i].absence)
+            test->rows[i].result->seconds = optional_real((double)microseconds / 1e6);
+}
+
 static void run_slot(const Jobs *jobs, Link *links, Slot *slot) {
     Case *test = &slot->test;
     if (journal_recall(test))
@@ -45,7 +56,9 @@ static void run_slot(const Jobs *jobs, Link *links, Slot *slot) {
         link_stop(&links[debugged_host]);
         links[debugged_host].debugged = true;
     }
+    const int64_t start = clock_ns();
     jobs->run_case(links, test);
+    share_time(test, clock_ns() - start);
     report_journal(test);
 }
 
