@@ -106,13 +106,18 @@ const char *feature_usual_name(const char *name) {
     return name;
 }
 
-char *feature_check(const char *architecture, const char *name) {
+char *feature_names(const char *architecture) {
     char *names = NULL;
     if (!architecture || text_equal(architecture, "aarch64"))
         names = text_format("%s %s", ARM_CAPABILITIES[0], ARM_CAPABILITIES[1]);
     for (const X86Feature *feature = X86_FEATURES; feature->name; feature++)
         if (!architecture || text_equal(architecture, "x86_64"))
             text_append(&names, " ", "%s", feature->name);
+    return names;
+}
+
+char *feature_check(const char *architecture, const char *name) {
+    char *names = feature_names(architecture);
     char *message = NULL;
     if (find_word(names, feature_usual_name(name)) < 0) {
         char *advice = suggest_word(names, name);

@@ -26,7 +26,10 @@ extern const X86Feature X86_FEATURES[];
 // The name in /proc/cpuinfo of a feature that may also have another, such as "dotprod".
 const char *feature_usual_name(const char *name);
 
-// Returns a message, to be freed, unless the architecture has such a feature. NULL stands for any.
+// Those that the architecture may have, parted by spaces and to be freed. NULL stands for any.
+char *feature_names(const char *architecture);
+
+// Returns a message, to be freed, unless the name is among those.
 char *feature_check(const char *architecture, const char *name);
 
 // What lets a compiler for the architecture use the backend and the features. To be freed; or NULL.

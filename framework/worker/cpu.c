@@ -45,6 +45,16 @@ bool assay_cpu_has(const char *features) {
     return !find_missing(features, missing);
 }
 
+char *cpu_check_features(const AssayKernel *kernel) {
+    const Backend *backend = backend_named(kernel->backend);
+    char *message = NULL;
+    char name[WORD_SIZE];
+    for (const char *rest = backend_is_device(backend) ? NULL : kernel->features;
+         !message && next_word(&rest, name);)
+        message = feature_check(NULL, name);
+    return message;
+}
+
 char *cpu_why_unable(const AssayKernel *kernel) {
     const Backend *backend = backend_named(kernel->backend);
     char missing[WORD_SIZE];

@@ -7,6 +7,9 @@
 // Why this CPU cannot run the kernel, to be freed; or NULL.
 char *cpu_why_unable(const AssayKernel *kernel);
 
+// Returns a message, to be freed, if the kernel names a feature that no CPU has.
+char *cpu_check_features(const AssayKernel *kernel);
+
 // The CPU's model, and the features that kernels may ask for. To be freed.
 char *cpu_name(void);
 char *cpu_features(void);

@@ -50,12 +50,14 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
     Wire notice = {.bytes = room, .capacity = sizeof room, .type = NOTICE_CRASH};
     const StrayAccess stray_access = buffers_peek_stray_access();
     wire_put_int(&notice, signal_number);
+    void *const fault = arch_program_counter(state);
+    if (signal_number == SIGILL)
+        wire_raw(&notice, fault, sizeof(uint32_t));
     wire_put_text(&notice, context);
     wire_put_text(&notice, stray_access.buffer ? stray_access.buffer->name : NULL);
 
     void *frames[MAX_FRAMES];
     const int count = backtrace(frames, MAX_FRAMES);
-    void *const fault = arch_program_counter(state);
     put_frame(&notice, fault);
     bool past_handler = false;
     for (int i = 0; i < count; i++) {

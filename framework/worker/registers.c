@@ -77,29 +77,40 @@ static void report_unrestored(const RegisterCall *call, uint32_t changed) {
     free(names);
 }
 
+// The other state comes first: in SME's streaming mode little else may run, and entering that mode
+// has changed the registers.
+static void run_checked(RegisterCall *call) {
+    const uint64_t other = other_state_note();
+    const uint32_t changed = call_with_rubbish(call, present_rubbish);
+    const char *fault = other_state_check(other);
+    if (fault)
+        problem_report(STATUS_FAILED, "%s", fault);
+    if (changed)
+        report_unrestored(call, changed);
+}
+
 void register_call_run(RegisterCall *call) {
-    const uint32_t changed = register_checks.is_under_way ? call_with_rubbish(call, present_rubbish)
-                                                          : call_with_sentinels(call);
+    if (register_checks.is_under_way) {
+        run_checked(call);
+        return;
+    }
+    const uint32_t changed = call_with_sentinels(call);
     if (changed)
         report_unrestored(call, changed);
 }
 
 void register_call_check(RegisterCall *call, Rubbish rubbish) {
     const uint64_t control = float_control();
-    const uint64_t other = other_state_note();
     // glibc fills new memory with the complement of the low byte.
     mallopt(M_PERTURB, PERTURB_ON | (uint8_t)~rubbish.byte);
     present_rubbish = rubbish;
     register_checks.inner_calls = 0;
     register_checks.is_under_way = true;
-    register_call_run(call);
-    const char *fault = other_state_check(other);
+    run_checked(call);
     register_checks.is_under_way = false;
     mallopt(M_PERTURB, 0);
     if (float_control() != control) {
         set_float_control(control);
-        fault = "does not restore the floating-point control register";
+        problem_report(STATUS_FAILED, "does not restore the floating-point control register");
     }
-    if (fault)
-        problem_report(STATUS_FAILED, "%s", fault);
 }

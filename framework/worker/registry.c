@@ -72,6 +72,7 @@ static void append_kernel(const Kernel *kernel) {
 
 void registry_add_kernel(const Kernel *kernel) {
     const AssayKernel *row = &kernel->row;
+    char *unknown_feature = cpu_check_features(row);
     if (!is_plain_name(row->op) || !is_plain_name(row->backend) || !is_plain_name(row->variant))
         refuse("a kernel needs an operator, a backend and a variant, each of 1 to %d characters "
                "with no '/', '@' or blank",
@@ -87,11 +88,14 @@ void registry_add_kernel(const Kernel *kernel) {
             row->backend, row->op, row->variant);
     else if ((unsigned)row->work > ASSAY_MORE_WORK)
         refuse("%s/%s/%s: work must be one of AssayWork", row->backend, row->op, row->variant);
+    else if (unknown_feature)
+        refuse("%s/%s/%s: %s", row->backend, row->op, row->variant, unknown_feature);
     else if (row->align < 0 || row->align > 4096 || (row->align & (row->align - 1)))
         refuse("%s/%s/%s: align must be a power of two up to 4096", row->backend, row->op,
                row->variant);
     else
         append_kernel(kernel);
+    free(unknown_feature);
 }
 
 void registry_end_bundled(void) {

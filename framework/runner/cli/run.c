@@ -1,11 +1,11 @@
 #include "runner/cli/run.h"
 
-#include "core/backend.h"
 #include "core/fingerprint.h"
 #include "results/journal.h"
 #include "runner/cases/tunings.h"
 #include "runner/cli/interruption.h"
 #include "runner/cli/jobs.h"
+#include "runner/cli/requirements.h"
 #include "runner/cli/unusable.h"
 #include "runner/files/text_map.h"
 
@@ -67,38 +67,6 @@ static noreturn void refuse_empty_selection(long unfiltered) {
     if (!causes)
         die("no kernel supports any of these cases");
     die("no case matches %s; --list-tests --mode=all shows them all", causes);
-}
-
-// Why the backend has no kernel that can run, or NULL.
-static const char *backend_absence(const char *backend) {
-    const char *absence = "no worker has a kernel for it";
-    char *known = backend_names(NULL, " ");
-    for (int i = 0; i < catalogue.operator_count; i++) {
-        for (int j = 0; j < catalogue.operators[i]->kernel_count && absence; j++) {
-            const Entry *kernel = catalogue.operators[i]->kernels[j];
-            if (find_word(known, kernel->row.backend) < 0)
-                text_append(&known, " ", "%s", kernel->row.backend);
-            if (strcasecmp(kernel->row.backend, backend) == 0)
-                absence = entry_absence(kernel);
-        }
-    }
-    if (find_word(known, backend) < 0)
-        die("--require: unknown backend '%s'%s", backend, suggest_word(known, backend));
-    free(known);
-    return absence;
-}
-
-// A line for each required backend that is absent, to be freed; or NULL.
-static char *find_missing_backends(void) {
-    char *list = settings.require ? text_copy(settings.require) : NULL;
-    char *missing = NULL;
-    for (char *rest = list, *backend; (backend = strsep(&rest, ", "));) {
-        const char *absence = *backend ? backend_absence(backend) : NULL;
-        if (absence)
-            text_append(&missing, "\n", "%s is required, but %s", backend, absence);
-    }
-    free(list);
-    return missing;
 }
 
 static void prepare_debugging(const Census *census) {
@@ -165,7 +133,7 @@ int run_cases(const RunSpec *spec) {
         die("--resume goes with neither --fuzz nor --self-check");
     if (!spec->is_endless && !spec->judges_suites)
         journal_open();
-    char *missing = find_missing_backends();
+    char *missing = requirements_find_missing();
     Census census = {.operators = text_map_create()};
     const long unfiltered = selection_walk(spec->source, count_case, &census);
     if (census.rows == 0)

@@ -2,10 +2,12 @@
 
 #include "config.h"
 #include "core/base.h"
+#include "runner/workers/illegal_instructions.h"
 #include "runner/workers/process.h"
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,15 +56,24 @@ static const char *name_frame(const char *module, const char *symbol, uint64_t o
     return text;
 }
 
-char *describe_crash(Wire *notice, const char *architecture) {
+char *describe_crash(Wire *notice, const Machine *machine) {
+    const char *architecture = machine ? machine->architecture : NULL;
     // In place of a signal, the worker may give a cause, such as a sanitizer's summary.
     const int signal_number = wire_get_int(notice);
     char *text = text_format("crashed: %s",
                              signal_number ? strsignal(signal_number) : wire_get_text(notice));
+    uint32_t instruction = 0;
+    if (signal_number == SIGILL)
+        WIRE(notice, instruction);
     const char *context = wire_get_text(notice);
     const char *overrun = wire_get_text(notice);
     if (overrun)
         text_append(&text, ", ", "after running far outside %s", overrun);
+    char *advice =
+        instruction && machine ? explain_illegal_instruction(machine, instruction) : NULL;
+    if (advice)
+        text_append(&text, "\n", "%s", advice);
+    free(advice);
     if (context)
         text_append(&text, "\n", "seen %s", context);
     for (const char *module; (module = wire_get_text(notice));) {

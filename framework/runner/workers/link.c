@@ -136,7 +136,7 @@ static Status exchange(Link *link, const Wire *request, double timeout) {
     const int status = reap(link, result == WIRE_CLOSED ? END_SECONDS : 0);
     free(link->fault);
     if (result == WIRE_DONE)
-        link->fault = describe_crash(&link->reply, link->host->architecture);
+        link->fault = describe_crash(&link->reply, link->host->facts);
     else if (result == WIRE_LATE)
         link->fault = text_format("did not finish within %.3g s", timeout);
     else if (result == WIRE_GARBLED)

@@ -66,12 +66,27 @@ int vector_register_set(void) {
     return getauxval(AT_HWCAP) & HWCAP_SVE ? SET_SVE : SET_NEON;
 }
 
-// NEON and SVE have no such state.
+enum { HWCAP2_HAS_SME = 1 << 23, STREAMING_MODE = 1, ZA_STORAGE = 2 };
+
+// SVCR, which older assemblers know only by its numbers.
+#define SME_CONTROL "S3_3_C4_C2_2"
+
+// Gives the bits that a callee must leave clear.
 uint64_t other_state_note(void) {
-    return 0;
+    return getauxval(AT_HWCAP2) & HWCAP2_HAS_SME ? STREAMING_MODE | ZA_STORAGE : 0;
 }
 
 const char *other_state_check(uint64_t noted) {
-    (void)noted;
-    return NULL;
+    uint64_t state = 0;
+    if (noted)
+        __asm__ volatile("mrs %0, " SME_CONTROL : "=r"(state));
+    if (!(state & noted))
+        return NULL;
+    // Leaving streaming mode zeroes the vector registers.
+    __asm__ volatile("msr " SME_CONTROL ", xzr"
+                     :
+                     :
+                     : "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15");
+    return state & STREAMING_MODE ? "returns in streaming mode; it needs an smstop"
+                                  : "leaves ZA on; it needs an smstop";
 }

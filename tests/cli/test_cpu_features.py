@@ -1,0 +1,95 @@
+"""CPU features: demanding them, missing them, and the state that they bring."""
+
+import pytest
+from manifests import (
+    FLOOR,
+    FLOOR_C,
+    FLOOR_CASE,
+    assert_fails,
+    assert_refused,
+    can_run,
+    check,
+    manifest,
+    need,
+    on_x86,
+)
+
+ARM = {
+    "asimddp": ["sdot v0.4s, v1.16b, v2.16b", "udot v0.2s, v1.8b, v2.4b[3]"],
+    "i8mm": [
+        "ummla v0.4s, v1.16b, v2.16b",
+        "usdot v0.4s, v1.16b, v2.16b",
+        "sudot v0.4s, v1.16b, v2.4b[1]",
+    ],
+    "bf16": [
+        "bfmmla v0.4s, v1.8h, v2.8h",
+        "bfmlalt v0.4s, v1.8h, v2.8h",
+        "bfdot v0.4s, v1.8h, v2.2h[1]",
+        "bfcvtn v0.4h, v1.4s",
+    ],
+    "asimdhp": ["fmla v0.8h, v1.8h, v2.8h", "frintm v0.8h, v1.8h", "fmul v0.8h, v1.8h, v2.h[5]"],
+    "fphp": ["fadd h0, h1, h2"],
+    "asimdfhm": ["fmlal v0.4s, v1.4h, v2.4h", "fmlsl2 v0.4s, v1.4h, v2.4h"],
+    "asimdrdm": ["sqrdmlah v0.4s, v1.4s, v2.4s"],
+    "atomics": ["ldadd w2, w3, [x0]", "casal x2, x3, [x0]"],
+    "sve": ["ptrue p0.s"],
+    "sme": ["smstart", "rdsvl x3, 1", "zero {za}"],
+}
+ARCH = ".arch armv9-a+i8mm+bf16+fp16fml+sme\n"
+
+
+def crashes(programs, backend, header, instructions, env=None):
+    """The errors of a kernel for each instruction."""
+    source = "".join(f".globl k{i}\nk{i}: {text}\nret\n" for i, text in enumerate(instructions))
+    programs.write("k.s", header + source)
+    text = "---\n".join(
+        manifest(FLOOR, backend=backend, source="k.s", variant=f"mine{i}", entry=f"k{i}")
+        for i in range(len(instructions))
+    )
+    outcome = check(programs, text, FLOOR_CASE, env=env)
+    errors = {test["variant"]: " ".join(test["errors"]) for test in outcome.tests.values()}
+    return [errors[f"mine{i}"] for i in range(len(instructions))]
+
+
+@on_x86
+def test_an_illegal_instruction_names_the_feature_that_it_needs(programs):
+    need("NEON")
+    pairs = [(feature, text) for feature, texts in ARM.items() for text in texts]
+    instructions = [text for _, text in pairs]
+    *errors, undefined = crashes(
+        programs, "NEON", ARCH, [*instructions, "udf 0"], {"QEMU_CPU": "cortex-a53"}
+    )
+    for (feature, text), error in zip(pairs, errors, strict=True):
+        assert f"may need {feature}, which" in error, text
+    assert "Illegal instruction" in undefined and "may need" not in undefined
+
+
+@on_x86
+def test_avx512_on_a_cpu_without_it_is_named(programs):
+    if can_run("AVX512"):
+        pytest.skip("needs a CPU without AVX-512")
+    texts = ["vaddps %zmm0, %zmm1, %zmm2", "ldtilecfg (%rsi)", "tdpbssd %tmm0, %tmm1, %tmm2"]
+    for error, feature in zip(crashes(programs, "CPU", "", texts), ["avx512f", "amx_", "amx_"]):
+        assert f"may need {feature}" in error
+
+
+@on_x86
+@pytest.mark.parametrize(
+    ("start", "words"), [("smstart za", "leaves ZA on"), ("smstart sm", "streaming mode")]
+)
+def test_a_kernel_must_turn_sme_off(programs, start, words):
+    need("NEON")
+    last = f'    __asm__ volatile(".arch armv9-a+sme\\n{start}");\n}}\n'
+    programs.write("k.c", FLOOR_C.removesuffix("}\n") + last)
+    assert_fails(check(programs, manifest(FLOOR, backend="NEON"), FLOOR_CASE), words)
+
+
+@on_x86
+def test_require_demands_a_feature(programs):
+    need("NEON")
+    flags = (FLOOR_CASE, "--filter=^NEON/", "--require=NEON,dotprod,i8mm")
+    assert programs.validation(*flags).status == 0
+    outcome = programs.validation(*flags, env={"QEMU_CPU": "cortex-a76"})
+    assert outcome.status == 1
+    assert outcome.results["errors"] == ["i8mm is required, but no worker's CPU has it"]
+    assert_refused(programs.validation(FLOOR_CASE, "--require=i8m"), "did you mean i8mm")
