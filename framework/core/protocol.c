@@ -40,6 +40,7 @@ void wire_operator(Wire *wire, AssayOperator *op) {
     for (int i = 0; i < ASSAY_MAX_AXES; i++)
         wire_text(wire, &op->axes[i]);
     wire_text(wire, &op->error_models);
+    wire_text(wire, &op->size_formulas);
     WIRE(wire, op->nan_rule);
     wire_expect(wire, (unsigned)op->nan_rule <= ASSAY_NAN_UNDEFINED);
 }

@@ -5,6 +5,7 @@
 #include "runner/files/json.h"
 #include "runner/files/json_stream.h"
 #include "tools/assay/commands.h"
+#include "tools/assay/forms/form_text.h"
 
 #include <stdlib.h>
 
@@ -69,21 +70,12 @@ static void print_param(const AssayParam *param) {
     printf(param->preset ? "; default %s\n" : "\n", param->preset);
 }
 
-static void print_in_full(const Operator *entry) {
+static void print_in_full(const Operator *entry, const TensorForms *forms) {
     const AssayOperator *op = &entry->op;
     printf("%s\n  %s\n\nParameters\n", op->name, op->meaning ? op->meaning : "");
     for (int i = 0; i < operator_param_count(op); i++)
         print_param(&op->params[i]);
-    puts("\nTensors");
-    for (int i = 0; i < operator_tensor_count(op); i++) {
-        const AssayOperand *tensor = &op->tensors[i];
-        printf("  %-16s%s", tensor->name, tensor->role == ASSAY_INPUT ? "input" : "output");
-        if (tensor->columns)
-            printf("; rows of %s", tensor->columns);
-        if (tensor->counter)
-            printf(", counted by %s", tensor->counter);
-        printf(tensor->in_place ? "; may be the same memory as %s\n" : "\n", tensor->in_place);
-    }
+    forms_print(op, forms);
     if (op->error_models)
         printf("\nError models\n  %s\n", op->error_models);
     if (op->nan_rule != ASSAY_NAN_EXACT)
@@ -107,32 +99,43 @@ static void print_in_brief(const Operator *entry) {
     free(backends);
 }
 
+static void show_one(const Operator *op, bool as_json) {
+    TensorForms forms = tensor_forms_find(op);
+    if (as_json) {
+        json_t *described = describe(op);
+        forms_describe(described, &forms);
+        json_print(stdout, described);
+    } else {
+        print_in_full(op, &forms);
+    }
+    tensor_forms_free(&forms);
+}
+
+static void show_all(bool as_json) {
+    json_t *all = as_json ? json_array() : NULL;
+    for (int i = 0; i < catalogue.operator_count; i++)
+        if (as_json)
+            json_array_append_new(all, describe(catalogue.operators[i]));
+        else
+            print_in_brief(catalogue.operators[i]);
+    if (as_json)
+        json_print(stdout, all);
+}
+
 int command_operators(int argc, char **argv) {
     bool as_json = false;
     const Option options[] = {{"json", NULL, "print JSON", .on = &as_json}, {0}};
-    const TextList names =
-        options_parse(argc, argv,
-                      "Usage: assay operators [NAME] [FLAGS]\nLists the operators, or gives one's "
-                      "parameters, tensors and kernels.",
-                      (const Option *const[]){options, WORKER_OPTIONS, NULL});
+    const TextList names = options_parse(
+        argc, argv,
+        "Usage: assay operators [NAME] [FLAGS]\nLists the operators, or gives one's "
+        "parameters, its kernels, and the type, shape\nand order in memory of each tensor.",
+        (const Option *const[]){options, WORKER_OPTIONS, NULL});
     if (names.count > 1)
         die("unexpected argument '%s'", names.items[1]);
     catalogue_open();
-    const Operator *named = names.count ? catalogue_demand(names.items[0], "operators") : NULL;
-    json_t *all = json_array();
-    for (int i = 0; i < catalogue.operator_count; i++) {
-        const Operator *op = catalogue.operators[i];
-        if (named && op != named)
-            continue;
-        if (as_json)
-            json_array_append_new(all, describe(op));
-        else if (named)
-            print_in_full(op);
-        else
-            print_in_brief(op);
-    }
-    if (as_json)
-        json_print(stdout, json_incref(named ? json_array_get(all, 0) : all));
-    json_decref(all);
+    if (names.count > 0)
+        show_one(catalogue_demand(names.items[0], "operators"), as_json);
+    else
+        show_all(as_json);
     return hosts_close() ? EXIT_SUCCESS : EXIT_CASE_FAILED;
 }

@@ -169,6 +169,11 @@ typedef struct {
 
     // The share of `flops` that is needed under an error model (NULL for the usual one), if not 1.
     double (*share_computed)(const void *args, const char *error_model);
+
+    // `assay operators` finds simple sizes for itself. These are formulas for it to try besides, as
+    // in "Blocks = (N + 2 * Halo) / Step; Rows = Blocks + 1". It shows one only if it fits
+    // `define`.
+    const char *size_formulas;
 } AssayOperator;
 
 // The error of an F32 sum of `terms` products, in any order and with or without fused
