@@ -261,7 +261,8 @@ void call_run_checked(const Call *call, Rubbish rubbish) {
 
 static bool is_only_input(const Call *call, const AssayTensor *tensor) {
     bool is_input = false;
-    for (int i = 0; i < call->instance->tensor_count; i++) {
+    // The roofline's calls have no instance.
+    for (int i = 0; call->instance && i < call->instance->tensor_count; i++) {
         if (call->tensors[i].data != tensor->data)
             continue;
         if (instance_has(call->instance, i, ASSAY_OUTPUT))

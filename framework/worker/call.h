@@ -14,11 +14,11 @@ typedef struct {
     char *data;
     size_t size;
     bool is_scratch;
+    size_t head;     // the bytes of canary before it
     uint16_t canary; // repeated on both sides of it
 
     // On a device.
-    void *handle; // starts at `data`
-    bool is_view; // that handle is not the buffer's own
+    void *handle; // starts at `data`, so with a `head` it is a view of the buffer
     AssayTensor *tensor;
 } Allocation;
 

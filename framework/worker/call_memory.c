@@ -21,12 +21,24 @@ static size_t tail_size(const Device *device, size_t size) {
     return (ALIGNMENT - size % ALIGNMENT) % ALIGNMENT;
 }
 
-// Those before it. On a device they need a view, which bundled kernels are spared.
-static size_t head_size(const Call *call, const Device *device) {
+// PoCL cannot make an image of a view, or copy one to an image.
+static bool can_be_view(const Binding *binding, const char *name) {
+    for (int i = 0; binding && i < binding->step_count; i++) {
+        const BoundStep *step = &binding->steps[i];
+        for (const BoundArg *arg = step->args; arg < step->args + step->arg_count; arg++)
+            if (arg->passing == PASS_IMAGE && arg->memory >= 0 &&
+                text_equal(binding->memories[arg->memory].name, name))
+                return false;
+    }
+    return binding && name;
+}
+
+// Those before it. On a device they need a view, which only a manifest's memory gets.
+static size_t head_size(const Call *call, const Device *device, const char *name) {
     if (!device)
         return ALIGNMENT;
-    const bool can_have_view = device->calls->create_view && !device->checks_bounds;
-    return can_have_view && call->kernel->is_outside ? DEVICE_MARGIN : 0;
+    const bool has_views = device->calls->create_view && !device->checks_bounds;
+    return has_views && can_be_view(call->kernel->binding, name) ? DEVICE_MARGIN : 0;
 }
 
 static int count_like(const Call *call, bool is_scratch) {
@@ -36,12 +48,12 @@ static int count_like(const Call *call, bool is_scratch) {
     return count;
 }
 
-static uint64_t scratch_key(const Call *call, const Device *device, size_t size) {
+static uint64_t scratch_key(const Call *call, const Device *device, size_t head, size_t size) {
     const uint64_t place = 1 + (uint64_t)count_like(call, true);
     // A device that checks bounds has buffers of exact sizes.
     if (call->sharing == SCRATCH_FOR_ALL && !(device && device->checks_bounds))
         return place;
-    const size_t layout[] = {head_size(call, device), size};
+    const size_t layout[] = {head, size};
     return call->sharing == SCRATCH_PRIVATE ? 0 : hash_bytes(place, layout, sizeof layout);
 }
 
@@ -58,11 +70,13 @@ typedef struct {
     size_t size;
 } Margin;
 
-static Margin margin_of(const Call *call, const Allocation *allocation, bool is_tail) {
-    const Device *device = allocation->buffer->device;
-    if (is_tail)
-        return (Margin){(ptrdiff_t)allocation->size, tail_size(device, allocation->size)};
-    return (Margin){-(ptrdiff_t)head_size(call, device), head_size(call, device)};
+static Margin head_of(const Allocation *allocation) {
+    return (Margin){-(ptrdiff_t)allocation->head, allocation->head};
+}
+
+static Margin tail_of(const Allocation *allocation) {
+    return (Margin){(ptrdiff_t)allocation->size,
+                    tail_size(allocation->buffer->device, allocation->size)};
 }
 
 static char canary_byte(const Allocation *allocation, ptrdiff_t place) {
@@ -93,24 +107,24 @@ static bool margin_is_intact(const Allocation *allocation, Margin margin) {
 
 Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scratch,
                           const char *name) {
-    const size_t head = head_size(call, device);
+    const size_t head = head_size(call, device, name);
     const size_t tail = tail_size(device, size);
-    const uint64_t key = is_scratch ? scratch_key(call, device, size) : 0;
+    const uint64_t key = is_scratch ? scratch_key(call, device, head, size) : 0;
     const char *kind = is_scratch ? "its scratch memory" : "its kept memory";
     Buffer *buffer = buffer_acquire(device, head + size + tail, key, name ? name : kind);
     if (!buffer)
         return NULL;
-    Allocation allocation = {buffer,
-                             device ? buffer->start + head : buffer->end - tail - size,
-                             size,
-                             is_scratch,
-                             choose_canary(call, device, is_scratch),
-                             buffer->handle};
-    allocation.is_view = device && head > 0;
-    if (allocation.is_view)
+    Allocation allocation = {.buffer = buffer,
+                             .data = device ? buffer->start + head : buffer->end - tail - size,
+                             .size = size,
+                             .is_scratch = is_scratch,
+                             .head = head,
+                             .canary = choose_canary(call, device, is_scratch),
+                             .handle = buffer->handle};
+    if (device && head > 0)
         allocation.handle = device->calls->create_view(buffer->handle, head, size + tail);
-    paint_margin(&allocation, margin_of(call, &allocation, false));
-    paint_margin(&allocation, margin_of(call, &allocation, true));
+    paint_margin(&allocation, head_of(&allocation));
+    paint_margin(&allocation, tail_of(&allocation));
     APPEND(call->allocations, call->allocation_count, allocation);
     return &call->allocations[call->allocation_count - 1];
 }
@@ -118,7 +132,7 @@ Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scrat
 void call_free_allocations(Call *call) {
     for (int i = 0; i < call->allocation_count; i++) {
         const Allocation *allocation = &call->allocations[i];
-        if (allocation->is_view && allocation->handle)
+        if (allocation->handle && allocation->head > 0)
             allocation->buffer->device->calls->free_buffer(allocation->handle);
         buffer_release(allocation->buffer);
         free(allocation->tensor);
@@ -157,10 +171,10 @@ void call_poison_scratch(const Call *call, int byte) {
 void call_check_allocations(const Call *call) {
     for (int i = 0; i < call->allocation_count; i++) {
         const Allocation *allocation = &call->allocations[i];
-        if (!margin_is_intact(allocation, margin_of(call, allocation, false)))
+        if (!margin_is_intact(allocation, head_of(allocation)))
             problem_report(STATUS_FAILED, "writes before the start of %s",
                            allocation->buffer->name);
-        if (!margin_is_intact(allocation, margin_of(call, allocation, true)))
+        if (!margin_is_intact(allocation, tail_of(allocation)))
             problem_report(STATUS_FAILED, "writes past the end of %s", allocation->buffer->name);
     }
 }
