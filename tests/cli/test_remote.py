@@ -17,11 +17,14 @@ ONE_LOST = ["passed", "passed", "crashed", "passed", "passed"]
 
 
 @pytest.fixture
-def board(programs, tmp_path_factory):
-    """The flag that reaches a folder which holds only the worker."""
-    programs.cache = programs.folder / "cache"
-    keys, home = tmp_path_factory.mktemp("keys"), tmp_path_factory.mktemp("board")
-    shutil.copy(WORKER, home)
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("board")
+
+
+@pytest.fixture
+def ssh(tmp_path_factory, home):
+    """The command that reaches the board, where commands start in `home`."""
+    keys = tmp_path_factory.mktemp("keys")
     for name in ("host", "user"):
         subprocess.run(
             ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", keys / name], check=True
@@ -30,6 +33,7 @@ def board(programs, tmp_path_factory):
         port = probe.getsockname()[1]
     settings = [f"AuthorizedKeysFile={keys}/user.pub", "StrictModes=no", "PidFile=none"]
     settings += [f"ListenAddress=127.0.0.1:{port}", f"HostKey={keys}/host", "UsePAM=yes"]
+    settings += [f'ForceCommand=cd {home} && eval "$SSH_ORIGINAL_COMMAND"']
     # As root, sshd needs this folder, which its service would have made.
     subprocess.run(["mkdir", "-p", "/run/sshd"], stderr=subprocess.DEVNULL, check=False)
     server = subprocess.Popen([SSHD, "-D", "-f", "/dev/null", *(f"-o{each}" for each in settings)])
@@ -41,12 +45,19 @@ def board(programs, tmp_path_factory):
         while subprocess.run([*ssh.split(), "true"], capture_output=True, check=False).returncode:
             assert server.poll() is None and time.monotonic() < deadline
             time.sleep(0.1)
-        # A real board cannot see what was compiled here.
-        start = f"rm -f {programs.cache}/*.so; cd {home} && SSHD_SESSION=$PPID exec ./assay-worker"
-        yield f"--worker={ssh} '{start}'"
+        yield ssh
     finally:
         server.terminate()
         server.wait()
+
+
+@pytest.fixture
+def board(programs, ssh, home):
+    """The flag that reaches a folder which holds only the worker."""
+    programs.cache = programs.folder / "cache"
+    shutil.copy(WORKER, home)
+    # A real board cannot see what was compiled here.
+    return f"--worker={ssh} 'rm -f {programs.cache}/*.so; SSHD_SESSION=$PPID exec ./assay-worker'"
 
 
 def floor_that_runs(command):
@@ -103,3 +114,31 @@ def test_the_android_worker_needs_no_library(programs):
     worker = f"--worker=qemu-aarch64 '{BUILD}/assay-worker-android'"
     flags = ("--filter=^NEON/", "--case=GEMM@M=33:N=17:K=9", "--threads=2")
     assert_passes(programs.validation(worker, *flags))
+
+
+@needs_sshd
+def test_a_board_gets_its_worker_once(programs, ssh, home):
+    programs.write("k.c", FLOOR_C)
+    copies = []
+    for _ in range(2):
+        assert_passes(check(programs, manifest(FLOOR), f"--worker={ssh}", CASES), 5)
+        (copy,) = (home / ".cache/assay").iterdir()
+        copies.append(copy.stat().st_ino)
+    assert copies[0] == copies[1] and copy.read_bytes() == WORKER.read_bytes()
+
+
+# It plays a phone whose /data/local/tmp is the present folder.
+ADB = """#!/bin/sh
+[ "$1 $2 $3 $4" = "-s phone shell -T" ] || { echo "error: no such device" >&2; exit 1; }
+script=$(echo "$5" | sed 's|/data/local/tmp|.|g; s|uname -m|echo aarch64|')
+case $script in ./*) exec qemu-aarch64 "$script" ;; *) exec sh -c "$script" ;; esac
+"""
+
+
+@on_x86
+@pytest.mark.parametrize("command", ["adb -s phone", "adb -s phone shell"])
+def test_a_phone_gets_the_static_worker(programs, command):
+    programs.write("adb", ADB).chmod(0o755)
+    flags = ("--filter=^NEON/", CASES)
+    assert_passes(programs.validation(f"--worker=./{command}", *flags), 5)
+    assert_refused(programs.validation("--worker=./adb -s other", *flags), "no such device")

@@ -7,6 +7,7 @@
 #include "results/record.h"
 #include "runner/cli/settings.h"
 #include "runner/files/sources.h"
+#include "runner/workers/boards.h"
 #include "runner/workers/libraries.h"
 #include "runner/workers/process.h"
 
@@ -64,6 +65,8 @@ static char *add_host(char *command, char *debug_command, bool is_baseline) {
 
 // A path with blanks in it names a program, though the shell would split it.
 static void add_native(const char *command, bool is_baseline) {
+    char *on_board = board_install_worker(command);
+    command = on_board ? on_board : command;
     const bool is_program = access(command, X_OK) == 0;
     char *path =
         is_program && !strchr(command, '/') ? text_format("./%s", command) : text_copy(command);
@@ -75,6 +78,7 @@ static void add_native(const char *command, bool is_baseline) {
     for (char *rest = words, *word; (word = strsep(&rest, " '\"=;"));)
         source_note(word);
     free(words);
+    free(on_board);
     const char *fault = add_host(quoted, debug, is_baseline);
     if (fault)
         die("%s", fault);
