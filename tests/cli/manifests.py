@@ -72,4 +72,4 @@ def assert_fails(outcome, words=""):
 def assert_refused(outcome, *phrases):
     assert outcome.status == 2, outcome.out + outcome.err
     for phrase in phrases:
-        assert phrase in outcome.err
+        assert phrase in outcome.err, outcome.err

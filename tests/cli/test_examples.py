@@ -17,7 +17,9 @@ def validate(programs, example, variant):
         ("CPU", "c/sgemm.yaml", "blas"),
         ("CPU", "packed/gemm.yaml", "packed"),
         ("CL", "opencl/sobel.yaml", "sampled"),
+        ("CL", "opencl/blur.yaml", "separable"),
         ("GLES", "gles/transpose.yaml", "shared"),
+        ("GLES", "gles/leaky_relu.yaml", "texture"),
     ],
 )
 def test_an_example_passes(programs, backend, example, variant):

@@ -190,9 +190,9 @@ def test_a_shader_may_leave_its_version_to_the_host(gles):
 
 def test_a_shader_compile_error_shows_the_compilers_message(gles):
     gles.write("k.comp", SHADER.replace("(enabled &&", "(enable &&"))
-    assert_refused(
-        check(gles, manifest(GLES), FLOOR_CASE), "k.comp does not compile", ":13(", "enable"
-    )
+    outcome = check(gles, manifest(GLES), FLOOR_CASE)
+    assert_refused(outcome, "k.comp does not compile", "enable")
+    assert "0:13(" in outcome.err or "0(13)" in outcome.err  # Mesa's form, or NVIDIA's
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_a_shader_compile_error_shows_the_compilers_message(gles):
         ({"buffers": "{3: src, 1: dts}"}, [":5: buffers", "did you mean dst?"]),
         ({"uniforms": UNIFORMS.replace("zero", "zreo")}, [":6: uniforms", "zero"]),
         ({"uniforms": UNIFORMS.replace(", src.height", "")}, [":6: uniforms", "takes 2 values"]),
-        ({"uniforms": "{size: src}"}, [":6: uniforms", "go in 'buffers'"]),
+        ({"uniforms": UNIFORMS.replace("zero: 0", "zero: src")}, [":6: uniforms", "go in 'buffers'"]),
         ({"local": "[8]"}, [":10: ", "no 'local'"]),
     ],
     ids=str,

@@ -105,7 +105,7 @@ static bool read_device_object(const Manifest *manifest, const Node *node, const
     arg->passing = strcasecmp(name, "local") == 0 ? PASS_LOCAL : PASS_SAMPLER;
     if (arg->passing == PASS_LOCAL)
         arg->parts[0] = manifest_expression(manifest, &inside, key);
-    else
+    else if (*inside.text)
         arg->sampler = manifest_read_sampler(manifest, &inside, key);
     return true;
 }

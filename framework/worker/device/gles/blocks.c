@@ -50,8 +50,9 @@ static void give_members(Block *block, const Launch *launch, Resource resource) 
     GLint *members = allocate((size_t)count, sizeof *members);
     gl.GetProgramResourceiv(resource.program, resource.interface, resource.index, 1,
                             &(GLenum){GL_ACTIVE_VARIABLES}, count, NULL, members);
-    size_t size = (size_t)assay_max(property_of(resource, GL_BUFFER_DATA_SIZE), 4);
-    char *bytes = allocate(size, 1);
+    size_t size = 0;
+    char *bytes = NULL;
+    bool is_open_ended = false;
     for (int i = 0; i < count && !problem_pending(); i++) {
         const Variable member = variable_describe(
             resource.program, is_storage ? GL_BUFFER_VARIABLE : GL_UNIFORM, (GLuint)members[i]);
@@ -62,8 +63,12 @@ static void give_members(Block *block, const Launch *launch, Resource resource) 
                            "%s: the shader's buffer at binding %u is not given",
                            launch->args_origin, block->binding);
         variable_store(&member, launch, &bytes, &size);
+        is_open_ended |= member.length == 0;
     }
-    block->own = gles_create_buffer(size);
+    // A driver rounds a block's size up, which would lengthen an array that has no size.
+    const size_t least = (size_t)assay_max(property_of(resource, GL_BUFFER_DATA_SIZE), 4);
+    block->size = is_open_ended ? (GLsizeiptr)size : 0;
+    block->own = gles_create_buffer(size > least ? size : least);
     block->name = block->own->name;
     gles_write_buffer(block->own, 0, bytes, size);
     free(bytes);

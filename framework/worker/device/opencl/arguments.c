@@ -121,7 +121,7 @@ static Initialised make_value(const Passage *passage) {
         const Initialised made =
             opencl_initialise(passage->launch, given, parameter->target, is_array);
         if (made.fault)
-            refuse(passage, "its numbers do not make one:\n%s", made.fault);
+            refuse(passage, "its numbers do not make one: %s", made.fault);
         return made;
     }
     const int width = parameter->scalar ? parameter->width : given->count;
@@ -151,6 +151,7 @@ static void set_given_numbers(const Passage *passage) {
     else if (!problem_pending())
         set_bytes(passage, value.bytes, value.size);
     free(value.bytes);
+    free(value.fault);
 }
 
 static const char *reason_for(Formats formats) {

@@ -1,5 +1,7 @@
 #include "worker/device/opencl/images.h"
 
+#include "worker/device/opencl/build.h"
+#include "worker/device/opencl/helper_kernel.h"
 #include "worker/problem.h"
 
 #include <inttypes.h>
@@ -43,6 +45,40 @@ static cl_image_format format_of(ImageFormat format) {
     return (cl_image_format){ORDERS[format.channels], TYPES[format.type]};
 }
 
+static bool probe_single_halves(void) {
+    static const Launch PROBE = {
+        .defines = "",
+        .source = "kernel void assay_probe(global float *value, read_only image2d_t image) {\n"
+                  "    *value = read_imagef(image, (int2)(1, 0)).x;\n"
+                  "}\n"};
+    uint16_t texels[16] = {[1] = assay_half_from_double(1.5)};
+    const cl_image_format format = {CL_R, CL_HALF_FLOAT};
+    const cl_image_desc description = {CL_MEM_OBJECT_IMAGE2D, ASSAY_COUNT(texels), 1};
+    cl_program program = device_build(opencl.device, &PROBE, opencl_build)->handle;
+    cl_mem image = cl.CreateImage(opencl.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, &format,
+                                  &description, texels, NULL);
+    float value = 0;
+    if (program && image)
+        opencl_run_helper(program, "assay_probe", &value, sizeof value, image);
+    if (image)
+        cl.ReleaseMemObject(image);
+    return value == 1.5F;
+}
+
+// PoCL 3.1 offers images with one channel of halves, but reads and writes them wrongly.
+static bool format_works(ImageFormat format) {
+    static bool is_probed;
+    static bool has_single_halves;
+    if (format.type != TEXEL_HALF || format.channels != 1)
+        return true;
+    if (!is_probed)
+        has_single_halves = probe_single_halves();
+    is_probed = true;
+    if (!has_single_halves)
+        problem_report(STATUS_SKIPPED, "this driver cannot read an image in the format r16f");
+    return has_single_halves;
+}
+
 void *opencl_create_image(const ImageForm *form, void *buffer) {
     static const cl_mem_object_type KINDS[] = {
         [IMAGE_2D] = CL_MEM_OBJECT_IMAGE2D,
@@ -51,7 +87,7 @@ void *opencl_create_image(const ImageForm *form, void *buffer) {
         [IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
         [IMAGE_1D_BUFFER] = CL_MEM_OBJECT_IMAGE1D_BUFFER,
     };
-    if (!is_within_limits(form))
+    if (!is_within_limits(form) || !format_works(form->format))
         return NULL;
     const cl_image_format format = format_of(form->format);
     const cl_image_desc description = {

@@ -1,8 +1,7 @@
 #include "worker/device/opencl/initialiser.h"
 
 #include "worker/device/opencl/build.h"
-#include "worker/device/opencl/context.h"
-#include "worker/problem.h"
+#include "worker/device/opencl/helper_kernel.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,32 +9,40 @@
 
 enum { MOST_BYTES = 1 << 16 };
 
-// The kernel's one buffer has the value's size, room for its bytes, and then the numbers.
 typedef struct {
     int64_t whole;
     float real;
+    int32_t was_read;
 } Slot;
 
+// The kernel's one buffer.
 typedef struct {
     int64_t size;
     char bytes[MOST_BYTES];
     Slot slots[];
 } Exchange;
 
-// C lets a wrong count of members pass with a warning, or with none.
-#define INITIALISER_SOURCE                                                                  \
-    "%s\n"                                                                                  \
-    "#pragma clang diagnostic error \"-Wmissing-field-initializers\"\n"                     \
-    "#pragma clang diagnostic error \"-Wexcess-initializers\"\n"                            \
-    "#pragma clang diagnostic error \"-Wfloat-conversion\"\n"                               \
-    "#define ASSAY_WHOLE(i) ((global long *)(assay_bytes + %zu))[2 * i]\n"                  \
-    "#define ASSAY_REAL(i) ((global float *)(assay_bytes + %zu))[4 * i + 2]\n"              \
-    "#line 1 \"the list\"\n"                                                                \
-    "kernel void assay_initialise(global uchar *assay_bytes) {\n"                           \
-    "    %s assay_value[] = %s%s%s;\n"                                                      \
-    "    *(global long *)assay_bytes = sizeof assay_value;\n"                               \
-    "    for (uint assay_i = 0; assay_i < sizeof assay_value && assay_i < %d; assay_i++)\n" \
-    "        assay_bytes[8 + assay_i] = ((private uchar *)assay_value)[assay_i];\n"         \
+// C lets too few numbers pass, so that is made an error. It drops those that are too many, so each
+// is marked as it is read.
+#define INITIALISER_SOURCE                                                                        \
+    "%s\n"                                                                                        \
+    "#pragma clang diagnostic error \"-Wmissing-field-initializers\"\n"                           \
+    "#pragma clang diagnostic error \"-Wfloat-conversion\"\n"                                     \
+    "#line 1 \"the list\"\n"                                                                      \
+    "typedef struct { long assay_w; float assay_r; int assay_was_read; } AssaySlot;\n"            \
+    "typedef struct { long assay_size; uchar assay_bytes[%d]; AssaySlot assay_slots[%d]; } "      \
+    "AssayExchange;\n"                                                                            \
+    "long assay_whole(global AssaySlot *assay_s) { assay_s->assay_was_read = 1; return "          \
+    "assay_s->assay_w; }\n"                                                                       \
+    "float assay_real(global AssaySlot *assay_s) { assay_s->assay_was_read = 1; return "          \
+    "assay_s->assay_r; }\n"                                                                       \
+    "kernel void assay_initialise(global AssayExchange *assay_e) {\n"                             \
+    "    global AssaySlot *assay_s = assay_e->assay_slots;\n"                                     \
+    "    %s assay_value[] = %s%s%s;\n"                                                            \
+    "    assay_e->assay_size = sizeof assay_value;\n"                                             \
+    "    for (uint assay_i = 0; assay_i < min(sizeof assay_value, sizeof assay_e->assay_bytes); " \
+    "assay_i++)\n"                                                                                \
+    "        assay_e->assay_bytes[assay_i] = ((private uchar *)assay_value)[assay_i];\n"          \
     "}\n"
 
 // The numbers are read at run time, so that one build serves all cases. To be freed.
@@ -44,8 +51,8 @@ static char *initialiser_list(const Given *given) {
     int index = 0;
     for (const char *at = given->braces; *at; at++) {
         if (*at == '#') {
-            text_append(&list, "", "ASSAY_%s(%d)", given->numbers[index].is_real ? "REAL" : "WHOLE",
-                        index);
+            text_append(&list, "", "assay_%s(assay_s + %d)",
+                        given->numbers[index].is_real ? "real" : "whole", index);
             index++;
         } else {
             text_append(&list, "", "%c", *at);
@@ -57,9 +64,8 @@ static char *initialiser_list(const Given *given) {
 static Program build_initialiser(const Launch *launch, const Given *given, const char *type,
                                  bool is_array) {
     char *list = initialiser_list(given);
-    char *source =
-        text_format(INITIALISER_SOURCE, launch->source, sizeof(Exchange), sizeof(Exchange), type,
-                    is_array ? "" : "{", list, is_array ? "" : "}", MOST_BYTES);
+    char *source = text_format(INITIALISER_SOURCE, launch->source, MOST_BYTES, given->count, type,
+                               is_array ? "" : "{", list, is_array ? "" : "}");
     const Launch own = {.source = source, .defines = launch->defines, .flags = launch->flags};
     const Program program = *device_build(opencl.device, &own, opencl_build);
     free(source);
@@ -67,44 +73,39 @@ static Program build_initialiser(const Launch *launch, const Given *given, const
     return program;
 }
 
-static void run_initialiser(cl_program program, Exchange *exchange, size_t size) {
-    const DeviceCalls *device = opencl.device->calls;
-    cl_int error;
-    cl_kernel kernel = cl.CreateKernel(program, "assay_initialise", &error);
-    if (!opencl_succeeded(error, "the kernel that makes a struct"))
-        return;
-    cl_mem buffer = device->create_buffer(size);
-    if (buffer) {
-        device->write(buffer, 0, exchange, size);
-        cl.SetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
-        opencl_succeeded(cl.EnqueueNDRangeKernel(opencl.queue, kernel, 1, NULL, &(size_t){1}, NULL,
-                                                 0, NULL, NULL),
-                         "the launch that makes a struct");
-        device->read(buffer, 0, exchange, size);
-        device->free_buffer(buffer);
-    }
-    cl.ReleaseKernel(kernel);
-}
-
-Initialised opencl_initialise(const Launch *launch, const Given *given, const char *type,
-                              bool may_be_array) {
-    const Program one = build_initialiser(launch, given, type, false);
-    const Program program =
-        !one.handle && may_be_array ? build_initialiser(launch, given, type, true) : one;
+static Initialised initialise(const Launch *launch, const Given *given, const char *type,
+                              bool is_array) {
+    const Program program = build_initialiser(launch, given, type, is_array);
     if (!program.handle)
-        return (Initialised){.fault = one.log};
+        return (Initialised){.fault =
+                                 text_format("%.*s", (int)strcspn(program.log, "\n"), program.log)};
     const size_t size = sizeof(Exchange) + (size_t)given->count * sizeof(Slot);
     Exchange *exchange = allocate(size, 1);
     for (int i = 0; i < given->count; i++) {
         const double value = given->numbers[i].value;
         exchange->slots[i] = (Slot){fabs(value) < 0x1p63 ? (int64_t)value : 0, (float)value};
     }
-    run_initialiser(program.handle, exchange, size);
+    opencl_run_helper(program.handle, "assay_initialise", exchange, size, NULL);
+    int read = 0;
+    while (read < given->count && exchange->slots[read].was_read)
+        read++;
     Initialised made = {.size = (size_t)exchange->size};
-    if (made.size > MOST_BYTES)
-        made.fault = "it is larger than 65,536 bytes";
-    else if (!problem_pending())
+    if (read < given->count)
+        made.fault = text_format("it has no place for number %d", read + 1);
+    else if (made.size > MOST_BYTES)
+        made.fault = text_format("it is larger than %d bytes", MOST_BYTES);
+    else
         made.bytes = duplicate(exchange->bytes, made.size);
     free(exchange);
     return made;
+}
+
+Initialised opencl_initialise(const Launch *launch, const Given *given, const char *type,
+                              bool may_be_array) {
+    const Initialised one = initialise(launch, given, type, false);
+    if (one.bytes || !may_be_array)
+        return one;
+    const Initialised array = initialise(launch, given, type, true);
+    free(array.bytes ? one.fault : array.fault);
+    return array.bytes ? array : one;
 }

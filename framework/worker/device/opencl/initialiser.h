@@ -5,11 +5,11 @@
 
 #include "worker/device/device.h"
 
-// `bytes` is to be freed. Without them there is a `fault`, which lasts, or else a problem reported.
+// It has `bytes` or a `fault`, to be freed.
 typedef struct {
     char *bytes;
     size_t size;
-    const char *fault;
+    char *fault;
 } Initialised;
 
 // If the numbers make no one value, and `may_be_array`, they are tried as an array of such values.
