@@ -158,7 +158,9 @@ static char *handle_layer(Wire *request, Wire *reply) {
 
 static Lap time_layer(const Call *call) {
     Sample sample = {0};
+    images_carry(&call->images, false);
     time_calls(call, 1, &sample);
+    images_carry(&call->images, true);
     notice_alive();
     const bool has_timer = sample_timer_agrees(&sample) && !call->has_host_steps;
     return (Lap){sample.host_time, has_timer ? sample.device_time : 0};
@@ -166,8 +168,13 @@ static Lap time_layer(const Call *call) {
 
 static Lap time_whole_pass(void) {
     const int64_t start = clock_ns();
-    for (int i = 0; i < network.stage_count; i++)
-        call_repeat(network.stages[i]->call, 1);
+    for (int i = 0; i < network.stage_count; i++) {
+        // Layers hand their data on in buffers, so a whole pass pays for the copies of images.
+        const Call *call = network.stages[i]->call;
+        images_carry(&call->images, false);
+        call_repeat(call, 1);
+        images_carry(&call->images, true);
+    }
     if (network.device)
         network.device->calls->finish();
     return (Lap){clock_ns() - start};
