@@ -153,9 +153,18 @@ worker_libraries = [core, framework_worker, validation_worker, benchmark_worker,
                     kernel_libraries]
 # A sanitizer has hooks of its own.
 thread_hooks = get_option('b_sanitize') == 'none' ? ['tools/thread_hooks.c'] : []
+# A board's glibc may be older than this one, and have these parts in libraries of their own.
+old_glibc = []
+old_libraries = []
+if (architecture == 'aarch64' and get_option('b_sanitize') == 'none' and
+    cc.has_header_symbol('features.h', '__GLIBC__'))
+  old_glibc = 'tools/old_glibc.S'
+  old_libraries = '-Wl,--push-state,--no-as-needed,-l:libdl.so.2,-l:libpthread.so.0,-l:librt.so.1,--pop-state'
+endif
 # Plug-ins find the public functions in the worker itself.
-executable('assay-worker', 'tools/worker.c', thread_hooks, include_directories: includes,
-           link_whole: worker_libraries, link_args: '-Wl,--export-dynamic-symbol=assay_*',
+executable('assay-worker', 'tools/worker.c', thread_hooks, old_glibc, include_directories: includes,
+           link_whole: worker_libraries,
+           link_args: ['-Wl,--export-dynamic-symbol=assay_*', old_libraries],
            dependencies: system, install: true)
 if architecture == 'aarch64'
   # Android has no glibc. The linker warns of dlopen, which the bundled CPU kernels do not need.

@@ -1,5 +1,6 @@
 """Workers on other machines. The board is behind a real sshd, which is started on loopback."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -142,3 +143,11 @@ def test_a_phone_gets_the_static_worker(programs, command):
     flags = ("--filter=^NEON/", CASES)
     assert_passes(programs.validation(f"--worker=./{command}", *flags), 5)
     assert_refused(programs.validation("--worker=./adb -s other", *flags), "no such device")
+
+
+@on_x86
+def test_a_boards_worker_needs_no_glibc_after_2_31():
+    """If this fails, add the function to tools/old_glibc.S."""
+    command = ["aarch64-linux-gnu-objdump", "-T", BUILD / "assay-worker-aarch64"]
+    needs = re.findall(r"GLIBC_2\.(\d+)\)? +(\w+)", subprocess.check_output(command, text=True))
+    assert len(needs) > 50 and [name for minor, name in needs if int(minor) > 31] == []
