@@ -4,6 +4,7 @@
 #include "core/tensor.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +89,12 @@ static Term read_define(Parser *parser, const Define *define) {
 
 static Term refuse_name(Parser *parser, const char *name) {
     const Scope *scope = parser->scope;
+    char owner[WORD_SIZE];
+    const int length = (int)strcspn(name, "_");
+    snprintf(owner, sizeof owner, "%.*s", length, name);
+    if (name[length] && operator_find_tensor(scope->op, owner) >= 0)
+        return parser_fail(parser, "unknown name '%s'; outside C, write %s.%s", name, owner,
+                           name + length + 1);
     char *names = operator_param_names(scope->op);
     char *tensors = operator_tensor_names(scope->op);
     text_append(&names, " ", "%s", tensors);

@@ -73,7 +73,7 @@ static void allocate_memories(Call *call) {
         if (binding->steps[i].role != STEP_SIZE)
             continue;
         RegisterCall *frame = bind_step(call, i);
-        register_call_run(frame);
+        register_call_check(frame, (Rubbish){KEPT_POISON});
         allocate_memory(call, sized++, frame->real_result);
     }
 }

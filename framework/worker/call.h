@@ -25,8 +25,9 @@ typedef struct {
 // Which other calls may have the same scratch memory.
 typedef enum {
     SCRATCH_PRIVATE,
-    SCRATCH_FOR_LIKE, // those that ask for the same sizes
-    SCRATCH_FOR_ALL,  // so its canaries last only until another call is prepared or run
+    SCRATCH_AFTER_GUARD, // none; and all host memory starts, rather than ends, at an unmapped page
+    SCRATCH_FOR_LIKE,    // those that ask for the same sizes
+    SCRATCH_FOR_ALL,     // so its canaries last only until another call is prepared or run
 } ScratchSharing;
 
 // One of the three is set.

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 64, HOST_CANARY = 0xA5A5, DEVICE_CANARY = 0xFFA5 };
+enum { ALIGNMENT = 64, FIRST_CANARY = 0xFFA5 };
 
 // Canaries stand in for the unmapped pages that a device lacks. This many bytes keep a view as well
 // aligned as any driver asks.
@@ -36,7 +36,7 @@ static bool can_be_view(const Binding *binding, const char *name) {
 // Those before it. On a device they need a view, which only a manifest's memory gets.
 static size_t head_size(const Call *call, const Device *device, const char *name) {
     if (!device)
-        return ALIGNMENT;
+        return call->sharing == SCRATCH_AFTER_GUARD ? 0 : ALIGNMENT;
     const bool has_views = device->calls->create_view && !device->checks_bounds;
     return has_views && can_be_view(call->kernel->binding, name) ? DEVICE_MARGIN : 0;
 }
@@ -54,14 +54,15 @@ static uint64_t scratch_key(const Call *call, const Device *device, size_t head,
     if (call->sharing == SCRATCH_FOR_ALL && !(device && device->checks_bounds))
         return place;
     const size_t layout[] = {head, size};
-    return call->sharing == SCRATCH_PRIVATE ? 0 : hash_bytes(place, layout, sizeof layout);
+    const bool is_shared = call->sharing == SCRATCH_FOR_LIKE || call->sharing == SCRATCH_FOR_ALL;
+    return is_shared ? hash_bytes(place, layout, sizeof layout) : 0;
 }
 
-// On a device it is NaN in F16 and in F32, so that a read of it shows. It differs from one memory
+// It is NaN in F16 and in F32, so that a read of it shows. It differs from one memory
 // to the next, so that a copy from past one's end to past another's shows too.
-static uint16_t choose_canary(const Call *call, const Device *device, bool is_scratch) {
+static uint16_t choose_canary(const Call *call, bool is_scratch) {
     const int place = 2 * count_like(call, is_scratch) + is_scratch;
-    return device ? (uint16_t)(DEVICE_CANARY + place % 64) : HOST_CANARY;
+    return (uint16_t)(FIRST_CANARY + place % 64);
 }
 
 // Canaries on one side of an allocation, by their distance from its start.
@@ -114,12 +115,13 @@ Allocation *call_allocate(Call *call, Device *device, size_t size, bool is_scrat
     Buffer *buffer = buffer_acquire(device, head + size + tail, key, name ? name : kind);
     if (!buffer)
         return NULL;
+    const bool is_at_start = device || call->sharing == SCRATCH_AFTER_GUARD;
     Allocation allocation = {.buffer = buffer,
-                             .data = device ? buffer->start + head : buffer->end - tail - size,
+                             .data = is_at_start ? buffer->start + head : buffer->end - tail - size,
                              .size = size,
                              .is_scratch = is_scratch,
                              .head = head,
-                             .canary = choose_canary(call, device, is_scratch),
+                             .canary = choose_canary(call, is_scratch),
                              .handle = buffer->handle};
     if (device && head > 0)
         allocation.handle = device->calls->create_view(buffer->handle, head, size + tail);

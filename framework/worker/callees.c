@@ -5,25 +5,28 @@
 #include <stdatomic.h>
 #include <string.h>
 
-// What __builtin_classify_type() gives. The classes between the first two are whole numbers.
-enum { CLASS_VOID = 0, CLASS_POINTER = 5, CLASS_REAL = 8 };
+// What __builtin_classify_type() gives. The classes below these are void and whole numbers.
+enum { CLASS_POINTER = 5, CLASS_REAL = 8 };
 
 // A check takes microseconds, and a large case may call a function for each element.
 enum { MOST_CHECKS_IN_A_RUN = 4096 };
 
-// Structs and vectors travel by other rules, and an integer below 32 bits is widened by its sign,
-// which is not known here.
+// Structs and vectors travel by other rules.
 static bool fits_register(const AssayGlueValue *value) {
-    if (value->type_class == CLASS_VOID)
-        return true;
-    return (value->type_class <= CLASS_POINTER || value->type_class == CLASS_REAL) &&
-           (value->size == 4 || value->size == 8);
+    if (value->type_class == CLASS_REAL)
+        return value->size == 4 || value->size == 8;
+    return value->type_class <= CLASS_POINTER && value->size <= 8;
+}
+
+// An integer below 32 bits is widened by its sign, and whether it has one is not known here.
+static bool can_be_widened(const AssayGlueValue *value) {
+    return value->size >= 4 || ((const signed char *)value->address)[value->size - 1] >= 0;
 }
 
 static int check_call(void (*function)(void), const char *name, const AssayGlueValue *values,
                       int count) {
     for (int i = 0; i < count; i++)
-        if (!fits_register(&values[i]))
+        if (!fits_register(&values[i]) || (i > 0 && !can_be_widened(&values[i])))
             return false;
     if (atomic_fetch_add(&register_checks.inner_calls, 1) >= MOST_CHECKS_IN_A_RUN)
         return false;
@@ -33,7 +36,7 @@ static int check_call(void (*function)(void), const char *name, const AssayGlueV
     for (const AssayGlueValue *argument = values + 1; argument < values + count; argument++) {
         uint64_t bits = 0;
         memcpy(&bits, argument->address, (size_t)argument->size);
-        register_call_add(&call, bits, argument->type_class == CLASS_REAL, argument->size == 4);
+        register_call_add(&call, bits, argument->type_class == CLASS_REAL, argument->size <= 4);
     }
     register_call_run(&call);
     const void *result =

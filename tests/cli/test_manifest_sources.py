@@ -18,6 +18,7 @@ from manifests import (
 )
 
 STEPS = {**FLOOR, "entry": None, "args": None}
+IS_X86 = platform.machine() == "x86_64"
 
 FLOOR_CXX = """#include <algorithm>
 #include <cmath>
@@ -168,7 +169,7 @@ def test_features_reach_the_compiler_and_a_missing_one_is_a_skip(programs):
     assert_passes(outcome)
     (name,) = outcome.tests
     for env in ({"QEMU_CPU": "cortex-a76"}, {"ASSAY_HIDE_FEATURES": "i8mm"}):
-        if platform.machine() == "x86_64" or "QEMU_CPU" not in env:
+        if IS_X86 or "QEMU_CPU" not in env:
             test = check(programs, text, FLOOR_CASE, "--filter=^NEON/", env=env).tests[name]
             assert (test["status"], test["reason"]) == ("skipped", "this CPU lacks i8mm")
     for name, advice in (("i8m", "did you mean i8mm"), ("avx2", "no aarch64 CPU")):
@@ -188,3 +189,52 @@ def test_a_kernel_that_does_less_work_says_so(programs):
     programs.write("k.c", FLOOR_C)
     outcome = check(programs, manifest(FLOOR, work="less"), FLOOR_CASE)
     assert "does less work" in str(outcome.only())
+
+
+def test_c_is_never_compiled_as_cxx(programs):
+    # In C++ this would be the abs() of a float.
+    source = "#include <math.h>\n#include <stdlib.h>\ntypedef float Real;\n"
+    programs.write("k.c", source + "Real size(Real x) { return abs(x); }\n")
+    programs.write("other.cpp", "int other;\n")
+    keys = {
+        **STEPS,
+        "operator": "ActivationLayer",
+        "requires": "DataType == F32 and Function == ABS",
+        "source": "[k.c, other.cpp]",
+        "run": "for (int i = 0; i < src_count; i++) dst[i] = size(src[i]);",
+    }
+    case = "--case=ActivationLayer@Shape=9:Function=ABS"
+    assert_refused(check(programs, manifest(keys), case), "k.yaml:4: source:", "k.c", "header")
+    assert_fails(check(programs, manifest(keys, declare='extern "C" float size(float)'), case))
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_c_library_does_not_stand_in_for_a_function_of_the_same_name(programs, compiler):
+    programs.write("k.s", ".globl floorf\nfloorf: ret\n")
+    programs.write("k.c", "float floorf(float x) { return x; }\n")
+    programs.write("first.c", "int first;\n")
+    run = "for (int i = 0; i < src_count; i++) dst[i] = floorf(src[i]);"
+    for source in ("k.s", "k.c", "[first.c, k.c]"):
+        text = manifest(
+            STEPS, source=source, run=run, compiler=compiler, flags="-msse4.1" if IS_X86 else None
+        )
+        assert_fails(check(programs, text, FLOOR_CASE))
+
+    programs.write("k.h", "#include <string.h>\n")
+    programs.write("mine.c", "#include <string.h>\nvoid my_memcpy(void) {}\n")
+    keys = {**FLOOR, "operator": "Copy", "entry": "memcpy", "args": "[dst, src, src.count * 4]"}
+    case = "--case=Copy@Shape=9:DataType=F32"
+    for source in ("mine.c", "k.s"):
+        outcome = check(programs, manifest(keys, source=source, compiler=compiler), case)
+        assert_refused(outcome, "no global function named memcpy")
+    assert_passes(check(programs, manifest(keys, source="k.h", compiler=compiler), case))
+
+
+def test_one_source_can_be_built_twice_with_flags_of_its_own(programs):
+    programs.write("k.c", FLOOR_C.replace("round_down", "NAME").replace("floorf", "HOW"))
+    sources = (
+        "[{file: k.c, flags: -DNAME=down -DHOW=floorf}, {file: k.c, flags: -DNAME=flip -DHOW=-}]"
+    )
+    run = "flip(dst, src, src_count); flip(dst, dst, src_count); down(dst, dst, src_count);"
+    assert_passes(check(programs, manifest(STEPS, source=sources, run=run), FLOOR_CASE))
+    assert_passes(check(programs, manifest(FLOOR, source=sources, entry="down"), FLOOR_CASE))

@@ -102,6 +102,36 @@ def test_scratch_is_guarded_and_poisoned(programs):
     assert_fails(relies, "scratch")
 
 
+@pytest.mark.parametrize("key", ["keep", "scratch"])
+@pytest.mark.parametrize(
+    ("access", "words"),
+    [
+        ("((char *)t)[-65] = 1;", "writes before the start of t"),
+        ("((char *)t)[-3000] = 1;", "writes before the start of t"),
+        ("((volatile char *)t)[-1];", "reads before the start of t"),
+        ("dst[0] += 0 * ((float *)t)[1];", "nan"),
+    ],
+)
+def test_a_memory_is_guarded_beyond_its_alignment(programs, key, access, words):
+    assert_fails(check_floor(programs, **{key: "{t: 4}"}, run=f"{STEPS['run']} {access}"), words)
+
+
+def test_macros_and_the_functions_of_expressions_serve_in_steps(programs):
+    outcome = check_floor(
+        programs,
+        FLOOR_C.replace("#include <math.h>", "float floorf(float);")
+        + "typedef int bool; static bool y1, random; int all(void) { return y1 + random; }",
+        declare=block("#define ROW(src, y) \\", "    (src + (y) * src_width)"),
+        scratch='{t: "roundup(src_count, 16) - max(min(src_count, 0), ceildiv(0, 2))"}',
+        run=block(
+            "#define ROWS src_height",
+            "for (int y = 0; y < ROWS; y++) round_down(ROW(dst, y), ROW(src, y), dst_width);",
+            "((char *)t)[143] = 0;",
+        ),
+    )
+    assert_passes(outcome)
+
+
 def test_a_result_that_is_remembered_in_kept_memory_fails(programs):
     outcome = check_floor(
         programs,
@@ -224,6 +254,15 @@ def test_each_call_is_held_to_the_calling_convention(
         assert_passes(outcome(keys))
         assert_fails(outcome(keys, clobber), f"row does not restore the callee-saved registers: {register}")  # fmt: skip
     assert_fails(outcome(keys, count=wide_count), "bits 32 to 63")
+    helper = "static void all(float *dst, float *src, int n) { row(dst, src, n); *dst += 0; }"
+    pointer = f"{PROTOTYPE} static int (*volatile all)(float *, const float *, int) = row"
+    narrow = PROTOTYPE.replace("count", "count, uint8_t more")
+    for declare, run in (
+        (f"{PROTOTYPE} {helper}", "all(dst, src, src_count);"),
+        (pointer, "all(dst, src, src_count); *(volatile float *)dst = *dst;"),
+        (narrow, "row(dst, src, src_count, 7); *(volatile float *)dst = *dst;"),
+    ):
+        assert_fails(outcome({"declare": declare, "run": run}, clobber), "row does not restore")
 
 
 def test_any_signature_can_be_called(programs):
@@ -264,6 +303,15 @@ double many(int a, float b, long c, double d, enum Way way, const float x[static
         ({"run": "[a, b]"}, ["k.yaml:6: run: on a CPU it is C"]),
         ({"run": "*(dst) = 1;"}, ["k.yaml:6:", "KEY: |"]),
         ({"run": "dst[0] = src_count ? 1 : 0;"}, ["k.yaml:6:", "KEY: |"]),
+        ({"run": "if (src) { src_count;"}, ["k.yaml:6: run: a '{' is never closed"]),
+        ({"run": ">\n  // first\n  round_down(dst, src, src_count);"}, ["k.yaml:6: run: YAML joins"]),
+        ({"run": '"int n;\\n\\n\\n n = lost;"'}, ["k.yaml:6: run: it does not compile"]),
+        ({"run": "round_down(dst, src, src.count);"}, ["k.yaml:6: run:", "as in src_count"]),
+        ({"declare": "#define Q 1"}, ["k.yaml:8: declare is empty; a # starts a comment"]),
+        ({"declare": "void lost(void)", "run": "lost();"}, ["undefined:\n  lost"]),
+        ({"flags": "-mno-such-thing"}, ["k.yaml:8: flags: it does not compile"]),
+        ({"keep": "{p: '*src'}"}, ["k.yaml:8: keep: a size may use"]),
+        ({"keep": "{p:4}"}, ["k.yaml:8: keep: 'p:4' needs a size"]),
         ({"run": ""}, ["k.yaml:6: run is empty"]),
         ({"entry": "round_down"}, ["'entry' is for one call"]),
         ({"keep": "{p: Q * 4}"}, ["k.yaml:8: keep: it does not compile", "Q"]),

@@ -203,7 +203,10 @@ def test_a_shader_compile_error_shows_the_compilers_message(gles):
         ({"buffers": "{3: src, 1: dts}"}, [":5: buffers", "did you mean dst?"]),
         ({"uniforms": UNIFORMS.replace("zero", "zreo")}, [":6: uniforms", "zero"]),
         ({"uniforms": UNIFORMS.replace(", src.height", "")}, [":6: uniforms", "takes 2 values"]),
-        ({"uniforms": UNIFORMS.replace("zero: 0", "zero: src")}, [":6: uniforms", "go in 'buffers'"]),
+        (
+            {"uniforms": UNIFORMS.replace("zero: 0", "zero: src")},
+            [":6: uniforms", "go in 'buffers'"],
+        ),
         ({"local": "[8]"}, [":10: ", "no 'local'"]),
     ],
     ids=str,

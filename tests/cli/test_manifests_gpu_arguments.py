@@ -154,7 +154,10 @@ def test_an_opencl_image_suits_the_tensor_and_the_kernel(cl, data_type, keys, fo
 def test_a_format_that_the_driver_gets_wrong_is_not_blamed_on_the_kernel(cl):
     text = manifest(COPY, **launch("single_halves", "src, image(dst)"))
     result = check(cl, text, copy_case("F16")).only()
-    assert result["status"] == "passed" or "cannot read an image in the format r16f" in result["reason"]
+    assert (
+        result["status"] == "passed"
+        or "cannot read an image in the format r16f" in result["reason"]
+    )
 
 
 @pytest.mark.parametrize(("shape", "is_copied"), [("6x2", False), ("7x3", True)])
@@ -417,7 +420,9 @@ def test_shaders_pass_textures_on_while_they_are_timed(gles):
     tmp = f"{{image: tmp, size: {QUARTER}}}"
     first = "{" + between_textures("image(src)", tmp) + "}"
     second = "{" + between_textures("image(tmp)", "image(dst)") + "}"
-    by_block = f"{{source: block.comp, uniforms: {{Values: tmp}}, buffers: {{1: dst}}, global: {QUARTER}}}"
+    by_block = (
+        f"{{source: block.comp, uniforms: {{Values: tmp}}, buffers: {{1: dst}}, global: {QUARTER}}}"
+    )
     keys = {"source": "both.comp", "defines": "{WORD: vec4}", "scratch": "{tmp: src.count * 4}"}
     for last, is_copied in (second, False), (by_block, True):
         gles.write("k.yaml", manifest(SHADER, **keys, run=f"[{first}, {last}]"))

@@ -180,6 +180,12 @@ void testbed_download_outputs(const Testbed *testbed) {
                 &testbed->placements[testbed->partner[i] >= 0 ? testbed->partner[i] : i]);
 }
 
+static ScratchSharing scratch_sharing(Layout layout) {
+    if (layout.shared)
+        return SCRATCH_FOR_LIKE;
+    return layout.kind == LAYOUT_AT_START ? SCRATCH_AFTER_GUARD : SCRATCH_PRIVATE;
+}
+
 void testbed_prepare(Testbed *testbed) {
     // The old call still holds its memory, so the new one's lies elsewhere.
     Call *old = testbed->call;
@@ -187,8 +193,7 @@ void testbed_prepare(Testbed *testbed) {
     const int64_t start = clock_ns();
     testbed->call =
         call_prepare(testbed->kernel, testbed->device, testbed->instance, testbed->tensors,
-                     testbed->setting.threads,
-                     testbed->setting.layout.shared ? SCRATCH_FOR_LIKE : SCRATCH_PRIVATE);
+                     testbed->setting.threads, scratch_sharing(testbed->setting.layout));
     testbed->phases.build = testbed->device ? testbed->device->build_ns - built_before : 0;
     testbed->phases.prepare = clock_ns() - start - testbed->phases.build;
     call_free(old);

@@ -44,7 +44,7 @@ const Trial TRIALS[] = {
      FILL_RANDOM,
      {.soils_upper_halves = true},
      "with rubbish in bits 32 to 63 of each narrower argument; pass one that is 64 bits wide as "
-     "long(N)",
+     "long(N), or give it that type in the prototype",
      "reads the upper half of a 32-bit argument"},
     // This trial runs twice, because runs alternate between two poisons.
     {DEPTH_FULL, FILL_RANDOM, {.soils_wide_vectors = true}, WIDE_CONTEXT},

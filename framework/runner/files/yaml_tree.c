@@ -162,6 +162,8 @@ static const Node *read_node(Reader *reader, int depth) {
         node.text = text_trim(keep_forever(text_copy(value)));
         node.text_line = node.line + (int)strspn(value, "\n") +
                          (style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE);
+        node.keeps_lines = style == YAML_LITERAL_SCALAR_STYLE ||
+                           (event.start_mark.line == event.end_mark.line && !strchr(value, '\n'));
     } else if (event.type == YAML_SEQUENCE_START_EVENT) {
         anchor = event.data.sequence_start.anchor;
         node.kind = NODE_LIST;

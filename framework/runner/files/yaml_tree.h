@@ -12,7 +12,8 @@ struct Node {
     NodeKind kind;
     const char *file;
     int line;
-    int text_line; // where its text starts, which for a block is further down
+    int text_line;    // where its text starts, which for a block is further down
+    bool keeps_lines; // each line of its text is one of the file's
     char *text;
     const Node **items; // of a list, or a map's values
     const Node **keys;

@@ -20,6 +20,7 @@ Tokens c_tokens(const char *text);
 void tokens_free(Tokens *tokens);
 
 bool token_is(const Token *token, const char *text);
+bool tokens_equal(const Token *a, const Token *b);
 
 // `words` are parted by spaces, and letter case counts.
 bool token_is_any(const Token *token, const char *words);

@@ -105,6 +105,10 @@ bool token_is(const Token *token, const char *text) {
     return strncmp(token->start, text, (size_t)token->length) == 0 && !text[token->length];
 }
 
+bool tokens_equal(const Token *a, const Token *b) {
+    return a->length == b->length && memcmp(a->start, b->start, (size_t)a->length) == 0;
+}
+
 bool token_is_any(const Token *token, const char *words) {
     for (const char *word = words; *word; word += *word == ' ') {
         const size_t length = strcspn(word, " ");

@@ -20,7 +20,9 @@ typedef struct {
     char *path; // a full one
     SourceKind kind;
     bool is_cxx;
-    char *text;       // what the compiler proper or the assembler is given; or NULL
+    char *own_flags;  // for the shell, after those of all sources; or NULL
+    size_t size;      // of `text`
+    char *text;       // what the compiler proper, the assembler or the linker is given; or NULL
     Texts files_read; // to make that
     bool is_in_glue;  // the generated code includes it, so it needs no object of its own
 } Source;
@@ -70,7 +72,7 @@ const char *diagnostics_explain(const Manifest *manifest, const char *output);
 bool source_add(Compilation *work, const char *path);
 char *source_suffixes(void); // to be freed
 
-// Sets its `text` and its `files_read`.
+// Sets its `text` and its `files_read`. A source for NASM gives way to its object.
 void source_expand(const Compilation *work, Source *source);
 void source_free(Source *source);
 

@@ -10,18 +10,12 @@
 #define TEXT_OF(...) #__VA_ARGS__
 #define EXPANDED_TEXT_OF(macro) TEXT_OF(macro)
 #define FIRST_STEP "assay_steps_follow"
-#define OWN_LINES "#line 1 \"(generated)\"\n"
 
 static const char PRELUDE[] = "#ifdef __cplusplus\n"
                               "#define ASSAY_EXTERN_C extern \"C\"\n"
                               "#else\n"
                               "#define ASSAY_EXTERN_C extern\n"
                               "#endif\n";
-
-// They follow the sources, which may set macros such as _GNU_SOURCE.
-static const char STANDARD_HEADERS[] =
-    "#include <float.h>\n#include <limits.h>\n#include <math.h>\n#include <stdbool.h>\n"
-    "#include <stddef.h>\n#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>\n";
 
 // A user's -Werror is not meant for what is generated.
 static const char DIAGNOSTICS[] = "#pragma GCC diagnostic ignored \"-Wpedantic\"\n"
@@ -40,74 +34,6 @@ static const char CXX_POINTER[] =
     "struct AssayPointer { void *to; template <class T> operator T *() const { return (T *)to; } "
     "};\n";
 
-static char *quotable(char *text) {
-    for (char *at = text; (at = strpbrk(at, "\"\\\n"));)
-        *at = '?';
-    return text;
-}
-
-char *manifest_file_for_compiler(const Node *node) {
-    char *path = realpath(node->file, NULL);
-    return quotable(path ? path : text_copy(node->file));
-}
-
-// How far the text is indented in its file, which the compiler shows with a mark under the fault.
-static int column_of(const Node *node) {
-    char *contents = read_file(node->file, MAX_COMPILED_BYTES, NULL);
-    char *rest = contents;
-    const char *line = NULL;
-    for (int i = 0; i < node->text_line; i++)
-        line = strsep(&rest, "\n");
-    const char *start =
-        line ? memmem(line, strlen(line), node->text, strcspn(node->text, "\n")) : NULL;
-    const int column = start ? (int)(start - line) : 0;
-    free(contents);
-    return column;
-}
-
-// Writes `text`, which has the lines of the node's own, so that a fault shows at the node's place.
-static void put_code(const Node *node, const char *text, FILE *out) {
-    char *file = manifest_file_for_compiler(node);
-    const int column = column_of(node);
-    fprintf(out, "#line %d \"%s\"\n%*s", node->text_line, file, column, "");
-    for (const char *at = text; *at; at++)
-        fprintf(out, "%c%*s", *at, *at == '\n' && at > text && at[-1] != '\\' ? column : 0, "");
-    free(file);
-}
-
-static void blank(char *start, const char *end) {
-    for (; start < end; start++)
-        *start = *start == '\n' ? '\n' : ' ';
-}
-
-// Prototypes in a step move to the file's scope, where they can have C's linkage and be callees.
-// Returns the rest of the code, to be freed. `out` may be NULL.
-static char *hoist_prototypes(const Node *code, FILE *out) {
-    char *rest = text_copy(code->text);
-    Tokens tokens = c_tokens(code->text);
-    CFunctions functions = c_functions(tokens);
-    for (int i = 0; i < functions.count; i++) {
-        const CFunction *function = &functions.items[i];
-        const Token *first = function->first;
-        if (!token_is(function->end, ";") ||
-            !(token_is(first, "extern") || token_is_plain_type(first)))
-            continue;
-        const ptrdiff_t start = first->start - code->text;
-        const ptrdiff_t end = function->end->start + 1 - code->text;
-        char *prototype = text_format("%.*s", (int)end, code->text);
-        blank(prototype, prototype + start);
-        blank(rest + start, rest + end);
-        if (out) {
-            fputs(token_is(first, "extern") ? "\n" : "\nASSAY_EXTERN_C\n", out);
-            put_code(code, prototype, out);
-        }
-        free(prototype);
-    }
-    c_functions_free(&functions);
-    tokens_free(&tokens);
-    return rest;
-}
-
 static const char *number_type(const Manifest *manifest, const BoundArg *arg) {
     const Binding *binding = &manifest->binding;
     Number number;
@@ -125,6 +51,9 @@ static const char *number_type(const Manifest *manifest, const BoundArg *arg) {
 // can be reached. Without a prototype, the worker calls the entry itself.
 static void put_entry(const Glue *glue, int index, FILE *out) {
     const BoundStep *step = &glue->manifest->binding.steps[index];
+    // The linker then looks for it in no shared library.
+    if (glue->entry_must_be_own)
+        fprintf(out, "__asm__(\".hidden %s\");\n", step->entry);
     if (!glue->declares_entry) {
         fprintf(out, "ASSAY_EXTERN_C void assay_step_%d(void) __asm__(\"%s\");\n", index,
                 step->entry);
@@ -139,40 +68,12 @@ static void put_entry(const Glue *glue, int index, FILE *out) {
         text_append(&arguments, ", ",
                     is_number || !glue->is_cxx ? "assay_%d" : "AssayPointer{assay_%d}", i + 1);
     }
-    char *place = quotable(text_copy(step->args_origin));
+    char *place = make_quotable(text_copy(step->args_origin));
     fprintf(out, "#line 1 \"%s\"\nstatic void assay_step_%d(%s) { %s(%s); }\n" OWN_LINES, place,
             index, parameters, step->entry, arguments);
     free(place);
     free(arguments);
     free(parameters);
-}
-
-static bool sources_use(const Glue *glue, const Token *name) {
-    for (const Token *token = glue->tokens.items; token < glue->first_step; token++)
-        if (!token->is_system && token->length == name->length &&
-            memcmp(token->start, name->start, (size_t)name->length) == 0)
-            return true;
-    return false;
-}
-
-// A name such as RELU is Assay's only if the sources have none like it.
-static void put_choices(const Glue *glue, const char *code, FILE *out) {
-    Tokens tokens = c_tokens(code);
-    Texts lines = {0};
-    for (const Token *token = tokens.items; token < tokens.items + tokens.count; token++) {
-        char *name = token_text(token);
-        const int number = token->is_name ? manifest_choice_number(glue->manifest, name) : -1;
-        if (number >= 0 && !sources_use(glue, token))
-            LIST_ADD(lines,
-                     text_format("#ifndef %s\nconst int %s __attribute__((unused)) = %d;\n#endif\n",
-                                 name, name, number));
-        free(name);
-    }
-    texts_drop_repeats(&lines);
-    for (int i = 0; i < lines.count; i++)
-        fputs(lines.items[i], out);
-    texts_free(&lines);
-    tokens_free(&tokens);
 }
 
 static void put_signature(const Manifest *manifest, int index, FILE *out) {
@@ -194,30 +95,39 @@ static void put_signature(const Manifest *manifest, int index, FILE *out) {
 static void put_step(const Glue *glue, int index, FILE *out) {
     const Node *code = glue->manifest->code[index];
     const bool is_size = glue->manifest->binding.steps[index].role == STEP_SIZE;
-    char *text = hoist_prototypes(code, NULL);
+    char *text = glue_hoist_prototypes(code, NULL);
     put_signature(glue->manifest, index, out);
-    put_choices(glue, text, out);
+    glue_put_extra_names(glue, text, out);
     glue_put_callee_pointers(glue, out);
     fputs(is_size ? "return (double)(\n" : "", out);
-    put_code(code, text, out);
-    // The end is on the code's last line, so that a missing bracket is blamed on the manifest.
-    fprintf(out, "\n#line %d\n%s;}}\n" OWN_LINES, code->text_line + text_count_lines(text) - 1,
-            is_size ? ")" : "");
+    glue_put_code(code, text, is_size ? ");}}" : ";}}", out);
     free(text);
+}
+
+// They follow the sources, which may set macros such as _GNU_SOURCE. Those with everyday names
+// such as `bool`, `random` and `y1` come only if needed, since a source may have its own.
+static void put_standard_headers(const Glue *glue, FILE *out) {
+    fputs("#include <float.h>\n#include <limits.h>\n#include <stddef.h>\n#include <stdint.h>\n",
+          out);
+    if (glue->needs_bool)
+        fputs("#include <stdbool.h>\n", out);
+    if (glue->needs_library)
+        fputs("#include <math.h>\n#include <stdlib.h>\n#include <string.h>\n", out);
 }
 
 static void put_declarations(const Glue *glue, FILE *out) {
     const Manifest *manifest = glue->manifest;
     const Node *declarations = node_get(manifest->document, "declare");
     fprintf(out, "%s%s\n", PRELUDE, or_empty(glue->includes));
-    fputs(manifest_has_code(manifest) ? STANDARD_HEADERS : "", out);
+    if (manifest_has_code(manifest))
+        put_standard_headers(glue, out);
     fputs(DIAGNOSTICS, out);
     fputs(glue->is_cxx ? CXX_POINTER : C_DIAGNOSTICS, out);
     if (declarations)
-        put_code(declarations, declarations->text, out);
+        glue_put_code(declarations, declarations->text, ";", out);
     for (int i = 0; i < manifest->binding.step_count; i++)
         if (manifest->code[i])
-            free(hoist_prototypes(manifest->code[i], out));
+            free(glue_hoist_prototypes(manifest->code[i], out));
     fputs("\n" OWN_LINES EXPANDED_TEXT_OF(GLUE_TYPES) "\n", out);
     fputs("ASSAY_EXTERN_C __attribute__((visibility(\"default\"))) AssayGlue " GLUE_SYMBOL ";\n",
           out);
@@ -266,9 +176,13 @@ Source glue_write(Compilation *work) {
     Glue glue = {work, work->manifest};
     glue_choose_includes(&glue);
     Source source = write_code(&glue);
+    char name[WORD_SIZE];
+    for (const char *rest = glue.own_library_names; next_word(&rest, name);)
+        text_append(&source.own_flags, " ", "-fno-builtin-%s", name);
     source_expand(work, &source);
     if (source.text && manifest_has_code(work->manifest))
         finish_draft(&glue, &source);
+    free(glue.own_library_names);
     free(glue.includes);
     return source;
 }

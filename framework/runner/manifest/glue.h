@@ -7,29 +7,72 @@
 
 #include <stdio.h>
 
+// A function whose calls the worker makes in a checked run, and holds to the calling convention.
+typedef struct {
+    const CFunction *function;
+
+    // It is in assembly or an object, and the linker sends every call of it through a stub. Any
+    // other is called through a pointer, by the steps alone.
+    bool has_stub;
+} Callee;
+
 typedef struct {
     Compilation *work;
     const Manifest *manifest;
+
+    // Set by glue_choose_includes().
     bool is_cxx;
-    bool declares_entry; // so the compiler can check `args`
-    char *includes;      // the code's first lines
+    bool declares_entry;     // so the compiler can check `args`
+    char *includes;          // the code's first lines
+    char *own_library_names; // the C library's functions that it calls and a source has too
+    bool needs_library;      // it uses others of those, or their macros
+    bool needs_bool;
+    bool entry_must_be_own; // the C library has one of that name, which was not asked for
 
     // From a first draft, once the preprocessor has been through it.
     Tokens tokens;
     CFunctions functions;
     const Token *first_step; // where the manifest's steps begin
-    LIST_OF(const CFunction *) callees;
+    LIST_OF(Callee) callees;
 } Glue;
 
-// Chooses the sources that the code includes, and sets the first three of its own members.
+#define OWN_LINES "#line 1 \"(generated)\"\n"
+
+// glue_includes.c
+
 void glue_choose_includes(Glue *glue);
 
-// A callee is a function that the manifest's C calls, and that is compiled as if in a file of its
-// own. In a checked run the worker makes those calls, and holds each to the calling convention.
+// glue_names.c
+
+// Whether the C library or its mathematics has such a function.
+bool is_library_function(const char *name);
+
+// Whether assembly, an object or an archive of the manifest has the name in it.
+bool foreign_code_names(const Compilation *work, const char *name);
+
+// Declares the choices, and the functions of expressions, that a step uses.
+void glue_put_extra_names(const Glue *glue, const char *code, FILE *out);
+
+// glue_code.c
+
+// Replaces what cannot stand between a #line's quotes, and returns the text.
+char *make_quotable(char *text);
+
+// Writes `text`, which has the lines of the node's own, so that a fault shows at the node's place.
+// `ending` follows on its last line.
+void glue_put_code(const Node *node, const char *text, const char *ending, FILE *out);
+
+// Prototypes in a step move to the file's scope, where they can have C's linkage and be callees.
+// Returns the rest of the code, to be freed. `out` may be NULL.
+char *glue_hoist_prototypes(const Node *code, FILE *out);
+
+// glue_callees.c
+
+// It also adds to the linker's flags.
 void glue_find_callees(Glue *glue);
 void glue_put_callees(const Glue *glue, FILE *out);
 
-// Statements for the start of a step, which open a block in which each callee's name is a pointer.
+// Statements for the start of a step. They open a block.
 void glue_put_callee_pointers(const Glue *glue, FILE *out);
 
 #endif

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LIBRARY_MACROS \
+    "INFINITY NAN HUGE_VAL HUGE_VALF isfinite isnormal signbit fpclassify alloca RAND_MAX std"
+
 typedef struct {
     Source *source;
     Tokens tokens;
@@ -34,11 +37,16 @@ static int find_wanted(const Choosing *choosing, const char *name) {
 }
 
 static void want_names(Choosing *choosing, const char *code) {
-    Tokens tokens = c_tokens(code);
+    // Without its mark, a directive's names count too.
+    char *text = text_copy(code);
+    for (char *at = text; (at = strstr(at, "#define"));)
+        *at = ' ';
+    Tokens tokens = c_tokens(text);
     for (int i = 0; i < tokens.count; i++)
         if (tokens.items[i].is_name)
             LIST_ADD(choosing->wanted, token_text(&tokens.items[i]));
     tokens_free(&tokens);
+    free(text);
     texts_drop_repeats(&choosing->wanted);
 }
 
@@ -79,9 +87,7 @@ static bool is_defined_in_cxx(const Choosing *choosing, const char *name) {
 
 // Whether C++ must be told that the file is C. A header for both languages says so itself.
 static bool needs_c_linkage(const Choosing *choosing, const Reading *reading) {
-    if (!choosing->glue->is_cxx || reading->source->kind == SOURCE_C)
-        return choosing->glue->is_cxx;
-    if (!text_ends_with(reading->source->path, ".h"))
+    if (!choosing->glue->is_cxx || !text_ends_with(reading->source->path, ".h"))
         return false;
     const Token *end = reading->tokens.items + reading->tokens.count;
     for (const Token *token = reading->tokens.items; token < end; token++)
@@ -154,12 +160,28 @@ static char *prototypes_of(const Choosing *choosing, const Reading *reading) {
     return text;
 }
 
+// Much C would compile as C++ too, and some of it would then mean something else.
+static bool can_include(const Glue *glue, const Source *source) {
+    return source->is_cxx == glue->is_cxx && !source->own_flags;
+}
+
+static void refuse_source(const Choosing *choosing, const Source *source) {
+    Manifest *manifest = choosing->glue->work->manifest;
+    manifest->compile_error = keep_forever(text_format(
+        "%s: the steps cannot include %s, since %s; list a header with the functions that they "
+        "call, or write prototypes under `declare`",
+        manifest_origin(manifest, "source"), basename(source->path),
+        source->own_flags ? "it has flags of its own" : "it is C and they are C++"));
+}
+
 static void declare_rest(Choosing *choosing, const Reading *reading) {
     char *prototypes = prototypes_of(choosing, reading);
-    if (!prototypes) {
+    if (!prototypes && can_include(choosing->glue, reading->source))
         include(choosing, reading);
+    else if (!prototypes)
+        refuse_source(choosing, reading->source);
+    if (!prototypes)
         return;
-    }
     text_append(&choosing->glue->includes, "\n",
                 "#include <stdbool.h>\n#include <stddef.h>\n"
                 "#include <stdint.h>\n%s",
@@ -183,7 +205,7 @@ static const Reading *main_source(const Choosing *choosing) {
     bool has_header = false;
     for (const Reading *at = choosing->readings; at < choosing->readings + choosing->count; at++) {
         has_header |= at->source->kind == SOURCE_HEADER;
-        if (!is_code(at->source) || at->source->is_cxx != choosing->glue->is_cxx)
+        if (!is_code(at->source) || !can_include(choosing->glue, at->source))
             continue;
         if (has_wanted(choosing, at))
             return at;
@@ -192,7 +214,20 @@ static const Reading *main_source(const Choosing *choosing) {
     return has_header ? NULL : first;
 }
 
+static void unwant_declared(Choosing *choosing, const Node *code) {
+    char *text = text_format("%s\n;", code ? code->text : "");
+    Tokens tokens = c_tokens(text);
+    CFunctions functions = c_functions(tokens);
+    for (int i = 0; i < functions.count; i++)
+        if (!token_is_any(functions.items[i].first, "return else do"))
+            unwant(choosing, functions.items[i].name);
+    c_functions_free(&functions);
+    tokens_free(&tokens);
+    free(text);
+}
+
 static void choose_for_code(Choosing *choosing) {
+    const Manifest *manifest = choosing->glue->manifest;
     const Reading *end = choosing->readings + choosing->count;
     choosing->glue->is_cxx = choosing->glue->work->has_cxx;
     const Reading *chief = main_source(choosing);
@@ -201,6 +236,9 @@ static void choose_for_code(Choosing *choosing) {
     for (const Reading *reading = choosing->readings; reading < end; reading++)
         if (reading->source->kind == SOURCE_HEADER && !is_included(choosing, reading->source))
             include(choosing, reading);
+    unwant_declared(choosing, node_get(manifest->document, "declare"));
+    for (int i = 0; i < manifest->binding.step_count; i++)
+        unwant_declared(choosing, manifest->code[i]);
     for (const Reading *reading = choosing->readings; reading < end; reading++)
         if (is_still_needed(choosing, reading))
             declare_rest(choosing, reading);
@@ -208,10 +246,14 @@ static void choose_for_code(Choosing *choosing) {
 
 static void choose_for_entry(Choosing *choosing) {
     for (int i = 0; i < choosing->count && !choosing->glue->declares_entry; i++) {
-        if (!mentions_entry(choosing, &choosing->readings[i]))
+        const Reading *reading = &choosing->readings[i];
+        if (!mentions_entry(choosing, reading))
             continue;
-        choosing->glue->is_cxx = choosing->readings[i].source->is_cxx;
-        include(choosing, &choosing->readings[i]);
+        choosing->glue->is_cxx = reading->source->is_cxx;
+        if (reading->source->own_flags)
+            declare_rest(choosing, reading);
+        else
+            include(choosing, reading);
     }
 }
 
@@ -238,6 +280,49 @@ static void read_wishes(Choosing *choosing) {
     tokens_free(&(Tokens){own.tokens.items});
 }
 
+static bool is_defined(const Choosing *choosing, const char *name) {
+    for (const Reading *at = choosing->readings; at < choosing->readings + choosing->count; at++) {
+        for (int i = 0; i < at->functions.count; i++) {
+            const CFunction *function = &at->functions.items[i];
+            if (function->is_defined && !function->is_system && text_equal(function->name, name))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A header or a library may well be there just to name one of the C library's functions.
+static bool may_mean_library(const Compilation *work) {
+    Texts words = manifest_flag_words(work->manifest);
+    bool has_library = false;
+    for (int i = 0; i < words.count; i++)
+        has_library |= strncmp(words.items[i], "-l", 2) == 0 || strstr(words.items[i], ".so");
+    texts_free(&words);
+    bool has_code = false;
+    for (int i = 0; i < work->sources.count; i++)
+        has_code |= work->sources.items[i].kind != SOURCE_HEADER;
+    return has_library || !has_code;
+}
+
+// A compiler puts its own code in place of floorf() or memcpy(), and a linker finds them anyway. So
+// without care a user's function of such a name would pass untried.
+static void sort_library_names(const Choosing *choosing) {
+    Glue *glue = choosing->glue;
+    for (int i = 0; i < choosing->wanted.count; i++) {
+        const char *name = choosing->wanted.items[i];
+        const bool is_function = is_library_function(name);
+        if (is_function && (is_defined(choosing, name) || foreign_code_names(glue->work, name) ||
+                            text_equal(name, choosing->entry)))
+            text_append(&glue->own_library_names, " ", "%s", name);
+        glue->needs_library |= (is_function && !is_defined(choosing, name)) ||
+                               strncmp(name, "M_", 2) == 0 || find_word(LIBRARY_MACROS, name) >= 0;
+        glue->needs_bool |= find_word("bool true false", name) >= 0;
+    }
+    glue->entry_must_be_own = choosing->entry && is_library_function(choosing->entry) &&
+                              !is_defined(choosing, choosing->entry) &&
+                              !may_mean_library(glue->work);
+}
+
 void glue_choose_includes(Glue *glue) {
     const int count = glue->work->sources.count;
     Choosing choosing = {glue, allocate((size_t)count, sizeof(Reading)), count};
@@ -249,6 +334,7 @@ void glue_choose_includes(Glue *glue) {
         reading->functions = c_functions(reading->tokens);
     }
     read_wishes(&choosing);
+    sort_library_names(&choosing);
     if (manifest_has_code(glue->manifest))
         choose_for_code(&choosing);
     else

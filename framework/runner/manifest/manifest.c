@@ -133,6 +133,15 @@ static const char *read_space(const Node *tune) {
     return space ? keep_forever(space) : NULL;
 }
 
+static void warn_of_hidden_param(const Manifest *manifest, const Node *name) {
+    const int param = operator_find_param(manifest->op, name->text);
+    if (param >= 0 && text_equal(manifest->op->params[param].name, name->text) &&
+        !manifest->binding.tuning)
+        warn_user("%s:%d: defines: %s hides the operator's parameter in this manifest; to set it "
+                  "for the source alone, put -D%s=... in `flags`",
+                  name->file, name->line, name->text, name->text);
+}
+
 // A define that only `tune` names starts at its first value.
 static void read_defines(Manifest *manifest) {
     const Node *defines = node_get(manifest->document, "defines");
@@ -141,8 +150,10 @@ static void read_defines(Manifest *manifest) {
         node_expect_map(defines, "defines");
     if (tune)
         node_expect_map(tune, "tune");
-    for (int i = 0; defines && i < defines->count; i++)
+    for (int i = 0; defines && i < defines->count; i++) {
         manifest_add_define(&manifest->binding, defines->keys[i], defines->items[i]);
+        warn_of_hidden_param(manifest, defines->keys[i]);
+    }
     manifest->binding.row.tune = read_space(tune);
     for (int i = 0; tune && i < tune->count; i++)
         if (!node_get(defines, tune->keys[i]->text))

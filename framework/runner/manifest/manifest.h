@@ -110,6 +110,7 @@ void manifest_gather_sources(Manifest *manifest);
 
 // Reads a step that is written in C. `key` is for messages.
 void manifest_read_code(Manifest *manifest, const Node *code, const char *key, StepRole role);
+void manifest_check_code(const Node *code, const char *key);
 bool manifest_has_code(const Manifest *manifest);
 
 // On a CPU, the step that `entry` and `args` make; or NULL.

@@ -78,71 +78,141 @@ static bool is_declared_here(const Token *name) {
     return token_is_plain_type(before) || token_is(before, "auto");
 }
 
-static bool is_same_name(const Token *a, const Token *b) {
-    return a->length == b->length && memcmp(a->start, b->start, (size_t)a->length) == 0;
-}
-
 static bool is_variable(const Token *token) {
     return token->is_name && !token_is_member(token) && !token_is(token + 1, "(");
 }
 
 static bool is_first_mention(Tokens tokens, const Token *name) {
     for (const Token *token = tokens.items; token < name; token++)
-        if (is_same_name(token, name) && is_variable(token))
+        if (tokens_equal(token, name) && is_variable(token))
             return false;
     return is_variable(name);
 }
 
-static void add_argument(BoundStep *step, const Node *code, const Token *token, BoundArg arg) {
+static bool follows_sizeof(const Token *name) {
+    const Token *before = name - 1;
+    while (token_is_any(before, "* ("))
+        before--;
+    return token_is(before, "sizeof");
+}
+
+static bool is_bound(const BoundStep *step, const Token *name) {
+    for (int i = 0; i < step->arg_count; i++)
+        if (token_is(name, step->args[i].uniform))
+            return true;
+    return false;
+}
+
+// The name is the user's own there, or else the step may not have it.
+static bool is_withheld(const BoundStep *step, const Token *name, const BoundArg *arg) {
     // Only `run` may use a tensor that changes, so elsewhere a mere namesake must not count.
-    if (step->role != STEP_RUN && arg.tensor >= 0 && is_declared_here(token))
+    if (step->role != STEP_RUN && arg->tensor >= 0 && is_declared_here(name))
+        return true;
+    if (step->role == STEP_SIZE && arg->passing != PASS_NUMBERS && !follows_sizeof(name))
+        die("%s: a size may use parameters, a tensor's facts and sizeof, but not what %s holds",
+            arg->origin, arg->uniform);
+    return false;
+}
+
+static void bind_token(const Manifest *manifest, BoundStep *step, const Token *token,
+                       const char *origin) {
+    char *name = keep_forever(token_text(token));
+    BoundArg arg = {.passing = PASS_NUMBERS, .tensor = -1, .cast = -1, .origin = origin};
+    arg.uniform = name;
+    if (is_bound(step, token) || !bind_name(manifest, name, &arg) || is_withheld(step, token, &arg))
         return;
-    if (step->role == STEP_SIZE && arg.passing == PASS_MEMORY)
-        return;
-    // A size may take a tensor's type, as in `sizeof *b`, but not its data.
-    if (step->role == STEP_SIZE && arg.passing == PASS_TENSOR)
+    if (step->role == STEP_SIZE && arg.passing != PASS_NUMBERS)
         arg.passing = PASS_NULL;
     if (step->arg_count == ASSAY_MAX_ARGS)
-        node_fail(code, "a step may use at most %d parameters, tensors and their facts",
-                  ASSAY_MAX_ARGS);
-    arg.uniform = keep_forever(token_text(token));
+        die("%s: a step may use at most %d parameters, tensors and their facts", origin,
+            ASSAY_MAX_ARGS);
     step->args[step->arg_count++] = arg;
 }
 
-static void bind_names(const Manifest *manifest, BoundStep *step, const Node *code,
-                       const char *key) {
-    Tokens tokens = c_tokens(code->text);
-    for (const Token *token = tokens.items; token < tokens.items + tokens.count; token++) {
-        char *name = token_text(token);
-        BoundArg arg = {.passing = PASS_NUMBERS, .tensor = -1, .cast = -1};
-        if (is_first_mention(tokens, token) && bind_name(manifest, name, &arg)) {
-            char *before = text_format("%.*s", (int)(token->start - code->text), code->text);
-            arg.origin = keep_forever(text_format(
-                "%s:%d: %s", code->file, code->text_line + text_count_lines(before) - 1, key));
-            add_argument(step, code, token, arg);
-            free(before);
-        }
-        free(name);
-    }
-    tokens_free(&tokens);
+static const char *place_in(const Node *code, const char *at, const char *key) {
+    int line = code->text_line;
+    for (const char *before = code->text; before < at && code->keeps_lines; before++)
+        line += *before == '\n';
+    return keep_forever(text_format("%s:%d: %s", code->file, line, key));
 }
 
-void manifest_read_code(Manifest *manifest, const Node *code, const char *key, StepRole role) {
+static bool is_mentioned(Tokens tokens, const Token *name) {
+    for (int i = 0; i < tokens.count; i++)
+        if (tokens_equal(&tokens.items[i], name))
+            return true;
+    return false;
+}
+
+// The names in a macro that the step uses are the step's too, but for the macro's own parameters.
+static void bind_macros(const Manifest *manifest, BoundStep *step, Tokens of_step,
+                        const Node *code) {
+    for (const char *at = code ? code->text : ""; (at = strstr(at, "#define")); at++) {
+        const char *end = strchrnul(at, '\n');
+        while (*end && end[-1] == '\\')
+            end = strchrnul(end + 1, '\n');
+        char *definition = text_format("%.*s", (int)(end - at), at);
+        Tokens tokens = c_tokens(definition + strlen("#define"));
+        const Token *macro = tokens.items;
+        Tokens parameters = {tokens.items};
+        while (macro->start[macro->length] == '(' && parameters.count < tokens.count &&
+               !token_is(&macro[parameters.count], ")"))
+            parameters.count++;
+        for (int i = 1; i < tokens.count && is_mentioned(of_step, macro); i++)
+            if (is_first_mention(tokens, &macro[i]) && !is_mentioned(parameters, &macro[i]))
+                bind_token(manifest, step, &macro[i], step->entry_origin);
+        tokens_free(&tokens);
+        free(definition);
+    }
+}
+
+// The compiler would notice only at the end of the generated code.
+static void check_braces(const Node *code, Tokens tokens, const char *key) {
+    int depth = 0;
+    for (const Token *token = tokens.items; token < tokens.items + tokens.count; token++)
+        if ((depth += token_is(token, "{") - token_is(token, "}")) < 0)
+            die("%s: a '}' closes nothing", place_in(code, token->start, key));
+    if (depth > 0)
+        die("%s: a '{' is never closed", place_in(code, code->text, key));
+}
+
+void manifest_check_code(const Node *code, const char *key) {
     enum { MAX_CODE_BYTES = 1 << 15 };
     if (code->kind != NODE_TEXT)
         node_fail(code,
                   "%s: on a CPU it is C; write it under '%s: |', so that YAML leaves it alone", key,
+                  key);
+    if (!*code->text)
+        node_fail(code, "%s is empty; a # starts a comment in YAML, except under '%s: |'", key,
                   key);
     if (strlen(code->text) > MAX_CODE_BYTES)
         node_fail(code, "%s: it may hold at most %d bytes; move some to a source", key,
                   MAX_CODE_BYTES);
     if (strstr(code->text, "\xC2\xA0"))
         node_fail(code, "%s: it holds a no-break space; type a plain one", key);
+    if (!code->keeps_lines && strstr(code->text, "//"))
+        node_fail(code,
+                  "%s: YAML joins these lines, so a // would hide the rest; write '%s: |' instead",
+                  key, key);
+    Tokens tokens = c_tokens(code->text);
+    // The two sides of an #if may each open one.
+    if (!strstr(code->text, "#if"))
+        check_braces(code, tokens, key);
+    tokens_free(&tokens);
+}
+
+void manifest_read_code(Manifest *manifest, const Node *code, const char *key, StepRole role) {
+    manifest_check_code(code, key);
     BoundStep *step = manifest_add_step(manifest, role, code);
     manifest->code[manifest->binding.step_count - 1] = code;
     step->entry = key;
     step->entry_origin = step->args_origin = manifest_origin(manifest, key);
-    bind_names(manifest, step, code, key);
+    Tokens tokens = c_tokens(code->text);
+    for (const Token *token = tokens.items; token < tokens.items + tokens.count; token++)
+        if (is_first_mention(tokens, token))
+            bind_token(manifest, step, token, place_in(code, token->start, key));
+    bind_macros(manifest, step, tokens, code);
+    bind_macros(manifest, step, tokens, node_get(manifest->document, "declare"));
+    tokens_free(&tokens);
 }
 
 const BoundStep *manifest_one_call(const Manifest *manifest) {

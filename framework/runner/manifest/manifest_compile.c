@@ -13,11 +13,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+// For the shell, to be freed; or NULL.
+static char *read_own_flags(Manifest *manifest, const Node *source) {
+    char *flags = NULL;
+    Texts words = flag_words(node_get(source, "flags"));
+    for (int i = 0; i < words.count; i++)
+        command_add(&flags, words.items[i]);
+    texts_free(&words);
+    manifest->own_files = hash_text(manifest->own_files, or_empty(flags));
+    return flags;
+}
+
 static void read_sources(Compilation *work) {
     const Manifest *manifest = work->manifest;
     const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++) {
-        const Node *source = node_item(sources, i);
+        const Node *item = node_item(sources, i);
+        if (item->kind == NODE_MAP)
+            node_check_keys(item, "file flags");
+        const Node *source = item->kind == NODE_MAP ? demand_key(item, "file") : item;
         const char *path = manifest_path(manifest, source, "source");
         char *contents = read_file(path, MAX_COMPILED_BYTES, NULL);
         if (!contents)
@@ -26,6 +40,8 @@ static void read_sources(Compilation *work) {
         if (!source_add(work, path))
             node_fail(source, "source: a %s kernel is built from files that end in %s; not %s",
                       manifest->binding.row.backend, source_suffixes(), source->text);
+        if (item->kind == NODE_MAP)
+            work->sources.items[i].own_flags = read_own_flags(work->manifest, item);
         const char *architecture = hosts.all[manifest->host].architecture;
         if (work->sources.items[i].kind == SOURCE_NASM && !text_equal(architecture, "x86_64"))
             node_fail(source, "source: %s is for NASM, which has no %s; name GNU assembly .s or .S",

@@ -38,6 +38,9 @@ static void read_memories(Manifest *manifest, const char *key, bool is_scratch) 
         node_expect_map(map, key);
     for (int i = 0; map && i < map->count; i++) {
         const Node *name = map->keys[i];
+        if (text_equal(map->items[i]->text, ""))
+            node_fail(name, "%s: '%s' needs a size in bytes, after a colon and a blank", key,
+                      name->text);
         // Inside { }, YAML cuts "size(N, K)" in two at the comma.
         const char *bytes = node_text(map->items[i], key);
         if (strchr(bytes, '(') && !strchr(bytes, ')'))
@@ -46,8 +49,6 @@ static void read_memories(Manifest *manifest, const char *key, bool is_scratch) 
             node_fail(name, "%s: the name %s is in use already", key, name->text);
         if (binding->memory_count == MAX_MEMORIES)
             node_fail(name, "`keep` and `scratch` may name at most %d memories", MAX_MEMORIES);
-        if (!*bytes)
-            node_fail(name, "%s: %s needs a size in bytes", key, name->text);
         if (backend_is_device(manifest->backend))
             manifest_expression(manifest, map->items[i], key);
         else
@@ -60,8 +61,6 @@ static void read_memories(Manifest *manifest, const char *key, bool is_scratch) 
 
 static void read_code(Manifest *manifest, const char *key, StepRole role) {
     const Node *code = node_get(manifest->document, key);
-    if (code && text_equal(code->text, ""))
-        node_fail(code, "%s is empty", key);
     if (code)
         manifest_read_code(manifest, code, key, role);
 }
@@ -122,6 +121,9 @@ static void check_arguments(Manifest *manifest) {
 
 void manifest_read_steps(Manifest *manifest) {
     const bool has_run = node_get(manifest->document, "run") != NULL;
+    const Node *declarations = node_get(manifest->document, "declare");
+    if (declarations)
+        manifest_check_code(declarations, "declare");
     read_memories(manifest, "keep", false);
     read_memories(manifest, "scratch", true);
     if (has_run) {

@@ -61,6 +61,7 @@ bool source_add(Compilation *work, const char *path) {
 
 void source_free(Source *source) {
     free(source->path);
+    free(source->own_flags);
     free(source->text);
     texts_free(&source->files_read);
 }
@@ -135,6 +136,7 @@ static char *compiler_command(const Compilation *work, const Source *source, con
     // What the steps do not reach is dropped, so a demo's main() may call what is not here.
     char *command = text_format("%s -fvisibility=hidden -ffunction-sections -fdata-sections %s",
                                 work->compiler, source->is_cxx ? work->cxx_flags : work->c_flags);
+    text_append(&command, " ", "%s", or_empty(source->own_flags));
     // An #include in the manifest's own C starts at the manifest's folder.
     text_append(&command, " ", "-iquote . -x %s",
                 is_assembly ? "none" : (source->is_cxx ? "c++" : "c"));
@@ -144,18 +146,45 @@ static char *compiler_command(const Compilation *work, const Source *source, con
     return command;
 }
 
+// NASM's preprocessor cannot run alone on every source, so these are assembled in every run.
+static char *assemble_with_nasm(const Compilation *work, const Source *source) {
+    const char *chosen = getenv("NASM");
+    char *command = text_format("%s %s %s", chosen && *chosen ? chosen : "nasm", work->nasm_flags,
+                                or_empty(source->own_flags));
+    char *folder = text_copy(source->path);
+    char *rules = text_format("%s.d", work->draft);
+    const char *const words[] = {"-I", dirname(folder), "-MP",       "-MD", rules,
+                                 "-o", work->draft,     source->path};
+    for (int i = 0; i < ASSAY_COUNT(words); i++)
+        command_add(&command, words[i]);
+    toolchain_warn(work, toolchain_run(work, "%s", command));
+    Texts files = note_files_read(work, rules);
+    texts_free(&files);
+    free(rules);
+    free(folder);
+    free(command);
+    return work->manifest->compile_error
+               ? text_copy("")
+               : cache_keep(work->draft, fingerprint_file(work->draft), CACHED ".o");
+}
+
 void source_expand(const Compilation *work, Source *source) {
     note_file(work, source->path);
-    if (source->kind == SOURCE_ASSEMBLY)
-        source->text = read_file(source->path, MAX_COMPILED_BYTES, NULL);
-    if (source->kind == SOURCE_ASSEMBLY || source->kind >= SOURCE_NASM)
+    if (source->kind == SOURCE_NASM) {
+        char *object = assemble_with_nasm(work, source);
+        free(source->path);
+        source->path = object;
+    }
+    if (source->kind == SOURCE_ASSEMBLY || source->kind >= SOURCE_NASM) {
+        source->text = read_file(source->path, MAX_COMPILED_BYTES, &source->size);
         return;
+    }
     char *rules = text_format("%s.d", work->draft);
     char *command = compiler_command(work, source, work->draft);
     text_append(&command, " ", "-w -E -MD -MP -MF");
     command_add(&command, rules);
     free(toolchain_run(work, "%s", command));
-    source->text = read_file(work->draft, MAX_COMPILED_BYTES, NULL);
+    source->text = read_file(work->draft, MAX_COMPILED_BYTES, &source->size);
     unlink(work->draft);
     source->files_read = note_files_read(work, rules);
     free(command);
@@ -203,35 +232,12 @@ static void compile(const Compilation *work, const Source *source, uint64_t key,
     free(fingerprint);
 }
 
-// NASM's preprocessor cannot run alone on every source, so these are assembled in every run.
-static char *assemble_with_nasm(const Compilation *work, const Source *source) {
-    const char *chosen = getenv("NASM");
-    char *command = text_format("%s %s", chosen && *chosen ? chosen : "nasm", work->nasm_flags);
-    char *folder = text_copy(source->path);
-    char *rules = text_format("%s.d", work->draft);
-    const char *const words[] = {"-I", dirname(folder), "-MP",       "-MD", rules,
-                                 "-o", work->draft,     source->path};
-    for (int i = 0; i < ASSAY_COUNT(words); i++)
-        command_add(&command, words[i]);
-    toolchain_warn(work, toolchain_run(work, "%s", command));
-    Texts files = note_files_read(work, rules);
-    texts_free(&files);
-    free(rules);
-    free(folder);
-    free(command);
-    return work->manifest->compile_error
-               ? text_copy("")
-               : cache_keep(work->draft, fingerprint_file(work->draft), CACHED ".o");
-}
-
 char *source_object(const Compilation *work, const Source *source) {
-    if (source->kind == SOURCE_NASM)
-        return assemble_with_nasm(work, source);
-    if (!source->text)
+    if (source->kind >= SOURCE_NASM || !source->text)
         return text_copy(source->path);
     const char *const parts[] = {work->manifest->folder,
-                                 source->is_cxx ? work->cxx_flags : work->c_flags, source->path,
-                                 source->text,
+                                 source->is_cxx ? work->cxx_flags : work->c_flags,
+                                 source->own_flags, source->path, source->text,
                                  // The flags may say -march=native.
                                  hosts.all[0].facts->cpu};
     uint64_t key = work->recipe;
