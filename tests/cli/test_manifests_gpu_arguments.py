@@ -282,6 +282,7 @@ def test_numbers_take_the_type_of_their_parameter(cl, entry, right, wrong):
         ("by_value", "src, dst, " + MIXED.replace(", [0, src.width]", ""), "missing field 'list'"),
         ("by_value", f"src, dst, {MIXED[:-1]}, 1]", "no place for number 11"),
         ("by_value", "src, dst, " + MIXED.replace("-3", "0.5"), "floating-point number into integer"),
+        ("by_value", "src, dst, int(1)", "missing field 'wide'"),
         ("by_value", "src, dst, src", "give a number, or a list"),
         ("numbers", "src, dst, " + NUMBERS.replace("255", "256"), "256 does not fit"),
         ("arrays", "src, dst, " + ARRAYS.replace("5, 6", "5"), "a multiple of 3 numbers, not 5"),

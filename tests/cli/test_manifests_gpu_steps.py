@@ -199,6 +199,16 @@ kernel void multiply(global float *dst, global const float *a, global const floa
         sum += a[get_global_id(1) * k + i] * packed[get_global_id(0) * k + i];
     dst[get_global_id(1) * get_global_size(0) + get_global_id(0)] = sum;
 }
+kernel void to_image(write_only image2d_t dst, read_only image2d_t src) {
+    const int2 at = (int2)(get_global_id(0), get_global_id(1));
+    write_imagef(dst, at.yx, read_imagef(src, at));
+}
+kernel void by_image(global float *dst, global const float *a, read_only image2d_t packed, int k) {
+    float sum = 0;
+    for (int i = 0; i < k; i++)
+        sum += a[get_global_id(1) * k + i] * read_imagef(packed, (int2)(i, get_global_id(0))).x;
+    dst[get_global_id(1) * get_global_size(0) + get_global_id(0)] = sum;
+}
 """
 PACKED = {
     "operator": "GEMM",
@@ -224,6 +234,17 @@ def test_prepare_sees_only_constant_inputs(cl):
     text = manifest(PACKED, keep="{packed: N * K * 4 - 4}", requires=PLAIN_GEMM + " and ConstantB")
     outcome = check(cl.programs, text, CONSTANT_B)
     assert_fails(outcome, "writes past the end of packed")
+
+
+@pytest.mark.parametrize("run", ["multiply, args: [dst, a, packed", "by_image, args: [dst, a, image(packed)"])
+def test_prepare_may_fill_kept_memory_as_an_image(cl, run):
+    cl.programs.write("product.cl", PRODUCT)
+    images = "to_image, args: [{image: packed, format: r32f, size: [K, N]}, image(b)]"
+    prepare = PACKED["prepare"].replace("pack, args: [packed, b, N, K]", images)
+    run = PACKED["run"].replace("multiply, args: [dst, a, packed", run)
+    outcome = check(cl.programs, manifest(PACKED, prepare=prepare, run=run), CONSTANT_B)
+    assert_passes(outcome)
+    assert not any("time" in line for line in outcome.only()["infos"])
 
 
 def test_prepare_is_a_phase_and_no_part_of_the_time(cl):

@@ -102,10 +102,12 @@ static const Cast *scalar_for(const Passage *passage) {
     const Cast *wanted = passage->parameter.scalar;
     const Cast *cast = given->bound->cast >= 0 ? &CASTS[given->bound->cast] : NULL;
     // Without cl_khr_fp16, a kernel takes the bits of a half as a short.
-    if (cast && (!wanted || (cast->tensor_type == ASSAY_F16 && wanted->size == cast->size)))
+    if (cast && wanted && cast->tensor_type == ASSAY_F16 && wanted->size == cast->size)
         return cast;
     if (passage->parameter.takes != TAKES_UNKNOWN)
         return wanted;
+    if (cast)
+        return cast;
     bool is_real = false;
     for (int i = 0; i < given->count; i++)
         is_real |= given->numbers[i].is_real;
