@@ -34,13 +34,15 @@ static void wire_texts(Wire *wire, const char **texts, int count) {
         wire_text(wire, &texts[i]);
 }
 
-static void wire_defines(Wire *wire, Define defines[MAX_DEFINES], int *count) {
-    WIRE(wire, *count);
-    wire_expect(wire, *count <= MAX_DEFINES);
-    for (int i = 0; i < *count; i++) {
+// Returns their count.
+static int wire_defines(Wire *wire, Define defines[MAX_DEFINES], int count) {
+    WIRE(wire, count);
+    wire_expect(wire, count <= MAX_DEFINES);
+    for (int i = 0; i < count; i++) {
         wire_text(wire, &defines[i].name);
         wire_text(wire, &defines[i].text);
     }
+    return count;
 }
 
 static void wire_step(Wire *wire, BoundStep *step) {
@@ -67,7 +69,7 @@ static void wire_step(Wire *wire, BoundStep *step) {
         wire_text(wire, texts[i]);
     wire_texts(wire, step->global, 3);
     wire_texts(wire, step->local, 3);
-    wire_defines(wire, step->defines, &step->define_count);
+    step->define_count = wire_defines(wire, step->defines, step->define_count);
 }
 
 void wire_binding(Wire *wire, Binding *binding) {
@@ -77,7 +79,7 @@ void wire_binding(Wire *wire, Binding *binding) {
     wire_texts(wire, binding->c_types, ASSAY_MAX_TENSORS);
     WIRE(wire, binding->tolerance_abs);
     WIRE(wire, binding->tolerance_rel);
-    wire_defines(wire, binding->defines, &binding->define_count);
+    binding->define_count = wire_defines(wire, binding->defines, binding->define_count);
     WIRE(wire, binding->memory_count);
     wire_expect(wire, binding->memory_count <= MAX_MEMORIES);
     for (int i = 0; i < binding->memory_count; i++) {

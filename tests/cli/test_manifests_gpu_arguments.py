@@ -21,15 +21,21 @@ kernel void unorm(read_only image2d_t src, global uchar *dst) {
 kernel void whole(read_only image2d_t src, global uchar *dst) {
     dst[INDEX] = read_imageui(src, AT).x;
 }
-kernel void words(read_only image2d_t src, global uint *dst) { dst[INDEX] = read_imageui(src, AT).x; }
-kernel void shorts(global short *src, write_only image2d_t dst) { write_imagei(dst, AT, src[INDEX]); }
+kernel void words(read_only image2d_t src, global uint *dst) {
+    dst[INDEX] = read_imageui(src, AT).x;
+}
+kernel void shorts(global short *src, write_only image2d_t dst) {
+    write_imagei(dst, AT, src[INDEX]);
+}
 kernel void halves(global half *src, write_only image2d_t dst) {
     write_imagef(dst, AT, vload_half4(INDEX, src));
 }
 kernel void single_halves(global half *src, write_only image2d_t dst) {
     write_imagef(dst, AT, vload_half(INDEX, src));
 }
-kernel void narrow(read_only image2d_t src, global uchar *dst) { dst[INDEX] = read_imagef(src, AT).x; }
+kernel void narrow(read_only image2d_t src, global uchar *dst) {
+    dst[INDEX] = read_imagef(src, AT).x;
+}
 kernel void fours(read_only image2d_t src, global float *dst) {
     vstore4(read_imagef(src, AT), INDEX, dst);
 }
@@ -74,18 +80,22 @@ kernel void buffers(global float *src, global float *dst) { dst[INDEX] = src[IND
 // Each of these copies only if its numbers are right.
 #define COPY_IF(right) dst[INDEX] = (right) ? src[INDEX] : 0
 typedef float real;
-typedef struct { char small; float4 wide; struct { short a, b; } pair; long big; real list[2]; } Mixed;
+typedef struct {
+    char small; float4 wide; struct { short a, b; } pair; long big; real list[2];
+} Mixed;
 #define IS_RIGHT(m) (m.small == -3 && all(m.wide == (float4)(1, 2, 3, 0.5f)) && m.pair.b == 7 && \\
                      m.big == 1L << 40 && m.list[1] == get_global_size(0))
-kernel void by_value(global float *src, global float *dst, Mixed mixed) { COPY_IF(IS_RIGHT(mixed)); }
+kernel void by_value(global float *src, global float *dst, Mixed mixed) {
+    COPY_IF(IS_RIGHT(mixed));
+}
 kernel void by_pointer(global float *src, global float *dst, constant Mixed *mixed) {
     COPY_IF(IS_RIGHT(mixed[0]));
 }
-kernel void numbers(global float *src, global float *dst, ulong big, float one, real two, ushort bits,
-                    short16 wide, uchar3 odd) {
+kernel void numbers(global float *src, global float *dst, ulong big, float one, real two,
+                    ushort bits, short16 wide, uchar3 odd) {
     const ushort stored = bits;
-    COPY_IF(big == 1UL << 33 && one == 1 && two == 2 && vload_half(0, (private half *)&stored) == 1.5f &&
-            wide.sf == -15 && odd.z == 255);
+    COPY_IF(big == 1UL << 33 && one == 1 && two == 2 && wide.sf == -15 && odd.z == 255 &&
+            vload_half(0, (private half *)&stored) == 1.5f);
 }
 kernel void arrays(global float *src, global float *dst, constant float *reals,
                    constant short3 *triples, constant real *named, int last) {
@@ -136,7 +146,8 @@ def launch(entry, args, sizes=COPY["global"]):
         ("U8", launch("narrow", "image(float(src)), dst"), "image2d in the format r32f"),
         ("U8", launch("words", "{image: src, format: r32ui}, dst", "[2, 30]"), "format r32ui"),
         ("F32", launch("fours", "{image: src, format: rgba}, dst", "[2, 30]"), "format rgba32f"),
-        ("F32", launch("fours", "{image: src, format: rgba, size: [6, 10]}, dst", "[6, 10]"), "32f"),
+        ("F32", launch("fours", "{image: src, format: rgba, size: [6, 10]}, dst", "[6, 10]"),
+         "format rgba32f"),
         ("F32", launch("layers", "image2d_array(src), dst", VOLUME), "array in the format r32f"),
         ("F32", launch("planes", "{image3d: src, pack: C}, dst, 5", VOLUME), "format rgba32f"),
         ("F32", launch("side_by_side", "src, {image: dst, pack: C, order: NHCW, size: [16, 6]}, "
@@ -185,13 +196,13 @@ def test_an_output_image_is_poisoned_and_an_input_image_is_watched(cl):
     assert_fails(check(cl, manifest(COPY, **keys), copy_case()), "modifies its input src")
 
 
-def chain(*launches, memory="scratch"):
+def chain(*launches):
     run = "".join(
         f"\n  - {{entry: {entry}, args: [{args}], global: {COPY['global']}, local: [1, 1]}}"
         for entry, args in launches
     )
     one_call = dict.fromkeys(["entry", "args", "global", "local"])
-    return manifest(COPY, **one_call, **{memory: "{tmp: src.count * 4}"}, run=run)
+    return manifest(COPY, **one_call, scratch="{tmp: src.count * 4}", run=run)
 
 
 TMP = "{image: tmp, format: r32f, size: [src.width, src.count / src.width]}"
@@ -221,6 +232,7 @@ def test_a_scratch_image_is_poisoned_before_each_run(cl):
     assert_fails(check(cl, text, copy_case()), "got nan")
 
 
+@pytest.mark.sanitized
 def test_the_example_passes_a_struct_an_array_and_a_sampler(cl):
     kernel = f"--kernel={ROOT}/examples/opencl/blur.yaml"
     flags = ("--filter=/separable/", "--case=Gaussian3x3@Shape=19x7", "--iterations=4")
@@ -281,7 +293,7 @@ def test_numbers_take_the_type_of_their_parameter(cl, entry, right, wrong):
         ("unorm", "{image: tmp, format: rgba32f, size: [2, 2]}, dst", "takes 64 bytes"),
         ("by_value", "src, dst, " + MIXED.replace(", [0, src.width]", ""), "missing field 'list'"),
         ("by_value", f"src, dst, {MIXED[:-1]}, 1]", "no place for number 11"),
-        ("by_value", "src, dst, " + MIXED.replace("-3", "0.5"), "floating-point number into integer"),
+        ("by_value", "src, dst, " + MIXED.replace("-3", "0.5"), "into integer"),
         ("by_value", "src, dst, int(1)", "missing field 'wide'"),
         ("by_value", "src, dst, src", "give a number, or a list"),
         ("numbers", "src, dst, " + NUMBERS.replace("255", "256"), "256 does not fit"),
@@ -391,9 +403,11 @@ def storing(image, layout, picture, word="float", loaded="vec4", sizes=VOLUME):
         ("F32", storing("image3D", "r32f", "image3d(dst)"), "image3d in the format r32f"),
         ("U32", storing("uimage2DArray", "r32ui", "image2d_array(dst)", "uint", "uvec4"), "r32ui"),
         ("F32", storing("image2D", "rgba32f", "image(dst)", "vec4", sizes=QUARTER), "rgba32f"),
-        ("U8", storing("image2D", "rgba8", "image(dst)", "uint", "unpackUnorm4x8", QUARTER), "rgba8"),
+        ("U8", storing("image2D", "rgba8", "image(dst)", "uint", "unpackUnorm4x8", QUARTER),
+         "format rgba8"),
         ("F16", storing("image2D", "rgba16f", "image(dst)", "uvec2", "halves", QUARTER), "rgba16f"),
-        ("S16", storing("iimage2D", "rgba16i", "image(dst)", "ivec2", "shorts", QUARTER), "rgba16i"),
+        ("S16", storing("iimage2D", "rgba16i", "image(dst)", "ivec2", "shorts", QUARTER),
+         "format rgba16i"),
     ],
     ids=lambda value: "" if isinstance(value, dict) else value,
 )  # fmt: skip
@@ -417,6 +431,7 @@ def test_a_texture_has_the_channels_of_the_images_and_a_sampler_of_its_own(gles)
     assert_fails(sample("clamp_to_edge"))
 
 
+@pytest.mark.sanitized
 def test_shaders_pass_textures_on_while_they_are_timed(gles):
     tmp = f"{{image: tmp, size: {QUARTER}}}"
     first = "{" + between_textures("image(src)", tmp) + "}"
@@ -449,6 +464,7 @@ WITH_NUMBERS = {
 }
 
 
+@pytest.mark.sanitized
 def test_uniforms_and_the_members_of_blocks_go_by_name(gles):
     assert_passes(check(gles, manifest(SHADER, **WITH_NUMBERS), copy_case()))
     wrong = WITH_NUMBERS | {"uniforms": UNIFORMS.replace("[7, 8, 9]", "[9, 8, 7]")}

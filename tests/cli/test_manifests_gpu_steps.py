@@ -236,7 +236,9 @@ def test_prepare_sees_only_constant_inputs(cl):
     assert_fails(outcome, "writes past the end of packed")
 
 
-@pytest.mark.parametrize("run", ["multiply, args: [dst, a, packed", "by_image, args: [dst, a, image(packed)"])
+@pytest.mark.parametrize(
+    "run", ["multiply, args: [dst, a, packed", "by_image, args: [dst, a, image(packed)"]
+)
 def test_prepare_may_fill_kept_memory_as_an_image(cl, run):
     cl.programs.write("product.cl", PRODUCT)
     images = "to_image, args: [{image: packed, format: r32f, size: [K, N]}, image(b)]"

@@ -68,12 +68,14 @@ static ImageRequest whole_request(const Launch *launch, int arg, const ImageDema
 }
 
 // No launch gets one image twice, since it could not both read and write it.
-static Image *find_image(const Images *images, const AssayTensor *tensor, const ImageForm *form) {
+static Image *find_image(const Images *images, const Image *wanted) {
     Image *found = NULL;
     for (int i = 0; i < images->count; i++) {
         Image *image = images->all[i];
-        if (!image->is_taken && share_memory(&image->tensor, tensor) &&
-            image_forms_equal(&image->form, form) && (!found || found->is_stale))
+        const bool is_alike = text_equal(image->name, wanted->name) &&
+                              share_memory(&image->tensor, &wanted->tensor) &&
+                              image_forms_equal(&image->form, &wanted->form);
+        if (is_alike && !image->is_taken && (!found || found->is_stale))
             found = image;
     }
     return found;
@@ -121,7 +123,7 @@ const Image *images_take(const Launch *launch, int arg, const ImageDemand *deman
     if (!image_form_choose(launch, arg, &wanted.request, demand, &wanted.form))
         return NULL;
     wanted.tensor = *launch->args[arg].tensor;
-    Image *image = find_image(images, &wanted.tensor, &wanted.form);
+    Image *image = find_image(images, &wanted);
     if (!image && !(image = add_image(images, &wanted)))
         return NULL;
     if (image->is_stale)

@@ -126,9 +126,10 @@ static int count_taken(const Variable *variable, const Launch *launch, int place
 
 static size_t offset_of(const Variable *variable, int index) {
     const int column = index / variable->rows;
-    return (size_t)(variable->offset + index % variable->rows * variable->row_step +
-                    column % variable->columns * variable->column_step +
-                    column / variable->columns * variable->array_step);
+    const int in_element = index % variable->rows * variable->row_step +
+                           column % variable->columns * variable->column_step;
+    return (size_t)variable->offset + (size_t)in_element +
+           (size_t)(column / variable->columns) * (size_t)variable->array_step;
 }
 
 bool variable_store(const Variable *variable, const Launch *launch, char **bytes, size_t *size) {

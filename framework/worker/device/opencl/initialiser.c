@@ -23,26 +23,25 @@ typedef struct {
 } Exchange;
 
 // C lets too few numbers pass, so that is made an error. It drops those that are too many, so each
-// is marked as it is read.
-#define INITIALISER_SOURCE                                                                        \
-    "%s\n"                                                                                        \
-    "#pragma clang diagnostic error \"-Wmissing-field-initializers\"\n"                           \
-    "#pragma clang diagnostic error \"-Wfloat-conversion\"\n"                                     \
-    "#line 1 \"the list\"\n"                                                                      \
-    "typedef struct { long assay_w; float assay_r; int assay_was_read; } AssaySlot;\n"            \
-    "typedef struct { long assay_size; uchar assay_bytes[%d]; AssaySlot assay_slots[%d]; } "      \
-    "AssayExchange;\n"                                                                            \
-    "long assay_whole(global AssaySlot *assay_s) { assay_s->assay_was_read = 1; return "          \
-    "assay_s->assay_w; }\n"                                                                       \
-    "float assay_real(global AssaySlot *assay_s) { assay_s->assay_was_read = 1; return "          \
-    "assay_s->assay_r; }\n"                                                                       \
-    "kernel void assay_initialise(global AssayExchange *assay_e) {\n"                             \
-    "    global AssaySlot *assay_s = assay_e->assay_slots;\n"                                     \
-    "    %s assay_value[] = %s%s%s;\n"                                                            \
-    "    assay_e->assay_size = sizeof assay_value;\n"                                             \
-    "    for (uint assay_i = 0; assay_i < min(sizeof assay_value, sizeof assay_e->assay_bytes); " \
-    "assay_i++)\n"                                                                                \
-    "        assay_e->assay_bytes[assay_i] = ((private uchar *)assay_value)[assay_i];\n"          \
+// is marked as it is read. Every name has a prefix, since the source's macros are still defined.
+#define INITIALISER_SOURCE                                                                    \
+    "%s\n"                                                                                    \
+    "#pragma clang diagnostic error \"-Wmissing-field-initializers\"\n"                       \
+    "#pragma clang diagnostic error \"-Wfloat-conversion\"\n"                                 \
+    "typedef struct { long assay_whole; float assay_real; int assay_was_read; } AssaySlot;\n" \
+    "global AssaySlot *assay_mark(global AssaySlot *assay_slot) {\n"                          \
+    "    assay_slot->assay_was_read = 1;\n"                                                   \
+    "    return assay_slot;\n"                                                                \
+    "}\n"                                                                                     \
+    "kernel void assay_initialise(global long *assay_size) {\n"                               \
+    "    enum { ASSAY_ROOM = %d };\n"                                                         \
+    "    global uchar *assay_bytes = (global uchar *)(assay_size + 1);\n"                     \
+    "    global AssaySlot *assay_slots = (global AssaySlot *)(assay_bytes + ASSAY_ROOM);\n"   \
+    "#line 1 \"the list\"\n"                                                                  \
+    "    %s assay_value[] = %s%s%s;\n"                                                        \
+    "    *assay_size = sizeof assay_value;\n"                                                 \
+    "    for (uint assay_i = 0; assay_i < *assay_size && assay_i < ASSAY_ROOM; assay_i++)\n"  \
+    "        assay_bytes[assay_i] = ((private uchar *)assay_value)[assay_i];\n"               \
     "}\n"
 
 // The numbers are read at run time, so that one build serves all cases. To be freed.
@@ -51,8 +50,8 @@ static char *initialiser_list(const Given *given) {
     int index = 0;
     for (const char *at = given->braces; *at; at++) {
         if (*at == '#') {
-            text_append(&list, "", "assay_%s(assay_s + %d)",
-                        given->numbers[index].is_real ? "real" : "whole", index);
+            text_append(&list, "", "assay_mark(assay_slots + %d)->assay_%s", index,
+                        given->numbers[index].is_real ? "real" : "whole");
             index++;
         } else {
             text_append(&list, "", "%c", *at);
@@ -64,7 +63,7 @@ static char *initialiser_list(const Given *given) {
 static Program build_initialiser(const Launch *launch, const Given *given, const char *type,
                                  bool is_array) {
     char *list = initialiser_list(given);
-    char *source = text_format(INITIALISER_SOURCE, launch->source, MOST_BYTES, given->count, type,
+    char *source = text_format(INITIALISER_SOURCE, launch->source, MOST_BYTES, type,
                                is_array ? "" : "{", list, is_array ? "" : "}");
     const Launch own = {.source = source, .defines = launch->defines, .flags = launch->flags};
     const Program program = *device_build(opencl.device, &own, opencl_build);
