@@ -3,10 +3,12 @@
 #include "core/base.h"
 #include "core/files.h"
 #include "runner/cli/options.h"
+#include "runner/cli/settings.h"
 #include "runner/cli/startup.h"
 #include "runner/files/output_file.h"
 #include "runner/files/yaml_tree.h"
 #include "tools/assay/commands.h"
+#include "tools/assay/draft/draft.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -231,21 +233,7 @@ static void refuse_known_operator(const char *name) {
     hosts_close();
 }
 
-int command_new(int argc, char **argv) {
-    const char *backends = keep_forever(backend_names(is_usual, ","));
-    const char *choices = keep_forever(
-        text_format("of %s; default all but %s",
-                    (char *)keep_forever(backend_names(has_template, ",")), PORTABLE_BACKEND));
-    const char *plugin = NULL;
-    const Option options[] = {
-        {"backends", "LIST", choices, .text = &backends},
-        {"plugin", "DIR", "write a Meson project of its own there", .text = &plugin},
-        {0}};
-    const TextList words =
-        options_parse(argc, argv,
-                      "Usage: assay new NAME [FLAGS]\nWrites a small working operator, for you to "
-                      "replace its arithmetic.",
-                      (const Option *const[]){options, NULL});
+static void start_operator(TextList words, const char *backends, const char *plugin) {
     if (words.count != 1)
         die("give one name, as in: assay new LeakyClamp");
     if (plugin && !*plugin)
@@ -273,6 +261,63 @@ int command_new(int argc, char **argv) {
     printf("Build it, then run: assay-validation%s%s%s --filter=/%s/\n", plugin ? " --plugin=" : "",
            plugin ? scaffold.root : "", plugin ? "build" : "", scaffold.names.op);
     free(scaffold.files);
+}
+
+static const char USAGE[] =
+    "Usage: assay new NAME [FLAGS], or assay new --manifest SOURCE... [FLAGS]\n"
+    "Writes a small working operator, for you to replace its arithmetic.\n"
+    "With --manifest, reads the signature of a function, a kernel or a shader, and writes a first\n"
+    "manifest for it. What it cannot guess is marked " UNFINISHED ".\n"
+    "Example: assay new --manifest floor.c --operator=Floor --output=floor.yaml";
+
+// With --manifest, --plugin names a built plug-in, as it does for the other commands.
+static void start_manifest(DraftRequest *request, TextList words, const char *plugin) {
+    for (int i = 0; i < words.count; i++)
+        APPEND(request->sources.items, request->sources.count, words.items[i]);
+    if (plugin)
+        APPEND(settings.plugins.items, settings.plugins.count, plugin);
+    draft_manifest(request);
+    free(request->sources.items);
+    free(request->includes.items);
+}
+
+int command_new(int argc, char **argv) {
+    const char *backends = NULL;
+    const char *choices = keep_forever(
+        text_format("of %s; default all but %s",
+                    (char *)keep_forever(backend_names(has_template, ",")), PORTABLE_BACKEND));
+    const char *plugin = NULL;
+    DraftRequest request = {0};
+    const Option options[] = {
+        {"backends", "LIST", choices, .text = &backends},
+        {"plugin", "DIR", "write a Meson project of its own there; with --manifest, load that one",
+         .text = &plugin},
+        {"manifest", "SOURCE", "write a manifest for this source, and any others that are named",
+         .list = &request.sources},
+        {"entry", "NAME", "the function or kernel, if there are several", .text = &request.entry},
+        {"operator", "NAME", "what it computes (default a guess from its name)",
+         .text = &request.op},
+        {"new-operator", "NAME", "outline an operator of this name for it",
+         .text = &request.new_op},
+        {"kernel", "FILE", "a manifest that defines that operator; may repeat",
+         .list = &settings.manifests},
+        {"backend", "NAME", "what it runs on (default a guess)", .text = &request.backend},
+        {"include", "DIR", "a folder that the source's includes need; may repeat",
+         .list = &request.includes},
+        {"output", "FILE", "write this new file, and not to standard output",
+         .text = &request.output},
+        {0}};
+    const TextList words = options_parse(argc, argv, USAGE, (const Option *const[]){options, NULL});
+    if (request.sources.count > 0 && backends)
+        die("--backends is for an operator's files; a manifest takes one --backend");
+    if (request.sources.count > 0)
+        start_manifest(&request, words, plugin);
+    else if (request.entry || request.op || request.new_op || request.backend || request.output ||
+             request.includes.count + settings.manifests.count > 0)
+        die("without --manifest, the only flags are --backends and --plugin");
+    else
+        start_operator(words, backends ? backends : keep_forever(backend_names(is_usual, ",")),
+                       plugin);
     free(words.items);
     return EXIT_SUCCESS;
 }

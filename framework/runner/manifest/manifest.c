@@ -2,6 +2,7 @@
 
 #include "core/cpu_features.h"
 #include "core/tuning.h"
+#include "runner/manifest/unfinished.h"
 
 #include <ctype.h>
 #include <libgen.h>
@@ -370,6 +371,7 @@ Manifest *manifest_of_function(const Node *map, const char *folder, const AssayO
 
 Manifest **manifests_read(const char *path, bool is_baseline, int *count) {
     const Node *documents = yaml_read(path);
+    unfinished_refuse(documents);
     const char *folder = dirname(keep_forever(text_copy(path)));
     Manifest **manifests = NULL;
     for (int i = 0; i < documents->count; i++) {

@@ -1,0 +1,122 @@
+#include "tools/assay/draft/body.h"
+
+enum { NEARBY = 7 };
+
+bool body_mentions(const Signature *signature, const char *names) {
+    for (const Token *token = signature->body; token < signature->end; token++)
+        if (token->is_name && token_is_any(token, names))
+            return true;
+    return false;
+}
+
+bool body_ignores(const Signature *signature, const Argument *argument) {
+    return signature->body < signature->end && !body_mentions(signature, argument->name);
+}
+
+static bool stores_with(const Signature *signature, const Argument *pointer, bool with_operator) {
+    for (const Token *token = signature->body; token < signature->end; token++) {
+        const Token *index = token_is(token + 1, ".") ? token + 3 : token + 1;
+        if (!token_is(token, pointer->name) || index >= signature->end || !token_is(index, "["))
+            continue;
+        const Token *next = after_brackets(index);
+        if (next + 2 < signature->end && (!with_operator || token_is_any(next++, "+ - *")) &&
+            token_is(next, "=") && !token_is(next + 1, "="))
+            return true;
+    }
+    return false;
+}
+
+bool body_assigns(const Signature *signature, const Argument *pointer) {
+    return stores_with(signature, pointer, false);
+}
+
+bool body_updates(const Signature *signature, const Argument *pointer) {
+    return stores_with(signature, pointer, true);
+}
+
+bool body_steps_by(const Signature *signature, const Argument *pointer, const char *name) {
+    for (const Token *token = signature->body; token < signature->end; token++) {
+        if (!token_is(token, pointer->name) || !token_is(token + 1, "["))
+            continue;
+        for (const Token *inner = token + 2, *end = after_brackets(token + 1); inner < end; inner++)
+            if (token_is(inner, name) && (token_is(inner - 1, "*") || token_is(inner + 1, "*")))
+                return true;
+    }
+    return false;
+}
+
+const char *body_counter(const Signature *signature, const Argument *number) {
+    for (const Token *token = signature->body; token + 3 < signature->end; token++)
+        if (token->is_name && token_is(token + 1, "<") && token_is(token + 2, number->name) &&
+            token_is(token + 3, ";"))
+            return lasting("%.*s", token->length, token->start);
+    return NULL;
+}
+
+// Looks from a token to the end of its clause, in one direction.
+static bool is_near(const Signature *signature, const Token *token, int step, const char *words) {
+    for (int i = 0; i < NEARBY; i++) {
+        token += step;
+        if (token < signature->body || token >= signature->end || token_is_any(token, "; , { }"))
+            return false;
+        if (token_is_any(token, words))
+            return true;
+    }
+    return false;
+}
+
+bool body_counts_bytes(const Signature *signature, const Argument *number) {
+    for (const Token *token = signature->body; token < signature->end; token++) {
+        if (!token_is(token, number->name))
+            continue;
+        if ((token_is_any(token + 1, "% / > < -") && is_near(signature, token, 1, "sizeof")) ||
+            is_near(signature, token, -1, "char uintptr_t"))
+            return true;
+    }
+    return false;
+}
+
+// The dimension that "get_global_id(1)" or "gl_GlobalInvocationID.y" reads there, or -1. A whole
+// vector counts as its last part.
+static int dimension_at(const Token *token, const Token *end) {
+    if (token + 2 >= end)
+        return -1;
+    if (token_is_any(token, "get_global_id get_group_id"))
+        return token_is_any(token + 2, "0 1 2") ? *token[2].start - '0' : -1;
+    if (!token_is_any(token, "gl_GlobalInvocationID gl_WorkGroupID"))
+        return -1;
+    return token_is(token + 1, ".") ? assay_clamp(token[2].start[token[2].length - 1] - 'x', 0, 2)
+                                    : 2;
+}
+
+int body_dimensions(const Signature *signature) {
+    int count = 0;
+    for (const Token *token = signature->body; token < signature->end; token++)
+        count = assay_max(count, dimension_at(token, signature->end) + 1);
+    return count;
+}
+
+const Token *body_index(const Signature *signature, int dimension) {
+    for (const Token *token = signature->body; token < signature->end; token++) {
+        if (dimension_at(token, signature->end) != dimension)
+            continue;
+        const Token *equals = token - 1;
+        while (equals > signature->body && token_is_any(equals, "( ) int uint size_t"))
+            equals--;
+        if (token_is(equals, "=") && equals[-1].is_name)
+            return equals - 1;
+    }
+    return NULL;
+}
+
+const Argument *body_limit(const Signature *signature, const Token *index) {
+    for (const Token *token = index + 1; token + 3 < signature->end; token++) {
+        if (!tokens_match(token, index) || !token_is_any(token + 1, "< >"))
+            continue;
+        const Token *limit = token + 2 + token_is(token + 2, "=");
+        for (int i = 0; i < signature->count; i++)
+            if (token_is(limit, signature->arguments[i].name) && token_is_any(limit + 1, ") & |"))
+                return &signature->arguments[i];
+    }
+    return NULL;
+}
