@@ -18,6 +18,8 @@ enum { CONDITION = 64 };
 enum { MOST_IDLE_MOVES = 4 };
 // A change of a size costs the logarithm of its ratio. That of a setting costs this much more.
 static const double SETTING_COST = 4, TOGETHER_COST = 0.5;
+// So much less puts a change before all others.
+static const double LIKELY_BONUS = 100;
 
 // The numbers that the expression holds or that a case has, which are the likeliest to matter.
 typedef struct {
@@ -74,6 +76,19 @@ static void add_move(Search *search, Move move) {
     APPEND(search->moves, search->move_count, move);
 }
 
+// Whether the next step must give a fixed input the count of the kernel's values.
+static bool is_sizing_fixed_input(const Search *search) {
+    return search->is_valid && search->holds.blamed == ~0U && search->holds.unmet % CONDITION > 0;
+}
+
+static bool divides_fixed_count(const Search *search, double number) {
+    const FixedValues *values = entry_values(search->kernel);
+    for (int i = 0; i < ASSAY_MAX_TENSORS && number >= 1; i++)
+        if (values->inputs[i].numbers && values->inputs[i].count % (size_t)number == 0)
+            return true;
+    return false;
+}
+
 static void add_whole(Search *search, int param, int part, double number) {
     const AssayParam *definition = &search->test->op->op.params[param];
     Move move = {param, part, search->test->values[param]};
@@ -87,6 +102,8 @@ static void add_whole(Search *search, int param, int part, double number) {
     // Shrinking costs a little more, so that a size stays past the block that it was meant to pass.
     const double ratio = log((fabs(number) + 1) / (abs(old) + 1));
     move.cost = (ratio < 0 ? -2 * ratio : ratio) + (is_size_param(definition) ? 0 : SETTING_COST);
+    if (is_sizing_fixed_input(search) && divides_fixed_count(search, number))
+        move.cost -= LIKELY_BONUS;
     add_move(search, move);
     move.together = true;
     move.cost += TOGETHER_COST;
@@ -241,7 +258,7 @@ static bool take_step(Search *search) {
     Case candidate = *search->test;
     const Move *invalid = NULL;
     int plans = 0;
-    const bool sizes_fixed_input = needs_plan && search->is_valid && unmet % CONDITION > 0;
+    const bool sizes_fixed_input = is_sizing_fixed_input(search);
     int idle_moves[ASSAY_MAX_PARAMS][ASSAY_COUNT(candidate.values->parts)] = {0};
     for (const Move *move = search->moves; move < search->moves + search->move_count; move++) {
         int *idle = &idle_moves[move->param][move->part];
