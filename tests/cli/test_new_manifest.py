@@ -10,7 +10,8 @@ from plugins import shell
 NATIVE = f"--worker={WORKER}"
 
 ROW_MAJOR = """typedef float real;
-void product(int m, int n, int k, const real *A, int lda, const real *B, int ldb, real *C, int ldc) {
+void product(int m, int n, int k, const real *A, int lda, const real *B, int ldb, real *C,
+             int ldc) {
     for (int i = 0; i < m; i++)
         for (int j = 0; j < n; j++) {
             real sum = 0;
@@ -193,7 +194,9 @@ def test_nothing_is_overwritten(programs):
     programs.write("k.c", FLOOR_C)
     os.symlink("nowhere", programs.folder / "link.yaml")
     for path in ("k.c", "link.yaml"):
-        assert_refused(programs.assay("new", "--manifest=k.c", f"--output={path}"), "exists already")
+        assert_refused(
+            programs.assay("new", "--manifest=k.c", f"--output={path}"), "exists already"
+        )
     assert (programs.folder / "k.c").read_text() == FLOOR_C
     assert not (programs.folder / "nowhere").exists()
 
@@ -215,7 +218,8 @@ def test_assembly_and_objects_give_their_symbols_and_a_header_its_signature(prog
 
 
 def test_a_function_that_a_macro_makes_is_found_by_name(programs):
-    programs.write("k.c", "#define NAME(x) lib_##x\n" + FLOOR_C.replace("round_down", "NAME(floor)"))
+    made = FLOOR_C.replace("round_down", "NAME(floor)")
+    programs.write("k.c", "#define NAME(x) lib_##x\n" + made)
     draft(programs, "k.c", "--entry=lib_floor", "--output=k.yaml")
     assert_passes(validate(programs))
 
