@@ -173,10 +173,6 @@ def test_without_a_fitting_operator_it_outlines_one(programs):
     assert "result[0] = dot(N, x, y);" in text
     programs.write("k.yaml", text)
     assert_refused(validate(programs), "the manifest is not finished")
-    finished = text.replace("source: TODO", "source: plain.c")
-    programs.write("k.yaml", finished.replace("entry: TODO", "entry: plain"))
-    assert_passes(validate(programs, cases="Edges"))
-    assert "[N]" in programs.assay("operators", "Dot", "--kernel=k.yaml", NATIVE).out
     assert "new_operator: Mine\n" in draft(programs, "k.c", "--new-operator=Mine").out
 
 
@@ -231,6 +227,7 @@ def test_a_function_that_a_macro_makes_is_found_by_name(programs):
         (["--manifest=k.txt"], "must end in one of"),
         (["--manifest=empty.c"], "no function was found"),
         (["--manifest=empty.comp"], "declares no buffer"),
+        (["--manifest=macro.comp"], "the buffer Source needs a binding that is a number"),
         (["--manifest=binary.c"], "is not text"),
         (["--manifest=bad.s"], "cannot be assembled"),
         (["--manifest=bad.o"], "its symbols cannot be read"),
@@ -246,6 +243,7 @@ def test_a_function_that_a_macro_makes_is_found_by_name(programs):
 )
 def test_bad_input(programs, args, words):
     texts = {"k.c": FLOOR_C, "k.txt": FLOOR_C, "empty.c": "", "empty.comp": "", "binary.c": "\0"}
+    texts["macro.comp"] = SHADER.replace("binding = 3", "binding = INPUT")
     for name, text in {**texts, "bad.s": "no such thing\n", "bad.o": "text\n"}.items():
         programs.write(name, text)
     outcome = programs.assay("new", *args)

@@ -3,6 +3,8 @@
 
 #include "runner/files/yaml_tree.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static const Token *find_token(const Token *first, const Token *end, const char *words) {
@@ -16,14 +18,27 @@ static void rename_argument(Argument *argument, const Token *name) {
     argument->words = words_of(argument->name);
 }
 
+// Without one, a buffer's binding is 0, which only one can have.
+static int read_binding(const Signature *signature, const Token *first, const Token *brace) {
+    const Token *key = find_token(first, brace, "binding");
+    const bool is_given = key + 2 < brace;
+    bool is_clear = !is_given || isdigit((unsigned char)*key[2].start);
+    const int binding = is_given ? (int)(strtol(key[2].start, NULL, 0) & INT_MAX) : 0;
+    for (const Argument *each = signature->arguments; each < arguments_end(signature); each++)
+        is_clear &= is_given || each->binding != 0;
+    if (!is_clear)
+        die("%s: the buffer %.*s needs a binding that is a number", signature->path,
+            brace[-1].length, brace[-1].start);
+    return binding;
+}
+
 // A buffer stands for its one member. The block's names may say more than that member's.
 static void read_buffer(Signature *signature, const Token *first, const Token *brace,
                         const Token *end) {
     const Token *close = after_brackets(brace) - 1;
     const Token *member_end = find_token(brace, close, ";");
     Argument *buffer = signature_add(signature, brace + 1, member_end);
-    const Token *binding = find_token(first, brace, "binding");
-    buffer->binding = binding + 2 < brace ? (int)strtol(binding[2].start, NULL, 0) : 0;
+    buffer->binding = read_binding(signature, first, brace);
     if (close + 1 < end)
         rename_argument(buffer, close + 1);
     buffer->words = lasting("%s %s", buffer->words, words_of(keep_forever(token_text(brace - 1))));
@@ -46,6 +61,8 @@ static void read_uniforms(Signature *signature, const Token *first, const Token 
     while (comma < end && !token_is(comma, ","))
         comma = after_brackets(comma);
     Argument *uniform = signature_add(signature, first, comma < end ? comma : end);
+    if (!*uniform->name)
+        die("%s: '%s' is not understood", signature->path, uniform->declaration);
     if (uniform->takes == TAKES_POINTER)
         uniform->takes = TAKES_OTHER;
     for (const Token *token = comma; token + 1 < end; token = after_brackets(token)) {

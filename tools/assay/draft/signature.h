@@ -69,7 +69,7 @@ Signature signature_read(TextList sources, const char *entry, Texts folders);
 // Adds the argument that the tokens declare, and returns it.
 Argument *signature_add(Signature *signature, const Token *first, const Token *end);
 
-// A name may be declared in both branches of an #if. The later one is kept, as an #else would be.
+// Both branches of an #if may have a name or a binding. The later is kept, as an #else would be.
 void signature_drop_repeats(Signature *signature);
 
 // The AssayType of the first word that is a type of numbers, or NO_TYPE.
