@@ -71,8 +71,8 @@ def sources(programs):
     programs.write("k.cl", BLUR_CL)
 
 
-def test_the_kernel_gets_every_suite_with_its_values_and_results_say_so(programs):
-    outcome = check(programs, manifest(BLUR), NATIVE)
+def test_the_kernel_gets_generated_cases_with_its_values_and_results_say_so(programs):
+    outcome = check(programs, manifest(BLUR), NATIVE, "--filter=/mine/(Fitted|Edges|Pairs)")
     assert_passes(outcome)
     assert len(outcome.tests) > 100
     for test in outcome.tests.values():

@@ -159,9 +159,14 @@ bool guess_tensors(Draft *draft) {
         if (each->tensor == NO_TENSOR) {
             fits &= !takes_tensor(each) || body_ignores(signature, each);
         } else if (words_have_any(each->words, "packed")) {
-            each->advice = lasting("memory that `keep` names, and `prepare` fills from %s", op->tensors[each->tensor].name);
+            each->advice = lasting("memory that `keep` names, and `prepare` fills from %s",
+                                   op->tensors[each->tensor].name);
         } else if (settle_type(draft, each, &settled)) {
-            each->value = tensor_argument(each, op->tensors[each->tensor].name);
+            const char *name = op->tensors[each->tensor].name;
+            each->value = tensor_argument(each, name);
+            if (text_equal(each->type_name, "image3d"))
+                each->advice =
+                    lasting("for four channels to a texel, {image3d: %s, pack: C}", name);
         } else {
             each->advice =
                 lasting("%s is %s", op->tensors[each->tensor].name, types_of(draft, each->tensor));
