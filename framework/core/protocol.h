@@ -24,6 +24,10 @@ enum {
     REQUEST_PLAN,        // operator, count, values of each -> a Plan for each
 
     NOTICE_PROGRESS, // a line for the user; also restarts the time-out
+    NOTICE_BLAME,    // what is at fault, if not the kernel, should the request end badly; or NULL
+
+    REQUEST_DEFINE,          // a Definition
+    REQUEST_DEFINE_FUNCTION, // operator, which function, its origin, and then as for REQUEST_BIND
 
     FIRST_VALIDATION_REQUEST = 100,
     FIRST_BENCHMARK_REQUEST = 200,
@@ -43,6 +47,12 @@ typedef enum {
 
 extern const char *const STATUS_NAMES[STATUS_COUNT];
 extern const char *const WORK_NAMES[ASSAY_MORE_WORK + 1];
+
+typedef enum {
+    OPERATOR_BUNDLED,
+    OPERATOR_OUTSIDE,
+    OPERATOR_REPLACING, // an outside one that has taken the name of a bundled one
+} OperatorKind;
 
 #define REFERENCE_VARIANT "reference"
 

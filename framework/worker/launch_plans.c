@@ -43,11 +43,12 @@ static const char SHARED_SUFFIX[] = ".gpu";
 static const char *find_source(const AssayCall *call, const char *stem, bool may_share,
                                char name[FILE_NAME_SIZE]) {
     snprintf(name, FILE_NAME_SIZE, "%s%s", stem, SHARED_SUFFIX);
-    if (may_share && registry_file(name))
-        return registry_file(name);
+    const Kernel *kernel = call_of(call)->kernel;
+    if (may_share && registry_file(name, kernel))
+        return registry_file(name, kernel);
     const char *suffix = backend_named(call_of(call)->device->backend)->suffix;
     snprintf(name, FILE_NAME_SIZE, "%s%s", stem, suffix);
-    const char *text = registry_file(name);
+    const char *text = registry_file(name, kernel);
     if (!text && may_share)
         problem_report(STATUS_FAILED, "no file named %s%s or %s is embedded", stem, SHARED_SUFFIX,
                        name);

@@ -2,6 +2,8 @@
 
 #include "core/base.h"
 
+#include <unistd.h>
+
 enum { PULSE_NS = 20000000 };
 
 static int reply_fd = -1;
@@ -23,4 +25,20 @@ void notice_alive(void) {
         last_sign_of_life = now;
         notice_send(&(Wire){.type = NOTICE_ALIVE});
     }
+}
+
+static void send_text(int type, const char *text) {
+    Wire notice = {.type = type};
+    wire_put_text(&notice, text);
+    notice_send(&notice);
+    wire_free(&notice);
+}
+
+void notice_blame(const char *culprit) {
+    send_text(NOTICE_BLAME, culprit);
+}
+
+void notice_give_up(const char *why) {
+    send_text(REPLY_REFUSED, why);
+    _exit(EXIT_BAD_INPUT);
 }

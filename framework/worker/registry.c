@@ -17,6 +17,7 @@ static const char ROW_GROUP_SPACE[] = "Group=64,128,256,512 Across=8,16,32,64";
 
 typedef struct {
     const char *name, *text;
+    bool is_outside;
 } File;
 
 static const AssayOperator **operators;
@@ -53,20 +54,31 @@ static bool is_named(const AssayKernel *row, const char *op, const char *backend
            text_equal(row->variant, variant);
 }
 
+static bool is_loading_outside_code(void) {
+    return bundled_operator_count >= 0;
+}
+
+// A bundled kernel goes with its operator, when an outside one takes that name.
+static bool is_replaced(const Kernel *kernel) {
+    return !kernel->is_outside && !registry_is_bundled(registry_operator(kernel->row.op));
+}
+
 // Rows may share a name if each says which cases are its own.
-static bool is_taken(const AssayKernel *row) {
+static void refuse_if_taken(const AssayKernel *row, bool by_outside_kernel) {
     for (int i = 0; i < kernel_count; i++) {
         const AssayKernel *known = &kernels[i]->row;
-        if (is_named(known, row->op, row->backend, row->variant) &&
+        if (kernels[i]->is_outside == by_outside_kernel &&
+            is_named(known, row->op, row->backend, row->variant) && !is_replaced(kernels[i]) &&
             (!known->supports || !row->supports || text_equal(known->supports, row->supports)))
-            return true;
+            refuse("the kernel %s/%s/%s exists already", row->backend, row->op, row->variant);
     }
-    return false;
 }
 
 static void append_kernel(const Kernel *kernel) {
     Kernel *copy = duplicate(kernel, sizeof *kernel);
-    copy->is_outside = bundled_operator_count >= 0 || kernel->binding;
+    copy->is_outside = is_loading_outside_code() || kernel->binding;
+    if (!kernel->tuning)
+        refuse_if_taken(&kernel->row, copy->is_outside);
     APPEND(kernels, kernel_count, copy);
 }
 
@@ -77,8 +89,6 @@ void registry_add_kernel(const Kernel *kernel) {
         refuse("a kernel needs an operator, a backend and a variant, each of 1 to %d characters "
                "with no '/', '@' or blank",
                WORD_SIZE - 1);
-    else if (!kernel->tuning && is_taken(row))
-        refuse("the kernel %s/%s/%s exists already", row->backend, row->op, row->variant);
     else if (row->tolerance != 0 && !(row->difference && isfinite(row->tolerance)))
         refuse("%s/%s/%s: a tolerance must be finite, and needs a `difference` to explain it",
                row->backend, row->op, row->variant);
@@ -99,7 +109,7 @@ void registry_add_kernel(const Kernel *kernel) {
 }
 
 void registry_end_bundled(void) {
-    if (bundled_operator_count < 0)
+    if (!is_loading_outside_code())
         bundled_operator_count = operator_count;
 }
 
@@ -167,6 +177,14 @@ static bool lists_are_whole(const AssayOperator *op) {
     return true;
 }
 
+void registry_add_operator(const AssayOperator *op) {
+    const AssayOperator *known = registry_operator(op->name);
+    if (known && !(is_loading_outside_code() && registry_is_bundled(known)))
+        refuse("the operator %s exists already", op->name);
+    else
+        APPEND(operators, operator_count, op);
+}
+
 void assay_register_operator(int abi_version, const AssayOperator *op) {
     if (!abi_matches(abi_version))
         return;
@@ -178,10 +196,8 @@ void assay_register_operator(int abi_version, const AssayOperator *op) {
             op->name, ASSAY_MAX_COLUMNS);
     } else if (count_words(op->error_models) >= ASSAY_MAX_MODELS) {
         refuse("%s has more than %d error models", op->name, ASSAY_MAX_MODELS - 1);
-    } else if (registry_operator(op->name)) {
-        refuse("the operator %s exists already", op->name);
     } else {
-        APPEND(operators, operator_count, op);
+        registry_add_operator(op);
         add_row(&(AssayKernel){op->name, .variant = REFERENCE_VARIANT, .run = reference_kernel},
                 PORTABLE_BACKEND);
     }
@@ -191,14 +207,14 @@ void assay_register_file(int abi_version, const char *name, const char *text) {
     if (!abi_matches(abi_version))
         return;
     // A plug-in may bring more suites for an operator, under the usual name.
-    if (registry_file(name) && !text_ends_with(name, ".yaml"))
-        refuse("a file named %s is embedded already", name);
-    else
-        APPEND(files, file_count, ((File){name, text}));
+    for (int i = 0; i < file_count && !text_ends_with(name, ".yaml"); i++)
+        if (files[i].is_outside == is_loading_outside_code() && text_equal(files[i].name, name))
+            refuse("a file named %s is embedded already", name);
+    APPEND(files, file_count, ((File){name, text, is_loading_outside_code()}));
 }
 
 const AssayOperator *registry_operator(const char *name) {
-    for (int i = 0; name && i < operator_count; i++)
+    for (int i = operator_count - 1; name && i >= 0; i--)
         if (strcasecmp(operators[i]->name, name) == 0)
             return operators[i];
     return NULL;
@@ -212,7 +228,8 @@ const Kernel *registry_try_kernel(Wire *request, const AssayOperator *op) {
     const Kernel *untuned = NULL;
     for (int i = 0; op && i < kernel_count; i++) {
         const AssayKernel *row = &kernels[i]->row;
-        if (!is_named(row, op->name, backend, variant) || !text_equal(row->supports, supports))
+        if (!is_named(row, op->name, backend, variant) || !text_equal(row->supports, supports) ||
+            is_replaced(kernels[i]))
             continue;
         if (text_equal(kernels[i]->tuning, tuning))
             return kernels[i];
@@ -233,14 +250,29 @@ const Kernel *registry_read_kernel(Wire *request, const AssayOperator *op) {
     return kernel;
 }
 
-const char *registry_file(const char *name) {
+static bool has_outside_file_of_stem(const char *name) {
+    const size_t length = strcspn(name, ".") + 1;
     for (int i = 0; i < file_count; i++)
-        if (text_equal(files[i].name, name))
+        if (files[i].is_outside && !text_ends_with(files[i].name, ".yaml") &&
+            strncmp(files[i].name, name, length) == 0)
+            return true;
+    return false;
+}
+
+const char *registry_file(const char *name, const Kernel *reader) {
+    const bool is_outside = reader->is_outside && has_outside_file_of_stem(name);
+    for (int i = 0; i < file_count; i++)
+        if (files[i].is_outside == is_outside && text_equal(files[i].name, name))
             return files[i].text;
     return NULL;
 }
 
 char *registry_take_refusal(void) {
+    // A plug-in may register its kernels before the operator that frees their names.
+    static int checked;
+    for (; checked < kernel_count; checked++)
+        if (kernels[checked]->is_outside && !kernels[checked]->tuning)
+            refuse_if_taken(&kernels[checked]->row, false);
     char *taken = refusal;
     refusal = NULL;
     return taken;
@@ -250,27 +282,51 @@ int registry_size(void) {
     return operator_count + kernel_count;
 }
 
+static void describe_operator(Wire *reply, int index) {
+    AssayOperator op = *operators[index];
+    const bool is_bundled = registry_is_bundled(operators[index]);
+    bool replaces = false;
+    for (int i = 0; i < index; i++)
+        replaces |= strcasecmp(operators[i]->name, op.name) == 0;
+    wire_operator(reply, &op);
+    char *fingerprint = fingerprint_text(loaded_code_fingerprint(!is_bundled));
+    wire_put_text(reply, fingerprint);
+    free(fingerprint);
+    wire_put_int(reply, is_bundled ? OPERATOR_BUNDLED
+                        : replaces ? OPERATOR_REPLACING
+                                   : OPERATOR_OUTSIDE);
+}
+
+static void describe_kernel(Wire *reply, Kernel *kernel) {
+    wire_kernel(reply, &kernel->row);
+    char *absence = cpu_why_unable(&kernel->row);
+    wire_put_text(reply, absence);
+    wire_put_int(reply, kernel->is_outside);
+    plugin_describe(reply, kernel->plugin);
+    free(absence);
+}
+
+// Each item of a list follows a 1, and a 0 ends the list.
 void registry_describe(Wire *reply) {
-    wire_put_int(reply, operator_count);
     for (int i = 0; i < operator_count; i++) {
-        AssayOperator op = *operators[i];
-        wire_operator(reply, &op);
-        char *fingerprint =
-            fingerprint_text(loaded_code_fingerprint(!registry_is_bundled(operators[i])));
-        wire_put_text(reply, fingerprint);
-        free(fingerprint);
+        if (registry_operator(operators[i]->name) != operators[i])
+            continue;
+        wire_put_int(reply, 1);
+        describe_operator(reply, i);
     }
-    wire_put_int(reply, kernel_count);
+    wire_put_int(reply, 0);
     for (int i = 0; i < kernel_count; i++) {
-        wire_kernel(reply, &kernels[i]->row);
-        char *absence = cpu_why_unable(&kernels[i]->row);
-        wire_put_text(reply, absence);
-        wire_put_int(reply, kernels[i]->is_outside);
-        plugin_describe(reply, kernels[i]->plugin);
-        free(absence);
+        if (is_replaced(kernels[i]))
+            continue;
+        wire_put_int(reply, 1);
+        describe_kernel(reply, kernels[i]);
     }
-    for (int i = 0; i < file_count; i++)
-        if (text_ends_with(files[i].name, ".yaml"))
-            wire_put_fact(reply, files[i].name, "%s", files[i].text);
+    wire_put_int(reply, 0);
+    for (int i = 0; i < file_count; i++) {
+        if (!text_ends_with(files[i].name, ".yaml"))
+            continue;
+        wire_put_fact(reply, files[i].name, "%s", files[i].text);
+        wire_put_int(reply, files[i].is_outside);
+    }
     wire_put_text(reply, NULL);
 }

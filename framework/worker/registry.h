@@ -6,6 +6,10 @@
 
 void registry_add_kernel(const Kernel *kernel);
 
+// It gets no kernel for its reference. An outside operator takes the place of a bundled one of the
+// same name, whose kernels go with it.
+void registry_add_operator(const AssayOperator *op);
+
 // Whatever is registered from now on is outside code.
 void registry_end_bundled(void);
 bool registry_is_bundled(const AssayOperator *op);
@@ -15,9 +19,10 @@ bool registry_is_bundled(const AssayOperator *op);
 int registry_kernel_count(void);
 void registry_set_library(int first, void *library, Plugin *plugin);
 
-// These return NULL for an unknown name.
+// These return NULL for an unknown name. An outside kernel sees no bundled file that shares its
+// stem with an outside one.
 const AssayOperator *registry_operator(const char *name);
-const char *registry_file(const char *name);
+const char *registry_file(const char *name, const Kernel *reader);
 
 // Both read a kernel's backend, variant, `supports` and tuning from the request, and find it. If
 // this worker lacks it, the first returns NULL and the second ends the program.

@@ -34,7 +34,7 @@ void fuzz_cases(const char *bytes, size_t size) {
 
 void fuzz_datasets(const char *bytes, size_t size) {
     Suites suites = {0};
-    dataset_add(&suites, yaml_parse("d.yaml", bytes, size), NULL, "validation");
+    dataset_add(&suites, yaml_parse("d.yaml", bytes, size), NULL, "validation", false);
     for (int i = 0; i < suites.count; i++)
         plan_some(&suites.items[i]);
     free(suites.items);

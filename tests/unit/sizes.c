@@ -70,14 +70,15 @@ START_TEST(a_case_is_refused_or_has_sound_sizes) {
     registry_describe(&description);
     description.reading = true;
     description.position = 0;
-    const int count = wire_get_int(&description);
-    ck_assert_int_gt(count, 0);
-    for (int i = 0; i < count; i++) {
+    int count = 0;
+    for (; wire_get_int(&description); count++) {
         AssayOperator described = {0};
         wire_operator(&description, &described);
         wire_get_text(&description); // its fingerprint
+        wire_get_int(&description);  // its kind
         check_operator(registry_operator(described.name));
     }
+    ck_assert_int_gt(count, 0);
     wire_free(&description);
 }
 END_TEST

@@ -218,6 +218,9 @@ static void record_phases(Result *result, const Phases *phases) {
 void checker_record(const Case *test, const Row *row, Verdict *verdict) {
     row_set_status(test, row, verdict->status, verdict->errors);
     texts_add(&row->result->infos, verdict->infos);
+    if (test->op->has_measured_bound && strstr(or_empty(verdict->errors), "slightly off"))
+        texts_add(&row->result->infos, "the bound is measured from the reference; a kernel that "
+                                       "rounds more by design needs a `tolerance`");
     if (verdict->map)
         texts_add(&row->result->map, verdict->map);
     if (settings.is_benchmark && verdict->status == STATUS_PASSED)

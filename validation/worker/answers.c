@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/own_answers.h"
 #include "validation/worker/sampling.h"
 #include "worker/crash.h"
 #include "worker/long_work.h"
@@ -147,9 +148,7 @@ static void choose_elements(const Instance *instance, DataSet *set) {
     }
 }
 
-void answers_compute(const Instance *instance, DataSet *set, int model) {
-    if (set->known_models >> model & 1)
-        return;
+static void compute_by_fixture(const Instance *instance, DataSet *set, int model) {
     const AssayOperator *op = instance->op;
     const char *context = crash_set_context("in the reference or the fixture, not in the kernel");
     if (!set->known_models)
@@ -179,8 +178,18 @@ void answers_compute(const Instance *instance, DataSet *set, int model) {
             free(whole.wide[i].data);
     }
     free(args);
-    set->known_models |= 1U << model;
     crash_set_context(context);
+}
+
+void answers_compute(const Instance *instance, DataSet *set, int model) {
+    if (set->known_models >> model & 1)
+        return;
+    const OwnOperator *own = own_operator_of(instance->op);
+    if (own)
+        own_answers_compute(own, instance, set, model);
+    else
+        compute_by_fixture(instance, set, model);
+    set->known_models |= 1U << model;
 }
 
 int64_t answers_count_findings(const Instance *instance, const DataSet *set) {

@@ -44,7 +44,7 @@ const char *fill_context(Fill fill) {
 typedef struct {
     double low, high;       // of ordinary data
     double lowest, highest; // that kernels must handle
-    bool is_float, special;
+    bool is_float, special, confined;
 } Range;
 
 static Range input_range(const Instance *instance, int index) {
@@ -59,7 +59,7 @@ static Range input_range(const Instance *instance, int index) {
     const bool given = domain->low != 0 || domain->high != 0;
     Range range = {given ? fmax(domain->low, type->lowest) : -1,
                    given ? fmin(domain->high, type->highest) : 1, .is_float = true,
-                   .special = domain->special};
+                   .special = domain->special, .confined = domain->confined};
     const double extreme = fmin(domain->extreme, type->highest);
     range.lowest = range.low < 0 ? fmin(range.low, -extreme) : range.low;
     range.highest = fmax(range.high, extreme);
@@ -144,7 +144,15 @@ static double between(const Range *range, double low, AssayRandom *random) {
 static double small_integer(const Range *range, AssayRandom *random) {
     const uint64_t bits = assay_random_bits(random);
     const double size = (double)(1 + bits % ASSAY_SMALL_INTEGER);
-    return range->low < 0 && bits >> 63 ? -size : size;
+    const double whole = range->low < 0 && bits >> 63 ? -size : size;
+    if (!range->confined)
+        return whole;
+    // A power of two keeps sums exact.
+    const double room = fmax(-range->low, range->high) / ASSAY_SMALL_INTEGER;
+    const double scaled = room < 1 ? ldexp(whole, ilogb(room)) : whole;
+    const double inside = scaled > range->high ? -scaled : scaled;
+    return inside >= range->low && inside <= range->high ? inside
+                                                         : between(range, range->low, random);
 }
 
 static double extreme_value(const Range *range, AssayRandom *random) {
@@ -307,7 +315,7 @@ void fill_input(const Instance *instance, int index, const AssayTensor *tensor, 
                         ? -INFINITY
                         : fmin(fmax(tensor->zero_point, filling.range.low), filling.range.high);
     // Small integers stay whole, even in a domain that has no zero.
-    if (fill == FILL_SPARSE)
+    if (fill == FILL_SPARSE && !filling.range.confined)
         filling.blank = ceil(filling.blank);
     long_work_share(assay_ceil_div((int)assay_elements(tensor->shape), PIECE), fill_piece,
                     &filling);

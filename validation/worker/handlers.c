@@ -5,6 +5,7 @@
 #include "validation/worker/check.h"
 #include "validation/worker/checked_run.h"
 #include "validation/worker/list_compare.h"
+#include "validation/worker/own_operator.h"
 #include "validation/worker/self_check.h"
 #include "worker/problem.h"
 #include "worker/registry.h"
@@ -89,6 +90,8 @@ static char *handle_apply(Wire *request, Wire *reply) {
 }
 
 const Handler VALIDATION_HANDLERS[] = {
+    {REQUEST_DEFINE, handle_define},
+    {REQUEST_DEFINE_FUNCTION, handle_define_function},
     {REQUEST_SELECT, handle_select},
     {REQUEST_CHECK, handle_check},
     {REQUEST_EXPORT, handle_export},

@@ -18,7 +18,8 @@ enum {
 double reference_seconds(const Instance *instance, const DataSet *set) {
     void *args = instance_args(instance, set->tensors);
     double seconds = 0;
-    for (int i = 0; i < instance->tensor_count && !instance->op->reference; i++) {
+    for (int i = 0; i < instance->tensor_count && instance->op->element && !instance->op->reference;
+         i++) {
         const AssayShape shape = set->tensors[i].shape;
         const size_t count = assay_elements(shape);
         if (!instance_has_plain_output(instance, i) || count < LEAST_SAMPLED)

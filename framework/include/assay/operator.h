@@ -48,6 +48,7 @@ typedef struct {
 
     bool always_drawn; // only what `draw` makes is valid, so it gets no extreme data
     bool masked;       // minus infinity is valid, and marks an element that is left out
+    bool confined;     // even its small integers are scaled down to lie from `low` to `high`
 } AssayDomain;
 
 typedef struct {

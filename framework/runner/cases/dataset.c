@@ -11,6 +11,7 @@ typedef struct {
     Node all_sets;        // of the file, and the shared ones
     const AssayOperator *op;
     long values;
+    bool is_bundled;
 } Reader;
 
 // Follows "$Name" to the set that it names. Returns NULL for any other node.
@@ -111,17 +112,23 @@ static const Generator *read_key(Reader *reader, const Node *key, const Node *va
     return read_values(reader, value, param, WHOLE_VALUE);
 }
 
+// An outside operator may have a parameter of that name.
+static bool has_modes(const Reader *reader) {
+    return operator_find_param(reader->op, "mode") < 0;
+}
+
 static const Generator *read_keys(Reader *reader, const Node *map, GeneratorKind join,
                                   bool is_suite, Coverage *coverage) {
     Generator *generator = generator_new(join, 0, WHOLE_VALUE);
     *coverage = (Coverage){0};
     for (int i = 0; i < map->count; i++) {
         const Node *key = map->keys[i];
-        if (strcasecmp(key->text, "mode") == 0 && !is_suite)
+        const bool is_mode = strcasecmp(key->text, "mode") == 0 && has_modes(reader);
+        if (is_mode && !is_suite)
             node_fail(
                 key,
                 "'mode' belongs to the whole suite; put it beside 'concat:', which takes the list");
-        if (strcasecmp(key->text, "mode") == 0)
+        if (is_mode)
             continue;
         Coverage of_key;
         const Generator *child = read_key(reader, key, map->items[i], &of_key);
@@ -165,7 +172,7 @@ static Suite read_suite(Reader *reader, const Operator *op, const Node *name, co
                   "a suite's name may hold up to 200 bytes, and no '/', '@' or control character");
     Suite suite = {op, name->text, keep_forever(text_format("%s:%d", name->file, name->line)),
                    MODE_PRECOMMIT};
-    const Node *mode = node_get(body, "mode");
+    const Node *mode = has_modes(reader) ? node_get(body, "mode") : NULL;
     if (mode && (suite.mode = (Mode)(1 + find_word(MODE_CHOICES, node_text(mode, "'mode'")))) == 0)
         node_fail(mode, "unknown mode '%s'%s", mode->text, suggest_word(MODE_CHOICES, mode->text));
     Coverage coverage;
@@ -194,6 +201,8 @@ static void read_document(Reader *reader, const Node *document, const char *sect
         const Operator *op =
             catalogue_demand(node_text(name, "'operator'"),
                              keep_forever(text_format("%s:%d", name->file, name->line)));
+        if (reader->is_bundled && op->kind != OPERATOR_BUNDLED)
+            continue;
         reader->op = &op->op;
         node_expect_map(body, key);
         check_expansion(reader, body, 0);
@@ -206,8 +215,9 @@ static void read_document(Reader *reader, const Node *document, const char *sect
 }
 
 void dataset_add(Suites *suites, const Node *documents, const Node *shared_sets,
-                 const char *section) {
-    Reader reader = {.all_sets = {NODE_MAP, documents->file, documents->line}};
+                 const char *section, bool is_bundled) {
+    Reader reader = {.all_sets = {NODE_MAP, documents->file, documents->line},
+                     .is_bundled = is_bundled};
     for (int i = 0; i < documents->count; i++) {
         const Node *document = documents->items[i];
         node_expect_map(document, "a dataset");

@@ -19,9 +19,12 @@ static const Node *find_shared_sets(void) {
 Suites suites_of_operator(const Operator *op, const char *section) {
     const Node *shared_sets = find_shared_sets();
     Suites suites = {0};
+    if (op->suites)
+        dataset_add(&suites, op->suites, shared_sets, section, false);
     for (int i = 0; i < catalogue.dataset_count; i++)
         if (strcasestr(catalogue.datasets[i].text, op->op.name))
-            dataset_add(&suites, parse_embedded(&catalogue.datasets[i]), shared_sets, section);
+            dataset_add(&suites, parse_embedded(&catalogue.datasets[i]), shared_sets, section,
+                        !catalogue.datasets[i].is_outside);
     int kept = 0;
     for (int i = 0; i < suites.count; i++)
         if (suites.items[i].op == op)
@@ -32,9 +35,12 @@ Suites suites_of_operator(const Operator *op, const char *section) {
 static void add_built_in(Suites *suites, const Node *shared_sets, const char *section) {
     Suites found = {0};
     for (int i = 0; i < catalogue.dataset_count; i++)
-        dataset_add(&found, parse_embedded(&catalogue.datasets[i]), shared_sets, section);
+        dataset_add(&found, parse_embedded(&catalogue.datasets[i]), shared_sets, section,
+                    !catalogue.datasets[i].is_outside);
     for (int i = 0; i < catalogue.operator_count; i++) {
         const Operator *op = catalogue.operators[i];
+        if (op->suites)
+            dataset_add(suites, op->suites, shared_sets, section, false);
         for (int j = 0; j < found.count && (op->has_manifest || settings.manifests.count == 0); j++)
             if (found.items[j].op == op)
                 APPEND(suites->items, suites->count, found.items[j]);
@@ -51,7 +57,7 @@ Suites suites_load(const char *section) {
     }
     for (int i = 0; i < settings.datasets.count; i++) {
         const int before = suites.count;
-        dataset_add(&suites, yaml_read(settings.datasets.items[i]), shared_sets, section);
+        dataset_add(&suites, yaml_read(settings.datasets.items[i]), shared_sets, section, false);
         if (suites.count == before)
             die("%s has no suite under '%s:'", settings.datasets.items[i], section);
     }

@@ -36,9 +36,10 @@ Suites suites_load(const char *section);
 // Those that come with the operator, whatever the settings. The items are to be freed.
 Suites suites_of_operator(const Operator *op, const char *section);
 
-// Adds the suites of one file's section, after checking all of the file.
+// Adds the suites of one file's section, after checking all of the file. A bundled file has none
+// for an operator whose name an outside one has taken.
 void dataset_add(Suites *suites, const Node *documents, const Node *shared_sets,
-                 const char *section);
+                 const char *section, bool is_bundled);
 
 // Reads a case or a sweep, such as "GEMM@M=64..1024+8:N=M:K=32". `origin` is for messages.
 Suite suite_from_text(const char *text, const char *origin);

@@ -2,7 +2,7 @@
 
 #include "core/base.h"
 #include "runner/cli/settings.h"
-#include "runner/manifest/manifest.h"
+#include "runner/manifest/new_operator.h"
 
 #include <stdlib.h>
 
@@ -38,6 +38,8 @@ static void add_manifests(const char *path, bool is_baseline, Compiled *compiled
             catalogue_note_departed(&row);
             continue;
         }
+        if (!manifest->absence)
+            new_operator_load(op, manifest->host);
         manifest_load(manifest);
         if (manifest->compile_error && is_baseline)
             die("%s", manifest->compile_error);
@@ -58,6 +60,8 @@ static void open_catalogue(bool can_go_on) {
     hosts_open();
     catalogue_read_workers();
     for (int i = 0; i < settings.manifests.count; i++)
+        new_operators_read(settings.manifests.items[i]);
+    for (int i = 0; i < settings.manifests.count; i++)
         add_manifests(settings.manifests.items[i], false, &compiled);
     if (settings.baseline_manifest)
         add_manifests(settings.baseline_manifest, true, &compiled);
@@ -73,6 +77,22 @@ void catalogue_open(void) {
     open_catalogue(false);
 }
 
+// A benchmark can time a reference alone, but validation has nothing to do with one.
+static void demand_a_kernel(void) {
+    const Operator *alone = NULL;
+    for (int i = 0; i < catalogue.operator_count; i++) {
+        const Operator *op = catalogue.operators[i];
+        if (op->has_manifest && op->kernel_count > 1)
+            return;
+        alone = op->defined ? op : alone;
+    }
+    if (alone)
+        die("%s: %s has no kernel to validate; add one after a line '---', or in another --kernel",
+            key_origin(alone->defined->document, NEW_OPERATOR), alone->op.name);
+}
+
 void catalogue_open_for_run(void) {
     open_catalogue(!settings.list_tests);
+    if (!settings.is_benchmark)
+        demand_a_kernel();
 }

@@ -10,6 +10,8 @@
 #define TEXT_OF(...) #__VA_ARGS__
 #define EXPANDED_TEXT_OF(macro) TEXT_OF(macro)
 #define FIRST_STEP "assay_steps_follow"
+// It is a double even in a reference that is built with floats for its doubles.
+#define SIZE_TYPE "__typeof__(1.0)"
 
 static const char PRELUDE[] = "#ifdef __cplusplus\n"
                               "#define ASSAY_EXTERN_C extern \"C\"\n"
@@ -87,7 +89,7 @@ static void put_signature(const Manifest *manifest, int index, FILE *out) {
         else
             text_append(&parameters, ", ", "%s *%s", element ? element : "void", arg->uniform);
     }
-    fprintf(out, "static %s assay_step_%d(%s) {\n", step->role == STEP_SIZE ? "double" : "void",
+    fprintf(out, "static %s assay_step_%d(%s) {\n", step->role == STEP_SIZE ? SIZE_TYPE : "void",
             index, parameters ? parameters : "void");
     free(parameters);
 }
@@ -99,7 +101,7 @@ static void put_step(const Glue *glue, int index, FILE *out) {
     put_signature(glue->manifest, index, out);
     glue_put_extra_names(glue, text, out);
     glue_put_callee_pointers(glue, out);
-    fputs(is_size ? "return (double)(\n" : "", out);
+    fputs(is_size ? "return (" SIZE_TYPE ")(\n" : "", out);
     glue_put_code(code, text, is_size ? ");}}" : ";}}", out);
     free(text);
 }

@@ -355,7 +355,8 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
 
 Manifest *manifest_of_function(const Node *map, const char *folder, const AssayOperator *op,
                                const int *types, int host) {
-    node_check_keys(map, keep_forever(keys_of_code(LANGUAGE_C)));
+    const char *keys = keep_forever(keys_of_code(LANGUAGE_C));
+    node_check_keys(map, keep_forever(text_format("%s init overread", keys)));
     Manifest *manifest = keep_forever(allocate(1, sizeof *manifest));
     manifest->document = map;
     manifest->folder = folder;
@@ -365,6 +366,8 @@ Manifest *manifest_of_function(const Node *map, const char *folder, const AssayO
     manifest->backend = backend_named(PORTABLE_BACKEND);
     manifest->binding.row = (AssayKernel){op->name, PORTABLE_BACKEND, REFERENCE_VARIANT};
     read_defines(manifest);
+    read_init(manifest);
+    read_limits(manifest);
     manifest_read_steps(manifest);
     return manifest;
 }

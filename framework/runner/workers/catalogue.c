@@ -57,8 +57,10 @@ void operator_add_kernel(Operator *op, Entry *entry) {
     APPEND(op->kernels, op->kernel_count, entry);
 }
 
-static bool same_params(const AssayOperator *a, const AssayOperator *b) {
-    bool same = true;
+static bool is_same_operator(const Operator *first, const Operator *second) {
+    const AssayOperator *a = &first->op;
+    const AssayOperator *b = &second->op;
+    bool same = (first->kind == OPERATOR_BUNDLED) == (second->kind == OPERATOR_BUNDLED);
     for (int i = 0; i < ASSAY_MAX_PARAMS; i++)
         same &= text_equal(a->params[i].name, b->params[i].name) &&
                 (a->params[i].kind != ASSAY_ENUM ||
@@ -66,20 +68,38 @@ static bool same_params(const AssayOperator *a, const AssayOperator *b) {
     return same;
 }
 
+void catalogue_add_operator(Operator *op) {
+    for (int i = 0; i < operator_param_count(&op->op); i++)
+        value_preset(&op->op.params[i], &op->presets[i]);
+    if (op->kind == OPERATOR_REPLACING)
+        warn_user("note: your %s takes the place of the bundled operator of that name",
+                  op->op.name);
+    Operator *known = catalogue_find(op->op.name);
+    if (known) {
+        for (int i = 0; i < known->kernel_count; i++)
+            LIST_ADD(described_kernels, known->kernels[i]);
+        free(known->kernels);
+        *known = *op;
+    } else {
+        APPEND(catalogue.operators, catalogue.operator_count, duplicate(op, sizeof *op));
+    }
+}
+
 // Returns the names of the operators that this host holds in the catalogue's form, to be freed.
 static char *read_operators(Wire *reply, int host) {
     char *held = NULL;
-    for (int left = wire_get_int(reply); left > 0; left--) {
+    while (wire_get_int(reply)) {
         Operator described = {.host = host};
         wire_operator(reply, &described.op);
         described.fingerprint = wire_get_text(reply);
-        for (int i = 0; i < operator_param_count(&described.op); i++)
-            value_preset(&described.op.params[i], &described.presets[i]);
+        described.kind = wire_get_int(reply);
         const Operator *known = catalogue_find(described.op.name);
-        if (!known && !hosts.all[host].is_baseline)
-            APPEND(catalogue.operators, catalogue.operator_count,
-                   duplicate(&described, sizeof described));
-        if (known ? same_params(&known->op, &described.op) : !hosts.all[host].is_baseline)
+        // A plug-in may be built for one worker only.
+        const bool is_new =
+            !known || (known->kind == OPERATOR_BUNDLED && described.kind != OPERATOR_BUNDLED);
+        if (is_new && !hosts.all[host].is_baseline)
+            catalogue_add_operator(&described);
+        if (is_new ? !hosts.all[host].is_baseline : is_same_operator(known, &described))
             text_append(&held, " ", "%s", described.op.name);
     }
     return held;
@@ -120,7 +140,7 @@ static Entry *read_kernel(Wire *reply, int host) {
 // The first worker to hold a kernel runs it.
 static void read_kernels(Wire *reply, int host, const char *held) {
     const bool is_baseline = hosts.all[host].is_baseline;
-    for (int left = wire_get_int(reply); left > 0; left--) {
+    while (wire_get_int(reply)) {
         Entry *entry = read_kernel(reply, host);
         const AssayKernel row = entry->row;
         if (is_baseline && !text_equal(row.variant, REFERENCE_VARIANT) &&
@@ -142,6 +162,7 @@ static void read_kernels(Wire *reply, int host, const char *held) {
 static void read_datasets(Wire *reply, int host) {
     for (EmbeddedFile file; (file.name = wire_get_text(reply));) {
         file.text = wire_get_text(reply);
+        file.is_outside = wire_get_int(reply);
         bool wanted = !hosts.all[host].is_baseline;
         for (int i = 0; i < catalogue.dataset_count; i++)
             wanted &= !text_equal(catalogue.datasets[i].text, file.text);

@@ -10,6 +10,7 @@
 enum { MAX_KERNELS = 256, MAX_CAUSES = 3 }; // of one operator; and reported in full for one kernel
 
 typedef struct Manifest Manifest;
+typedef struct NewOperator NewOperator;
 
 typedef struct {
     char *errors, *rerun;
@@ -48,16 +49,23 @@ typedef struct Entry {
 typedef struct {
     AssayOperator op;
     Value presets[ASSAY_MAX_PARAMS];
+    OperatorKind kind;
     int host;
     const char *fingerprint; // of the worker, with any plug-in that may hold its reference
     Entry **kernels;         // the reference first, then by backend
     int kernel_count;
     bool has_manifest;
     bool is_left_out; // the filters are known to pass none of its cases
+
+    // If a manifest defines it, or gives it another reference.
+    NewOperator *defined;
+    const struct Node *suites; // a dataset's documents, or NULL
+    bool has_measured_bound;
 } Operator;
 
 typedef struct {
     const char *name, *text;
+    bool is_outside;
 } EmbeddedFile;
 
 typedef struct {
@@ -72,6 +80,9 @@ extern Catalogue catalogue;
 // For catalogue_open(): asks the workers what they hold, and at the end puts all in order.
 void catalogue_read_workers(void);
 void catalogue_sort(void);
+
+// Adds a copy, with its presets filled in. It takes the place of any other of its name.
+void catalogue_add_operator(Operator *op);
 
 Entry *entry_create(const AssayKernel *row, int host, const char *absence);
 void operator_add_kernel(Operator *op, Entry *entry);

@@ -114,8 +114,14 @@ static WireResult await_reply(Link *link, double timeout) {
     for (;;) {
         const WireResult result = wire_receive(&link->reply, link->from_worker, timeout);
         const int type = link->reply.type;
-        if (result != WIRE_DONE || (type != NOTICE_ALIVE && type != NOTICE_PROGRESS))
+        if (result != WIRE_DONE ||
+            (type != NOTICE_ALIVE && type != NOTICE_PROGRESS && type != NOTICE_BLAME))
             return result;
+        if (type == NOTICE_BLAME) {
+            const char *culprit = wire_get_text(&link->reply);
+            free(link->culprit);
+            link->culprit = culprit ? text_copy(culprit) : NULL;
+        }
         // On a terminal, this takes the place of the line that shows the run's progress.
         if (type == NOTICE_PROGRESS && isatty(STDERR_FILENO))
             fputs("\r\033[K", stderr);
@@ -143,10 +149,13 @@ static Status exchange(Link *link, const Wire *request, double timeout) {
         link->fault = text_copy("the worker wrote something that is not Assay's protocol");
     else
         link->fault = describe_end(status);
+    if (link->culprit)
+        die("%s: %s", link->culprit, link->fault);
     return result == WIRE_LATE ? STATUS_TIMEOUT : STATUS_CRASHED;
 }
 
 static void die_if_refused(Link *link, const char *subject) {
+    subject = link->culprit ? link->culprit : subject;
     if (link->reply.type == REPLY_REFUSED)
         die("%s%s%s", subject ? subject : "", subject ? ": " : "", wire_get_text(&link->reply));
 }

@@ -36,6 +36,7 @@ typedef struct {
     int to_worker, from_worker;
     Wire request, reply;
     char *fault;          // why the last request got no reply, a line for each thing known
+    char *culprit;        // as the worker's last NOTICE_BLAME named it
     uint64_t holds;       // for the caller to note which case the worker has; 0 after it stops
     uint64_t starts;      // how often it has been started
     uint64_t fingerprint; // of the worker that was started last

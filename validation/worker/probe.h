@@ -1,0 +1,36 @@
+// Runs an operator's reference with something disturbed, to see how its results respond.
+#ifndef ASSAY_VALIDATION_WORKER_PROBE_H
+#define ASSAY_VALIDATION_WORKER_PROBE_H
+
+#include "validation/worker/own_operator.h"
+#include "validation/worker/testbed.h"
+
+typedef enum { ROUND_TO_NEAREST, ROUND_UP, ROUND_DOWN } Rounding;
+
+typedef struct {
+    uint64_t seed;     // of the pattern in which things move
+    double step;       // each real input moves by a quarter to the whole of this share of itself
+    bool moves_others; // and so do the real parameters, and the results of exp() and the like
+    Rounding rounding;
+} Disturbance;
+
+typedef struct {
+    Instance instance; // with the parameters moved
+    const Instance *original;
+    const DataSet *set;
+    DataSet *moved;
+    Testbed *testbed;
+    Noise *noise;  // NULL unless the reference is the narrowed one
+    bool is_exact; // no operation of the last run had to round
+} Probe;
+
+Probe *probe_create(const OwnFunction *function, const Instance *instance, const DataSet *set);
+void probe_free(Probe *probe);
+
+// Returns the dense tensors, whose outputs hold the results until the next run.
+const AssayTensor *probe_run(Probe *probe, Disturbance disturbance);
+
+// Whether a disturbance moves this tensor.
+bool is_real_input(const Instance *instance, int index);
+
+#endif

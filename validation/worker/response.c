@@ -1,0 +1,138 @@
+#include "validation/worker/response.h"
+
+#include "core/base.h"
+#include "core/tensor.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// In one pattern, the moves of several inputs may cancel. That they do in all of these is too rare
+// to be seen.
+enum { PATTERNS = 6 };
+
+// F16 inputs need a step of a few of their own ulps.
+static const double COARSE_STEP = 0x1p-7;
+
+static bool is_measured_output(const OwnOperator *own, const Instance *instance, int index) {
+    return instance_has(instance, index, ASSAY_OUTPUT) &&
+           assay_types[instance->plan.tensors[index].type].is_float &&
+           !own->definition.tensors[index].tolerance.is_stated;
+}
+
+static double share_not_zero(const AssayTensor *tensor) {
+    const size_t count = assay_elements(tensor->shape);
+    size_t not_zero = 0;
+    for (size_t i = 0; i < count; i++)
+        not_zero += assay_load(tensor->type, tensor->data, (ptrdiff_t)i) != 0;
+    return (double)not_zero / (double)count;
+}
+
+// A reference that sums in pairs, or with Kahan's correction, hides how long its sums are.
+static double guess_terms(const Instance *instance, const DataSet *set) {
+    double outputs = 0;
+    double largest = 0;
+    double density = 1;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        const double elements = shape_volume(set->tensors[i].shape);
+        if (instance_has(instance, i, ASSAY_OUTPUT))
+            outputs = fmax(outputs, elements);
+        else if (instance_has(instance, i, ASSAY_INPUT))
+            largest = fmax(largest, elements);
+        if (instance_has(instance, i, ASSAY_INPUT) && set->kind == ASSAY_DATA_ARBITRARY)
+            density = fmin(density, share_not_zero(&set->tensors[i]));
+    }
+    return fmin(fmax(instance->plan.flops / 2, largest) / outputs, largest) * density;
+}
+
+static double choose_step(const Instance *instance) {
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (is_real_input(instance, i) && instance->plan.tensors[i].type != ASSAY_F32)
+            return COARSE_STEP;
+    return FINE_STEP;
+}
+
+// The inputs move too, since round numbers may sum exactly in this order and not in another.
+static void measure_spread(Response *response, Probe *probe, uint64_t seed) {
+    for (Rounding rounding = ROUND_UP; rounding <= ROUND_DOWN; rounding++) {
+        const AssayTensor *tensors =
+            probe_run(probe, (Disturbance){seed, response->step, .rounding = rounding});
+        for (int i = 0; i < ASSAY_MAX_TENSORS; i++) {
+            float *spread = response->outputs[i].spread;
+            for (size_t j = 0, count = spread ? assay_elements(tensors[i].shape) : 0; j < count;
+                 j++) {
+                const float result =
+                    (float)assay_load(tensors[i].type, tensors[i].data, (ptrdiff_t)j);
+                const float gap = fabsf(spread[j] - result);
+                spread[j] = rounding == ROUND_UP ? result : isfinite(gap) ? gap : NAN;
+            }
+        }
+    }
+}
+
+static void note_shifts(OutputResponse *output, const AssayTensor *right, const AssayTensor *moved,
+                        Disturbance disturbance) {
+    float most = fmaxf(output->shift[output->touchiest], 0);
+    for (size_t i = 0, count = assay_elements(right->shape); i < count; i++) {
+        const float shift = (float)fabs(assay_load(right->type, moved->data, (ptrdiff_t)i) -
+                                        assay_load(right->type, right->data, (ptrdiff_t)i));
+        if (!isfinite(shift))
+            continue;
+        output->shift[i] = output->shift[i] > shift ? output->shift[i] : shift;
+        if (shift > most) {
+            most = shift;
+            output->touchiest = i;
+            output->worst = disturbance;
+        }
+    }
+}
+
+static void measure_shifts(Response *response, Probe *probe, AssayRandom *random) {
+    for (int pattern = 0; pattern < PATTERNS; pattern++) {
+        // A parameter may have to be whole, as the exponent of a negative number must.
+        const Disturbance disturbance = {assay_random_bits(random), response->step, pattern > 0};
+        const AssayTensor *tensors = probe_run(probe, disturbance);
+        for (int i = 0; i < ASSAY_MAX_TENSORS; i++)
+            if (response->outputs[i].shift)
+                note_shifts(&response->outputs[i], &probe->set->tensors[i], &tensors[i],
+                            disturbance);
+    }
+}
+
+// Small integers that sum exactly in one order do so in all.
+static bool is_exact_on_integers(Probe *probe) {
+    if (probe->set->kind != ASSAY_DATA_INTEGERS)
+        return false;
+    probe_run(probe, (Disturbance){0});
+    return probe->is_exact;
+}
+
+Response response_measure(const OwnOperator *own, const Instance *instance, const DataSet *set) {
+    Response response = {.step = choose_step(instance), .terms = guess_terms(instance, set)};
+    bool is_needed = false;
+    for (int i = 0; i < instance->tensor_count; i++) {
+        if (!is_measured_output(own, instance, i))
+            continue;
+        is_needed = true;
+        const size_t count = assay_elements(set->tensors[i].shape);
+        response.outputs[i] =
+            (OutputResponse){allocate(count, sizeof(float)), allocate(count, sizeof(float))};
+        for (size_t j = 0; j < count; j++)
+            response.outputs[i].shift[j] = NAN;
+    }
+    if (!is_needed)
+        return response;
+    Probe *probe = probe_create(&own->functions[FUNCTION_NARROWED], instance, set);
+    AssayRandom random = {set->seed};
+    if (!is_exact_on_integers(probe))
+        measure_spread(&response, probe, assay_random_bits(&random));
+    measure_shifts(&response, probe, &random);
+    probe_free(probe);
+    return response;
+}
+
+void response_free(Response *response) {
+    for (int i = 0; i < ASSAY_MAX_TENSORS; i++) {
+        free(response->outputs[i].spread);
+        free(response->outputs[i].shift);
+    }
+}

@@ -1,0 +1,30 @@
+// How each real output of a reference responds to rounding, on one set of data.
+#ifndef ASSAY_VALIDATION_WORKER_RESPONSE_H
+#define ASSAY_VALIDATION_WORKER_RESPONSE_H
+
+#include "validation/worker/probe.h"
+
+typedef struct {
+    // These have a number for each element, or NaN where the probes gave no finite result.
+    float *spread; // between rounding all operations up and rounding them all down
+    float *shift;  // the most that it moved when the inputs did
+
+    // The element that moved the most, and what moved it.
+    size_t touchiest;
+    Disturbance worst;
+} OutputResponse;
+
+typedef struct {
+    OutputResponse outputs[ASSAY_MAX_TENSORS]; // empty unless the output's bound is measured
+    double step;                               // by which the inputs moved for `shift`
+    double terms;                              // in one result's sum, at a guess; zeros are none
+} Response;
+
+// The set's outputs must hold the reference's results.
+Response response_measure(const OwnOperator *own, const Instance *instance, const DataSet *set);
+void response_free(Response *response);
+
+// The step for inputs that are all F32.
+#define FINE_STEP 0x1p-16
+
+#endif
