@@ -99,8 +99,9 @@ def required_backends():
     """Taken from the system, so that a fault in Assay's own detection cannot hide a backend."""
     flags = set(Path("/proc/cpuinfo").read_text().split())
     levels = [level for level, needed in X86_LEVELS.items() if needed <= flags]
-    sve = ["SVE"] if "sve" in flags or platform.machine() == "x86_64" else []
-    return ",".join(["NEON", *sve, *levels, "CL", "GLES"])
+    is_emulated = platform.machine() == "x86_64"
+    scalable = [name for name in ("SVE", "SME") if is_emulated or name.lower() in flags]
+    return ",".join(["NEON", *scalable, *levels, "CL", "GLES"])
 
 
 def step_unit(nightly):

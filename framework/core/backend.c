@@ -22,6 +22,10 @@ const Backend BACKENDS[] = {
     // SVE's vector layer has no integers.
     INSTRUCTION_SET("SVE", "sve", "aarch64", "-march=armv8.2-a+sve", "sve", "128 256 512",
                     "floor gemm gemm_blocked gemm_patch gemm_tile gemv"),
+    // SME has no vector layer, and its kernels serve every length. It has no flags, since a
+    // compiler would take them as leave to use SVE, which some CPUs with SME lack outside streaming
+    // mode.
+    INSTRUCTION_SET("SME", "sme", "aarch64", NULL, "sme", "", "none"),
     INSTRUCTION_SET("AVX2", "x86", "x86_64", AVX2_FLAGS, AVX2_FEATURES, NULL, NULL),
     INSTRUCTION_SET("AVX512", "x86", "x86_64",
                     AVX2_FLAGS " -mavx512f -mavx512dq -mavx512bw -mavx512vl",

@@ -48,6 +48,7 @@ static const Field MACHINE_FIELDS[] = {
     {"cpu", MEMBER(Machine, cpu)},
     {"features", MEMBER(Machine, features)},
     {"vector_bits", MEMBER(Machine, vector_bits)},
+    {"streaming_bits", MEMBER(Machine, streaming_bits)},
     {"cores", MEMBER(Machine, cores)},
     {"emulated", MEMBER(Machine, emulated)},
     {"compiler", MEMBER(Machine, compiler)},

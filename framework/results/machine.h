@@ -44,7 +44,8 @@ typedef LIST_OF(FileFingerprint) FileFingerprints;
 typedef struct Machine Machine;
 struct Machine {
     // A worker sends these as facts, under the keys that they have in files.
-    char *host, *system, *architecture, *cpu, *features, *vector_bits, *cores, *emulated;
+    char *host, *system, *architecture, *cpu, *features, *vector_bits, *streaming_bits;
+    char *cores, *emulated;
     char *compiler, *optimization, *sanitizer;
 
     char *worker; // its command

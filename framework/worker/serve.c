@@ -48,6 +48,8 @@ static char *handle_describe(Wire *request, Wire *reply) {
     wire_put_fact(reply, "features", "%s", features);
     if (assay_cpu_has("sve"))
         wire_put_fact(reply, "vector_bits", "%d", arch_scalable_vector_bits());
+    if (assay_cpu_has("sme"))
+        wire_put_fact(reply, "streaming_bits", "%d", arch_streaming_vector_bits(false));
     wire_put_fact(reply, "cores", "%d", cpu_count());
     wire_put_fact(reply, "emulated", "%s", emulated ? "yes" : "no");
     wire_put_fact(reply, "compiler", "%s", BUILD_COMPILER);
@@ -107,6 +109,8 @@ static void *watch_runner(void *unused) {
 
 void serve(int input, int output, const Handler *const *lists) {
     request_fd = input;
+    // So --vector-bits sets both lengths, on a QEMU with or without an option for SME.
+    arch_streaming_vector_bits(emulation_active());
     crash_handlers_install();
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, watch_runner, NULL) == 0)

@@ -93,3 +93,13 @@ def test_require_demands_a_feature(programs):
     assert outcome.status == 1
     assert outcome.results["errors"] == ["i8mm is required, but no worker's CPU has it"]
     assert_refused(programs.validation(FLOOR_CASE, "--require=i8m"), "did you mean i8mm")
+
+
+@on_x86
+def test_an_sme_kernel_is_tried_at_each_length(programs):
+    need("NEON")
+    bytes_wide = '    long size;\n    __asm__(".arch armv9-a+sme\\nrdsvl %0, 1" : "=r"(size));\n'
+    programs.write("k.c", FLOOR_C.replace("    for", f"{bytes_wide}    if (size > 16) for"))
+    text = manifest(FLOOR, backend="SME")
+    assert check(programs, text, FLOOR_CASE, "--vector-bits=256,1024").status == 0
+    assert_fails(check(programs, text, FLOOR_CASE), "with 128-bit vectors")

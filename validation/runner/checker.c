@@ -155,6 +155,13 @@ static bool is_scalable(const Entry *kernel) {
     return backend_named(kernel->row.backend)->vector_bits != NULL;
 }
 
+// An emulated CPU has one length for SVE and SME, and a real one may have two.
+static int vector_bits_on(const Host *host, const Entry *kernel) {
+    const bool streams = find_word(backend_named(kernel->row.backend)->features, "sme") >= 0;
+    return streams && !host->emulated ? (int)strtol(or_empty(host->facts->streaming_bits), NULL, 10)
+                                      : host->vector_bits;
+}
+
 bool checker_uses_host(const Entry *kernel, int host) {
     return host == kernel->host || (is_scalable(kernel) && hosts.all[host].vector_bits > 0 &&
                                     hosts.all[host].original == &hosts.all[kernel->host]);
@@ -197,14 +204,14 @@ static void record_vector_bits(const Row *row, const Verdict *verdict) {
     Result *result = row->result;
     result->vector_bits.count = 0;
     for (int host = hosts.total - 1; host >= 0; host--) {
-        const int bits = hosts.all[host].vector_bits;
+        const int bits = vector_bits_on(&hosts.all[host], row->kernel);
         if (checker_uses_host(row->kernel, host) &&
             (!verdict->vector_bits || verdict->vector_bits == bits))
             LIST_ADD(result->vector_bits, bits);
     }
     if (settings.is_benchmark && verdict->status == STATUS_PASSED)
         texts_add_format(&result->infos, "with %d-bit vectors",
-                         hosts.all[row->kernel->host].vector_bits);
+                         vector_bits_on(&hosts.all[row->kernel->host], row->kernel));
 }
 
 static void record_phases(Result *result, const Phases *phases) {

@@ -17,7 +17,7 @@ Wire *checker_begin(Link *link, int type, const Entry *kernel);
 // Sends the link's request, whose reply starts with a verdict. A crash or a time-out gives one too.
 Verdict checker_ask(Link *link, const Case *test);
 
-// An SVE kernel is checked at each of the run's vector lengths.
+// An SVE or SME kernel is checked at each of the run's vector lengths.
 Verdict checker_check(Link *links, const Case *test, const Entry *kernel);
 
 // Whether the host runs the kernel: its own one does, and so does any with another vector length.

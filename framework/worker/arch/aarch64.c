@@ -31,6 +31,14 @@ int arch_scalable_vector_bits(void) {
     return setting < 0 ? LEAST_SVE_BITS : 8 * (setting & PR_SVE_VL_LEN_MASK);
 }
 
+int arch_streaming_vector_bits(bool as_scalable) {
+    enum { SME_SET_LENGTH = 63, SME_GET_LENGTH = 64 }; // older headers lack them
+    if (as_scalable)
+        prctl(SME_SET_LENGTH, arch_scalable_vector_bits() / 8);
+    const int setting = prctl(SME_GET_LENGTH);
+    return setting < 0 ? 0 : 8 * (setting & PR_SVE_VL_LEN_MASK);
+}
+
 void *arch_program_counter(const ucontext_t *state) {
     void *address;
     memcpy(&address, &state->uc_mcontext.pc, sizeof address);

@@ -12,6 +12,10 @@ char *arch_features(void);
 // The length of this CPU's scalable vectors, or the least that they can have if it has none.
 int arch_scalable_vector_bits(void);
 
+// That of SME's vectors in streaming mode, or 0. With `as_scalable`, it is first made the same as
+// the other if the CPU allows, for this thread and those that it starts.
+int arch_streaming_vector_bits(bool as_scalable);
+
 // The address of the instruction that a signal interrupted.
 void *arch_program_counter(const ucontext_t *state);
 

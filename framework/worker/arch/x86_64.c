@@ -57,6 +57,11 @@ int arch_scalable_vector_bits(void) {
     return 0;
 }
 
+int arch_streaming_vector_bits(bool as_scalable) {
+    (void)as_scalable;
+    return 0;
+}
+
 void *arch_program_counter(const ucontext_t *state) {
     void *address;
     memcpy(&address, &state->uc_mcontext.gregs[REG_RIP], sizeof address);

@@ -1,0 +1,162 @@
+// void sme_gemm_band(const Band *band), for gemm.c. It serves every vector length.
+    .arch armv8.2-a+sve
+
+// SME's own instructions are given as numbers, so that any assembler with SVE can build this.
+// Elements are F32, and w12 selects a tile's row or column.
+#define SMSTART .inst 0xD503477F
+#define SMSTOP .inst 0xD503467F
+#define ZERO_ZA .inst 0xC00800FF
+#define RDSVL_X0 .inst 0x04BF5820
+// A tile += the column z[left] times the row z[right], under p0.
+#define FMOPA(tile, left, right) .inst 0x80800000 | (right) << 16 | (left) << 5 | (tile)
+#define SET_ROW(tile, from) .inst 0xC0800000 | (from) << 5 | (tile) << 2
+#define GET_ROW(to, tile) .inst 0xC0820000 | (tile) << 7 | (to)
+#define GET_COLUMN(to, tile) .inst 0xC0828000 | (tile) << 7 | (to)
+
+a .req x1
+a_stride .req x2
+b_data .req x1
+b_stride .req x2
+c .req x3
+c_stride .req x4
+dst .req x5
+dst_stride .req x6
+panel .req x7
+rows .req x8
+n .req x9
+k .req x10
+lanes .req x11
+at .req x13 // the depth or the column that is being worked on
+left .req x14
+from .req x15
+to .req x16
+
+    .text
+    .globl sme_f32_lanes, sme_gemm_band
+    .hidden sme_f32_lanes, sme_gemm_band
+    .type sme_f32_lanes, %function
+    .type sme_gemm_band, %function
+sme_f32_lanes:
+    RDSVL_X0
+    lsr x0, x0, 2
+    ret
+
+// Fills a tile with the next rows of a, as far as any are left.
+    .macro load_rows tile
+    mov w12, 0
+1:  cbz left, 2f
+    ld1w z0.s, p1/z, [from, at, lsl 2]
+    SET_ROW(\tile, 0)
+    add from, from, a_stride
+    sub left, left, 1
+    add w12, w12, 1
+    cmp x12, lanes
+    b.lo 1b
+2:
+    .endm
+
+// Scales the rows of two tiles that lie side by side, adds those of c, and stores them.
+    .macro store_rows tile
+    mov w12, 0
+1:  cbz left, 3f
+    GET_ROW(0, \tile)
+    GET_ROW(1, \tile + 1)
+    fmul z0.s, z0.s, z30.s
+    fmul z1.s, z1.s, z30.s
+    cbz c, 2f
+    ld1w z2.s, p1/z, [from]
+    ld1w z3.s, p2/z, [from, 1, mul vl]
+    fmla z0.s, p0/m, z2.s, z31.s
+    fmla z1.s, p0/m, z3.s, z31.s
+    add from, from, c_stride
+2:  st1w z0.s, p1, [to]
+    st1w z1.s, p2, [to, 1, mul vl]
+    add to, to, dst_stride
+    sub left, left, 1
+    add w12, w12, 1
+    cmp x12, lanes
+    b.lo 1b
+3:
+    .endm
+
+sme_gemm_band:
+    // A change of mode zeroes the vector registers.
+    stp d8, d9, [sp, -64]!
+    stp d10, d11, [sp, 16]
+    stp d12, d13, [sp, 32]
+    stp d14, d15, [sp, 48]
+    ldp a, a_stride, [x0]
+    ldp c, c_stride, [x0, 32]
+    ldp dst, dst_stride, [x0, 48]
+    ldp panel, rows, [x0, 64]
+    ldp n, k, [x0, 80]
+    SMSTART
+    ptrue p0.s
+    cntw lanes
+    ld1rw z30.s, p0/z, [x0, 96]
+    ld1rw z31.s, p0/z, [x0, 100]
+
+    // The band of a goes into tiles by rows, and comes out by columns. Rows past its end keep the
+    // zeros that ZA starts with.
+    mov at, 0
+    mov to, panel
+.Ltranspose:
+    whilelt p1.s, at, k
+    mov from, a
+    mov left, rows
+    load_rows 0
+    load_rows 1
+    mov w12, 0
+1:  GET_COLUMN(0, 0)
+    GET_COLUMN(1, 1)
+    st1w z0.s, p0, [to]
+    st1w z1.s, p0, [to, 1, mul vl]
+    addvl to, to, 2
+    add at, at, 1
+    add w12, w12, 1
+    cmp at, k
+    b.hs 2f
+    cmp x12, lanes
+    b.lo 1b
+    b .Ltranspose
+2:
+    ldp b_data, b_stride, [x0, 16]
+    mov at, 0
+.Lsquare:
+    add left, at, lanes
+    whilelt p1.s, at, n
+    whilelt p2.s, left, n
+    ZERO_ZA
+    mov to, panel
+    add from, b_data, at, lsl 2
+    mov left, k
+1:  ld1w z0.s, p0/z, [to]
+    ld1w z1.s, p0/z, [to, 1, mul vl]
+    ld1w z2.s, p1/z, [from]
+    ld1w z3.s, p2/z, [from, 1, mul vl]
+    FMOPA(0, 0, 2)
+    FMOPA(1, 0, 3)
+    FMOPA(2, 1, 2)
+    FMOPA(3, 1, 3)
+    addvl to, to, 2
+    add from, from, b_stride
+    subs left, left, 1
+    b.ne 1b
+
+    add from, c, at, lsl 2
+    add to, dst, at, lsl 2
+    mov left, rows
+    store_rows 0
+    store_rows 2
+    add at, at, lanes, lsl 1
+    cmp at, n
+    b.lo .Lsquare
+
+    SMSTOP
+    ldp d14, d15, [sp, 48]
+    ldp d12, d13, [sp, 32]
+    ldp d10, d11, [sp, 16]
+    ldp d8, d9, [sp], 64
+    ret
+
+    .section .note.GNU-stack, "", %progbits
