@@ -163,6 +163,30 @@ def test_a_model_uses_it_only_for_layers_with_those_weights(programs):
     assert_close(outcome, time_model(programs, "model.onnx", data=data).output)
 
 
+def test_a_manifests_operator_takes_them_unless_it_has_its_own(programs):
+    programs.write(
+        "scale.c",
+        """void plain(float *y, const float *x, const float *gain, int n) {
+            while (n--) y[n] = x[n] * *gain;
+        }
+        void half(float *y, const float *x, int n) { while (n--) y[n] = x[n] / 2; }""",
+    )
+    operator = """new_operator: Gain
+parameters: {N: {min: 1}}
+inputs: {x: {type: F32, shape: [N]}, gain: {type: F32, shape: [1]}}
+outputs: {y: {type: F32, shape: [N]}}
+reference: {source: scale.c, entry: plain, args: [y, x, gain, N]}
+---
+"""
+    keys = {"operator": "Gain", "source": "scale.c", "entry": "half", "args": "[y, x, N]"}
+    kernel = manifest(BLUR, **keys, values="{gain: 0.5}", requires=None)
+    flags = ("--case=Gain@N=9", NATIVE)
+    assert_passes(check(programs, operator + kernel, *flags), 1)
+    assert_fails(check(programs, operator + kernel.replace("0.5", "0.25"), *flags))
+    own = operator.replace("shape: [1]", "values: [0.25]")
+    assert_refused(check(programs, own + kernel, *flags), "Gain gives gain its values itself")
+
+
 @pytest.mark.parametrize(
     ("values", "words"),
     [

@@ -173,6 +173,10 @@ def test_without_a_fitting_operator_it_outlines_one(programs):
     assert "result[0] = dot(N, x, y);" in text
     programs.write("k.yaml", text)
     assert_refused(validate(programs), "the manifest is not finished")
+    finished = text.replace("source: TODO", "source: plain.c")
+    programs.write("k.yaml", finished.replace("entry: TODO", "entry: plain"))
+    assert_passes(validate(programs, cases="Edges"))
+    assert "entry: plain\n" in draft(programs, "plain.c", "--operator=Dot", "--kernel=k.yaml").out
     assert "new_operator: Mine\n" in draft(programs, "k.c", "--new-operator=Mine").out
 
 

@@ -116,3 +116,21 @@ def test_a_plugins_operator_gets_what_fits_and_no_more(programs):
     assert set(tensors["extra"]["present"].split(" and ")) == {"Turned", "Halo >= 3"}
     assert tensors["odd"]["shape"][0] is None
     assert "[?]" in programs.assay("operators", "Mine", "--plugin=mine.so", NATIVE).out
+
+
+def test_a_manifests_operator_shows_the_sizes_that_it_states(programs):
+    programs.write("k.c", "void plain(const float *x, float *y) { *y = *x; }")
+    programs.write(
+        "k.yaml",
+        """new_operator: Odd
+parameters: {N: {min: 1}, Step: {min: 1, default: 2}}
+inputs:
+  x: {type: F32, shape: [N % 7 + 1, N], constant: true}
+outputs:
+  y: {type: F32, shape: [(x.count + 3) / Step + 1]}
+reference: {source: k.c, entry: plain, args: [x, y]}
+""",
+    )
+    text = " ".join(programs.assay("operators", "Odd", "--kernel=k.yaml", NATIVE).out.split())
+    assert "x input of F32 [N % 7 + 1, N] constant y output of F32" in text
+    assert "[(x.count + 3) / Step + 1]" in text

@@ -1,6 +1,8 @@
 // Reads the inputs that a manifest fixes to given values.
 #include "runner/manifest/manifest.h"
 
+#include "runner/manifest/new_operator.h"
+
 #include <stdlib.h>
 
 enum { MAX_RANK = 4, MOST_SHOWN = 25 };
@@ -80,6 +82,9 @@ static void add_summary(char **summary, const Array *array) {
 
 static int find_input(const AssayOperator *op, const Node *key) {
     const int tensor = operator_find_tensor(op, key->text);
+    const NewOperator *defined = catalogue_find(op->name)->defined;
+    if (tensor >= 0 && defined && defined->definition.tensors[tensor].values)
+        node_fail(key, "values: %s gives %s its values itself", op->name, key->text);
     if (tensor >= 0 && op->tensors[tensor].role == ASSAY_INPUT)
         return tensor;
     char *inputs = NULL;

@@ -1,4 +1,5 @@
 #include "runner/manifest/new_operator.h"
+#include "runner/manifest/unfinished.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -166,6 +167,7 @@ static void read_document(const Node *document, const char *folder) {
 
 void new_operators_read(const char *path) {
     const Node *documents = yaml_read(path);
+    unfinished_refuse(documents);
     const char *folder = dirname(keep_forever(text_copy(path)));
     for (int i = 0; i < documents->count; i++)
         for (int j = 0; j < node_item_count(documents->items[i]); j++)

@@ -42,6 +42,8 @@ static void read_shape(NewOperator *defined, const Node *shape, TensorRule *rule
         // An earlier tensor's size counts as reading all, and its parameters are noted already.
         defined->sizes |= number.reads == ~0U ? 0 : number.reads;
         rule->shape[i] = text;
+        const char **formulas = &defined->definition.op.size_formulas;
+        *formulas = *formulas ? keep_forever(text_format("%s;%s", *formulas, text)) : text;
     }
 }
 

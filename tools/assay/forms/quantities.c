@@ -10,6 +10,7 @@ static int64_t *evaluate(const Probes *probes, Scope scope, const char *text) {
     int64_t *values = allocate((size_t)probes->count, sizeof *values);
     for (int i = 0; i < probes->count; i++) {
         scope.values = probes->cases[i].values;
+        scope.tensors = probes->cases[i].plan.tensors;
         Number number;
         char *error = expression_evaluate(text, &scope, &number);
         // A value of 0 is no factor of any size, so a formula that fails is just never used.
