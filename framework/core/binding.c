@@ -48,7 +48,7 @@ static int wire_defines(Wire *wire, Define defines[MAX_DEFINES], int count) {
 static void wire_step(Wire *wire, BoundStep *step) {
     WIRE(wire, step->role);
     WIRE(wire, step->arg_count);
-    wire_expect(wire, step->arg_count <= ASSAY_MAX_ARGS);
+    wire_expect(wire, step->arg_count <= MAX_LAUNCH_ARGS);
     for (int i = 0; i < step->arg_count; i++) {
         BoundArg *arg = &step->args[i];
         WIRE(wire, arg->passing);

@@ -12,6 +12,9 @@
 
 enum { MAX_DEFINES = 64, MAX_PARTS = 3, MAX_BOUND_STEPS = 64, MAX_MEMORIES = 16 };
 
+// A call on a CPU has at most ASSAY_MAX_ARGS.
+enum { MAX_LAUNCH_ARGS = 64 };
+
 typedef enum {
     PASS_TENSOR,
     PASS_CONVERTED, // a dense copy of the tensor in another type
@@ -66,7 +69,7 @@ typedef enum {
 typedef struct {
     StepRole role;
     const char *entry;
-    BoundArg args[ASSAY_MAX_ARGS];
+    BoundArg args[MAX_LAUNCH_ARGS];
     int arg_count;
 
     // Of a launch. A CPU's code travels as a shared object, after the binding.

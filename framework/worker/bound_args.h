@@ -5,8 +5,8 @@
 #include "worker/call.h"
 
 typedef struct {
-    RegisterCall frame;                 // on a CPU
-    AssayTensor copies[ASSAY_MAX_ARGS]; // for the arguments that are converted
+    RegisterCall frame;                  // on a CPU
+    AssayTensor copies[MAX_LAUNCH_ARGS]; // for the arguments that are converted
 } StepState;
 
 // The `state` of a call of a manifest's kernel.

@@ -70,8 +70,8 @@ static char *define_lines(const BoundStep *step) {
 }
 
 void bound_record_launch(Call *call, const BoundStep *step, StepState *state) {
-    AssayArg args[ASSAY_MAX_ARGS];
-    Given given[ASSAY_MAX_ARGS];
+    AssayArg args[MAX_LAUNCH_ARGS];
+    Given given[MAX_LAUNCH_ARGS];
     for (int i = 0; i < step->arg_count; i++) {
         given[i] = (Given){&step->args[i]};
         args[i] = evaluate_argument(call, step, &given[i], &state->copies[i]);

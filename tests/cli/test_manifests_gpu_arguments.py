@@ -504,6 +504,19 @@ def test_a_format_that_depends_on_an_if_goes_by_the_tensor(gles):
     assert_passes(check(gles, manifest(SHADER, **keys), copy_case()))
 
 
+def test_a_launch_takes_up_to_64_arguments(cl):
+    parameters = "".join(f", ulong n{i}" for i in range(62))
+    body = "dst[get_global_id(0)] = n61 == 61 ? src[get_global_id(0)] : 0;"
+    cl.write("k.cl", f"kernel void many(global int *src, global int *dst{parameters}) {{ {body} }}")
+
+    def run(count):
+        keys = launch("many", "src, dst, " + str(list(range(count)))[1:-1], "[src.count]")
+        return check(cl, manifest(COPY, **keys), copy_case())
+
+    assert_passes(run(62))
+    assert_refused(run(63), "k.yaml:6: args", "at most 64")
+
+
 HALF_KERNEL = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 kernel void scale(global const half *src, global half *dst, half gain, half2 pair) {
     dst[get_global_id(0)] = pair.y == -0.5h ? src[get_global_id(0)] * (gain - 0.5h) : 0;
@@ -514,7 +527,8 @@ kernel void scale(global const half *src, global half *dst, half gain, half2 pai
 def test_a_half_is_passed_as_one(cl):
     cl.write("k.cl", HALF_KERNEL)
     keys = launch("scale", "src, dst, 1.5, [1, -0.5]", "[src.count]")
-    outcome = check(cl, manifest(COPY, **keys, features="cl_khr_fp16"), copy_case("F16"))
-    if outcome.with_status("skipped"):
-        pytest.skip(outcome.only()["reason"])
+    outcome = check(cl, manifest(COPY, **keys), copy_case("F16"))
+    # Not `features`, since NVIDIA's compiler takes halves without listing cl_khr_fp16.
+    if "requires cl_khr_fp16" in outcome.err:
+        pytest.skip("the compiler has no half type")
     assert_passes(outcome)

@@ -147,8 +147,9 @@ static const char *read_list(const Manifest *manifest, const Node *list, const c
 
 BoundArg *manifest_add_argument(const Manifest *manifest, BoundStep *step, const Node *node,
                                 const char *key) {
-    if (step->arg_count == ASSAY_MAX_ARGS)
-        node_fail(node, "%s: a kernel may take at most %d arguments", key, ASSAY_MAX_ARGS);
+    const int most = backend_is_device(manifest->backend) ? MAX_LAUNCH_ARGS : ASSAY_MAX_ARGS;
+    if (step->arg_count == most)
+        node_fail(node, "%s: a kernel may take at most %d arguments", key, most);
     BoundArg *arg = &step->args[step->arg_count++];
     *arg =
         (BoundArg){PASS_NUMBERS, .tensor = -1, .memory = -1, .cast = -1,

@@ -280,7 +280,7 @@ void opencl_set_arguments(cl_kernel kernel, const Launch *launch, ArgumentObject
 }
 
 void opencl_release_arguments(const ArgumentObjects *objects) {
-    for (int i = 0; i < ASSAY_MAX_ARGS; i++) {
+    for (int i = 0; i < MAX_LAUNCH_ARGS; i++) {
         if (objects->arrays[i])
             cl.ReleaseMemObject(objects->arrays[i]);
         if (objects->samplers[i])

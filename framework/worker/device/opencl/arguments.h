@@ -7,8 +7,8 @@
 
 // What was made for each argument, and must outlast the kernel's launches.
 typedef struct {
-    cl_mem arrays[ASSAY_MAX_ARGS];
-    cl_sampler samplers[ASSAY_MAX_ARGS];
+    cl_mem arrays[MAX_LAUNCH_ARGS];
+    cl_sampler samplers[MAX_LAUNCH_ARGS];
 } ArgumentObjects;
 
 void opencl_set_arguments(cl_kernel kernel, const Launch *launch, ArgumentObjects *objects);
