@@ -79,8 +79,8 @@ static Armed describe_armed(TestCase *test_case, Slot *slot) {
     const Binding *binding = testbed->kernel->binding;
     for (const Allocation *allocation = call->allocations;
          allocation < call->allocations + call->allocation_count; allocation++) {
-        armed.keeps_memory |=
-            !allocation->is_scratch && !testbed->device && (!binding || binding->memory_count > 0);
+        armed.keeps_memory |= !allocation->is_scratch && !testbed->device &&
+                              (!binding || binding_keeps_memory(binding));
         armed.buffer_count += allocation->buffer->handle != NULL;
         armed.buffer_bytes += allocation->buffer->handle ? (int64_t)allocation->size : 0;
     }

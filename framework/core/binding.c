@@ -29,6 +29,13 @@ const Cast CASTS[] = {
     {0},
 };
 
+bool binding_keeps_memory(const Binding *binding) {
+    for (int i = 0; i < binding->memory_count; i++)
+        if (!binding->memories[i].is_scratch)
+            return true;
+    return false;
+}
+
 static void wire_texts(Wire *wire, const char **texts, int count) {
     for (int i = 0; i < count; i++)
         wire_text(wire, &texts[i]);

@@ -100,6 +100,9 @@ typedef struct {
 enum { FIXED_STRIDE = 1, FIXED_PLANE_STRIDE = 2, FIXED_BATCH_STRIDE = 4, FIXED_OFFSET = 8 };
 enum { FIXED_DENSE = FIXED_STRIDE | FIXED_PLANE_STRIDE | FIXED_BATCH_STRIDE };
 
+// Whether it has any `keep`.
+bool binding_keeps_memory(const Binding *binding);
+
 // Reading allocates the steps, which the caller frees.
 void wire_binding(Wire *wire, Binding *binding);
 

@@ -50,6 +50,10 @@ bool is_library_function(const char *name);
 // Whether assembly, an object or an archive of the manifest has the name in it.
 bool foreign_code_names(const Compilation *work, const char *name);
 
+// Notes what a name in the manifest's C means for the libraries. `is_defined` is by a C or C++
+// source.
+void glue_note_name(Glue *glue, const char *name, bool is_defined, bool is_entry);
+
 // Declares the choices, and the functions of expressions, that a step uses.
 void glue_put_extra_names(const Glue *glue, const char *code, FILE *out);
 

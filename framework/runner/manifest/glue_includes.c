@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LIBRARY_MACROS \
-    "INFINITY NAN HUGE_VAL HUGE_VALF isfinite isnormal signbit fpclassify alloca RAND_MAX std"
-
 typedef struct {
     Source *source;
     Tokens tokens;
@@ -291,38 +288,6 @@ static bool is_defined(const Choosing *choosing, const char *name) {
     return false;
 }
 
-// A header or a library may well be there just to name one of the C library's functions.
-static bool may_mean_library(const Compilation *work) {
-    Texts words = manifest_flag_words(work->manifest);
-    bool has_library = false;
-    for (int i = 0; i < words.count; i++)
-        has_library |= strncmp(words.items[i], "-l", 2) == 0 || strstr(words.items[i], ".so");
-    texts_free(&words);
-    bool has_code = false;
-    for (int i = 0; i < work->sources.count; i++)
-        has_code |= work->sources.items[i].kind != SOURCE_HEADER;
-    return has_library || !has_code;
-}
-
-// A compiler puts its own code in place of floorf() or memcpy(), and a linker finds them anyway. So
-// without care a user's function of such a name would pass untried.
-static void sort_library_names(const Choosing *choosing) {
-    Glue *glue = choosing->glue;
-    for (int i = 0; i < choosing->wanted.count; i++) {
-        const char *name = choosing->wanted.items[i];
-        const bool is_function = is_library_function(name);
-        if (is_function && (is_defined(choosing, name) || foreign_code_names(glue->work, name) ||
-                            text_equal(name, choosing->entry)))
-            text_append(&glue->own_library_names, " ", "%s", name);
-        glue->needs_library |= (is_function && !is_defined(choosing, name)) ||
-                               strncmp(name, "M_", 2) == 0 || find_word(LIBRARY_MACROS, name) >= 0;
-        glue->needs_bool |= find_word("bool true false", name) >= 0;
-    }
-    glue->entry_must_be_own = choosing->entry && is_library_function(choosing->entry) &&
-                              !is_defined(choosing, choosing->entry) &&
-                              !may_mean_library(glue->work);
-}
-
 void glue_choose_includes(Glue *glue) {
     const int count = glue->work->sources.count;
     Choosing choosing = {glue, allocate((size_t)count, sizeof(Reading)), count};
@@ -334,7 +299,10 @@ void glue_choose_includes(Glue *glue) {
         reading->functions = c_functions(reading->tokens);
     }
     read_wishes(&choosing);
-    sort_library_names(&choosing);
+    for (int i = 0; i < choosing.wanted.count; i++) {
+        const char *name = choosing.wanted.items[i];
+        glue_note_name(glue, name, is_defined(&choosing, name), text_equal(name, choosing.entry));
+    }
     if (manifest_has_code(glue->manifest))
         choose_for_code(&choosing);
     else

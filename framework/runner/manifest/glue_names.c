@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LIBRARY_MACROS \
+    "INFINITY NAN HUGE_VAL HUGE_VALF isfinite isnormal signbit fpclassify alloca RAND_MAX std"
+
 // The functions of expressions, as macros.
 static const char *const HELPERS[][2] = {
     {"min", "((a) < (b) ? (a) : (b))"},
@@ -47,6 +50,32 @@ bool foreign_code_names(const Compilation *work, const char *name) {
             return true;
     }
     return false;
+}
+
+// A header or a library may well be there just to name one of the C library's functions.
+static bool may_mean_library(const Compilation *work) {
+    Texts words = manifest_flag_words(work->manifest);
+    bool has_library = false;
+    for (int i = 0; i < words.count; i++)
+        has_library |= strncmp(words.items[i], "-l", 2) == 0 || strstr(words.items[i], ".so");
+    texts_free(&words);
+    bool has_code = false;
+    for (int i = 0; i < work->sources.count; i++)
+        has_code |= work->sources.items[i].kind != SOURCE_HEADER;
+    return has_library || !has_code;
+}
+
+// A compiler puts its own code in place of floorf() or memcpy(), and a linker finds them anyway. So
+// without care a user's function of such a name would pass untried.
+void glue_note_name(Glue *glue, const char *name, bool is_defined, bool is_entry) {
+    const bool is_function = is_library_function(name);
+    if (is_function && (is_defined || is_entry || foreign_code_names(glue->work, name)))
+        text_append(&glue->own_library_names, " ", "%s", name);
+    glue->entry_must_be_own |=
+        is_entry && is_function && !is_defined && !may_mean_library(glue->work);
+    glue->needs_library |= (is_function && !is_defined) || strncmp(name, "M_", 2) == 0 ||
+                           find_word(LIBRARY_MACROS, name) >= 0;
+    glue->needs_bool |= find_word("bool true false", name) >= 0;
 }
 
 static bool sources_use(const Glue *glue, const Token *name) {
