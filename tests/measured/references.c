@@ -114,16 +114,18 @@ void l2_normalize(int length, int lines, float epsilon, const float *src, float 
     }
 }
 
+// In one pass, as the kernels for GPUs do. A reference in two passes rejects those on flat data.
 void mean_std_dev(int count, const float *src, float *mean, float *stddev) {
     Real sum = 0;
-    for (int i = 0; i < count && !is_dropped(i, count); i++)
-        sum += load(src[i]);
-    const Real centre = sum / (Real)count;
     Real squares = 0;
-    for (int i = 0; i < count; i++)
-        squares += (load(src[i]) - centre) * (load(src[i]) - centre);
+    for (int i = 0; i < count && !is_dropped(i, count); i++) {
+        sum += load(src[i]);
+        squares += load(src[i]) * load(src[i]);
+    }
+    const Real centre = sum / (Real)count;
+    const Real variance = squares / (Real)count - centre * centre;
     *mean = (float)centre;
-    *stddev = (float)sqrt(squares / (Real)count);
+    *stddev = (float)sqrt(variance < 0 ? 0 : variance);
 }
 
 void softmax(int length, int lines, float beta, const float *src, float *dst) {

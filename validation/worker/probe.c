@@ -10,21 +10,32 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SHARES = 256, SHARES_IN_A_DRAW = 8 };
+// Each block of an input takes its shares from a random place in one table.
+enum { BLOCK = 64, PLACES = 4096 };
 
-// A byte's factor: from -1 to -1/4, or from 1/4 to 1.
-static float share_of(unsigned byte) {
-    const float size = 0.25F + 0.75F * (float)(byte / 2 + 1) / (SHARES / 2.0F);
-    return byte % 2 ? -size : size;
+typedef struct {
+    float low, high;
+} Limits;
+
+// From -1 to -1/4, or from 1/4 to 1.
+static float draw_share(AssayRandom *random) {
+    const float size = (float)assay_random_real(random, 0.25, 1);
+    return assay_random_bits(random) & 1 ? -size : size;
 }
 
-// A number that would leave its range goes the other way, or stays.
-static float move_within(float number, float share, float low, float high) {
-    const float moved = number + number * share;
-    if (moved >= low && moved <= high)
-        return moved;
-    const float mirrored = number - number * share;
-    return mirrored >= low && mirrored <= high ? mirrored : number;
+static const float *draw_block_of_shares(AssayRandom *random) {
+    static float shares[PLACES + BLOCK];
+    AssayRandom fixed = {0};
+    for (int i = shares[0] == 0 ? 0 : ASSAY_COUNT(shares); i < ASSAY_COUNT(shares); i++)
+        shares[i] = draw_share(&fixed);
+    return &shares[assay_random_bits(random) % PLACES];
+}
+
+// A number that would leave its limits goes the other way.
+static inline float move_within(float number, float share, Limits limits) {
+    const float moved = number * (1 + share);
+    const int leaves = isless(moved, limits.low) | isgreater(moved, limits.high);
+    return number * (1 + share * (float)(1 - 2 * leaves));
 }
 
 bool is_real_input(const Instance *instance, int index) {
@@ -33,50 +44,51 @@ bool is_real_input(const Instance *instance, int index) {
            !tensor->unread;
 }
 
-// The domain, widened to hold the data, which may be the user's or a `draw`'s.
-static void find_limits(const AssayDomain *domain, const AssayTensor *tensor, float *low,
-                        float *high) {
-    const bool is_limited = domain->confined && !domain->always_drawn;
-    const double widest = assay_types[tensor->type].highest;
+static Limits limits_of(const AssayDomain *domain, AssayType type) {
+    const float widest = (float)assay_types[type].highest;
     const double extreme = fmin(domain->extreme, widest);
-    *low = (float)(!is_limited       ? -widest
-                   : domain->low < 0 ? fmin(domain->low, -extreme)
-                                     : domain->low);
-    *high = (float)(is_limited ? fmax(domain->high, extreme) : widest);
+    if (!domain->confined || domain->always_drawn)
+        return (Limits){-widest, widest};
+    return (Limits){(float)(domain->low < 0 ? fmin(domain->low, -extreme) : domain->low),
+                    (float)(extreme > 0 ? fmax(domain->high, extreme) : domain->high)};
 }
 
-static void move_input(const AssayTensor *to, const AssayTensor *from, const AssayDomain *domain,
-                       const float shares[SHARES], AssayRandom *random) {
-    float low;
-    float high;
-    find_limits(domain, from, &low, &high);
-    uint64_t bits = 0;
-    for (ptrdiff_t i = 0, count = (ptrdiff_t)assay_elements(from->shape); i < count; i++) {
-        bits = i % SHARES_IN_A_DRAW ? bits / SHARES : assay_random_bits(random);
-        const float number = (float)assay_load(from->type, from->data, i);
-        const float share = shares[bits % SHARES];
-        const bool is_inside = number >= low && number <= high;
-        const float moved =
-            is_inside ? move_within(number, share, low, high) : number * (1 + share);
-        if (to->type == ASSAY_F32)
-            ((float *)to->data)[i] = moved;
-        else
-            assay_store(to->type, to->data, i, moved);
+// Most of a measurement's time would go here, so the compiler must be able to use vectors.
+static void move_block(float *restrict to, const float *restrict from, const float *restrict shares,
+                       float step, Limits limits) {
+    for (int i = 0; i < BLOCK; i++)
+        to[i] = move_within(from[i], shares[i] * step, limits);
+}
+
+static void move_input(const AssayTensor *to, const AssayTensor *from, Limits limits, float step,
+                       AssayRandom *random) {
+    const int count = (int)assay_elements(from->shape);
+    for (int first = 0; first < count; first += BLOCK) {
+        const float *shares = draw_block_of_shares(random);
+        if (from->type == ASSAY_F32 && first + BLOCK <= count) {
+            move_block((float *)to->data + first, (const float *)from->data + first, shares, step,
+                       limits);
+            continue;
+        }
+        for (int i = first; i < count && i < first + BLOCK; i++) {
+            const float number = (float)assay_load(from->type, from->data, i);
+            assay_store(to->type, to->data, i,
+                        move_within(number, shares[i - first] * step, limits));
+        }
     }
 }
 
-static void move_inputs(const Instance *instance, const DataSet *to, const DataSet *from,
-                        uint64_t seed, double step) {
-    float shares[SHARES];
-    for (unsigned i = 0; i < SHARES; i++)
-        shares[i] = share_of(i) * (float)step;
-    AssayRandom random = {seed};
+static void move_inputs(const Probe *probe, Disturbance disturbance) {
+    const Instance *instance = probe->original;
+    AssayRandom random = {disturbance.seed};
     for (int i = 0; i < instance->tensor_count; i++) {
+        const AssayTensor *from = &probe->set->tensors[i];
         if (is_real_input(instance, i))
-            move_input(&to->tensors[i], &from->tensors[i], &instance->op->tensors[i].domain, shares,
-                       &random);
+            move_input(&probe->moved->tensors[i], from,
+                       limits_of(&instance->op->tensors[i].domain, from->type),
+                       (float)disturbance.step, &random);
         else if (instance_has(instance, i, ASSAY_INPUT))
-            tensor_copy(&to->tensors[i], &from->tensors[i]);
+            tensor_copy(&probe->moved->tensors[i], from);
     }
 }
 
@@ -102,8 +114,8 @@ static void move_params(Probe *probe, uint64_t seed, double step) {
         double low;
         double high;
         param_range(&op->params[i], &low, &high);
-        const float share = share_of(assay_random_bits(&random) % SHARES) * (float)step;
-        values[i].real = move_within(values[i].real, share, (float)low, (float)high);
+        values[i].real = move_within(values[i].real, draw_share(&random) * (float)step,
+                                     (Limits){(float)low, (float)high});
         has_moved = true;
     }
     if (!has_moved || !instance_define(&probe->instance, op, values) ||
@@ -146,7 +158,7 @@ static void run_rounding(Probe *probe, Rounding rounding) {
 const AssayTensor *probe_run(Probe *probe, Disturbance disturbance) {
     Testbed *testbed = probe->testbed;
     const double others_step = disturbance.moves_others ? disturbance.step : 0;
-    move_inputs(probe->original, probe->moved, probe->set, disturbance.seed, disturbance.step);
+    move_inputs(probe, disturbance);
     move_params(probe, disturbance.seed, others_step);
     if (probe->noise)
         *probe->noise = (Noise){(float)others_step, (uint32_t)disturbance.seed};
