@@ -119,6 +119,15 @@ def test_formulas(programs, reference, right, wrong):
     assert "the bound is measured from the reference" in outcome.out
 
 
+def test_whole_inputs(programs):
+    kernels = {
+        "right": "y[i] = fmaf(x[i], .3f, -.3f * 255);",
+        "wrong": "y[i] = (x[i] - 255) * .3001f;",
+    }
+    inputs = "{x: {type: U8, shape: [N, Rows]}}"
+    assert_told_apart(judge(programs, "y[i] = (x[i] - 255) * .3;", kernels, "N=999", inputs=inputs))
+
+
 def test_f16_tensors(programs):
     loop = "{} s = 0; for (int i = 0; i < N; i++) s += x[i]; y[r] = s;"
     text = {
@@ -187,9 +196,9 @@ def test_it_needs_a_source_and_something_to_respond_to(programs):
     outcome = judge(programs, None, kernels, "N=9", reference=built)
     assert_refused(outcome, "`tolerance`", "r.o is no C source")
     assert judge(programs, None, kernels, "N=9", reference=built, tolerance="{ulp: 1}").status == 0
-    bytes_in = {"inputs": "{x: {type: U8, shape: [N, Rows]}}"}
-    outcome = judge(programs, kernels["right"], kernels, "N=9", **bytes_in)
-    assert_refused(outcome, "`tolerance`", "no real input or parameter")
+    drawn = '{x: {type: U8, shape: [N, Rows], draw: {run: "x[0] = 1;"}}}'
+    outcome = judge(programs, kernels["right"], kernels, "N=9", inputs=drawn)
+    assert_refused(outcome, "`tolerance`", "nothing to respond to")
 
 
 def measure(programs, *flags):

@@ -222,10 +222,16 @@ static void record_phases(Result *result, const Phases *phases) {
     result->phases_ns = duplicate(&times, sizeof times);
 }
 
+// Beside an exact zero, no error is slight.
+static bool may_be_rounding(const char *errors) {
+    return strstr(errors, "slightly off") || strstr(errors, "expected 0 within") ||
+           strstr(errors, "expected -0 within");
+}
+
 void checker_record(const Case *test, const Row *row, Verdict *verdict) {
     row_set_status(test, row, verdict->status, verdict->errors);
     texts_add(&row->result->infos, verdict->infos);
-    if (test->op->has_measured_bound && strstr(or_empty(verdict->errors), "slightly off"))
+    if (test->op->has_measured_bound && may_be_rounding(or_empty(verdict->errors)))
         texts_add(&row->result->infos, "the bound is measured from the reference; a kernel that "
                                        "rounds more by design needs a `tolerance`");
     if (verdict->map)

@@ -32,6 +32,8 @@ static const Budget ONE_AXIS = {3e6, 1.5e5}, TWO_SIZES = {2e7, 3e5}, ALL_AXES = 
                     LONGEST = {0, 2.0 * PAST_BYTES + 1e5};
 // The settings of one kernel share so many operations among their cases with all axes large.
 static const double SETTINGS_FLOPS = 3e8;
+// To measure a bound, a plain reference runs several times on each set of data.
+static const double MOST_MEASURED_FLOPS = 6e6;
 
 typedef struct {
     Cases *cases;
@@ -84,7 +86,8 @@ static bool is_within(const Plan *plan, Budget budget) {
 // A run has hundreds of bundled kernels, whose nightly suites hold larger cases, and few outside
 // ones.
 static Budget for_kernel(Budget budget, const Entry *kernel) {
-    if (!kernel->is_outside || hosts.all[kernel->host].emulated)
+    if (!kernel->is_outside || hosts.all[kernel->host].emulated ||
+        catalogue_find(kernel->row.op)->has_measured_bound)
         return budget;
     return (Budget){fmin(4 * budget.flops, 2 * LARGEST.flops), 4 * LARGEST.elements};
 }
@@ -98,6 +101,8 @@ static Budget after_fitting(Budget budget, const Entry *kernel) {
 
 static void make_case(const Maker *maker, const Case *setting, Recipe recipe) {
     Case test;
+    if (setting->op->has_measured_bound)
+        recipe.budget.flops = fmin(recipe.budget.flops, MOST_MEASURED_FLOPS);
     do {
         test = *setting;
         sizes_set(hosts.links, &test, recipe.sizes);

@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "core/tensor.h"
 #include "validation/worker/measured_bound.h"
+#include "validation/worker/own_calls.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,9 +14,6 @@ enum { VAGUE_ONE_IN = 16, NOT_FINITE_ONE_IN = 4 };
 // A shift is a jump if most of it stays within one part of the step after so many halvings.
 enum { HALVINGS = 4 };
 static const double MOST_OF_IT = 0.6, LEAST_JUMP_IN_BOUNDS = 8;
-
-// Every suite has small cases, so larger ones are spared the search for a jump.
-static const double MOST_BYTES_FOR_JUMPS = 1 << 18;
 
 static double element_of(const AssayTensor *tensor, size_t index) {
     return assay_load(tensor->type, tensor->data, (ptrdiff_t)index);
@@ -130,7 +128,7 @@ static char *jump_in(const OwnOperator *own, const Instance *instance, const Dat
 char *find_jump(const OwnOperator *own, const Instance *instance, const DataSet *set,
                 const Response *response) {
     // With a coarse step, the steps of the inputs themselves would look like jumps.
-    if (response->step != FINE_STEP || instance->plan.bytes > MOST_BYTES_FOR_JUMPS)
+    if (response->step != FINE_STEP || !is_small_case(instance))
         return NULL;
     char *why = NULL;
     for (int i = 0; i < instance->tensor_count && !why; i++)

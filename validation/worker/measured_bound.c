@@ -20,19 +20,6 @@ static double greater(double a, double b) {
     return a > b ? a : b;
 }
 
-double ulp_of(AssayType type, double value) {
-    const AssayTypeInfo *info = &assay_types[type];
-    if (!info->is_float)
-        return 1;
-    // Without its sign and its fraction, a double is the power of two at or below its size.
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    bits &= 0x7FFULL << 52;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return 2 * info->unit * greater(power, info->least_normal);
-}
-
 BoundParts measured_bound(const Response *response, const DataSet *set, int output,
                           size_t element) {
     const AssayTensor *right = &set->tensors[output];
@@ -50,8 +37,11 @@ BoundParts measured_bound(const Response *response, const DataSet *set, int outp
     // A shift as large as the result has saturated, and so cannot be scaled down.
     const double of_inputs = is_stress && shift > size / 2 ? shift : INPUT_ROUNDINGS * per_rounding;
     const double roundings = is_stress ? response->terms / 2 : RANDOM_WALKS * sqrt(response->terms);
-    // One ulp of the spread is the rounding of the result itself.
+    // One ulp of the spread is the rounding of the result itself. The errors of two sums may cancel
+    // in one element when both round the same way, so it gets at least its share of all spreads.
+    const double own_spread =
+        greater(spread - ulp, shift * response->outputs[output].spread_per_shift);
     const double of_rounding =
-        greater(SPREADS * (spread - ulp), roundings * greater(per_rounding, ASSAY_UNIT * size));
+        greater(SPREADS * own_spread, roundings * greater(per_rounding, ASSAY_UNIT * size));
     return (BoundParts){of_inputs, of_rounding, least};
 }

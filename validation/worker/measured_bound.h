@@ -16,7 +16,4 @@ typedef struct {
 
 BoundParts measured_bound(const Response *response, const DataSet *set, int output, size_t element);
 
-// The distance from a number of the type to the next.
-double ulp_of(AssayType type, double value);
-
 #endif

@@ -6,6 +6,7 @@
 #include "worker/notices.h"
 #include "worker/problem.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 Interlude interlude_begin(void) {
@@ -72,6 +73,20 @@ static void demand_same(const AssayTensor *first, const AssayTensor *second, con
                                assay_get(first, at), assay_get(second, at), name, at.x, row));
 }
 
+// An output that is left alone holds NaN, unless it is whole.
+static bool may_hold_poison(const Instance *instance, const DataSet *set) {
+    for (int i = 0; i < instance->tensor_count; i++) {
+        const AssayTensor *output = &set->tensors[i];
+        const size_t count =
+            instance_has(instance, i, ASSAY_OUTPUT) ? assay_elements(output->shape) : 0;
+        for (size_t j = 0; j < count; j++)
+            if (!assay_types[output->type].is_float ||
+                isnan(assay_load(output->type, output->data, (ptrdiff_t)j)))
+                return true;
+    }
+    return false;
+}
+
 void own_call_reference(const OwnOperator *own, const Instance *instance, const DataSet *set) {
     const OwnFunction *reference = &own->functions[FUNCTION_REFERENCE];
     own_blame(reference, instance, "the reference is at fault, and no kernel");
@@ -86,6 +101,8 @@ void own_call_reference(const OwnOperator *own, const Instance *instance, const 
                 tensor_copy(&set->tensors[i], &testbed->tensors[i]);
         }
         testbed_free(testbed);
+        if (!is_second && !is_small_case(instance) && !may_hold_poison(instance, set))
+            return;
     }
 }
 

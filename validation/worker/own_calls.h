@@ -19,6 +19,11 @@ void interlude_end(Interlude interlude);
 // From now on, a fault is reported as "ORIGIN: on CASE, `what`: FAULT".
 void own_blame(const OwnFunction *function, const Instance *instance, const char *what);
 
+// Every suite has such cases, so larger ones are spared the runs that seldom find anything.
+static inline bool is_small_case(const Instance *instance) {
+    return instance->plan.bytes <= 1 << 18 && instance->plan.flops <= 1 << 20;
+}
+
 // Writes the set's outputs.
 void own_call_reference(const OwnOperator *own, const Instance *instance, const DataSet *set);
 

@@ -13,6 +13,9 @@
 // Each block of an input takes its shares from a random place in one table.
 enum { BLOCK = 64, PLACES = 4096 };
 
+// For inputs of F16, and for whole ones.
+static const double COARSE_STEP = 0x1p-7;
+
 typedef struct {
     float low, high;
 } Limits;
@@ -38,10 +41,24 @@ static inline float move_within(float number, float share, Limits limits) {
     return number * (1 + share * (float)(1 - 2 * leaves));
 }
 
-bool is_real_input(const Instance *instance, int index) {
+static bool is_real_input(const Instance *instance, int index) {
     const AssayTensor *tensor = &instance->plan.tensors[index];
     return instance_has(instance, index, ASSAY_INPUT) && assay_types[tensor->type].is_float &&
            !tensor->unread;
+}
+
+static bool has_real_input(const Instance *instance) {
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (is_real_input(instance, i))
+            return true;
+    return false;
+}
+
+double probe_step(const Instance *instance) {
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (is_real_input(instance, i) && instance->plan.tensors[i].type != ASSAY_F32)
+            return COARSE_STEP;
+    return has_real_input(instance) ? FINE_STEP : COARSE_STEP;
 }
 
 static Limits limits_of(const AssayDomain *domain, AssayType type) {
@@ -78,15 +95,35 @@ static void move_input(const AssayTensor *to, const AssayTensor *from, Limits li
     }
 }
 
+// By at least 1, since the least step must be seen.
+static void move_whole_input(const AssayTensor *to, const AssayTensor *from,
+                             const AssayDomain *domain, double step, AssayRandom *random) {
+    const bool has_range = domain->whole_low < domain->whole_high;
+    const double low = has_range ? domain->whole_low : assay_types[from->type].lowest;
+    const double high = has_range ? domain->whole_high : assay_types[from->type].highest;
+    const float *shares = NULL;
+    for (int i = 0, count = (int)assay_elements(from->shape); i < count; i++) {
+        shares = i % BLOCK ? shares + 1 : draw_block_of_shares(random);
+        const double number = assay_load(from->type, from->data, i);
+        const double move = copysign(ceil(fabs(number * *shares) * step), *shares);
+        const bool leaves = number + move < low || number + move > high;
+        assay_store(to->type, to->data, i,
+                    leaves ? fmin(fmax(number - move, low), high) : number + move);
+    }
+}
+
 static void move_inputs(const Probe *probe, Disturbance disturbance) {
     const Instance *instance = probe->original;
     AssayRandom random = {disturbance.seed};
     for (int i = 0; i < instance->tensor_count; i++) {
         const AssayTensor *from = &probe->set->tensors[i];
+        const AssayDomain *domain = &instance->op->tensors[i].domain;
         if (is_real_input(instance, i))
-            move_input(&probe->moved->tensors[i], from,
-                       limits_of(&instance->op->tensors[i].domain, from->type),
+            move_input(&probe->moved->tensors[i], from, limits_of(domain, from->type),
                        (float)disturbance.step, &random);
+        else if (instance_has(instance, i, ASSAY_INPUT) && !domain->always_drawn &&
+                 !has_real_input(instance))
+            move_whole_input(&probe->moved->tensors[i], from, domain, disturbance.step, &random);
         else if (instance_has(instance, i, ASSAY_INPUT))
             tensor_copy(&probe->moved->tensors[i], from);
     }

@@ -9,7 +9,7 @@ typedef enum { ROUND_TO_NEAREST, ROUND_UP, ROUND_DOWN } Rounding;
 
 typedef struct {
     uint64_t seed;     // of the pattern in which things move
-    double step;       // each real input moves by a quarter to the whole of this share of itself
+    double step;       // each input moves by a quarter to the whole of this share of itself
     bool moves_others; // and so do the real parameters, and the results of exp() and the like
     Rounding rounding;
 } Disturbance;
@@ -30,7 +30,9 @@ void probe_free(Probe *probe);
 // Returns the dense tensors, whose outputs hold the results until the next run.
 const AssayTensor *probe_run(Probe *probe, Disturbance disturbance);
 
-// Whether a disturbance moves this tensor.
-bool is_real_input(const Instance *instance, int index);
+// A step that moves the case's inputs by several of their ulps. Whole inputs, which may be indices,
+// move only if there is no real one.
+double probe_step(const Instance *instance);
+#define FINE_STEP 0x1p-16 // for inputs of F32
 
 #endif

@@ -2,16 +2,27 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
+#include "validation/worker/own_calls.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 // In one pattern, the moves of several inputs may cancel. That they do in all of these is too rare
-// to be seen.
-enum { PATTERNS = 6 };
+// to be seen. In a long sum the spread is the most of the bound, so a large case needs fewer.
+enum { PATTERNS = 6, PATTERNS_FOR_LONG_SUMS = 2, LONG_SUM = 64 };
 
-// F16 inputs need a step of a few of their own ulps.
-static const double COARSE_STEP = 0x1p-7;
+double ulp_of(AssayType type, double value) {
+    const AssayTypeInfo *info = &assay_types[type];
+    if (!info->is_float)
+        return 1;
+    // Without its sign and its fraction, a double is the power of two at or below its size.
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= 0x7FFULL << 52;
+    double power;
+    memcpy(&power, &bits, sizeof power);
+    return 2 * info->unit * (power > info->least_normal ? power : info->least_normal);
+}
 
 static bool is_measured_output(const OwnOperator *own, const Instance *instance, int index) {
     return instance_has(instance, index, ASSAY_OUTPUT) &&
@@ -42,13 +53,6 @@ static double guess_terms(const Instance *instance, const DataSet *set) {
             density = fmin(density, share_not_zero(&set->tensors[i]));
     }
     return fmin(fmax(instance->plan.flops / 2, largest) / outputs, largest) * density;
-}
-
-static double choose_step(const Instance *instance) {
-    for (int i = 0; i < instance->tensor_count; i++)
-        if (is_real_input(instance, i) && instance->plan.tensors[i].type != ASSAY_F32)
-            return COARSE_STEP;
-    return FINE_STEP;
 }
 
 // The inputs move too, since round numbers may sum exactly in this order and not in another.
@@ -87,7 +91,8 @@ static void note_shifts(OutputResponse *output, const AssayTensor *right, const 
 }
 
 static void measure_shifts(Response *response, Probe *probe, AssayRandom *random) {
-    for (int pattern = 0; pattern < PATTERNS; pattern++) {
+    const bool is_long = response->terms >= LONG_SUM && !is_small_case(probe->original);
+    for (int pattern = 0; pattern < (is_long ? PATTERNS_FOR_LONG_SUMS : PATTERNS); pattern++) {
         // A parameter may have to be whole, as the exponent of a negative number must.
         const Disturbance disturbance = {assay_random_bits(random), response->step, pattern > 0};
         const AssayTensor *tensors = probe_run(probe, disturbance);
@@ -96,6 +101,19 @@ static void measure_shifts(Response *response, Probe *probe, AssayRandom *random
                 note_shifts(&response->outputs[i], &probe->set->tensors[i], &tensors[i],
                             disturbance);
     }
+}
+
+static double find_spread_per_shift(const OutputResponse *output, const AssayTensor *right) {
+    double spreads = 0;
+    double shifts = 0;
+    for (size_t i = 0, count = assay_elements(right->shape); i < count; i++) {
+        if (isnan(output->spread[i]) || isnan(output->shift[i]))
+            continue;
+        const double ulp = ulp_of(right->type, assay_load(right->type, right->data, (ptrdiff_t)i));
+        spreads += output->spread[i] > ulp ? output->spread[i] - ulp : 0;
+        shifts += output->shift[i];
+    }
+    return shifts > 0 ? spreads / shifts : 0;
 }
 
 // Small integers that sum exactly in one order do so in all.
@@ -107,7 +125,7 @@ static bool is_exact_on_integers(Probe *probe) {
 }
 
 Response response_measure(const OwnOperator *own, const Instance *instance, const DataSet *set) {
-    Response response = {.step = choose_step(instance), .terms = guess_terms(instance, set)};
+    Response response = {.step = probe_step(instance), .terms = guess_terms(instance, set)};
     bool is_needed = false;
     for (int i = 0; i < instance->tensor_count; i++) {
         if (!is_measured_output(own, instance, i))
@@ -127,6 +145,10 @@ Response response_measure(const OwnOperator *own, const Instance *instance, cons
         measure_spread(&response, probe, assay_random_bits(&random));
     measure_shifts(&response, probe, &random);
     probe_free(probe);
+    for (int i = 0; i < instance->tensor_count; i++)
+        if (response.outputs[i].shift)
+            response.outputs[i].spread_per_shift =
+                find_spread_per_shift(&response.outputs[i], &set->tensors[i]);
     return response;
 }
 

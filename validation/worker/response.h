@@ -9,6 +9,8 @@ typedef struct {
     float *spread; // between rounding all operations up and rounding them all down
     float *shift;  // the most that it moved when the inputs did
 
+    double spread_per_shift; // over all elements
+
     // The element that moved the most, and what moved it.
     size_t touchiest;
     Disturbance worst;
@@ -24,7 +26,7 @@ typedef struct {
 Response response_measure(const OwnOperator *own, const Instance *instance, const DataSet *set);
 void response_free(Response *response);
 
-// The step for inputs that are all F32.
-#define FINE_STEP 0x1p-16
+// The distance from a number of the type to the next.
+double ulp_of(AssayType type, double value);
 
 #endif

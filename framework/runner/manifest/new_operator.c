@@ -63,14 +63,13 @@ static bool may_be_real(const Definition *definition, int tensor) {
     return false;
 }
 
-static bool takes_real_numbers(const Definition *definition) {
+static bool has_movable_input(const Definition *definition) {
     const AssayOperator *op = &definition->op;
-    bool takes = false;
-    for (int i = 0; i < operator_param_count(op); i++)
-        takes |= op->params[i].kind == ASSAY_REAL;
     for (int i = 0; i < operator_tensor_count(op); i++)
-        takes |= op->tensors[i].role == ASSAY_INPUT && may_be_real(definition, i);
-    return takes;
+        if (op->tensors[i].role == ASSAY_INPUT &&
+            (may_be_real(definition, i) || !op->tensors[i].domain.always_drawn))
+            return true;
+    return false;
 }
 
 // An output's own comes before the operator's.
@@ -85,9 +84,9 @@ static void read_tolerances(NewOperator *defined) {
         defined->is_measured |= operand->role == ASSAY_OUTPUT && may_be_real(definition, i) &&
                                 !definition->tensors[i].tolerance.is_stated;
     }
-    if (defined->is_measured && !takes_real_numbers(definition))
-        die("%s: no bound can be measured, so give the operator a `tolerance`: it has no real "
-            "input or parameter for its reference to respond to",
+    if (defined->is_measured && !has_movable_input(definition))
+        die("%s: no bound can be measured, so give the operator a `tolerance`: all its inputs are "
+            "whole numbers that are drawn or fixed, so its reference has nothing to respond to",
             key_origin(defined->document, "outputs"));
 }
 
