@@ -106,3 +106,9 @@ void long_work_share(int64_t count, Piece *piece, const void *context) {
 void long_work_watch(int64_t count, Piece *piece, const void *context) {
     run_on_threads(&(LongWork){.count = count, .piece = piece, .context = context}, 1);
 }
+
+void long_work_count(double seconds) {
+    seconds_waited += seconds;
+    if (seconds_waited > next_line)
+        show_progress(&(LongWork){.count = 1});
+}

@@ -14,6 +14,9 @@ void long_work_share(int64_t count, Piece *piece, const void *context);
 // In order, on one thread. For outside code, of which one piece may take any time.
 void long_work_watch(int64_t count, Piece *piece, const void *context);
 
+// For such work that the caller has done itself.
+void long_work_count(double seconds);
+
 // Names the operator in lines about progress, and starts the wait for the first of them anew.
 void long_work_begin_case(const char *op);
 

@@ -6,6 +6,7 @@
 #include "validation/worker/measured_bound.h"
 #include "validation/worker/own_calls.h"
 #include "validation/worker/test_case.h"
+#include "worker/long_work.h"
 #include "worker/notices.h"
 
 #include <math.h>
@@ -88,6 +89,7 @@ static void give_up_if_in_doubt(const OwnOperator *own, const Instance *instance
 
 void own_answers_compute(const OwnOperator *own, const Instance *instance, DataSet *set,
                          int model) {
+    const double start = clock_seconds();
     const Interlude interlude = interlude_begin();
     Response response = measure(own, instance, set);
     give_up_if_in_doubt(own, instance, set, &response);
@@ -96,4 +98,5 @@ void own_answers_compute(const OwnOperator *own, const Instance *instance, DataS
         if (instance_has(instance, i, ASSAY_OUTPUT))
             set_bounds(own, set, &response, i, model);
     response_free(&response);
+    long_work_count(clock_seconds() - start);
 }
