@@ -51,8 +51,8 @@ static void plan_tensor(const Scope *scope, const TensorRule *rule, int index, P
 bool definition_plan(const Definition *definition, const Value *values, Plan *plan) {
     const Scope scope = {&definition->op, values, plan->tensors};
     *plan->refusal = '\0';
-    if (evaluate(&scope, definition->requires, 1, plan) == 0)
-        refuse(plan, "the operator requires %s", definition->requires);
+    if (evaluate(&scope, definition->condition, 1, plan) == 0)
+        refuse(plan, "the operator requires %s", definition->condition);
     for (int i = 0, count = operator_tensor_count(scope.op); i < count && !*plan->refusal; i++)
         plan_tensor(&scope, &definition->tensors[i], i, plan);
     plan->flops = *plan->refusal ? 0 : evaluate(&scope, definition->flops, 0, plan);
@@ -99,7 +99,7 @@ void wire_definition(Wire *wire, Definition *definition) {
         WIRE(wire, domain->confined);
         wire_rule(wire, &definition->tensors[i]);
     }
-    wire_text(wire, &definition->requires);
+    wire_text(wire, &definition->condition);
     wire_text(wire, &definition->flops);
     WIRE(wire, definition->is_amendment);
 }

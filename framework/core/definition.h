@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     AssayOperator op; // without its functions and offsets
     TensorRule tensors[ASSAY_MAX_TENSORS];
-    const char *requires, *flops; // expressions, or NULL
+    const char *condition, *flops; // expressions, or NULL; the first is `requires`
 
     // The operator exists, and only its reference and its bound are new.
     int is_amendment;

@@ -212,10 +212,11 @@ def measure(programs, *flags):
 
 def test_bundled_kernels_pass_and_faulty_ones_fail(programs):
     operators = ("--operator=SoftmaxLayer", "--operator=L2NormalizeLayer")
-    rows = measure(programs, *operators, "--seeds=1", "--", f"--worker={WORKER}")
+    sample = ("--real=double", "--seeds=2", "--fault-seeds=1")
+    rows = measure(programs, *operators, *sample, "--", f"--worker={WORKER}")
     assert len(rows) == 2 and all(int(row[2]) > 0 and row[5][0] != "0" for row in rows)
 
 
 @pytest.mark.nightly
 def test_ten_operators_on_every_backend(programs):
-    assert len(measure(programs, "--seeds=5")) == 10
+    assert len(measure(programs, "--seeds=5", "--fault-seeds=1")) == 10

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #ifndef REAL
-#define REAL float
+#define REAL double
 #endif
 #ifndef FAULT
 #define FAULT NO_FAULT

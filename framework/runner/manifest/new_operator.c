@@ -95,11 +95,12 @@ static void read_new(NewOperator *defined, const Node *name) {
     const Node *document = defined->document;
     const Node *node;
     definition->op.name = name->text;
-    if ((node = node_get(document, "meaning")))
-        definition->op.meaning = node_text(node, "meaning");
+    node = node_get(document, "meaning");
+    definition->op.meaning =
+        node ? node_text(node, "meaning") : "What its manifest's reference computes.";
     new_operator_read_params(defined);
     if ((node = node_get(document, "requires")))
-    definition->requires = new_operator_expression(defined, node, "requires");
+        definition->condition = new_operator_expression(defined, node, "requires");
     new_operator_read_tensors(defined);
     new_operator_read_axes(defined);
     if ((node = node_get(document, "flops")))
