@@ -26,8 +26,10 @@ def test_an_example_passes(programs, backend, example, variant):
     need(backend)
     outcome = validate(programs, example, variant)
     assert outcome.status == 0 and len(outcome.with_status("passed")) > 100, outcome.out
+    # A 3D texture is at most 2,048 texels each way on llvmpipe, which some blocks exceed.
+    too_large = ("Long", "Blocks") if variant == "texture" else ("Long",)
     for test in outcome.with_status("skipped").values():
-        assert test["suite"] == "Long", outcome.out
+        assert test["suite"] in too_large, outcome.out
         assert re.search("images are at most|work-groups in a row", test["reason"])
 
 
