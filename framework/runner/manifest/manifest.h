@@ -125,6 +125,9 @@ void manifest_find_types(Manifest *manifest);
 // The name by which the compiler knows the manifest's file, to be freed.
 char *manifest_file_for_compiler(const Node *node);
 
+// The file of one item of `source`, which may be a map that gives it flags too.
+const Node *source_file(const Node *item);
+
 // Returns the path of a shared object, to be freed; or NULL if there is a `compile_error`.
 char *manifest_compile(Manifest *manifest);
 

@@ -24,14 +24,19 @@ static char *read_own_flags(Manifest *manifest, const Node *source) {
     return flags;
 }
 
+const Node *source_file(const Node *item) {
+    if (item->kind != NODE_MAP)
+        return item;
+    node_check_keys(item, "file flags");
+    return demand_key(item, "file");
+}
+
 static void read_sources(Compilation *work) {
     const Manifest *manifest = work->manifest;
     const Node *sources = node_get(manifest->document, "source");
     for (int i = 0; i < node_item_count(sources); i++) {
         const Node *item = node_item(sources, i);
-        if (item->kind == NODE_MAP)
-            node_check_keys(item, "file flags");
-        const Node *source = item->kind == NODE_MAP ? demand_key(item, "file") : item;
+        const Node *source = source_file(item);
         const char *path = manifest_path(manifest, source, "source");
         char *contents = read_file(path, MAX_COMPILED_BYTES, NULL);
         if (!contents)

@@ -115,7 +115,7 @@ const char *why_not_narrowed(const Manifest *function, const char *library) {
     Texts words = manifest_flag_words(function);
     const Node *sources = node_get(function->document, "source");
     for (int i = 0; i < node_item_count(sources); i++)
-        LIST_ADD(words, text_copy(node_item(sources, i)->text));
+        LIST_ADD(words, text_copy(source_file(node_item(sources, i))->text));
     char *why = NULL;
     for (int i = 0; i < words.count && !why; i++)
         if (is_built_already(words.items[i]))
