@@ -80,9 +80,14 @@ static void report_unrestored(const RegisterCall *call, uint32_t changed) {
 // The other state comes first: in SME's streaming mode little else may run, and entering that mode
 // has changed the registers.
 static void run_checked(RegisterCall *call) {
+    const uint64_t control = float_control();
     const uint64_t other = other_state_note();
     const uint32_t changed = call_with_rubbish(call, present_rubbish);
     const char *fault = other_state_check(other);
+    if (float_control() != control) {
+        set_float_control(control);
+        fault = "does not restore the floating-point control register";
+    }
     if (fault)
         problem_report(STATUS_FAILED, "%s", fault);
     if (changed)
@@ -90,17 +95,18 @@ static void run_checked(RegisterCall *call) {
 }
 
 void register_call_run(RegisterCall *call) {
-    if (register_checks.is_under_way) {
+    // A function that a step calls by name may well set a mode, for another to put back.
+    if (register_checks.is_under_way && !call->name) {
         run_checked(call);
         return;
     }
-    const uint32_t changed = call_with_sentinels(call);
+    const uint32_t changed = register_checks.is_under_way ? call_with_rubbish(call, present_rubbish)
+                                                          : call_with_sentinels(call);
     if (changed)
         report_unrestored(call, changed);
 }
 
 void register_call_check(RegisterCall *call, Rubbish rubbish) {
-    const uint64_t control = float_control();
     // glibc fills new memory with the complement of the low byte.
     mallopt(M_PERTURB, PERTURB_ON | (uint8_t)~rubbish.byte);
     present_rubbish = rubbish;
@@ -109,8 +115,4 @@ void register_call_check(RegisterCall *call, Rubbish rubbish) {
     run_checked(call);
     register_checks.is_under_way = false;
     mallopt(M_PERTURB, 0);
-    if (float_control() != control) {
-        set_float_control(control);
-        problem_report(STATUS_FAILED, "does not restore the floating-point control register");
-    }
 }

@@ -69,7 +69,9 @@ def test_avx512_on_a_cpu_without_it_is_named(programs):
     if can_run("AVX512"):
         pytest.skip("needs a CPU without AVX-512")
     texts = ["vaddps %zmm0, %zmm1, %zmm2", "ldtilecfg (%rsi)", "tdpbssd %tmm0, %tmm1, %tmm2"]
-    for error, feature in zip(crashes(programs, "CPU", "", texts), ["avx512f", "amx_", "amx_"]):
+    for error, feature in zip(
+        crashes(programs, "CPU", "", texts), ["avx512f", "amx_", "amx_"], strict=True
+    ):
         assert f"may need {feature}" in error
 
 

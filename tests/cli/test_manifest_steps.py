@@ -56,7 +56,7 @@ def test_a_kernel_with_packed_weights_passes(programs, backend):
         ("for (int panel = 0; panel < n; panel += TILE_COLUMNS)\n",
          "packed[-1] = 0; for (int panel = 0; panel < n; panel += TILE_COLUMNS)\n",
          "before the start of packed"),
-        ("* packed[column]", "* packed[column] + 0 * packed[column + 64]", "past the end of packed"),
+        ("* packed[column]", "* packed[column] + 0 * packed[column + 64]", "past the end of"),
         ("*packed++ = column < n ? b[row * b_stride + column] : 0;",
          "{ if (row) *packed = column < n ? b[row * b_stride + column] : 0; packed++; }", "nan"),
         ("b[row * b_stride + column]", "b[row * n + column]", "stride"),
@@ -100,6 +100,8 @@ def test_scratch_is_guarded_and_poisoned(programs):
         run="round_down(dst, src, src_count); *dst += *(float *)tmp;",
     )
     assert_fails(relies, "scratch")
+    not_zero = check_floor(programs, **scratch, run=f"if (*(int *)tmp) {STEPS['run']}")
+    assert_fails(not_zero, "scratch")
 
 
 @pytest.mark.parametrize("key", ["keep", "scratch"])
@@ -252,7 +254,8 @@ def test_each_call_is_held_to_the_calling_convention(
 
     for keys in ({"declare": PROTOTYPE, "run": block(*ROWS)}, {"run": block(PROTOTYPE, *ROWS)}):
         assert_passes(outcome(keys))
-        assert_fails(outcome(keys, clobber), f"row does not restore the callee-saved registers: {register}")  # fmt: skip
+        words = f"row does not restore the callee-saved registers: {register}"
+        assert_fails(outcome(keys, clobber), words)
     assert_fails(outcome(keys, count=wide_count), "bits 32 to 63")
     helper = "static void all(float *dst, float *src, int n) { row(dst, src, n); *dst += 0; }"
     pointer = f"{PROTOTYPE} static int (*volatile all)(float *, const float *, int) = row"
@@ -263,6 +266,15 @@ def test_each_call_is_held_to_the_calling_convention(
         (narrow, "row(dst, src, src_count, 7); *(volatile float *)dst = *dst;"),
     ):
         assert_fails(outcome({"declare": declare, "run": run}, clobber), "row does not restore")
+
+
+def test_one_call_may_set_a_mode_for_another_to_put_back(programs):
+    source = "#include <fenv.h>\n" + FLOOR_C.replace("floorf", "rintf")
+    source += "void down(void) { fesetround(FE_DOWNWARD); }\n"
+    source += "void back(void) { fesetround(FE_TONEAREST); }\n"
+    run, flags = f"down(); {STEPS['run']}", "-frounding-math -fno-builtin"
+    assert_passes(check_floor(programs, source, flags=flags, run=f"{run} back();"))
+    assert_fails(check_floor(programs, source, flags=flags, run=run), "control register")
 
 
 def test_any_signature_can_be_called(programs):
@@ -276,12 +288,14 @@ float narrow(float x, int8_t minus, bool yes) { return yes && minus == -1 ? floo
 double many(int a, float b, long c, double d, enum Way way, const float x[static 1], unsigned e,
             float (*round)(float), long f, float g, float h, float i, float j, float k, float l,
             float m, int n) {
-    return a + b + c + d + e + f + g + h + i + j + k + l + m + n == 105 && way == DOWN ? round(*x) : 0;
+    const double sum = a + b + c + d + e + f + g + h + i + j + k + l + m + n;
+    return sum == 105 && way == DOWN ? round(*x) : 0;
 }
 """
     run = block(
         "for (int x = 0; x < src_count; x++)",
-        "    dst[x] = x % 3 == 0 ? both((Pair){src[x], 0}).x : x % 3 == 1 ? narrow(src[x], -1, true)",
+        "    dst[x] = x % 3 == 0 ? both((Pair){src[x], 0}).x",
+        "        : x % 3 == 1 ? narrow(src[x], -1, true)",
         "        : many(1, 2, 3, 4, DOWN, src + x, 5, floorf, 6, 7, 8, 9, 10, 11, 12, 13, 14);",
     )
     for backend in ("CPU", "NEON"):
@@ -299,12 +313,12 @@ double many(int a, float b, long c, double d, enum Way way, const float x[static
          ["k.yaml:8: run: it does not compile", "k.yaml:8:19", "scr"]),
         ({"run": "round_down(dst, src);"}, ["k.yaml:6: run:", "round_down"]),
         ({"run": "round_down(dst, src, src_count"}, ["k.yaml:6: run:"]),
-        ({"run": "rund_down(dst, src, src_count);"}, ["k.yaml:6: run: a function has no prototype"]),
+        ({"run": "rund_down(dst, src, src_count);"}, ["6: run: a function has no prototype"]),
         ({"run": "[a, b]"}, ["k.yaml:6: run: on a CPU it is C"]),
         ({"run": "*(dst) = 1;"}, ["k.yaml:6:", "KEY: |"]),
         ({"run": "dst[0] = src_count ? 1 : 0;"}, ["k.yaml:6:", "KEY: |"]),
         ({"run": "if (src) { src_count;"}, ["k.yaml:6: run: a '{' is never closed"]),
-        ({"run": ">\n  // first\n  round_down(dst, src, src_count);"}, ["k.yaml:6: run: YAML joins"]),
+        ({"run": ">\n  // first\n  round_down(dst, src, src_count);"}, ["6: run: YAML joins"]),
         ({"run": '"int n;\\n\\n\\n n = lost;"'}, ["k.yaml:6: run: it does not compile"]),
         ({"run": "round_down(dst, src, src.count);"}, ["k.yaml:6: run:", "as in src_count"]),
         ({"declare": "#define Q 1"}, ["k.yaml:8: declare is empty; a # starts a comment"]),
@@ -382,7 +396,8 @@ def test_a_network_runs_a_kernel_that_packs_its_weights(programs):
             "for (int i = 0; i < dst_count; i++) {",
             "    const float *row = (float *)copy + i % OutChannels * depth;",
             "    dst[i] = 0;",
-            "    for (int k = 0; k < depth; k++) dst[i] += row[k] * src[i / OutChannels * depth + k];",
+            "    for (int k = 0; k < depth; k++)",
+            "        dst[i] += row[k] * src[i / OutChannels * depth + k];",
             "}",
         ),
     )

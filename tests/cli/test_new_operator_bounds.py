@@ -220,3 +220,44 @@ def test_bundled_kernels_pass_and_faulty_ones_fail(programs):
 @pytest.mark.nightly
 def test_ten_operators_on_every_backend(programs):
     assert len(measure(programs, "--seeds=5", "--fault-seeds=1")) == 10
+
+
+def test_a_filter_that_rings_may_have_another_form(programs):
+    loop = "float a = 0, b = 0, *out = y + r * N; for (int i = 0; i < N; i++) {{ {} }}"
+    direct = loop.format("out[i] = x[i] + 1.1f * a - .64f * b; b = a; a = out[i];")
+    transposed = loop.format("out[i] = x[i] + a; a = b + 1.1f * out[i]; b = -.64f * out[i];")
+    kernels = {"transposed": transposed, "wrong": transposed.replace("1.1f", "1.1001f")}
+    outputs = "{y: {type: F32, shape: [N, Rows]}}"
+    assert_told_apart(
+        judge(programs, direct, kernels, "N=13,44,200:Rows=9", per_row=True, outputs=outputs)
+    )
+
+
+def test_a_softmax_may_sum_backwards(programs):
+    body = "float s = 0; for ({}) s += expf(x[i]); "
+    body += "for (int i = 0; i < N; i++) y[r * N + i] = expf(x[i]) / s;"
+    forward = body.format("int i = 0; i < N; i++")
+    kernels = {
+        "backward": body.format("int i = N - 1; i >= 0; i--"),
+        "wrong": body.format("int i = 1; i < N; i++"),
+    }
+    outputs = "{y: {type: F32, shape: [N, Rows]}}"
+    changes = {"per_row": True, "outputs": outputs, "x": "range: [-8, 8]"}
+    assert_told_apart(judge(programs, forward, kernels, "N=127,2000:Rows=10", **changes))
+
+
+def test_a_result_that_rests_on_an_input_at_its_limit_is_no_jump(programs):
+    code = "y[r] = 0; for (int i = 0; i < N; i++) y[r] = fmaxf(y[r], fabsf(x[i]));"
+    limit = "range: [0.9999, 1]"
+    assert (
+        judge(programs, code, {"same": code}, "N=1..40:Rows=8", per_row=True, x=limit).status == 0
+    )
+
+
+def test_a_reference_may_include_more_of_the_system(programs):
+    programs.write(
+        "r.c", "#include <complex.h>\nfloat size(float x) { return cabs(x + 0.5 * I); }\n"
+    )
+    reference = json.dumps({"source": "r.c", "run": EACH.format("y[i] = size(x[i]);")})
+    kernels = {"root": "y[i] = sqrtf(x[i] * x[i] + .25f);", "wrong": "y[i] = hypotf(x[i], .5001f);"}
+    assert_told_apart(judge(programs, "", kernels, "N=99", reference=reference))

@@ -39,6 +39,8 @@ static bool setting_applies(Setting setting, const Subject *subject, const Devic
     if (setting.soils_upper_halves || setting.soils_wide_vectors)
         return !device && plan->flops + plan->bytes < MOST_SOILED_WORK &&
                (kernel->binding || setting.soils_wide_vectors);
+    if (setting.zeroes_scratch)
+        return kernel->is_outside;
     if (setting.lingers)
         return has_own_threads;
     if (setting.threads == 0)
@@ -72,7 +74,8 @@ bool check_trial(TestCase *test_case, Testbed *testbed, const Trial *trial, int 
                                       test_case->instance.op->name);
         return false;
     }
-    const Poisons poisons = {poison, poison, poison, poison};
+    const Poisons poisons = {poison, trial->setting.zeroes_scratch ? POISON_ZERO : poison, poison,
+                             poison};
     // A trial that calls the kernel twice counts as a plain one if the first call fails.
     const Trial plain = {.fill = trial->fill};
     crash_set_context(trial_context(trial->setting.repeats ? &plain : trial));

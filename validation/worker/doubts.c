@@ -60,7 +60,7 @@ static char *why_vague(const Instance *instance, const DataSet *set, const Respo
     }
     if (NOT_FINITE_ONE_IN * not_finite > count)
         return text_format("%zu of the %zu elements of %s are NaN or infinite on ordinary data; an "
-                           "input may need a `range`",
+                           "input may need a `range`, or a parameter a `min`",
                            not_finite, count, name);
     if (VAGUE_ONE_IN * overflowing > count)
         return text_format("%s is NaN or infinite when the reference computes in floats", name);
@@ -82,7 +82,7 @@ char *find_vagueness(const Instance *instance, const DataSet *set, const Respons
 static double result_part_way(Probe *probe, const OutputResponse *measured, int output,
                               double way) {
     Disturbance disturbance = measured->worst;
-    disturbance.step *= way;
+    disturbance.held_back = 1 - way;
     return element_of(&probe_run(probe, disturbance)[output], measured->touchiest);
 }
 

@@ -43,5 +43,6 @@ BoundParts measured_bound(const Response *response, const DataSet *set, int outp
         greater(spread - ulp, shift * response->outputs[output].spread_per_shift);
     const double of_rounding =
         greater(SPREADS * own_spread, roundings * greater(per_rounding, ASSAY_UNIT * size));
-    return (BoundParts){of_inputs, of_rounding, least};
+    const double of_row = response->row_terms * ASSAY_UNIT * size;
+    return (BoundParts){of_inputs, greater(of_rounding, of_row), least};
 }

@@ -34,11 +34,11 @@ static const float *draw_block_of_shares(AssayRandom *random) {
     return &shares[assay_random_bits(random) % PLACES];
 }
 
-// A number that would leave its limits goes the other way.
-static inline float move_within(float number, float share, Limits limits) {
+// A number that would leave its limits goes the other way. It makes only a `part` of the move.
+static inline float move_within(float number, float share, float part, Limits limits) {
     const float moved = number * (1 + share);
     const int leaves = isless(moved, limits.low) | isgreater(moved, limits.high);
-    return number * (1 + share * (float)(1 - 2 * leaves));
+    return number * (1 + part * share * (float)(1 - 2 * leaves));
 }
 
 static bool is_real_input(const Instance *instance, int index) {
@@ -72,25 +72,27 @@ static Limits limits_of(const AssayDomain *domain, AssayType type) {
 
 // Most of a measurement's time would go here, so the compiler must be able to use vectors.
 static void move_block(float *restrict to, const float *restrict from, const float *restrict shares,
-                       float step, Limits limits) {
+                       float step, float part, Limits limits) {
     for (int i = 0; i < BLOCK; i++)
-        to[i] = move_within(from[i], shares[i] * step, limits);
+        to[i] = move_within(from[i], shares[i] * step, part, limits);
 }
 
-static void move_input(const AssayTensor *to, const AssayTensor *from, Limits limits, float step,
-                       AssayRandom *random) {
+static void move_input(const AssayTensor *to, const AssayTensor *from, Limits limits,
+                       Disturbance disturbance, AssayRandom *random) {
+    const float step = (float)disturbance.step;
+    const float part = (float)(1 - disturbance.held_back);
     const int count = (int)assay_elements(from->shape);
     for (int first = 0; first < count; first += BLOCK) {
         const float *shares = draw_block_of_shares(random);
         if (from->type == ASSAY_F32 && first + BLOCK <= count) {
             move_block((float *)to->data + first, (const float *)from->data + first, shares, step,
-                       limits);
+                       part, limits);
             continue;
         }
         for (int i = first; i < count && i < first + BLOCK; i++) {
             const float number = (float)assay_load(from->type, from->data, i);
             assay_store(to->type, to->data, i,
-                        move_within(number, shares[i - first] * step, limits));
+                        move_within(number, shares[i - first] * step, part, limits));
         }
     }
 }
@@ -119,8 +121,8 @@ static void move_inputs(const Probe *probe, Disturbance disturbance) {
         const AssayTensor *from = &probe->set->tensors[i];
         const AssayDomain *domain = &instance->op->tensors[i].domain;
         if (is_real_input(instance, i))
-            move_input(&probe->moved->tensors[i], from, limits_of(domain, from->type),
-                       (float)disturbance.step, &random);
+            move_input(&probe->moved->tensors[i], from, limits_of(domain, from->type), disturbance,
+                       &random);
         else if (instance_has(instance, i, ASSAY_INPUT) && !domain->always_drawn &&
                  !has_real_input(instance))
             move_whole_input(&probe->moved->tensors[i], from, domain, disturbance.step, &random);
@@ -138,7 +140,7 @@ static bool has_same_tensors(const Instance *a, const Instance *b) {
 }
 
 // Parameters stay as they are if their moving would change the case's tensors.
-static void move_params(Probe *probe, uint64_t seed, double step) {
+static void move_params(Probe *probe, uint64_t seed, double step, double part) {
     const Instance *original = probe->original;
     const AssayOperator *op = original->op;
     Value values[ASSAY_MAX_PARAMS];
@@ -151,7 +153,7 @@ static void move_params(Probe *probe, uint64_t seed, double step) {
         double low;
         double high;
         param_range(&op->params[i], &low, &high);
-        values[i].real = move_within(values[i].real, draw_share(&random) * (float)step,
+        values[i].real = move_within(values[i].real, draw_share(&random) * (float)step, (float)part,
                                      (Limits){(float)low, (float)high});
         has_moved = true;
     }
@@ -196,9 +198,10 @@ const AssayTensor *probe_run(Probe *probe, Disturbance disturbance) {
     Testbed *testbed = probe->testbed;
     const double others_step = disturbance.moves_others ? disturbance.step : 0;
     move_inputs(probe, disturbance);
-    move_params(probe, disturbance.seed, others_step);
+    const double part = 1 - disturbance.held_back;
+    move_params(probe, disturbance.seed, others_step, part);
     if (probe->noise)
-        *probe->noise = (Noise){(float)others_step, (uint32_t)disturbance.seed};
+        *probe->noise = (Noise){(float)(part * others_step), (uint32_t)disturbance.seed};
     testbed_write(testbed, probe->moved, (Poisons){0});
     if (!problem_pending())
         testbed_prepare(testbed);

@@ -12,6 +12,7 @@ typedef struct {
     double step;       // each input moves by a quarter to the whole of this share of itself
     bool moves_others; // and so do the real parameters, and the results of exp() and the like
     Rounding rounding;
+    double held_back; // the share of each move that is left out
 } Disturbance;
 
 typedef struct {

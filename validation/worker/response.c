@@ -11,6 +11,8 @@
 // to be seen. In a long sum the spread is the most of the bound, so a large case needs fewer.
 enum { PATTERNS = 6, PATTERNS_FOR_LONG_SUMS = 2, LONG_SUM = 64 };
 
+enum { STRETCH = 16 }; // elements
+
 double ulp_of(AssayType type, double value) {
     const AssayTypeInfo *info = &assay_types[type];
     if (!info->is_float)
@@ -53,6 +55,17 @@ static double guess_terms(const Instance *instance, const DataSet *set) {
             density = fmin(density, share_not_zero(&set->tensors[i]));
     }
     return fmin(fmax(instance->plan.flops / 2, largest) / outputs, largest) * density;
+}
+
+// Such a sum shows in no tensor's shape. An input of zero adds to it if its own result is not zero.
+static double guess_row_terms(const Instance *instance, const DataSet *set) {
+    double terms = 0;
+    for (int i = 0; i < instance->tensor_count && set->kind == ASSAY_DATA_ARBITRARY; i++)
+        for (int j = 0; j < instance->tensor_count; j++)
+            if (instance_has(instance, i, ASSAY_INPUT) && instance_has(instance, j, ASSAY_OUTPUT) &&
+                shape_equal(set->tensors[i].shape, set->tensors[j].shape))
+                terms = fmax(terms, set->tensors[j].shape.width * share_not_zero(&set->tensors[j]));
+    return terms;
 }
 
 // The inputs move too, since round numbers may sum exactly in this order and not in another.
@@ -116,6 +129,24 @@ static double find_spread_per_shift(const OutputResponse *output, const AssayTen
     return shifts > 0 ? spreads / shifts : 0;
 }
 
+// A filter rings after an outlier, and among zeros. Where that crosses zero an element hardly
+// responds, but it has the errors of those before it. So on such data, an element that responds at
+// all gets the largest spread in its stretch and in those on both sides.
+static void share_spreads(const OutputResponse *output, const AssayTensor *right) {
+    float *spread = output->spread;
+    const size_t count = assay_elements(right->shape);
+    float *most = allocate(count / STRETCH + 3, sizeof *most); // with a spare at each end
+    for (size_t i = 0; i < count; i++) {
+        const double ulp = ulp_of(right->type, assay_load(right->type, right->data, (ptrdiff_t)i));
+        if (spread[i] - ulp > most[i / STRETCH + 1])
+            most[i / STRETCH + 1] = (float)(spread[i] - ulp);
+    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t near = i / STRETCH; near < i / STRETCH + 3 && output->shift[i] > 0; near++)
+            spread[i] = most[near] > spread[i] ? most[near] : spread[i];
+    free(most);
+}
+
 // Small integers that sum exactly in one order do so in all.
 static bool is_exact_on_integers(Probe *probe) {
     if (probe->set->kind != ASSAY_DATA_INTEGERS)
@@ -125,7 +156,9 @@ static bool is_exact_on_integers(Probe *probe) {
 }
 
 Response response_measure(const OwnOperator *own, const Instance *instance, const DataSet *set) {
-    Response response = {.step = probe_step(instance), .terms = guess_terms(instance, set)};
+    Response response = {.step = probe_step(instance),
+                         .terms = guess_terms(instance, set),
+                         .row_terms = guess_row_terms(instance, set)};
     bool is_needed = false;
     for (int i = 0; i < instance->tensor_count; i++) {
         if (!is_measured_output(own, instance, i))
@@ -145,10 +178,13 @@ Response response_measure(const OwnOperator *own, const Instance *instance, cons
         measure_spread(&response, probe, assay_random_bits(&random));
     measure_shifts(&response, probe, &random);
     probe_free(probe);
-    for (int i = 0; i < instance->tensor_count; i++)
-        if (response.outputs[i].shift)
-            response.outputs[i].spread_per_shift =
-                find_spread_per_shift(&response.outputs[i], &set->tensors[i]);
+    for (int i = 0; i < instance->tensor_count; i++) {
+        OutputResponse *output = &response.outputs[i];
+        if (output->shift)
+            output->spread_per_shift = find_spread_per_shift(output, &set->tensors[i]);
+        if (output->shift && set->kind != ASSAY_DATA_INDEPENDENT)
+            share_spreads(output, &set->tensors[i]);
+    }
     return response;
 }
 

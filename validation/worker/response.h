@@ -20,6 +20,7 @@ typedef struct {
     OutputResponse outputs[ASSAY_MAX_TENSORS]; // empty unless the output's bound is measured
     double step;                               // by which the inputs moved for `shift`
     double terms;                              // in one result's sum, at a guess; zeros are none
+    double row_terms; // on stress data, in a sum that a row's results share, as in a softmax
 } Response;
 
 // The set's outputs must hold the reference's results.

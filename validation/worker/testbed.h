@@ -14,6 +14,7 @@ typedef struct {
 
     // These change how the kernel is run, and not how it is prepared.
     bool repeats;            // it is called again, on outputs of which a few are spoiled
+    bool zeroes_scratch;     // for a kernel that needs it to be anything but zero
     bool soils_upper_halves; // see Rubbish
     bool soils_wide_vectors; //
     bool interrupts;         // see kernel_threads_interrupt()

@@ -12,6 +12,7 @@ const Trial TRIALS[] = {
      "is wrong when it is called again on the same inputs"},
     {DEPTH_FULL, FILL_RETOUCHED},
     {DEPTH_FULL, FILL_SECOND},
+    {DEPTH_FULL, FILL_RANDOM, {.zeroes_scratch = true}, "with scratch memory that is all zero"},
     {DEPTH_ONE_RUN,
      FILL_RANDOM,
      {{LAYOUT_PITCHED}},

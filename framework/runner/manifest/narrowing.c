@@ -4,6 +4,7 @@
 #include "core/files.h"
 #include "core/fingerprint.h"
 #include "runner/files/output_file.h"
+#include "runner/files/text_map.h"
 #include "runner/workers/process.h"
 
 #include <stdlib.h>
@@ -62,22 +63,52 @@ static void append_wrappers(char **text, const char *functions, const char *wrap
                     wrapper, name, name, name);
 }
 
+// C++'s own have no suffix.
+static bool is_system_header(const char *name) {
+    return !strchr(name, '.') || text_ends_with(name, "intrin.h") ||
+           strncmp(name, "sys/", 4) == 0 ||
+           find_word("arm_neon.h complex.h tgmath.h inttypes.h omp.h unistd.h wchar.h", name) >= 0;
+}
+
+// These have names that a source may use otherwise, or take long to read. So they come first only
+// if a source includes them.
+static void append_own_includes(char **text, const Manifest *function) {
+    const Node *sources = node_get(function->document, "source");
+    for (int i = 0; i < node_item_count(sources); i++) {
+        const char *path = manifest_path(function, source_file(node_item(sources, i)), "source");
+        char *contents = read_file(path, MAX_LIBRARY_BYTES, NULL);
+        char name[WORD_SIZE];
+        for (char *rest = contents, *line; (line = strsep(&rest, "\n"));)
+            if (sscanf(line, " # include <%63[^>]", name) == 1 && is_system_header(name))
+                text_append(text, "", "#if __has_include(<%s>)\n#include <%s>\n#endif\n", name,
+                            name);
+        free(contents);
+    }
+}
+
 // The path of a header in the cache. It lasts.
-static const char *write_prelude(void) {
+static const char *write_prelude(const Manifest *function) {
     char *text = text_copy("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n");
     append_includes(&text, C_HEADERS);
     text_append(&text, "", "#ifdef __cplusplus\n");
     append_includes(&text, CXX_HEADERS);
-    text_append(&text, "", "#endif\n%s", NOISE);
+    text_append(&text, "", "#endif\n");
+    append_own_includes(&text, function);
+    text_append(&text, "", "%s", NOISE);
     append_wrappers(&text, RELATIVE, "assay_relative");
     append_wrappers(&text, ABSOLUTE, "assay_absolute");
     append_wrappers(&text, "pow", "assay_power");
     char *name = fingerprint_text(hash_text(0, text));
     text_append(&name, "", ".narrow.h");
     char *path = cache_path(name);
-    OutputFile output = output_open(path);
-    fputs(text, output.file);
-    output_commit(&output);
+    // Once it has been read, it may not be written.
+    static TextMap *written;
+    written = written ? written : text_map_create();
+    if (text_map_count(written, path) == 1) {
+        OutputFile output = output_open(path);
+        fputs(text, output.file);
+        output_commit(&output);
+    }
     free(name);
     free(text);
     return keep_forever(path);
@@ -91,11 +122,9 @@ static int find_real_cast(int size) {
 }
 
 void narrow_function(Manifest *function) {
-    static const char *prelude;
-    prelude = prelude ? prelude : write_prelude();
     // OpenMP's threads would keep their own rounding mode.
     char *flags = text_copy("-w -frounding-math -fno-openmp -include");
-    command_add(&flags, prelude);
+    command_add(&flags, write_prelude(function));
     function->more_flags = keep_forever(flags);
     const Binding *binding = &function->binding;
     for (BoundStep *step = binding->steps; step < binding->steps + binding->step_count; step++)

@@ -137,6 +137,9 @@ static Operator *add_to_catalogue(NewOperator *defined, Operator *known) {
 }
 
 static void read_document(const Node *document, const char *folder) {
+    if (node_get(document, "operator"))
+        node_fail(node_get(document, "operator"),
+                  "a kernel needs a document of its own; put a line of --- before it");
     node_check_keys(document, KEYS);
     NewOperator *defined = keep_forever(allocate(1, sizeof *defined));
     *defined = (NewOperator){.document = document, .folder = folder};

@@ -67,7 +67,8 @@ static void load_narrowed(Loading *loading, const char *why_not, const char *ori
     if (!library)
         die("%s: no bound can be measured, so give the operator a `tolerance`: %s%s", origin,
             why_not ? why_not
-                    : "it cannot be built with floats for its doubles, as `long double` cannot\n",
+                    : "it cannot be built with floats for its doubles, as `long double` and some "
+                      "headers cannot\n",
             or_empty(function->compile_error));
     hand_over(loading, FUNCTION_NARROWED, function, library, origin);
 }

@@ -119,7 +119,7 @@ static void read_limits(AssayParam *param, const Node *map) {
 static AssayParam read_param(const Node *name, const Node *body) {
     AssayParam param = {node_short_name(name, "parameters"), ASSAY_INT};
     if (find_word(RESERVED, param.name) >= 0 || text_equal(param.name, "seed"))
-        node_fail(name, "parameters: the name %s is in use already", param.name);
+        node_fail(name, "parameters: the name %s is reserved", param.name);
     if (body->kind == NODE_MAP)
         node_check_keys(body, "type min max default");
     const Node *type = body->kind == NODE_MAP ? node_get(body, "type") : body;

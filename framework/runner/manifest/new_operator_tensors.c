@@ -127,7 +127,7 @@ static void read_tensor(NewOperator *defined, const Node *name, const Node *body
         node_fail(name, "an operator has at most %d tensors", ASSAY_MAX_TENSORS);
     if (operator_find_tensor(op, operand.name) >= 0 || find_word("null seed", operand.name) >= 0 ||
         (param >= 0 && text_equal(op->params[param].name, operand.name)))
-        node_fail(name, "the name %s is in use already", operand.name);
+        node_fail(name, "the name %s is reserved, or in use already", operand.name);
     node_expect_map(body, operand.name);
     node_check_keys(body, role == ASSAY_INPUT ? "type shape range extreme constant values draw"
                                               : "type shape in_place tolerance");

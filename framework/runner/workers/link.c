@@ -32,7 +32,10 @@ static void replace_running(pid_t old, pid_t new) {
             return;
 }
 
+static atomic_bool are_killed;
+
 void links_kill(void) {
+    are_killed = true;
     for (int i = 0; i < MAX_RUNNING; i++) {
         const pid_t pid = running[i];
         if (pid > 0)
@@ -139,6 +142,9 @@ static Status exchange(Link *link, const Wire *request, double timeout) {
         result = await_reply(link, timeout);
     if (result == WIRE_DONE && link->reply.type != NOTICE_CRASH)
         return STATUS_PASSED;
+    // The program is about to end, and the worker's death is no fault of anyone's code.
+    while (are_killed)
+        pause();
     const int status = reap(link, result == WIRE_CLOSED ? END_SECONDS : 0);
     free(link->fault);
     if (result == WIRE_DONE)
