@@ -255,9 +255,8 @@ def test_a_result_that_rests_on_an_input_at_its_limit_is_no_jump(programs):
 
 
 def test_a_reference_may_include_more_of_the_system(programs):
-    programs.write(
-        "r.c", "#include <complex.h>\nfloat size(float x) { return cabs(x + 0.5 * I); }\n"
-    )
+    programs.write("r.h", "#include <complex.h>\n")
+    programs.write("r.c", '#include "r.h"\nfloat size(float x) { return cabs(x + 0.5 * I); }\n')
     reference = json.dumps({"source": "r.c", "run": EACH.format("y[i] = size(x[i]);")})
     kernels = {"root": "y[i] = sqrtf(x[i] * x[i] + .25f);", "wrong": "y[i] = hypotf(x[i], .5001f);"}
     assert_told_apart(judge(programs, "", kernels, "N=99", reference=reference))

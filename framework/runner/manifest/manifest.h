@@ -26,6 +26,7 @@ struct Manifest {
     const char *compile_error;
     KernelBuild build;
     const char *compiler, *usual_flags;
+    Texts files_read;                     // unless it is a kernel
     uint64_t own_files, system_libraries; // fingerprints of what was read
 };
 

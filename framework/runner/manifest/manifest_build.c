@@ -27,6 +27,8 @@ Texts manifest_flag_words(const Manifest *manifest) {
 
 void manifest_note_file(Manifest *manifest, const char *path) {
     source_note(path);
+    if (manifest->tensor_types)
+        LIST_ADD(manifest->files_read, text_copy(path));
     // The system's headers show in the compiled code, if they matter.
     if (is_system_file(path) && !strstr(path, ".so"))
         return;

@@ -63,23 +63,25 @@ static void append_wrappers(char **text, const char *functions, const char *wrap
                     wrapper, name, name, name);
 }
 
-// C++'s own have no suffix.
-static bool is_system_header(const char *name) {
-    return !strchr(name, '.') || text_ends_with(name, "intrin.h") ||
-           strncmp(name, "sys/", 4) == 0 ||
-           find_word("arm_neon.h complex.h tgmath.h inttypes.h omp.h unistd.h wchar.h", name) >= 0;
+static bool has_read_system_header(const Manifest *reference, const char *name) {
+    char *ending = text_format("/%s", name);
+    bool has = false;
+    for (int i = 0; i < reference->files_read.count && !has; i++)
+        has = text_ends_with(reference->files_read.items[i], ending) &&
+              is_system_file(reference->files_read.items[i]);
+    free(ending);
+    return has;
 }
 
-// These have names that a source may use otherwise, or take long to read. So they come first only
-// if a source includes them.
-static void append_own_includes(char **text, const Manifest *function) {
-    const Node *sources = node_get(function->document, "source");
-    for (int i = 0; i < node_item_count(sources); i++) {
-        const char *path = manifest_path(function, source_file(node_item(sources, i)), "source");
-        char *contents = read_file(path, MAX_LIBRARY_BYTES, NULL);
+// The other headers of the system that the reference's own files include must come first too.
+static void append_own_includes(char **text, const Manifest *reference) {
+    for (int i = 0; i < reference->files_read.count; i++) {
+        const char *path = reference->files_read.items[i];
+        char *contents = is_system_file(path) ? NULL : read_file(path, MAX_LIBRARY_BYTES, NULL);
         char name[WORD_SIZE];
         for (char *rest = contents, *line; (line = strsep(&rest, "\n"));)
-            if (sscanf(line, " # include <%63[^>]", name) == 1 && is_system_header(name))
+            if (sscanf(line, " # include <%63[^>]", name) == 1 &&
+                has_read_system_header(reference, name))
                 text_append(text, "", "#if __has_include(<%s>)\n#include <%s>\n#endif\n", name,
                             name);
         free(contents);
@@ -87,13 +89,13 @@ static void append_own_includes(char **text, const Manifest *function) {
 }
 
 // The path of a header in the cache. It lasts.
-static const char *write_prelude(const Manifest *function) {
+static const char *write_prelude(const Manifest *reference) {
     char *text = text_copy("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n");
     append_includes(&text, C_HEADERS);
     text_append(&text, "", "#ifdef __cplusplus\n");
     append_includes(&text, CXX_HEADERS);
     text_append(&text, "", "#endif\n");
-    append_own_includes(&text, function);
+    append_own_includes(&text, reference);
     text_append(&text, "", "%s", NOISE);
     append_wrappers(&text, RELATIVE, "assay_relative");
     append_wrappers(&text, ABSOLUTE, "assay_absolute");
@@ -121,10 +123,10 @@ static int find_real_cast(int size) {
     return cast;
 }
 
-void narrow_function(Manifest *function) {
+void narrow_function(Manifest *function, const Manifest *reference) {
     // OpenMP's threads would keep their own rounding mode.
     char *flags = text_copy("-w -frounding-math -fno-openmp -include");
-    command_add(&flags, write_prelude(function));
+    command_add(&flags, write_prelude(reference));
     function->more_flags = keep_forever(flags);
     const Binding *binding = &function->binding;
     for (BoundStep *step = binding->steps; step < binding->steps + binding->step_count; step++)

@@ -6,7 +6,8 @@
 #include "runner/manifest/manifest.h"
 
 // Changes a function that has been read, and not yet compiled.
-void narrow_function(Manifest *function);
+// `reference` is the same C, compiled as it is.
+void narrow_function(Manifest *function, const Manifest *reference);
 
 // Why a compiled function's response to rounding cannot be measured, or NULL. It lasts.
 const char *why_not_narrowed(const Manifest *function, const char *library);

@@ -58,11 +58,12 @@ static void load_draw(Loading *loading, int input) {
     hand_over(loading, input, function, manifest_compile(function), origin);
 }
 
-static void load_narrowed(Loading *loading, const char *why_not, const char *origin) {
+static void load_narrowed(Loading *loading, const Manifest *reference, const char *why_not,
+                          const char *origin) {
     const NewOperator *defined = loading->defined;
     Manifest *function =
         read_function(loading, defined->functions[FUNCTION_REFERENCE], &defined->definition.op);
-    narrow_function(function);
+    narrow_function(function, reference);
     char *library = why_not ? NULL : manifest_compile(function);
     if (!library)
         die("%s: no bound can be measured, so give the operator a `tolerance`: %s%s", origin,
@@ -82,7 +83,7 @@ static const Manifest *load_reference(Loading *loading) {
     const char *why_not = library ? why_not_narrowed(function, library) : NULL;
     hand_over(loading, FUNCTION_REFERENCE, function, library, origin);
     if (defined->is_measured)
-        load_narrowed(loading, why_not, origin);
+        load_narrowed(loading, function, why_not, origin);
     return function;
 }
 
