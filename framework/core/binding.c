@@ -2,6 +2,8 @@
 
 #include "core/base.h"
 
+#include <strings.h>
+
 const Cast CASTS[] = {
     {"int", ASSAY_SIGNED, 4, ASSAY_S32},
     {"float", ASSAY_FLOATING, 4, ASSAY_F32},
@@ -28,6 +30,13 @@ const Cast CASTS[] = {
     {"uint64_t", ASSAY_UNSIGNED, 8, -1},
     {0},
 };
+
+int cast_named(const char *name) {
+    for (int i = 0; CASTS[i].name; i++)
+        if (strcasecmp(CASTS[i].name, name) == 0)
+            return i;
+    return -1;
+}
 
 bool binding_keeps_memory(const Binding *binding) {
     for (int i = 0; i < binding->memory_count; i++)

@@ -37,6 +37,9 @@ typedef struct {
 // The list ends with a NULL name.
 extern const Cast CASTS[];
 
+// An index in CASTS by a name in any letter case, or -1.
+int cast_named(const char *name);
+
 typedef struct {
     Passing passing;
     int tensor, memory; // or -1

@@ -1,12 +1,10 @@
 #include "runner/manifest/manifest.h"
 
-#include "core/cpu_features.h"
 #include "core/tuning.h"
 #include "runner/manifest/unfinished.h"
 
 #include <ctype.h>
 #include <libgen.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,14 +88,6 @@ const char *manifest_entry(const Manifest *manifest, const Node *node) {
     return is_cxx ? text : node_identifier(node, "entry");
 }
 
-static int whole_number(const Node *node, const char *key, int least, int most) {
-    const double number = node_number(node, key);
-    if (number != floor(number) || number < least || number > most)
-        node_fail(node, "%s must be a whole number from %d to %d, not '%s'", key, least, most,
-                  node->text);
-    return (int)number;
-}
-
 void manifest_add_define(Binding *binding, const Node *name, const Node *value) {
     if (binding->define_count == MAX_DEFINES)
         node_fail(name, "a kernel may have at most %d defines", MAX_DEFINES);
@@ -159,116 +149,6 @@ static void read_defines(Manifest *manifest) {
     for (int i = 0; tune && i < tune->count; i++)
         if (!node_get(defines, tune->keys[i]->text))
             manifest_add_define(&manifest->binding, tune->keys[i], node_item(tune->items[i], 0));
-}
-
-static void read_tile(Manifest *manifest) {
-    Binding *binding = &manifest->binding;
-    const Node *tile = node_get(manifest->document, "tile");
-    if (node_item_count(tile) > ASSAY_MAX_AXES)
-        node_fail(tile, "tile has at most %d sizes", ASSAY_MAX_AXES);
-    for (int i = 0; i < node_item_count(tile); i++) {
-        const Scope scope = {manifest->op, .defines = binding->defines,
-                             .define_count = binding->define_count};
-        Number size;
-        free(expression_evaluate(manifest_expression(manifest, node_item(tile, i), "tile"), &scope,
-                                 &size));
-        if (!size.known || size.is_real || size.value < 1 || size.value > 65536)
-            node_fail(node_item(tile, i), "tile: each size must be a constant from 1 to 65536");
-        binding->row.tile[i] = (int)size.value;
-    }
-}
-
-static void read_init(Manifest *manifest) {
-    const Node *init = node_get(manifest->document, "init");
-    const AssayOperator *op = manifest->op;
-    char *text = NULL;
-    if (init)
-        node_expect_map(init, "init");
-    for (int i = 0; init && i < init->count; i++) {
-        const int output = operator_find_tensor(op, init->keys[i]->text);
-        const char *start = node_text(init->items[i], "init");
-        const int input = operator_find_tensor(op, start);
-        if (output < 0 || op->tensors[output].role != ASSAY_OUTPUT)
-            node_fail(init->keys[i], "init: %s has no output named '%s'", op->name,
-                      init->keys[i]->text);
-        if (input >= 0 && op->tensors[input].role == ASSAY_INPUT)
-            text_append(&text, " ", "%s=%s", op->tensors[output].name, op->tensors[input].name);
-        else
-            text_append(&text, " ", "%s=%.9g", op->tensors[output].name,
-                        node_number(init->items[i], "init: what is not an input's name"));
-    }
-    manifest->binding.row.init = text ? keep_forever(text) : NULL;
-}
-
-static void read_limits(Manifest *manifest) {
-    Binding *binding = &manifest->binding;
-    const Node *node;
-    if ((node = node_get(manifest->document, "requires")))
-        binding->row.supports = manifest_expression(manifest, node, "requires");
-    manifest->supports_origin = manifest_origin(manifest, "requires");
-    if ((node = node_get(manifest->document, "overread")))
-        binding->row.overread = whole_number(node, "overread", 0, 65536);
-    if ((node = node_get(manifest->document, "overwrite")))
-        binding->row.overwrite = whole_number(node, "overwrite", 0, 65536);
-    if ((node = node_get(manifest->document, "align")) &&
-        __builtin_popcount(binding->row.align = whole_number(node, "align", 1, 4096)) != 1)
-        node_fail(node, "align must be a power of two, not %s", node->text);
-    if (!(node = node_get(manifest->document, "tolerance")))
-        return;
-    node_expect_map(node, "tolerance");
-    node_check_keys(node, "abs rel");
-    if (node_get(node, "abs"))
-        binding->tolerance_abs = node_number(node_get(node, "abs"), "tolerance: abs");
-    if (node_get(node, "rel"))
-        binding->tolerance_rel = node_number(node_get(node, "rel"), "tolerance: rel");
-    if (binding->tolerance_abs < 0 || binding->tolerance_rel < 0)
-        node_fail(node, "a tolerance cannot be negative");
-}
-
-static void read_error_model(Manifest *manifest) {
-    const Node *node = node_get(manifest->document, "error_model");
-    const char *models = manifest->op->error_models;
-    if (!node)
-        return;
-    manifest->binding.row.error_model = node_text(node, "error_model");
-    if (!models)
-        node_fail(node, "error_model: %s has none but its usual one", manifest->op->name);
-    if (find_word(models, node->text) < 0)
-        node_fail(node, "error_model: %s has no '%s'%s", manifest->op->name, node->text,
-                  suggest_word(models, node->text));
-}
-
-static void check_cpu_feature(Manifest *manifest, const Node *node, const char *name) {
-    const char *fault = feature_check(manifest->backend->architecture, name);
-    if (fault)
-        node_fail(node, "features: %s", fault);
-    const char *present = hosts.all[manifest->host].facts->features;
-    if (!manifest->absence && find_word(present, feature_usual_name(name)) < 0)
-        manifest->absence = keep_forever(text_format("this CPU lacks %s", name));
-}
-
-// A list, or one text that is parted at blanks and commas.
-static void read_features(Manifest *manifest) {
-    const Node *node = node_get(manifest->document, "features");
-    char *features = NULL;
-    for (int i = 0; i < node_item_count(node); i++) {
-        char *text = keep_forever(text_copy(node_text(node_item(node, i), "features")));
-        for (char *rest = text, *word; (word = strsep(&rest, " ,\t\n"));) {
-            if (*word && !backend_is_device(manifest->backend))
-                check_cpu_feature(manifest, node_item(node, i), word);
-            if (*word)
-                text_append(&features, " ", "%s", word);
-        }
-    }
-    manifest->binding.row.features = features ? keep_forever(features) : NULL;
-}
-
-static void read_work(Manifest *manifest) {
-    const Node *node = node_get(manifest->document, "work");
-    const int work = node ? find_word("same less more", node_text(node, "work")) : ASSAY_SAME_WORK;
-    if (work < 0)
-        node_fail(node, "work must be same, less or more, not '%s'", node->text);
-    manifest->binding.row.work = (AssayWork)work;
 }
 
 static void check_keys(const Node *document, const Backend *backend) {
@@ -341,14 +221,9 @@ static Manifest *read_manifest(const Node *document, const char *folder, bool is
     read_names(manifest, is_baseline);
     if (!backend_is_device(manifest->backend))
         demand_key(document, "source");
-    read_features(manifest);
     read_defines(manifest);
-    read_tile(manifest);
-    read_init(manifest);
-    read_limits(manifest);
+    manifest_read_row(manifest);
     manifest_read_values(manifest);
-    read_error_model(manifest);
-    read_work(manifest);
     manifest_read_steps(manifest);
     return manifest;
 }
@@ -366,8 +241,7 @@ Manifest *manifest_of_function(const Node *map, const char *folder, const AssayO
     manifest->backend = backend_named(PORTABLE_BACKEND);
     manifest->binding.row = (AssayKernel){op->name, PORTABLE_BACKEND, REFERENCE_VARIANT};
     read_defines(manifest);
-    read_init(manifest);
-    read_limits(manifest);
+    manifest_read_row(manifest);
     manifest_read_steps(manifest);
     return manifest;
 }

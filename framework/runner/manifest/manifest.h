@@ -66,6 +66,9 @@ const char *manifest_expression(const Manifest *manifest, const Node *node, cons
 // Reads `values`, and adds the sizes that they imply to what the kernel requires.
 void manifest_read_values(Manifest *manifest);
 
+// Reads the keys that fill the binding's `row`, and `tolerance`.
+void manifest_read_row(Manifest *manifest);
+
 // Reads `keep`, `scratch`, `prepare` and `run`, or the one call that stands for them, and notes
 // which parts of each layout they pass.
 void manifest_read_steps(Manifest *manifest);

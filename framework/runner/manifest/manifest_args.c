@@ -24,13 +24,6 @@ static char *split_call(const char *text, char name[WORD_SIZE]) {
     return text_trim(keep_forever(text_format("%.*s", (int)(close - open - 1), open + 1)));
 }
 
-static int find_cast(const char *name) {
-    for (int i = 0; CASTS[i].name; i++)
-        if (strcasecmp(CASTS[i].name, name) == 0)
-            return i;
-    return -1;
-}
-
 // A parameter or a define that is spelled exactly so comes before a tensor in another letter case.
 static int find_tensor(const Manifest *manifest, const char *name) {
     const int param = operator_find_param(manifest->op, name);
@@ -68,7 +61,7 @@ static bool read_named(const Manifest *manifest, const Node *node, const char *k
         arg->passing = PASS_MEMORY;
     else if ((arg->tensor = find_tensor(manifest, node->text)) >= 0)
         arg->passing = PASS_TENSOR;
-    else if (inside.text && (arg->cast = find_cast(name)) >= 0)
+    else if (inside.text && (arg->cast = cast_named(name)) >= 0)
         read_cast(manifest, &inside, key, arg);
     else
         return false;

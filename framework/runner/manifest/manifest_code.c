@@ -45,13 +45,6 @@ static const char *find_fact(const Manifest *manifest, const char *name) {
     return NULL;
 }
 
-static int find_cast(const char *name) {
-    int cast = 0;
-    while (!text_equal(CASTS[cast].name, name))
-        cast++;
-    return cast;
-}
-
 // Returns false if the name is not Assay's.
 static bool bind_name(const Manifest *manifest, const char *name, BoundArg *arg) {
     for (int i = 0; i < manifest->binding.define_count; i++)
@@ -66,7 +59,7 @@ static bool bind_name(const Manifest *manifest, const char *name, BoundArg *arg)
     else if (!(arg->parts[0] = find_fact(manifest, name)))
         return false;
     else if (text_ends_with(name, "stride") || text_ends_with(name, "offset"))
-        arg->cast = find_cast("ptrdiff_t");
+        arg->cast = cast_named("ptrdiff_t");
     return true;
 }
 

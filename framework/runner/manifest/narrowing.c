@@ -116,13 +116,6 @@ static const char *write_prelude(const Manifest *reference) {
     return keep_forever(path);
 }
 
-static int find_real_cast(int size) {
-    int cast = 0;
-    while (CASTS[cast].kind != ASSAY_FLOATING || CASTS[cast].size != size)
-        cast++;
-    return cast;
-}
-
 void narrow_function(Manifest *function, const Manifest *reference) {
     // OpenMP's threads would keep their own rounding mode.
     char *flags = text_copy("-w -frounding-math -fno-openmp -include");
@@ -131,8 +124,8 @@ void narrow_function(Manifest *function, const Manifest *reference) {
     const Binding *binding = &function->binding;
     for (BoundStep *step = binding->steps; step < binding->steps + binding->step_count; step++)
         for (BoundArg *arg = step->args; arg < step->args + step->arg_count; arg++)
-            if (arg->cast == find_real_cast(sizeof(double)))
-                arg->cast = find_real_cast(sizeof(float));
+            if (arg->cast == cast_named("double"))
+                arg->cast = cast_named("float");
 }
 
 static bool is_built_already(const char *word) {
