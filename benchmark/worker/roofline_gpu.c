@@ -20,7 +20,8 @@ enum {
 static Call *empty_call(Device *device) {
     static const Kernel NO_KERNEL;
     static const Instance NO_CASE;
-    return duplicate(&(Call){.kernel = &NO_KERNEL, .instance = &NO_CASE, .device = device}, sizeof(Call));
+    return duplicate(&(Call){.kernel = &NO_KERNEL, .instance = &NO_CASE, .device = device},
+                     sizeof(Call));
 }
 
 static const AssayTensor *floats(Call *call, size_t bytes) {

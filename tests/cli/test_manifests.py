@@ -250,7 +250,7 @@ def test_a_list_of_sources_is_linked_together(programs):
     programs.write("k.c", "float one(float);\n" + FLOOR_C.replace("floorf", "one"))
     programs.write("lib/one.c", "#include <math.h>\nfloat one(float x) { return floorf(x); }\n")
     assert_passes(check(programs, manifest(FLOOR, source="[lib/one.c, k.c]"), FLOOR_CASE))
-    assert_refused(check(programs, manifest(FLOOR), FLOOR_CASE), "undefined reference to `one'")
+    assert_refused(check(programs, manifest(FLOOR), FLOOR_CASE), "undefined:\n  one")
 
 
 def test_cc_is_used_and_the_cache_notices_a_changed_header(programs):

@@ -64,4 +64,5 @@ START_TEST(each_task_gets_the_context_and_its_own_share) {
 }
 END_TEST
 
-SUITE("calls", operators_made_at_run_time_can_share_their_functions, each_task_gets_the_context_and_its_own_share)
+SUITE("calls", operators_made_at_run_time_can_share_their_functions,
+      each_task_gets_the_context_and_its_own_share)

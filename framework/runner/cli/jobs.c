@@ -58,7 +58,9 @@ static void run_slot(const Jobs *jobs, Link *links, Slot *slot) {
     }
     const int64_t start = clock_ns();
     jobs->run_case(links, test);
-    share_time(test, clock_ns() - start);
+    // Only JUnit needs it, and without it two validations with one seed have the same results.
+    if (settings.junit_file)
+        share_time(test, clock_ns() - start);
     report_journal(test);
 }
 

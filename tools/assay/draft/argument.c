@@ -212,7 +212,9 @@ Argument *signature_add(Signature *signature, const Token *first, const Token *e
 
 static bool is_repeated_later(const Signature *signature, const Argument *argument) {
     for (const Argument *later = argument + 1; later < arguments_end(signature); later++)
-        if (later->binding == argument->binding && (argument->binding >= 0 || (*argument->name && text_equal(later->name, argument->name))))
+        if (later->binding == argument->binding &&
+            (argument->binding >= 0 ||
+             (*argument->name && text_equal(later->name, argument->name))))
             return true;
     return false;
 }

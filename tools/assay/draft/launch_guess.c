@@ -67,6 +67,9 @@ void guess_launch_for_operator(Draft *draft) {
     draft->is_flat = count == 1 && (draft->is_flat || !draft->passed[0]);
     const bool is_turned = count > 1 && starts_with_rows(signature) && !draft->is_column_major;
     for (int i = 0; i < count && output; i++)
-        sizes[i] = pass_size(draft, output->tensor, draft->is_flat ? RANK : is_turned && i < 2 ? !i : i);
+        sizes[i] = pass_size(draft, output->tensor,
+                             draft->is_flat       ? RANK
+                             : is_turned && i < 2 ? !i
+                                                  : i);
     guess_launch(draft, sizes);
 }

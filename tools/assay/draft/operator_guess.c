@@ -113,7 +113,9 @@ static bool is_harmless(const Draft *draft, const char *name) {
     for (int i = 0; i < operator_tensor_count(op); i++) {
         char *const *conditions = draft->forms.tensors[i].conditions;
         if (text_equal(conditions[TRAIT_CONSTANT], name) ||
-            text_equal(conditions[TRAIT_IN_PLACE], name)) return true; }
+            text_equal(conditions[TRAIT_IN_PLACE], name))
+            return true;
+    }
     if (text_equal(name, "Layout"))
         return draft->is_flat;
     return (text_ends_with(name, "Scale") || text_ends_with(name, "Offset")) &&

@@ -70,8 +70,8 @@ static void read_uniforms(Signature *signature, const Token *first, const Token 
             continue;
         Argument *another = signature_add(signature, first, end);
         const char *declaration = another->declaration;
-*another = *uniform;
-another->declaration = declaration;
+        *another = *uniform;
+        another->declaration = declaration;
         rename_argument(another, token + 1);
     }
 }
@@ -87,7 +87,7 @@ static void read_declaration(Signature *signature, const Token *first, const Tok
     const Token *brace = find_token(first, end, "{");
     const Token *storage = find_token(first, brace, "buffer uniform");
     if (storage == brace || storage + 1 == end) // as in "layout(std430) buffer;"
-return;
+        return;
     if (brace == end)
         read_uniforms(signature, first, end);
     else if (token_is(storage, "buffer"))

@@ -264,7 +264,7 @@ static Signature read_shader(Signature signature, const char *path) {
     const char *name = slash ? slash + 1 : path;
     signature.entry = lasting("%.*s", (int)strcspn(name, "."), name);
     signature.path = path;
-signature.text = read_source(path);
+    signature.text = read_source(path);
     signature.tokens = c_tokens(signature.text);
     shader_read(&signature);
     if (signature.count == 0)

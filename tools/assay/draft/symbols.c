@@ -86,7 +86,8 @@ static const char *assemble_somehow(const char *path, Texts folders, const char 
         texts_free(&names);
         free(output);
         if (!complaint) {
-            free(complaints); return NULL;
+            free(complaints);
+            return NULL;
         }
         text_append(&complaints, "", "\n  %s: %s", assemblers[i], complaint);
     }
