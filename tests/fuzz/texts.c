@@ -66,7 +66,7 @@ void fuzz_shaders(const char *bytes, size_t size) {
     free(expand_pasting_macros(bytes));
     // An #include must not lead out of this folder.
     if (!memchr(bytes, '/', size) && save_as("k.comp", bytes, size))
-        manifest_gather_source(*manifests);
+        manifest_gather_sources(*manifests);
 }
 
 // The first byte chooses the flag.
