@@ -32,8 +32,8 @@ kernel_libraries = [static_library('kernels_portable', sources['kernels/common']
 # Parsing the intrinsics takes most of the time of a small kernel, so the quick build does it once.
 # Other builds do not, since ccache and clang-tidy cannot use GCC's precompiled headers.
 foreach set : instruction_sets
-  # GCC 12 crashes on SVE's types in a precompiled header.
-  precompiled = get_option('host_only') and set['vector_bits'] == '' ? ['simd/vector.h'] : []
+  # GCC 12 crashes on SVE's types in a precompiled header, and SME has no vector layer.
+  precompiled = get_option('host_only') and set['only'] == '' ? ['simd/vector.h'] : []
   set_sources = sources['kernels' / set['folder']]
   foreach source : sources['kernels/simd']
     set_sources += set['only'] == '' or fs.stem(source) in set['only'].split() ? source : []
