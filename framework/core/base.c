@@ -123,11 +123,8 @@ int text_find_line(const char *text, const char *wanted) {
     return line;
 }
 
-int text_count_lines(const char *text) {
-    int count = 1;
-    for (; (text = strchr(text, '\n')); text++)
-        count++;
-    return count;
+bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
 }
 
 char *text_trim(char *text) {

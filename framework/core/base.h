@@ -49,8 +49,8 @@ bool text_ends_with(const char *text, const char *suffix);
 // The number of the first line that holds `wanted`, or 0.
 int text_find_line(const char *text, const char *wanted);
 
-// One more than its line breaks.
-int text_count_lines(const char *text);
+// A letter, a digit or an underscore.
+bool is_name_character(char character);
 
 // Cuts blanks from both ends, in place.
 char *text_trim(char *text);

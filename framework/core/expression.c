@@ -20,10 +20,6 @@ Term parser_fail(Parser *parser, const char *format, ...) {
     return (Term){0};
 }
 
-static bool is_name_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 bool parser_accept(Parser *parser, const char *token) {
     parser->rest += strspn(parser->rest, " \t\r\n");
     const size_t length = strlen(token);

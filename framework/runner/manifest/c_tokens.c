@@ -12,9 +12,9 @@ typedef struct {
     bool is_system;
 } Provenance;
 
-static bool is_name_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '$' ||
-           (character & 0x80);
+// Compilers also take $ and UTF-8 in a name.
+static bool is_identifier_byte(char character) {
+    return is_name_character(character) || character == '$' || (character & 0x80);
 }
 
 static const char *skip_quoted(const char *at) {
@@ -66,10 +66,10 @@ static const char *end_of_token(const char *at) {
         return skip_quoted(at);
     if (strncmp(at, "->", 2) == 0 || strncmp(at, "::", 2) == 0)
         return at + 2;
-    if (!is_name_character(*at))
+    if (!is_identifier_byte(*at))
         return at + 1;
     const bool is_number = isdigit((unsigned char)*at);
-    while (is_name_character(*at) || (is_number && (*at == '.' || *at == '\'')))
+    while (is_identifier_byte(*at) || (is_number && (*at == '.' || *at == '\'')))
         at++;
     return at;
 }
@@ -87,7 +87,7 @@ Tokens c_tokens(const char *text) {
             follow_mark(&provenance, at, end);
         } else if ((end = skip_comment(at)) == at) {
             end = end_of_token(at);
-            const bool is_name = is_name_character(*at) && !isdigit((unsigned char)*at);
+            const bool is_name = is_identifier_byte(*at) && !isdigit((unsigned char)*at);
             LIST_ADD(tokens, ((Token){at, (int)(end - at), is_name, provenance.is_system}));
         }
     }

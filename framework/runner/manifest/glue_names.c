@@ -1,7 +1,6 @@
 // Finds out whose a name in a manifest's C is: the C library's, a source's or Assay's.
 #include "runner/manifest/glue.h"
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <stdlib.h>
@@ -25,10 +24,6 @@ bool is_library_function(const char *name) {
     if (!library)
         library = dlopen(LIBM_SO, RTLD_LAZY);
     return library && dlsym(library, name);
-}
-
-static bool is_name_character(char character) {
-    return character == '_' || isalnum((unsigned char)character);
 }
 
 // In an object's table of names, one may end another, so only what follows is looked at there.

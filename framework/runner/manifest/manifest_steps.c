@@ -3,7 +3,6 @@
 
 #include "runner/manifest/manifest_launches.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,7 +80,7 @@ static void check_prepare_argument(const Manifest *manifest, const BoundArg *arg
 
 static bool mentions(const char *text, const char *name) {
     for (const char *at = text; at && (at = strcasestr(at, name)); at++)
-        if (at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_'))
+        if (at == text || !is_name_character(at[-1]))
             return true;
     return false;
 }

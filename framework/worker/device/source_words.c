@@ -4,10 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_name_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 // To be freed.
 static char *flags_as_defines(const char *flags) {
     char *lines = text_copy("");

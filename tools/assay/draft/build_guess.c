@@ -36,7 +36,7 @@ static bool is_defined(const Draft *draft, const Token *name) {
         const char *rest = after_directive(line, "define");
         rest = rest ? rest + strspn(rest, " \t") : "";
         if (strncmp(rest, name->start, (size_t)name->length) == 0 &&
-            !isalnum((unsigned char)rest[name->length]) && rest[name->length] != '_')
+            !is_name_character(rest[name->length]))
             return true;
     }
     return false;

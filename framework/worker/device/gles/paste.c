@@ -3,7 +3,6 @@
 #include "core/base.h"
 #include "core/files.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +29,7 @@ typedef struct {
 // A word, or any one other character.
 static Slice token_at(const char *text) {
     int length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+    while (is_name_character(text[length]))
         length++;
     return (Slice){text, assay_max(length, 1)};
 }

@@ -25,7 +25,7 @@ typedef struct {
 } Reader;
 
 static bool is_in_word(char letter) {
-    return isalnum((unsigned char)letter) || letter == '_' || letter == '#';
+    return is_name_character(letter) || letter == '#';
 }
 
 static const char *skip_blanks(const char *text) {
