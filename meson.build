@@ -89,18 +89,18 @@ add_project_arguments(
 includes = include_directories('.', 'framework', 'framework/include')
 system = [cc.find_library('m'), dependency('threads'), cc.find_library('dl')]
 
-qemu = find_program('qemu-aarch64', 'qemu-aarch64-static', required: false)
 cross_cc = find_program('aarch64-linux-gnu-gcc',
                         required: get_option('neon_emulation').require(architecture == 'x86_64'))
 
 subdir('tools/meson')
 
 # A source belongs to the deepest of these folders that it lies in, and to no other.
-rooms = ['benchmark/network', 'benchmark/runner', 'benchmark/simd', 'benchmark/worker',
-         'framework/core', 'framework/results', 'framework/runner', 'framework/worker',
-         'framework/worker/arch', 'kernels/common', 'kernels/gpu', 'kernels/simd', 'reference',
-         'tests/fuzz', 'tests/unit', 'tools/assay', 'tools/model', 'validation/fixtures',
-         'validation/runner', 'validation/worker', 'benchmark/requests.c', 'validation/requests.c']
+rooms = ['benchmark/counting', 'benchmark/network', 'benchmark/runner', 'benchmark/simd',
+         'benchmark/worker', 'framework/core', 'framework/results', 'framework/runner',
+         'framework/worker', 'framework/worker/arch', 'kernels/common', 'kernels/gpu',
+         'kernels/simd', 'reference', 'tests/fuzz', 'tests/unit', 'tools/assay', 'tools/model',
+         'validation/fixtures', 'validation/runner', 'validation/worker',
+         'benchmark/requests.c', 'validation/requests.c']
 embedded_suffixes = ['.yaml', '.gpu']
 foreach backend : backends
   rooms += 'kernels' / backend['folder']
@@ -149,8 +149,8 @@ embedded = custom_target('embedded', input: embedded_files, output: 'embedded.c'
 operators = static_library('operators', sources['reference'], sources['validation/fixtures'],
                            embedded, include_directories: includes)
 
-worker_libraries = [core, framework_worker, validation_worker, benchmark_worker, operators,
-                    kernel_libraries]
+worker_libraries = [core, framework_worker, validation_worker, benchmark_worker, counting,
+                    operators, kernel_libraries]
 # A sanitizer has hooks of its own.
 thread_hooks = get_option('b_sanitize') == 'none' ? ['tools/thread_hooks.c'] : []
 # A board's glibc may be older than this one, and have these parts in libraries of their own.
@@ -188,9 +188,6 @@ if cross_cc.found()
   custom_target('android-worker', output: 'assay-worker-android',
                 command: [cross_build, 'assay-worker-android', '@OUTPUT@'], depends: cross_worker,
                 build_always_stale: true, build_by_default: get_option('tests').enabled())
-  shared_module('assay-qemu-counter', 'tools/qemu_counter.c', name_prefix: '',
-                include_directories: includes, override_options: 'b_sanitize=none',
-                install: true, install_dir: get_option('bindir'))
 endif
 
 subdir('tools/plugin')

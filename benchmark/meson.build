@@ -8,6 +8,15 @@ endforeach
 benchmark_worker = static_library('benchmark_worker', 'requests.c', sources['benchmark/worker'],
   include_directories: includes)
 
+counting_sources = []
+foreach source : sources['benchmark/counting']
+  counting_sources += fs.name(source).startswith(architecture) ? source : []
+endforeach
+# This runs between any two of a kernel's instructions. So it must leave the vector registers alone,
+# and call nothing that might not.
+counting = static_library('counting', counting_sources, include_directories: includes,
+                          c_args: '-mgeneral-regs-only', override_options: 'b_sanitize=none')
+
 if get_option('worker_only')
   subdir_done()
 endif

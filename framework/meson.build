@@ -4,10 +4,6 @@ config.set_quoted('BUILD_ARCHITECTURE', architecture)
 config.set_quoted('BUILD_COMPILER', cc.get_id() + ' ' + cc.version())
 config.set_quoted('BUILD_OPTIMIZATION', get_option('optimization'))
 config.set_quoted('BUILD_SANITIZER', get_option('b_sanitize'))
-config.set_quoted('QEMU_PROGRAM', qemu.found() ? fs.name(qemu.full_path()) : 'qemu-aarch64')
-# It says "qemu-aarch64 version 7.2.0", and from 9.0 refuses a plug-in of version 1.
-qemu_version = qemu.found() ? run_command(qemu, '--version', check: true).stdout().split()[2] : '9'
-config.set('QEMU_PLUGIN_VERSION', qemu_version.version_compare('>= 9') ? 2 : 1)
 configure_file(output: 'config.h', configuration: config)
 
 core = static_library('core', sources['framework/core'], include_directories: includes)

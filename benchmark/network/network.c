@@ -197,7 +197,8 @@ static void record_footprint(Network *network, Result *result) {
     total->constant_bytes += footprint.constant_bytes;
     total->kept_bytes += footprint.kept_bytes;
     total->scratch_bytes += footprint.scratch_bytes;
-    total->instructions += footprint.instructions;
+    const bool is_counted = total->instructions >= 0 && footprint.instructions >= 0;
+    total->instructions = is_counted ? total->instructions + footprint.instructions : -1;
     total->is_emulated |= footprint.is_emulated;
     result->output_rms = optional_real(footprint.output_rms);
     result->bytes = optional_int((int64_t)footprint.traffic);
@@ -205,6 +206,8 @@ static void record_footprint(Network *network, Result *result) {
     remark_on_algorithm(result, footprint.share_computed);
     if (footprint.instructions >= 0)
         result->instructions = optional_int(footprint.instructions);
+    else if (footprint.is_emulated && backend_named(result->backend)->kind != BACKEND_DEVICE)
+        remark_on_missing_count(result);
 }
 
 static BlobShapes describe_blobs(Blob *const *blobs, int count) {

@@ -24,6 +24,11 @@ void remark_on_threads(Result *result, int used, bool is_emulated) {
                      is_emulated ? "; the count includes them all, with any spinning" : "");
 }
 
+void remark_on_missing_count(Result *result) {
+    texts_add(&result->infos, "emulated, so not timed; and not counted, which takes AArch64 code "
+                              "that neither blocks signals nor jumps out of their handlers");
+}
+
 void remark_on_algorithm(Result *result, double share_computed) {
     if (share_computed < 1)
         result->share_computed = optional_real(share_computed);

@@ -190,6 +190,8 @@ static void record(const TimingGroup *group, TimedKernel *member) {
     }
     if (member->armed.instructions >= 0)
         result->instructions = optional_int(member->armed.instructions);
+    else if (member->armed.is_emulated && !member->armed.on_device)
+        remark_on_missing_count(result);
     else if (member->armed.is_emulated)
         texts_add(&result->infos, "emulated, so not timed");
     else if (!member->is_timed)

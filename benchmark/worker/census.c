@@ -2,6 +2,7 @@
 // One that never sleeps does so only if that kernel started it. A driver's threads never do.
 #include "benchmark/worker/census.h"
 
+#include "benchmark/counting/counting.h"
 #include "core/base.h"
 #include "worker/emulation.h"
 #include "worker/kernel_threads.h"
@@ -17,15 +18,19 @@ enum { LEAST_PART = 16, ENOUGH_INSTRUCTIONS = 2000 };
 // A thread that joins others this soon after it started them has done no work beside them.
 enum { AT_ONCE_NS = 1000 };
 
+// No thread runs for so long without a jump, at which its instructions would be counted.
+enum { ESCAPED_AFTER_NS = 100000 };
+
 typedef struct {
     pid_t id;
-    int64_t work; // when the census began; at its end, since then
+    int64_t time, work; // when the census began; at its end, since then
     bool is_own, may_help;
 } Account;
 
 static Account accounts[MAX_LISTED_THREADS];
 static int account_count;
-static int64_t process_at_start;
+static bool counts_instructions;
+static int64_t process_at_start, new_threads_at_start;
 static atomic_int unjoined, most_unjoined;
 static _Atomic int64_t last_start;
 static atomic_bool joined_at_once;
@@ -44,13 +49,6 @@ void census_note_join(void) {
         joined_at_once = true;
 }
 
-static bool counts_instructions(void) {
-    static int answer = -1;
-    if (answer < 0)
-        answer = emulation_count(CALLING_THREAD) >= 0;
-    return answer;
-}
-
 static int64_t read_clock(clockid_t clock) {
     struct timespec now;
     return clock_gettime(clock, &now) == 0 ? now.tv_sec * INT64_C(1000000000) + now.tv_nsec : -1;
@@ -62,14 +60,26 @@ static clockid_t clock_of(pid_t thread) {
     return (clockid_t)(~(unsigned)thread << ID_SHIFT | THREAD_RUN_TIME);
 }
 
-static int64_t work_of(pid_t thread) {
-    return counts_instructions() ? emulation_count(thread) : read_clock(clock_of(thread));
+static void read_account(Account *account) {
+    account->time = read_clock(clock_of(account->id));
+    account->work = counts_instructions ? counting_read(account->id) : account->time;
 }
 
 // The validator's trials give a kernel more threads than the benchmark does, and those may linger.
 static bool is_own(const Call *call, ThreadOrigin origin) {
     return origin.owner && origin.given <= call->base.threads &&
            (origin.owner == call->kernel || origin.owner == call->kernel->library);
+}
+
+// The caller comes last, so that it need not count itself while the others go back to sleep.
+static void follow_threads(void) {
+    const pid_t caller = gettid();
+    for (const Account *account = accounts; account < accounts + account_count; account++)
+        if (account->may_help && account->id != caller)
+            counting_follow(account->id);
+    await_idle_threads(USUAL_IDLE_WAIT_NS);
+    new_threads_at_start = counting_read_new_threads();
+    counting_follow(caller);
 }
 
 void census_begin(const Call *call) {
@@ -82,26 +92,31 @@ void census_begin(const Call *call) {
         *account = (Account){thread->id, .is_own = is_own(call, thread->origin)};
         account->may_help =
             account->is_own || (thread->origin.owner && !thread_is_running(thread->id));
-        account->work = work_of(thread->id);
     }
+    counts_instructions = emulation_active() && counting_begin();
+    if (counts_instructions)
+        follow_threads();
+    for (int i = 0; i < account_count; i++)
+        read_account(&accounts[i]);
     unjoined = most_unjoined = 0;
     joined_at_once = false;
-    if (counts_instructions())
-        emulation_count(NEW_THREADS);
-    else
-        process_at_start = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    process_at_start = read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 // Returns the work of threads that have no account. By the clocks, that is what is left of the
 // process's time. Its span lies within each account's, so nothing is left if there are none.
 static int64_t settle_accounts(void) {
     int64_t rest = read_clock(CLOCK_PROCESS_CPUTIME_ID) - process_at_start;
+    if (counts_instructions)
+        counting_end();
     for (Account *account = accounts; account < accounts + account_count; account++) {
-        const int64_t now = work_of(account->id);
-        account->work = now > account->work ? now - account->work : 0;
+        const Account before = *account;
+        read_account(account);
+        account->time -= before.time;
+        account->work = account->work > before.work ? account->work - before.work : 0;
         rest -= account->work;
     }
-    return counts_instructions() ? emulation_count(NEW_THREADS) : rest;
+    return counts_instructions ? counting_read_new_threads() - new_threads_at_start : rest;
 }
 
 Census census_end(const Call *call) {
@@ -117,18 +132,22 @@ Census census_end(const Call *call) {
     }
     // Without /proc no thread has an account, and the caller's own work would pass for new.
     if (account_count == 0)
-        return (Census){.threads = 1};
+        return (Census){.threads = 1, .is_complete = true};
     int others = assay_max(most_unjoined, new_work * LEAST_PART > busiest);
     int64_t others_work = new_work > 0 ? new_work : 0;
+    bool is_complete = true;
     for (const Account *account = accounts; account < accounts + account_count; account++) {
         const bool helped =
             account->may_help && (account->work * LEAST_PART > busiest ||
-                                  (counts_instructions() && account->work > ENOUGH_INSTRUCTIONS));
-        others += helped;
+                                  (counts_instructions && account->work > ENOUGH_INSTRUCTIONS));
+        const bool escaped =
+            account->may_help && account->work == 0 && account->time > ESCAPED_AFTER_NS;
+        is_complete &= !escaped;
+        others += helped || escaped;
         others_work += helped || account->is_own ? account->work : 0;
     }
     // A kernel that is given several threads may start as many, and only wait for them itself.
     const bool only_waits =
         call->base.threads > 1 && (joined_at_once || 2 * callers_work * others < others_work);
-    return (Census){others + !only_waits, others_work};
+    return (Census){others + !only_waits, others_work, is_complete};
 }

@@ -4,13 +4,14 @@
 
 #include "worker/call.h"
 
-// Work is in instructions where QEMU counts them, and otherwise in nanoseconds of CPU time.
+// Work is in instructions under an emulator, and otherwise in nanoseconds of CPU time.
 typedef struct {
     int threads;
     int64_t others_work; // of all those threads but the caller
+    bool is_complete;    // false if one of them worked, and its instructions were not counted
 } Census;
 
-// A second call starts the census afresh.
+// On a real CPU, a second call starts the census afresh.
 void census_begin(const Call *call);
 Census census_end(const Call *call);
 

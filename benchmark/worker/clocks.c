@@ -1,11 +1,12 @@
 #include "benchmark/worker/clocks.h"
 
+#include "benchmark/counting/counting.h"
 #include "benchmark/worker/census.h"
 #include "core/base.h"
-#include "worker/emulation.h"
 #include "worker/kernel_threads.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
     if (count == 0)
@@ -35,15 +36,19 @@ void time_calls(const Call *call, int64_t count, Sample *sample) {
 }
 
 int64_t count_instructions(const Call *call, int *threads) {
+    const pid_t caller = gettid();
     await_idle_threads(USUAL_IDLE_WAIT_NS);
     census_begin(call);
-    const int64_t first = emulation_count(CALLING_THREAD);
+    const int64_t first = counting_read(caller);
     call_repeat(call, 0);
-    const int64_t second = emulation_count(CALLING_THREAD);
+    const int64_t second = counting_read(caller);
     call_repeat(call, 1);
-    const int64_t third = emulation_count(CALLING_THREAD);
+    const int64_t third = counting_read(caller);
+    const bool is_still_counted = counting_read(caller) > third;
     const Census census = census_end(call);
     *threads = census.threads;
+    if (!is_still_counted || !census.is_complete)
+        return -1;
     // The first span has the same overhead as the second, but does not run the kernel.
-    return first < 0 ? -1 : third - second - (second - first) + census.others_work;
+    return third - second - (second - first) + census.others_work;
 }

@@ -12,7 +12,7 @@ void time_calls(const Call *call, int64_t count, Sample *sample);
 void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample);
 
 // Runs the call once, under emulation. Returns the instructions of all the `threads` that worked
-// for it, or -1 if nothing counts.
+// for it, or -1 if some could not be counted.
 int64_t count_instructions(const Call *call, int *threads);
 
 #endif

@@ -1,6 +1,5 @@
 #include "worker/emulation.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,16 +18,4 @@ bool emulation_active(void) {
     if (is_active < 0)
         is_active = finds_emulator();
     return is_active;
-}
-
-int64_t emulation_count(pid_t thread) {
-    // On real hardware, a seccomp filter may answer an unknown system call by killing the process.
-    if (!emulation_active())
-        return -1;
-    static int ends[2] = {-1, -1};
-    if (ends[0] < 0 && pipe2(ends, O_NONBLOCK | O_CLOEXEC) != 0)
-        return -1;
-    syscall(COUNTER_SYSTEM_CALL, ends[1], (long)thread);
-    int64_t count;
-    return read(ends[0], &count, sizeof count) == sizeof count ? count : -1;
 }

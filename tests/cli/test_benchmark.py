@@ -75,8 +75,6 @@ def test_an_emulated_kernel_has_an_exact_count_and_no_time(programs):
     plain = kernel(programs, "plain", "NEON", fault='__asm__ volatile("")')
     found = rows(programs.benchmark(CASE, nops, plain, "--filter=^NEON/"))
     assert found["NEON/nops"]["instructions"] - found["NEON/plain"]["instructions"] == 100
-    uncounted = f"--worker=qemu-aarch64 '{BUILD}/assay-worker-android'"
-    assert "time_ns" not in programs.benchmark(CASE, uncounted, "--filter=^NEON/").only()
 
 
 @emulated

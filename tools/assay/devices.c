@@ -18,7 +18,8 @@ static void print_backend(const Entry *kernel) {
         printf("%-8s%s (%s); %s\n", backend, device->name, or_empty(device->kind),
                or_empty(device->driver));
     else if (host->emulated)
-        printf("%-8semulated by QEMU: checked and counted, never timed\n", backend);
+        printf("%-8semulated by QEMU: checked%s, never timed\n", backend,
+               text_equal(host->architecture, "aarch64") ? " and counted" : "");
     else
         printf("%-8s%s, %s cores\n", backend, or_empty(host->facts->cpu),
                or_empty(host->facts->cores));

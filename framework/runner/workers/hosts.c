@@ -84,22 +84,33 @@ static void add_native(const char *command, bool is_baseline) {
         die("%s", fault);
 }
 
+static bool is_installed(const char *program) {
+    char *command = text_format("command -v %s", program);
+    char *output = NULL;
+    const bool is_found = command_run(command, &output);
+    free(output);
+    free(command);
+    return is_found;
+}
+
+// Returns NULL if there is none.
+static const char *qemu_program(void) {
+    static const char *const NAMES[] = {"qemu-aarch64", "qemu-aarch64-static"};
+    static const char *found;
+    for (int i = 0; i < ASSAY_COUNT(NAMES) && !found; i++)
+        found = is_installed(NAMES[i]) ? NAMES[i] : NULL;
+    return found;
+}
+
 // With 0 `vector_bits`, SVE has QEMU's usual length.
 static char *qemu_command(const char *options, int vector_bits, const char *worker) {
     // The cross loader must get its own libc. With the one from an arm64 package, threads hang.
     char *command = text_format("%s -L %s -E LD_LIBRARY_PATH=%s/lib\"${LD_LIBRARY_PATH:+:"
                                 "$LD_LIBRARY_PATH}\"%s",
-                                QEMU_PROGRAM, CROSS_LIBC, CROSS_LIBC, options);
+                                qemu_program(), CROSS_LIBC, CROSS_LIBC, options);
     if (vector_bits > 0)
         text_append(&command, " ", "-cpu \"${QEMU_CPU:-max}\",sve-default-vector-length=%d",
                     vector_bits / 8);
-    char *counter = beside_program("assay-qemu-counter.so");
-    if (settings.is_benchmark && !*options) {
-        // QEMU's option syntax doubles a comma, so the path goes through a descriptor.
-        text_append(&command, " ", "-plugin /proc/self/fd/9 9<");
-        command_add(&command, counter);
-    }
-    free(counter);
     command_add(&command, worker);
     return command;
 }
@@ -107,12 +118,11 @@ static char *qemu_command(const char *options, int vector_bits, const char *work
 // Returns why there is none, to be freed; or NULL.
 static char *add_emulated(const char *native_worker, int vector_bits, bool is_baseline) {
     char *worker = text_format("%s-aarch64", native_worker);
-    char *output = NULL;
     char *absence = NULL;
     if (access(worker, X_OK) != 0)
         absence = text_copy("assay-worker-aarch64 is not built; it needs aarch64-linux-gnu-gcc");
-    else if (!command_run("command -v " QEMU_PROGRAM, &output))
-        absence = text_copy(QEMU_PROGRAM " is not installed");
+    else if (!qemu_program())
+        absence = text_copy("qemu-aarch64 is not installed");
     if (!absence) {
         source_note(worker);
         char *stub = qemu_command(" -g \"$d/stub\"", vector_bits, worker);
@@ -127,7 +137,6 @@ static char *add_emulated(const char *native_worker, int vector_bits, bool is_ba
         free(stub);
         absence = add_host(qemu_command("", vector_bits, worker), debug, is_baseline);
     }
-    free(output);
     free(worker);
     return absence;
 }
@@ -257,11 +266,9 @@ static void add_other_lengths(const Host *emulated, const char *native_worker, i
 }
 
 static void add_oclgrind(const Host *native) {
-    char *output = NULL;
-    if (command_run("command -v oclgrind", &output))
+    if (is_installed("oclgrind"))
         add_second_opinion(native, text_format("oclgrind --data-races %s", native->command))
             ->is_oclgrind = true;
-    free(output);
 }
 
 // Older plug-ins go into a second copy of this run's workers, unless an older worker is named.
