@@ -5,6 +5,7 @@
 #include "core/base.h"
 #include "worker/kernel_threads.h"
 
+#include <alloca.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -35,7 +36,7 @@ void time_calls(const Call *call, int64_t count, Sample *sample) {
     note_stamps(call, stamps, stamp_count, sample);
 }
 
-int64_t count_instructions(const Call *call, int *threads) {
+static __attribute__((noinline)) int64_t count_one_call(const Call *call, int *threads) {
     const pid_t caller = gettid();
     await_idle_threads(USUAL_IDLE_WAIT_NS);
     census_begin(call);
@@ -51,4 +52,14 @@ int64_t count_instructions(const Call *call, int *threads) {
         return -1;
     // The first span has the same overhead as the second, but does not run the kernel.
     return third - second - (second - first) + census.others_work;
+}
+
+// The work of memset() depends on where an array on the stack lies, and that on the size of the
+// environment. So the call always starts at the same place in a page.
+int64_t count_instructions(const Call *call, int *threads) {
+    enum { PAGE_BYTES = 4096 };
+    char *padding = alloca((uintptr_t)__builtin_frame_address(0) % PAGE_BYTES + 1);
+    const int64_t count = count_one_call(call, threads);
+    __asm__ volatile("" : : "r"(padding));
+    return count;
 }

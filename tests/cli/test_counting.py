@@ -67,3 +67,10 @@ def test_qemu_is_found_as_the_run_starts_and_needs_no_plug_in(programs):
     assert "checked and counted" in programs.assay("devices", env=env).out
     by_hand = f"--worker={qemu} '{BUILD}/assay-worker-android'"
     assert programs.benchmark(*flags, by_hand).only()["instructions"] > 0
+
+
+def test_a_count_does_not_depend_on_the_environment(programs):
+    need("NEON")
+    flags = ("--case=Histogram@Shape=2x1:Bins=200", "--filter=^NEON/")
+    outcomes = [programs.benchmark(*flags, env={"PADDING": "x" * size}) for size in (0, 16, 150)]
+    assert len({outcome.only()["instructions"] for outcome in outcomes}) == 1
