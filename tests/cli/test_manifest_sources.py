@@ -108,6 +108,71 @@ def test_nasm_with_its_includes_and_defines(programs):
     assert_refused(check(programs, manifest(keys, backend="NEON"), FLOOR_CASE), "k.yaml:4", "NASM")
 
 
+class CountedNasm:
+    """Validates a NASM kernel, with a NASM that logs each source that it assembles."""
+
+    def __init__(self, programs, source):
+        self.programs = programs
+        self.log = programs.write("log", "")
+        programs.cache = programs.folder / "cache"
+        programs.write("x86/k.asm", source)
+        programs.write("version", "1\n")
+        script = '[ "$1" = -v ] && exec cat version\necho >>log\nexec nasm "$@"\n'
+        self.env = {"NASM": f"sh {programs.write('nasm.sh', script)}"}
+
+    def check(self, assembles, env=None, **changes):
+        self.log.write_text("")
+        keys = {**FLOOR, "source": "x86/k.asm", "include": "[one, two]", "defines": "{STEP: 1}"}
+        text = manifest(keys, **changes)
+        outcome = check(self.programs, text, FLOOR_CASE, env={**self.env, **(env or {})})
+        assert bool(self.log.read_text()) == assembles
+        return outcome
+
+
+@on_x86
+def test_nasm_runs_again_only_when_something_has_changed(programs):
+    table = 'section .rodata\nINCBIN "table.bin" ; %include NOTHING\n'
+    nasm = CountedNasm(programs, FLOOR_NASM + table)
+    programs.write("two/mode.inc", "%include 'inner.inc'\n")
+    programs.write("two/inner.inc", "%define MODE 9\n")
+    programs.write("two/table.bin", "1")
+    fresh, reused = nasm.check(True), nasm.check(False)
+    assert_passes(reused)
+    assert fresh.only()["fingerprint"] == reused.only()["fingerprint"]
+    for name in ("version", "two/table.bin"):
+        programs.write(name, "2")
+        assert_passes(nasm.check(True))
+    for path in programs.cache.glob("*.cached.o"):
+        path.write_bytes(path.read_bytes()[:100])
+    assert_passes(nasm.check(True))
+    assert_fails(nasm.check(True, defines="{STEP: 2}"))
+    # Each of these is found before the last, and turns the verdict round.
+    for name, mode in (("two/inner.inc", 11), ("one/inner.inc", 9), ("inner.inc", 11)):
+        programs.write(name, f"%define MODE {mode}\n")
+        (assert_passes if mode == 9 else assert_fails)(nasm.check(True))
+    assert_fails(nasm.check(False))
+
+
+@on_x86
+def test_nasm_is_not_spared_a_file_that_a_flag_includes(programs):
+    nasm = CountedNasm(programs, FLOOR_NASM.replace('%include "mode.inc"', ""))
+    source = "[{file: x86/k.asm, flags: -P mode.inc}]"
+    programs.write("two/mode.inc", "%define MODE 9\n")
+    assert_passes(nasm.check(True, source=source))
+    assert_passes(nasm.check(False, source=source))
+    programs.write("two/mode.inc", "%define MODE 11\n")
+    assert_fails(nasm.check(True, source=source))
+
+
+@on_x86
+@pytest.mark.parametrize("start", ['%define FILE "mode.inc"\n%include FILE', "%define MODE %!MODE"])
+def test_nasm_always_runs_if_its_inputs_cannot_be_told(programs, start):
+    nasm = CountedNasm(programs, FLOOR_NASM.replace('%include "mode.inc"', start))
+    for mode, assert_verdict in (("9", assert_passes), ("11", assert_fails)):
+        programs.write("two/mode.inc", f"%define MODE {mode}\n")
+        assert_verdict(nasm.check(True, env={"MODE": mode}))
+
+
 def test_hidden_symbols_in_objects_and_archives_need_no_header(programs):
     programs.write("k.c", "float one(float);\n" + FLOOR_C.replace("floorf", "one"))
     programs.write("one.c", "#include <math.h>\nfloat one(float x) { return floorf(x); }\n")

@@ -1,10 +1,11 @@
 // Compiles one source into an object in the user's cache. An object is reused by a key that holds
-// its preprocessed text.
+// its preprocessed text, or for NASM the files that it reads.
 #include "runner/manifest/compilation.h"
 
 #include "core/files.h"
 #include "core/fingerprint.h"
 #include "runner/files/output_file.h"
+#include "runner/manifest/nasm_inputs.h"
 #include "runner/workers/libraries.h"
 #include "runner/workers/process.h"
 
@@ -104,10 +105,10 @@ static void note_file(const Compilation *work, const char *path) {
 }
 
 // Each file that was read has a line of its own, which ends in a colon and is escaped as for make.
-Texts note_files_read(const Compilation *work, const char *rules) {
+static Texts take_names_read(const char *rules) {
     char *lines = read_file(rules, MAX_COMPILED_BYTES, NULL);
     unlink(rules);
-    Texts paths = {0};
+    Texts names = {0};
     for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
         if (!text_ends_with(line, ":"))
             continue;
@@ -117,15 +118,26 @@ Texts note_files_read(const Compilation *work, const char *rules) {
             *end++ = *at;
         }
         *end = '\0';
-        char *path = toolchain_full_path(work, text_trim(line));
+        LIST_ADD(names, text_copy(text_trim(line)));
+    }
+    free(lines);
+    return names;
+}
+
+Texts note_files_read(const Compilation *work, const char *rules) {
+    Texts names = take_names_read(rules);
+    Texts paths = {0};
+    for (int i = 0; i < names.count; i++) {
+        char *name = names.items[i];
+        char *path = toolchain_full_path(work, name);
         if (!path)
             continue;
         note_file(work, path);
-        if (text_ends_with(line, ".so") && !is_system_file(path))
-            library_claim(work->manifest->host, basename(line), path);
+        if (text_ends_with(name, ".so") && !is_system_file(path))
+            library_claim(work->manifest->host, basename(name), path);
         LIST_ADD(paths, path);
     }
-    free(lines);
+    texts_free(&names);
     return paths;
 }
 
@@ -146,26 +158,81 @@ static char *compiler_command(const Compilation *work, const Source *source, con
     return command;
 }
 
-// NASM's preprocessor cannot run alone on every source, so these are assembled in every run.
+// A file beside the object holds its fingerprint, so a damaged one is never used.
+static bool is_intact(const char *object, const char *seal) {
+    char *sealed = read_first_line(seal);
+    char *found = fingerprint_text(fingerprint_file(object));
+    const bool is_same = text_equal(sealed, found);
+    free(found);
+    free(sealed);
+    return is_same;
+}
+
+// Moves the draft into the cache, as the object of that key.
+static void keep_sealed(const Compilation *work, uint64_t key, const char *seal) {
+    char *fingerprint = fingerprint_text(fingerprint_file(work->draft));
+    free(cache_keep(work->draft, key, CACHED ".o"));
+    write_text(seal, fingerprint);
+    free(fingerprint);
+}
+
+// Assembles into the draft. Returns whether NASM is known to have read the inputs and no others.
+static bool run_nasm(const Compilation *work, const Source *source, const char *command,
+                     const NasmInputs *inputs) {
+    char *rules = text_format("%s.d", work->draft);
+    char *files = NULL;
+    const char *const words[] = {"-MP", "-MD", rules, "-o", work->draft, source->path};
+    for (int i = 0; i < ASSAY_COUNT(words); i++)
+        command_add(&files, words[i]);
+    toolchain_warn(work, toolchain_run(work, "%s %s", command, files));
+    // A file may have been saved while NASM ran.
+    NasmInputs after = nasm_inputs_find(work, command, source->path);
+    bool is_known = inputs->is_complete && after.fingerprint == inputs->fingerprint;
+    Texts names = take_names_read(rules);
+    for (int i = 0; i < names.count; i++) {
+        char *path = toolchain_full_path(work, names.items[i]);
+        if (path && !nasm_inputs_have(inputs, path)) {
+            note_file(work, path);
+            is_known = false;
+        }
+        free(path);
+    }
+    texts_free(&names);
+    texts_free(&after.paths);
+    free(files);
+    free(rules);
+    return is_known;
+}
+
+// Returns the path of the object, to be freed.
 static char *assemble_with_nasm(const Compilation *work, const Source *source) {
     const char *chosen = getenv("NASM");
-    char *command = text_format("%s %s %s", chosen && *chosen ? chosen : "nasm", work->nasm_flags,
-                                or_empty(source->own_flags));
+    const char *nasm = chosen && *chosen ? chosen : "nasm";
+    char *command = text_format("%s %s %s -I", nasm, work->nasm_flags, or_empty(source->own_flags));
     char *folder = text_copy(source->path);
-    char *rules = text_format("%s.d", work->draft);
-    const char *const words[] = {"-I", dirname(folder), "-MP",       "-MD", rules,
-                                 "-o", work->draft,     source->path};
-    for (int i = 0; i < ASSAY_COUNT(words); i++)
-        command_add(&command, words[i]);
-    toolchain_warn(work, toolchain_run(work, "%s", command));
-    Texts files = note_files_read(work, rules);
-    texts_free(&files);
-    free(rules);
+    command_add(&command, dirname(folder));
+    NasmInputs inputs = nasm_inputs_find(work, command, source->path);
+    for (int i = 0; i < inputs.paths.count; i++)
+        note_file(work, inputs.paths.items[i]);
+    char *version = toolchain_run(work, "%s -v", nasm);
+    const uint64_t key =
+        hash_text(hash_text(inputs.fingerprint, or_empty(version)), work->manifest->folder);
+    char *object = cached(key, CACHED ".o");
+    char *seal = cached(key, ".seal");
+    if (!inputs.is_complete || !is_intact(object, seal)) {
+        if (run_nasm(work, source, command, &inputs) && !work->manifest->compile_error) {
+            keep_sealed(work, key, seal);
+        } else if (!work->manifest->compile_error) {
+            free(object);
+            object = cache_keep(work->draft, fingerprint_file(work->draft), CACHED ".o");
+        }
+    }
+    texts_free(&inputs.paths);
+    free(seal);
+    free(version);
     free(folder);
     free(command);
-    return work->manifest->compile_error
-               ? text_copy("")
-               : cache_keep(work->draft, fingerprint_file(work->draft), CACHED ".o");
+    return object;
 }
 
 void source_expand(const Compilation *work, Source *source) {
@@ -210,26 +277,12 @@ static bool note_assembler_files(const Compilation *work, const char *text) {
     return has_any;
 }
 
-// A file beside the object holds its fingerprint, so a damaged one is never used.
-static bool is_intact(const char *object, const char *seal) {
-    char *sealed = read_first_line(seal);
-    char *found = fingerprint_text(fingerprint_file(object));
-    const bool is_same = text_equal(sealed, found);
-    free(found);
-    free(sealed);
-    return is_same;
-}
-
 static void compile(const Compilation *work, const Source *source, uint64_t key, const char *seal) {
     char *command = compiler_command(work, source, work->draft);
     toolchain_warn(work, toolchain_run(work, "%s -c", command));
     free(command);
-    if (work->manifest->compile_error)
-        return;
-    char *fingerprint = fingerprint_text(fingerprint_file(work->draft));
-    free(cache_keep(work->draft, key, CACHED ".o"));
-    write_text(seal, fingerprint);
-    free(fingerprint);
+    if (!work->manifest->compile_error)
+        keep_sealed(work, key, seal);
 }
 
 char *source_object(const Compilation *work, const Source *source) {
