@@ -180,6 +180,63 @@ def test_without_a_fitting_operator_it_outlines_one(programs):
     assert "new_operator: Mine\n" in draft(programs, "k.c", "--new-operator=Mine").out
 
 
+def doubts(programs, source, *flags):
+    """The draft, and what it lists under its key TODO."""
+    programs.write("k.c", source)
+    text, _, listed = draft(programs, "k.c", *flags).out.partition("\nTODO:")
+    return text, listed
+
+
+def test_a_store_through_a_star_makes_an_output(programs):
+    source = """void inner(int n, float *s, int spare, float *x, float *y) {
+        UNUSED(spare);
+        float sum = 0;
+        for (int i = 0; i < n; i++)
+            sum += x[i] * y[i];
+        *s = sum;
+    }"""
+    text, listed = doubts(programs, source)
+    tensors = "  x: {type: F32, shape: [N]}\n  y: {type: F32, shape: [N]}\n"
+    assert tensors + "outputs:\n  s: {type: F32, shape: [1]}\nreference" in text
+    assert listed == ""
+
+
+def test_pointers_that_are_only_handed_on_are_in_doubt(programs):
+    text, listed = doubts(programs, "void outer(int shift, float *s, float *y) { f(shift, s, y); }")
+    assert "outputs:\n  other_y: {type: TODO" in text
+    for doubt in ("s is an input", "y is an input", "Shift is the tensors' size"):
+        assert f"check that {doubt}" in listed
+
+
+def test_the_sizes_of_a_window_are_not_those_of_a_tensor(programs):
+    more = "int count, int window_size_x, int window_size_y) { f(window_size_x, window_size_y);"
+    text, listed = doubts(programs, FLOOR_C.replace("int count) {", more), "--operator=Floor")
+    values = [line.split()[1] for line in text.splitlines() if line.startswith("  - ")]
+    assert values == ["dst", "src", "src.count", "TODO", "TODO"]
+    assert listed == ""
+
+
+@pytest.mark.parametrize(
+    ("operator", "source", "doubt"),
+    [
+        ("GEMM", ROW_MAJOR.replace("B", "w").replace("ldb", "ldw"), "w is b: only its place"),
+        ("GEMM", ROW_MAJOR.replace("ldc", "cm_stride"), "cm_stride is dst.stride: only its place"),
+        ("Floor", FLOOR_C.replace("count", "block_size"), "block_size is src.count: the word"),
+        ("Floor", FLOOR_C.replace("int count", "int count, int n"), "n is src.count: count has"),
+        ("Floor", FLOOR_C.replace("int count", "int count, float max"), "max is inf: its name"),
+    ],
+    ids=range(5),
+)
+def test_a_weak_guess_stops_the_manifest_until_it_is_confirmed(programs, operator, source, doubt):
+    text, listed = doubts(programs, source, f"--operator={operator}")
+    assert f"check that {doubt}" in listed
+    assert ": a weak guess" in text
+    programs.write("k.yaml", f"{text}\nTODO:{listed}")
+    assert_refused(validate(programs), "the manifest is not finished")
+    programs.write("k.yaml", text)
+    assert_passes(validate(programs, cases="Small"))
+
+
 def test_paths_are_quoted_and_lead_from_the_manifest(programs):
     source = 'lib: #1/src/é, [x] "y".c'
     programs.write(source, '#include "api/floor.h"\n' + FLOOR_C)

@@ -1,5 +1,7 @@
 #include "tools/assay/draft/body.h"
 
+#include "runner/files/yaml_tree.h"
+
 enum { NEARBY = 7 };
 
 bool body_mentions(const Signature *signature, const char *names) {
@@ -9,21 +11,80 @@ bool body_mentions(const Signature *signature, const char *names) {
     return false;
 }
 
+static const char *words_at(const Token *token) {
+    return words_of(keep_forever(token_text(token)));
+}
+
+static bool is_use(const Token *token, const Argument *argument) {
+    if (!token_is(token, argument->name) || token_is_member(token))
+        return false;
+    if (token_is(token - 1, ")"))
+        return !token_is(token - 2, "void");
+    return !token_is(token - 1, "(") || !words_have_any(words_at(token - 2), "unused");
+}
+
+// The first use at or after the token, or NULL.
+static const Token *next_use(const Signature *signature, const Argument *argument,
+                             const Token *token) {
+    while (token < signature->end && !is_use(token, argument))
+        token++;
+    return token < signature->end ? token : NULL;
+}
+
 bool body_ignores(const Signature *signature, const Argument *argument) {
-    return signature->body < signature->end && !body_mentions(signature, argument->name);
+    return signature->body < signature->end && !next_use(signature, argument, signature->body);
+}
+
+// The token after `pointer[...]`, `*pointer`, `*pointer++` or `*(pointer + ...)`; or NULL.
+static const Token *after_element(const Signature *signature, const Token *pointer) {
+    const Token *index = token_is(pointer + 1, ".") ? pointer + 3 : pointer + 1;
+    if (index >= signature->end)
+        return NULL;
+    if (token_is(index, "["))
+        return after_brackets(index);
+    if (token_is(pointer - 1, "(") && token_is(pointer - 2, "*"))
+        return after_brackets(pointer - 1);
+    if (!token_is(pointer - 1, "*"))
+        return NULL;
+    return token_is(index, "+") && token_is(index + 1, "+") ? index + 2 : index;
 }
 
 static bool stores_with(const Signature *signature, const Argument *pointer, bool with_operator) {
-    for (const Token *token = signature->body; token < signature->end; token++) {
-        const Token *index = token_is(token + 1, ".") ? token + 3 : token + 1;
-        if (!token_is(token, pointer->name) || index >= signature->end || !token_is(index, "["))
-            continue;
-        const Token *next = after_brackets(index);
-        if (next + 2 < signature->end && (!with_operator || token_is_any(next++, "+ - *")) &&
-            token_is(next, "=") && !token_is(next + 1, "="))
+    for (const Token *use = signature->body; (use = next_use(signature, pointer, use)); use++) {
+        const Token *next = after_element(signature, use);
+        if (next && next + 2 < signature->end &&
+            (!with_operator || token_is_any(next++, "+ - *")) && token_is(next, "=") &&
+            !token_is(next + 1, "="))
             return true;
     }
     return false;
+}
+
+bool body_calls_store(const Signature *signature, const Argument *pointer) {
+    for (const Token *use = signature->body; (use = next_use(signature, pointer, use)); use++) {
+        const Token *open = token_is(use - 1, "&") ? use - 2 : use - 1;
+        if (token_is(open, "(") &&
+            words_have_any(words_at(open - 1), "store storeu vst memcpy memset"))
+            return true;
+    }
+    return false;
+}
+
+bool body_only_indexes(const Signature *signature, const Argument *pointer) {
+    for (const Token *use = signature->body; (use = next_use(signature, pointer, use)); use++)
+        if (!after_element(signature, use) || token_is(use - 1, "&"))
+            return false;
+    return signature->body < signature->end;
+}
+
+bool body_uses_one_element(const Signature *signature, const Argument *pointer) {
+    for (const Token *use = signature->body; (use = next_use(signature, pointer, use)); use++) {
+        const Token *next = after_element(signature, use);
+        if (next != use + 1 &&
+            !(next == use + 4 && token_is(use + 1, "[") && token_is(use + 2, "0")))
+            return false;
+    }
+    return body_only_indexes(signature, pointer);
 }
 
 bool body_assigns(const Signature *signature, const Argument *pointer) {

@@ -7,11 +7,21 @@
 // `names` are parted by spaces.
 bool body_mentions(const Signature *signature, const char *names);
 
+// `(void)name` and `UNUSED(name)` are no uses.
 bool body_ignores(const Signature *signature, const Argument *argument);
 
-// Whether it has `pointer[...] = `, and whether it has `pointer[...] += ` or the like.
+// Whether it has `pointer[...] = ` or `*pointer = `, and whether it has `+=` or the like there.
 bool body_assigns(const Signature *signature, const Argument *pointer);
 bool body_updates(const Signature *signature, const Argument *pointer);
+
+// Whether the pointer is the first argument of a function that is named as a store.
+bool body_calls_store(const Signature *signature, const Argument *pointer);
+
+// Whether it only takes elements of the pointer, and so hands that to nothing that might write.
+bool body_only_indexes(const Signature *signature, const Argument *pointer);
+
+// Whether it uses the pointer only as `*pointer` or `pointer[0]`.
+bool body_uses_one_element(const Signature *signature, const Argument *pointer);
 
 // Whether the name is a factor in an index of the pointer.
 bool body_steps_by(const Signature *signature, const Argument *pointer, const char *name);

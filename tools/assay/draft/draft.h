@@ -1,4 +1,5 @@
-// A first manifest for a source: guesses where there are grounds for them, and TODO elsewhere.
+// A first manifest for a source: guesses where there are grounds for them, and TODO elsewhere. A
+// guess on weak grounds gets a TODO too, which asks for it to be checked.
 #ifndef ASSAY_TOOLS_DRAFT_DRAFT_H
 #define ASSAY_TOOLS_DRAFT_DRAFT_H
 
@@ -63,6 +64,9 @@ bool draft_has_trait(const Draft *draft, int tensor, TensorTrait trait);
 // From what is declared, what the body does, and the name.
 Access guess_access(const Signature *signature, const Argument *argument);
 
+// Whether that guess rests on the pointer itself, and not on what the others are.
+bool is_access_sure(const Signature *signature, const Argument *argument);
+
 // Returns whether every pointer has a tensor, and every tensor that must have one has a pointer.
 bool guess_tensors(Draft *draft);
 
@@ -77,6 +81,9 @@ const char *tensor_argument(const Argument *argument, const char *name);
 // The pointer whose stride or offset a number is named as, and which of the two; or NULL.
 const Argument *guess_layout_owner(const Signature *signature, const Argument *number,
                                    const char **part);
+
+// Why that owner is in doubt, or NULL.
+const char *layout_doubt(const Signature *signature, const Argument *number);
 
 // For a number that has such an owner: "src.stride", times the element's size if it counts bytes.
 const char *layout_argument(const Signature *signature, const Argument *number, const char *tensor,

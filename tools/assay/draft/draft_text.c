@@ -65,9 +65,11 @@ static void write_list(FILE *file, const char *key, Texts items, bool may_be_bar
 
 static void write_argument(FILE *file, const char *lead, const Argument *argument) {
     const char *value = argument->value ? argument->value : UNFINISHED;
+    const char *comment = argument->declaration;
+    if (argument->value && argument->doubt)
+        comment = lasting("%s: a weak guess", comment);
     write_line(file, lasting("  %s %s", lead, *value == '[' ? value : yaml_scalar(value)),
-               argument->advice ? lasting("%s: %s", argument->declaration, argument->advice)
-                                : argument->declaration);
+               argument->advice ? lasting("%s: %s", comment, argument->advice) : comment);
 }
 
 static void write_call(FILE *file, const Draft *draft) {
@@ -116,9 +118,13 @@ static void write_doubts(FILE *file, const Draft *draft, bool is_c) {
     for (int i = 0; i < draft->doubts.count; i++, heading = "")
         fprintf(file, "%s  - %s\n", heading, yaml_scalar(draft->doubts.items[i]));
     for (const Argument *each = signature->arguments; each < arguments_end(signature); each++) {
-        if (each->value || !is_c)
+        if (each->value ? !each->doubt : !is_c)
             continue;
-        fprintf(file, "%s  - \"run lacks %s\"\n", heading, escaped(each->declaration));
+        const char *doubt = each->value ? lasting("check that %s is %s: %s",
+                                                  *each->name ? each->name : each->declaration,
+                                                  each->value, each->doubt)
+                                        : lasting("run lacks %s", each->declaration);
+        fprintf(file, "%s  - \"%s\"\n", heading, escaped(doubt));
         heading = "";
     }
 }

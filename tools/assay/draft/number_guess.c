@@ -21,6 +21,10 @@ static const char *const DIMENSION_WORDS[RANK + 1] = {
     "n count len length size num elements nelements numel total batch",
 };
 
+// These say nothing of what a size is the size of.
+static const char PLAIN_WORDS[] = "u i m x y of in out src dst source dest input output image img "
+                                  "mat matrix vec vector array data buf buffer pixels bytes";
+
 // What else the usual parameters are called.
 static const char *const SYNONYMS[][2] = {{"A", "alpha slope"}, {"B", "beta"}, {"Epsilon", "eps"}};
 
@@ -87,6 +91,12 @@ const Argument *guess_layout_owner(const Signature *signature, const Argument *n
         (!is_bare || text_equal(*part, "offset")))
         owner = number - 1;
     return owner;
+}
+
+const char *layout_doubt(const Signature *signature, const Argument *number) {
+    return pointer_named_by(signature, number) || pointer_of_role(signature, number)
+               ? NULL
+               : "only its place after that pointer suggests it";
 }
 
 static const char *in_bytes_if(bool counts_bytes, const char *expression, AssayType type) {
@@ -174,13 +184,15 @@ static const char *pass_param(Draft *draft, const Argument *number, bool is_exac
     return NULL;
 }
 
-static const char *pass_layout(const Draft *draft, const Argument *number) {
+static const char *pass_layout(const Draft *draft, Argument *number) {
     const char *part;
     const Argument *owner = guess_layout_owner(&draft->signature, number, &part);
     const AssayOperator *op = &draft->op->op;
-    if (owner && owner->tensor != NO_TENSOR)
+    if (owner && owner->tensor != NO_TENSOR) {
+        number->doubt = layout_doubt(&draft->signature, number);
         return layout_argument(&draft->signature, number, op->tensors[owner->tensor].name,
                                type_of(draft, owner->tensor));
+    }
     // Each stride that is passed differs from the others, so one for all must be the dense one.
     if (!owner && text_equal(part, "stride") && count_words(number->words) == 1)
         return in_bytes_if(body_counts_bytes(&draft->signature, number),
@@ -197,13 +209,36 @@ static bool has_other_dimension(const Signature *signature, const Argument *numb
     return false;
 }
 
-static const char *pass_dimension(Draft *draft, const Argument *number) {
+// As "window" in window_size, which may well be the size of no tensor. It lasts; or NULL.
+static const char *find_foreign_word(const Argument *number, const Argument *owner) {
+    char word[WORD_SIZE];
+    for (const char *rest = number->words; next_word(&rest, word);)
+        if (find_word(PLAIN_WORDS, word) < 0 && dimension_named(&(Argument){.words = word}) < 0 &&
+            !(owner && find_word(owner->words, word) >= 0))
+            return lasting("%s", word);
+    return NULL;
+}
+
+static bool has_rival(const Signature *signature, const Argument *number) {
+    for (const Argument *each = signature->arguments; each < arguments_end(signature); each++)
+        if (each != number && each->takes == TAKES_WHOLE && !layout_part(each) &&
+            dimension_named(each) == dimension_named(number))
+            return true;
+    return false;
+}
+
+static const char *pass_dimension(Draft *draft, Argument *number) {
     const Signature *signature = &draft->signature;
     int dimension = dimension_named(number);
     if (dimension < 0 || number->takes != TAKES_WHOLE || layout_part(number))
         return NULL;
     const Argument *owner = pointer_named_by(signature, number);
     owner = owner ? owner : pointer_of_role(signature, number);
+    const char *foreign = find_foreign_word(number, owner);
+    if (foreign && has_rival(signature, number))
+        return NULL;
+    if (foreign)
+        number->doubt = lasting("the word '%s' in its name may mean another size", foreign);
     const int tensor = owner && owner->tensor != NO_TENSOR ? owner->tensor : draft->main_tensor;
     if (number->lanes == 2 && dimension == RANK)
         return lasting("[%s, %s]", pass_size(draft, tensor, 0), pass_size(draft, tensor, 1));
@@ -233,8 +268,10 @@ static void guess_number(Draft *draft, Argument *number) {
     value = value ? value : pass_dimension(draft, number);
     if (!value && number->lanes == 1)
         value = pass_param(draft, number, false, &is_real);
-    if (!value && (value = pass_limit(number)))
+    if (!value && (value = pass_limit(number))) {
+        number->doubt = "its name suggests a clamp, which this leaves open";
         is_real = true;
+    }
     if (value)
         number->value =
             number->lanes > 1 ? value : number_argument(&draft->signature, number, value, is_real);
@@ -273,11 +310,22 @@ static void swap_if_column_major(Draft *draft) {
     }
 }
 
+static void doubt_repeats(Signature *signature) {
+    for (Argument *each = signature->arguments; each < arguments_end(signature); each++)
+        for (const Argument *other = signature->arguments; other < arguments_end(signature);
+             other++)
+            // One stride for all tensors is a width too.
+            if (other != each && each->value && text_equal(each->value, other->value) &&
+                !each->doubt && !layout_part(each) == !layout_part(other))
+                each->doubt = lasting("%s has the same guess", other->name);
+}
+
 void guess_numbers(Draft *draft) {
     Signature *signature = &draft->signature;
     for (Argument *each = signature->arguments; each < arguments_end(signature); each++)
         if (each->takes == TAKES_WHOLE || each->takes == TAKES_REAL)
             guess_number(draft, each);
+    doubt_repeats(signature);
     swap_if_column_major(draft);
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     int tensor;
     const char *value;  // NULL if there is no guess
     const char *advice; // on how to fill that in; or NULL
+    const char *doubt;  // why the grounds for the guess are weak; or NULL
 } Argument;
 
 typedef struct {

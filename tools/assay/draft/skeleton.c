@@ -80,8 +80,8 @@ static void write_parameters(FILE *file, Signature *signature, const Outline *ou
 }
 
 // Returns how many there are.
-static int write_tensors(FILE *file, Signature *signature, const Outline *outline,
-                         bool of_outputs) {
+static int write_tensors(FILE *file, Draft *draft, const Outline *outline, bool of_outputs) {
+    Signature *signature = &draft->signature;
     int count = 0;
     fputs(of_outputs ? "outputs:\n" : "inputs: # sizes run from the fastest to the slowest\n",
           file);
@@ -91,7 +91,11 @@ static int write_tensors(FILE *file, Signature *signature, const Outline *outlin
             continue;
         fprintf(file, "  %s: {type: %s, shape: [%s]}\n", yaml_scalar(each->name),
                 type_of(each) == NO_TYPE ? UNFINISHED : assay_types[each->type].name,
-                shape_text(outline));
+                body_uses_one_element(signature, each) ? "1" : shape_text(outline));
+        if (!is_access_sure(signature, each))
+            texts_add_format(&draft->doubts,
+                             "check that %s is an %s: nothing shows whether it is written",
+                             each->name, of_outputs ? "output" : "input");
         each->value = tensor_argument(each, each->name);
         count++;
     }
@@ -106,6 +110,7 @@ static void pass_layouts(Signature *signature) {
             continue;
         const char *fact = layout_argument(signature, each, owner->name, (AssayType)owner->type);
         each->value = number_argument(signature, each, fact, false);
+        each->doubt = layout_doubt(signature, each);
     }
 }
 
@@ -125,14 +130,30 @@ static void write_reference(FILE *file, const Signature *signature, const Outlin
     free(list);
 }
 
+// For a tensor that no pointer is known to stand for.
+static void write_placeholder(FILE *file, const Signature *signature, const char *name) {
+    for (int i = 0; i < signature->count; i++)
+        if (is_same_name(signature->arguments[i].name, name))
+            name = lasting("other_%s", name);
+    fprintf(file, "  %s: {type: " UNFINISHED ", shape: [" UNFINISHED "]}\n", name);
+}
+
+static void doubt_sole_size(Draft *draft, const Outline *outline) {
+    if (outline->rank == 1 && !outline->is_made_up &&
+        dimension_named(&(Argument){.words = words_of(outline->sizes[0])}) < 0)
+        texts_add_format(&draft->doubts,
+                         "check that %s is the tensors' size: its name does not say so",
+                         outline->sizes[0]);
+}
+
 void write_skeleton(FILE *file, Draft *draft) {
     Signature *signature = &draft->signature;
     const Outline outline = outline_sizes(signature);
     fprintf(file, "new_operator: %s\n", yaml_scalar(draft->op_name));
     write_parameters(file, signature, &outline);
-    if (write_tensors(file, signature, &outline, false) == 0)
-        fputs("  x: {type: " UNFINISHED ", shape: [" UNFINISHED "]}\n", file);
-    const int outputs = write_tensors(file, signature, &outline, true);
+    if (write_tensors(file, draft, &outline, false) == 0)
+        write_placeholder(file, signature, "x");
+    const int outputs = write_tensors(file, draft, &outline, true);
     const bool has_result = outputs == 0 && signature->result_type != NO_TYPE;
     if (has_result)
         fprintf(
@@ -140,9 +161,10 @@ void write_skeleton(FILE *file, Draft *draft) {
             assay_types[signature->result_type == ASSAY_F64 ? ASSAY_F32 : signature->result_type]
                 .name);
     else if (outputs == 0)
-        fputs("  y: {type: " UNFINISHED ", shape: [" UNFINISHED "]}\n", file);
+        write_placeholder(file, signature, "y");
     write_reference(file, signature, &outline, has_result);
     fputs("---\n", file);
+    doubt_sole_size(draft, &outline);
     pass_layouts(signature);
     guess_leftovers(draft);
     draft->result = has_result ? RESULT : NULL;

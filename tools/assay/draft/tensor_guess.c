@@ -23,12 +23,36 @@ static bool takes_tensor(const Argument *argument) {
     return argument->takes == TAKES_POINTER || argument->takes == TAKES_IMAGE;
 }
 
+static bool seems_written(const Signature *signature, const Argument *argument) {
+    return body_assigns(signature, argument) || body_updates(signature, argument) ||
+           body_calls_store(signature, argument) || words_have_any(argument->words, OUTPUT_WORDS);
+}
+
+static int count_pointers(const Signature *signature, Access declared) {
+    int count = 0;
+    for (const Argument *each = signature->arguments; each < arguments_end(signature); each++)
+        count += takes_tensor(each) && each->access == declared;
+    return count;
+}
+
+bool is_access_sure(const Signature *signature, const Argument *argument) {
+    // Some pointer must be the output.
+    const bool is_only_writable = count_pointers(signature, ACCESS_READ) > 0 &&
+                                  count_pointers(signature, ACCESS_UNKNOWN) == 1 &&
+                                  count_pointers(signature, ACCESS_WRITE) == 0 &&
+                                  signature->result_type == NO_TYPE;
+    return argument->access != ACCESS_UNKNOWN || seems_written(signature, argument) ||
+           body_only_indexes(signature, argument) || is_only_writable ||
+           words_have_any(argument->words, "src source in input");
+}
+
 Access guess_access(const Signature *signature, const Argument *argument) {
     if (argument->access != ACCESS_UNKNOWN)
         return argument->access;
-    if (body_assigns(signature, argument) || body_updates(signature, argument) ||
-        words_have_any(argument->words, OUTPUT_WORDS))
+    if (seems_written(signature, argument))
         return ACCESS_WRITE;
+    if (body_only_indexes(signature, argument) && !body_ignores(signature, argument))
+        return ACCESS_READ;
     // Where some pointers are const, those that are not are there to be written.
     for (int i = 0; i < signature->count; i++)
         if (takes_tensor(&signature->arguments[i]) &&
@@ -85,14 +109,37 @@ static bool suits(const Draft *draft, const Argument *argument, int tensor, Grou
     return access != ACCESS_UNKNOWN || grounds == BY_ORDER_ALONE;
 }
 
+// A pointer's place is good grounds only if it leaves no choice. NULL if it does not.
+static const char *doubt_of_order(const Draft *draft, const Argument *argument, int tensor) {
+    const Signature *signature = &draft->signature;
+    const AssayOperator *op = &draft->op->op;
+    if (!is_access_sure(signature, argument))
+        return "nothing shows whether it is read or written";
+    int rivals = 0;
+    for (int i = 0; i < operator_tensor_count(op); i++)
+        rivals +=
+            i != tensor && is_needed(draft, i) && op->tensors[i].role == op->tensors[tensor].role;
+    for (const Argument *each = signature->arguments; each < arguments_end(signature); each++)
+        rivals += each != argument && takes_tensor(each) && each->tensor == NO_TENSOR &&
+                  !body_ignores(signature, each) &&
+                  guess_access(signature, each) == guess_access(signature, argument);
+    if (rivals == 0)
+        return NULL;
+    return draft->forms.tensors[tensor].conditions[TRAIT_CONSTANT]
+               ? "only its place suggests that, and if it is packed it needs `keep` and `prepare`"
+               : "only its place suggests that";
+}
+
 static void match_pointers(Draft *draft) {
     Signature *signature = &draft->signature;
     for (Grounds grounds = 0; grounds < GROUNDS_COUNT; grounds++)
         for (Argument *each = signature->arguments; each < arguments_end(signature); each++)
             for (int tensor = 0; tensor < operator_tensor_count(&draft->op->op); tensor++)
                 if (takes_tensor(each) && each->tensor == NO_TENSOR &&
-                    suits(draft, each, tensor, grounds))
+                    suits(draft, each, tensor, grounds)) {
+                    each->doubt = grounds >= BY_ORDER ? doubt_of_order(draft, each, tensor) : NULL;
                     each->tensor = tensor;
+                }
 }
 
 // Where one switch decides whether a tensor is there, the pointers decide the switch.
