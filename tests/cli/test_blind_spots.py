@@ -115,6 +115,25 @@ def test_one_line_says_what_was_left_untried(programs):
     )
 
 
+@pytest.mark.parametrize(
+    ("operator", "requires", "untried"),
+    [
+        ("ActivationLayer", "A <= 1 and A >= -1", "A below -1; A above 1"),
+        ("ActivationLayer", "A < 2.5 and A != 2", "A of 2.5 or above; A=2"),
+        ("ActivationLayer", "A == A and Shape.width >= 16", "Shape.width below 16"),
+        ("PoolingLayer", "Stride.width <= 2", "Stride.width above 2"),
+    ],
+)
+def test_the_limits_of_a_number_are_among_what_was_left_untried(
+    programs, operator, requires, untried
+):
+    programs.write("k.c", "void k() {}")
+    keys = f"operator: {operator}\nvariant: mine\nbackend: CPU\nsource: k.c\nentry: k\n"
+    programs.write("k.yaml", f"{keys}args: [src, dst]\nrequires: {requires}\n")
+    outcome = programs.validation("--kernel=k.yaml", "--filter=/mine/Random")
+    assert f"CPU/{operator}/mine: `requires` left untried: {untried}" in outcome.results["notes"]
+
+
 def listed(programs, program, operator, requires, args="[src, dst]"):
     programs.write("k.c", "void k() {}")
     programs.write(

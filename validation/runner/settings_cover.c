@@ -3,6 +3,7 @@
 #include "core/base.h"
 #include "validation/runner/fit.h"
 #include "validation/runner/fuzz.h"
+#include "validation/runner/refused_numbers.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -149,12 +150,8 @@ static bool is_constant(const Cases *cases, int param) {
     return true;
 }
 
-static void note_size(char **line, const Cases *cases, Size size) {
-    const AssayParam *param = &cases->items->op->op.params[size.param];
-    const char *parts = param_part_names(param->kind);
-    char part[WORD_SIZE] = "";
-    for (int i = 0; i <= size.part; i++)
-        next_word(&parts, part);
+static void note_size(char **line, const Cases *cases, const Entry *kernel, Size size) {
+    const CaseNumber number = {cases, kernel, size.param, size.part};
     int divisor = 0;
     int least = INT32_MAX;
     int most = 0;
@@ -164,14 +161,29 @@ static void note_size(char **line, const Cases *cases, Size size) {
         least = assay_min(least, value);
         most = assay_max(most, value);
     }
-    char *name = text_format("%s%s%s", param->name, *part ? "." : "", part);
+    char *name = number_name(number);
     if (least == most)
         text_append(line, "; ", "%s other than %d", name, most);
     else if (divisor > 1)
         text_append(line, "; ", "%s that is no multiple of %d", name, divisor);
+    if (least < most && least > divisor)
+        note_refused_below(line, number);
     if (least < most && most < LEAST_LONG_SIZE && size.axis >= 0)
         text_append(line, "; ", "%s above %d", name, most);
     free(name);
+}
+
+// A part that is an axis is left to note_size().
+static void note_setting(char **line, const Cases *cases, const Entry *kernel, int param) {
+    const AssayOperator *op = &cases->items->op->op;
+    const Sizes sizes = sizes_of(op);
+    for (int part = 0; part < param_part_count(op->params[param].kind); part++) {
+        bool is_axis = false;
+        for (int i = 0; i < sizes.count; i++)
+            is_axis |= sizes.items[i].param == param && sizes.items[i].part == part;
+        if (!is_axis)
+            note_refused_numbers(line, (CaseNumber){cases, kernel, param, part});
+    }
 }
 
 char *describe_untried(const Cases *cases, const Entry *kernel) {
@@ -192,10 +204,12 @@ char *describe_untried(const Cases *cases, const Entry *kernel) {
             note_choices(&line, param, tried.of[i]);
         else if (is_constant(cases, i))
             text_append(&line, "; ", "%s other than %s", param->name, text);
+        else
+            note_setting(&line, cases, kernel, i);
     }
     const Sizes sizes = sizes_of(op);
     for (int i = 0; i < sizes.count; i++)
         if (reads >> sizes.items[i].param & 1)
-            note_size(&line, cases, sizes.items[i]);
+            note_size(&line, cases, kernel, sizes.items[i]);
     return line;
 }
