@@ -3,6 +3,7 @@
 #include "core/backend.h"
 #include "core/base.h"
 #include "runner/cli/unusable.h"
+#include "validation/runner/hints.h"
 #include "validation/runner/lending.h"
 #include "validation/runner/sizes.h"
 
@@ -222,18 +223,14 @@ static void record_phases(Result *result, const Phases *phases) {
     result->phases_ns = duplicate(&times, sizeof times);
 }
 
-// Beside an exact zero, no error is slight.
-static bool may_be_rounding(const char *errors) {
-    return strstr(errors, "slightly off") || strstr(errors, "expected 0 within") ||
-           strstr(errors, "expected -0 within");
-}
-
 void checker_record(const Case *test, const Row *row, Verdict *verdict) {
     row_set_status(test, row, verdict->status, verdict->errors);
     texts_add(&row->result->infos, verdict->infos);
-    if (test->op->has_measured_bound && may_be_rounding(or_empty(verdict->errors)))
-        texts_add(&row->result->infos, "the bound is measured from the reference; a kernel that "
-                                       "rounds more by design needs a `tolerance`");
+    char *hint = row->result->repeats
+                     ? NULL
+                     : hint_for_failure(test->op, row->kernel, or_empty(verdict->errors));
+    texts_add(&row->result->infos, hint);
+    free(hint);
     if (verdict->map)
         texts_add(&row->result->map, verdict->map);
     if (settings.is_benchmark && verdict->status == STATUS_PASSED)

@@ -85,8 +85,17 @@ static void read_error_model(Manifest *manifest) {
     if (!node)
         return;
     manifest->binding.row.error_model = node_text(node, "error_model");
+    if (catalogue_find(manifest->op->name)->defined)
+        node_fail(node,
+                  "error_model: %s has none, since a `new_operator` gives its reference. Give this "
+                  "kernel a `tolerance`, and limit the length of its sums with `requires`; or bind "
+                  "it to a bundled operator that has the model, as a dot product binds to GEMM",
+                  manifest->op->name);
     if (!models)
-        node_fail(node, "error_model: %s has none but its usual one", manifest->op->name);
+        node_fail(node,
+                  "error_model: %s has none but its usual one; a kernel that rounds more by design "
+                  "needs a `tolerance`",
+                  manifest->op->name);
     if (find_word(models, node->text) < 0)
         node_fail(node, "error_model: %s has no '%s'%s", manifest->op->name, node->text,
                   suggest_word(models, node->text));
