@@ -1,42 +1,13 @@
 // void sme_gemm_band(const Band *band), for gemm.c. It serves every vector length.
-    .arch armv8.2-a+sve
+#include "kernels/sme/gemm_band.inc"
 
-// SME's own instructions are given as numbers, so that any assembler with SVE can build this.
-// Elements are F32, and w12 selects a tile's row or column.
-#define SMSTART .inst 0xD503477F
-#define SMSTOP .inst 0xD503467F
-#define ZERO_ZA .inst 0xC00800FF
 #define RDSVL_X0 .inst 0x04BF5820
-// A tile += the column z[left] times the row z[right], under p0.
-#define FMOPA(tile, left, right) .inst 0x80800000 | (right) << 16 | (left) << 5 | (tile)
+// Elements are F32, and w12 selects a tile's row or column.
 #define SET_ROW(tile, from) .inst 0xC0800000 | (from) << 5 | (tile) << 2
 #define GET_ROW(to, tile) .inst 0xC0820000 | (tile) << 7 | (to)
 #define GET_COLUMN(to, tile) .inst 0xC0828000 | (tile) << 7 | (to)
 
-a .req x1
-a_stride .req x2
-b_data .req x1
-b_stride .req x2
-c .req x3
-c_stride .req x4
-dst .req x5
-dst_stride .req x6
-panel .req x7
-rows .req x8
-n .req x9
-k .req x10
-lanes .req x11
-at .req x13 // the depth or the column that is being worked on
-left .req x14
-from .req x15
-to .req x16
-
-    .text
-    .globl sme_f32_lanes, sme_gemm_band
-    .hidden sme_f32_lanes, sme_gemm_band
-    .type sme_f32_lanes, %function
-    .type sme_gemm_band, %function
-sme_f32_lanes:
+    function sme_f32_lanes
     RDSVL_X0
     lsr x0, x0, 2
     ret
@@ -79,22 +50,8 @@ sme_f32_lanes:
 3:
     .endm
 
-sme_gemm_band:
-    // A change of mode zeroes the vector registers.
-    stp d8, d9, [sp, -64]!
-    stp d10, d11, [sp, 16]
-    stp d12, d13, [sp, 32]
-    stp d14, d15, [sp, 48]
-    ldp a, a_stride, [x0]
-    ldp c, c_stride, [x0, 32]
-    ldp dst, dst_stride, [x0, 48]
-    ldp panel, rows, [x0, 64]
-    ldp n, k, [x0, 80]
-    SMSTART
-    ptrue p0.s
-    cntw lanes
-    ld1rw z30.s, p0/z, [x0, 96]
-    ld1rw z31.s, p0/z, [x0, 100]
+    function sme_gemm_band
+    enter_streaming_mode
 
     // The band of a goes into tiles by rows, and comes out by columns. Rows past its end keep the
     // zeros that ZA starts with.
@@ -152,11 +109,7 @@ sme_gemm_band:
     cmp at, n
     b.lo .Lsquare
 
-    SMSTOP
-    ldp d14, d15, [sp, 48]
-    ldp d12, d13, [sp, 32]
-    ldp d10, d11, [sp, 16]
-    ldp d8, d9, [sp], 64
+    leave_streaming_mode
     ret
 
     .section .note.GNU-stack, "", %progbits

@@ -1,11 +1,17 @@
 """CPU features: demanding them, missing them, and the state that they bring."""
 
+import os
+import re
+import shutil
+
 import pytest
 from manifests import (
     FLOOR,
     FLOOR_C,
     FLOOR_CASE,
+    GEMM_CASE,
     assert_fails,
+    assert_passes,
     assert_refused,
     can_run,
     check,
@@ -13,6 +19,7 @@ from manifests import (
     need,
     on_x86,
 )
+from plugins import shell
 
 ARM = {
     "asimddp": ["sdot v0.4s, v1.16b, v2.16b", "udot v0.2s, v1.8b, v2.4b[3]"],
@@ -105,3 +112,70 @@ def test_an_sme_kernel_is_tried_at_each_length(programs):
     text = manifest(FLOOR, backend="SME")
     assert check(programs, text, FLOOR_CASE, "--vector-bits=256,1024").status == 0
     assert_fails(check(programs, text, FLOOR_CASE), "with 128-bit vectors")
+
+
+@on_x86
+def test_the_sme2_gemm_is_skipped_on_a_cpu_without_it(programs):
+    need("NEON")
+    outcome = programs.validation(GEMM_CASE, "--filter=^SME/", env={"ASSAY_HIDE_FEATURES": "sme2"})
+    rows = {test["variant"]: test for test in outcome.tests.values()}
+    assert rows["default"]["status"] == "passed"
+    assert (rows["sme2"]["status"], rows["sme2"]["reason"]) == ("skipped", "this CPU lacks sme2")
+
+
+@pytest.fixture
+def with_sme2(programs):
+    """An environment whose QEMU has SME2. conda-forge's has another name."""
+    for qemu in filter(None, map(shutil.which, ["qemu-aarch64", "qemu-execve-aarch64"])):
+        version = re.search(r"version (\d+)\.(\d+)", shell(qemu, "--version"))
+        if tuple(map(int, version.groups())) >= (10, 2):
+            (programs.folder / "qemu-aarch64").symlink_to(qemu)
+            return {"PATH": f"{programs.folder}:{os.environ['PATH']}"}
+    pytest.skip("needs QEMU 10.2 or later")
+
+
+@on_x86
+@pytest.mark.nightly
+def test_the_sme2_gemm_passes_at_each_length(programs, with_sme2):
+    flags = ("--filter=^SME/GEMM/sme2/", "--require=sme2", "--vector-bits=128,256,512,1024,2048")
+    outcome = programs.validation(*flags, env=with_sme2)
+    assert_passes(outcome)
+    lengths = {tuple(sorted(test["vector_bits"])) for test in outcome.tests.values()}
+    assert lengths == {(128, 256, 512, 1024, 2048)}
+
+
+# It rounds two vectors at a time.
+FLOOR_SME2 = """.arch armv8.2-a+sve
+.globl round_down
+round_down:
+    stp d8, d9, [sp, -64]!
+    stp d10, d11, [sp, 16]
+    stp d12, d13, [sp, 32]
+    stp d14, d15, [sp, 48]
+    .inst 0xD503437F // smstart sm
+    sxtw x2, w2
+    mov x3, 0
+1:  .inst 0x25A24470 // whilelt pn8.s, x3, x2, vlx2
+    .inst 0xA0034020 // ld1w {z0.s, z1.s}, pn8/z, [x1, x3, lsl 2]
+    .inst 0xC1AAE000 // frintm {z0.s, z1.s}, {z0.s, z1.s}
+    .inst 0xA0234000 // st1w {z0.s, z1.s}, pn8, [x0, x3, lsl 2]
+    incw x3, all, mul 2
+    cmp x3, x2
+    b.lt 1b
+    .inst 0xD503427F // smstop sm
+    ldp d14, d15, [sp, 48]
+    ldp d12, d13, [sp, 32]
+    ldp d10, d11, [sp, 16]
+    ldp d8, d9, [sp], 64
+    ret
+"""
+
+
+@on_x86
+@pytest.mark.nightly
+def test_a_manifests_kernel_may_need_sme2(programs, with_sme2):
+    programs.write("k.s", FLOOR_SME2)
+    text = manifest(FLOOR, backend="SME", features="sme2", source="k.s")
+    assert_passes(check(programs, text, FLOOR_CASE, env=with_sme2), 1)
+    programs.write("k.s", FLOOR_SME2.replace("mul 2", "mul 3"))
+    assert_fails(check(programs, text, FLOOR_CASE, env=with_sme2))
