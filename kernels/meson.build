@@ -1,7 +1,7 @@
 # The instruction sets to build. One whose vectors vary in length is built once for each length.
 instruction_sets = []
 foreach backend : backends
-  is_wanted = backend['architecture'] == architecture
+  is_wanted = backend['architecture'] == architecture and backend['name'] not in unbuilt_sets
   if get_option('host_only') and not meson.is_cross_build() and instruction_sets.length() > 0
     foreach feature : is_wanted ? backend['features'].split() : []
       is_there = run_command('grep', '-qw', feature, '/proc/cpuinfo', check: false).returncode() == 0

@@ -46,7 +46,7 @@ static inline double fused_apply(FusedActivation activation, double x) {
 // and maximum.
 static inline double fused_bound(FusedActivation activation, double result, double bound) {
     if (isnan(result) && activation.function != FUSED_NONE)
-        return INFINITY;
+        return HUGE_VAL;
     if (activation.function != FUSED_LEAKY_RELU)
         return bound;
     return fmax(fabs((double)activation.a), 1) * bound * (1 + ASSAY_UNIT) +

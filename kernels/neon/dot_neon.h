@@ -3,14 +3,28 @@
 #define ASSAY_KERNELS_NEON_DOT_NEON_H
 
 #define DOT_FEATURE "dotprod"
-#define DOT_INSTRUCTION ".arch armv8.2-a+dotprod\n\tsdot"
+
+// An instruction on three vectors, given as its number with all of them v0. An old assembler lacks
+// the names, and clang 15 does not heed an .arch that would turn them on.
+#define ENCODED(number, sum, a, b)                                                   \
+    __asm__ __inline__(                                                              \
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, " \
+        "19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"                       \
+        ".set .Lv\\n, \\n\n"                                                         \
+        ".endr\n"                                                                    \
+        ".inst %c3 + .L%0 + .L%1 * 32 + .L%2 * 65536"                                \
+        : "+w"(sum)                                                                  \
+        : "w"(a), "w"(b), "i"(number))
+#define SDOT 0x4E809400
+#define SDOT_BY_LANE(lane) (0x4F80E000 | (lane) % 2 << 21 | (lane) / 2 << 11)
+#define SMMLA 0x4E80A400
 
 enum { DOT_FLIP = 0x80 };
 
 // This is assembly because the intrinsic would let the compiler use Armv8.2 in code that older CPUs
 // run.
 static inline vu32 u32_add_quads(vu32 sum, vu8 a, vu8 b) {
-    __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(a), "w"(b));
+    ENCODED(SDOT, sum, a, b);
     return sum;
 }
 

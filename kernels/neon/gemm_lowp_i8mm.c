@@ -36,9 +36,7 @@ typedef struct {
 
 // This is assembly so that the compiler uses nothing else that an older CPU lacks.
 static inline vu32 add_product(vu32 sums, vu8 rows, vu8 columns) {
-    __asm__(".arch armv8.2-a+i8mm\n\tsmmla %0.4s, %1.16b, %2.16b"
-            : "+w"(sums)
-            : "w"(rows), "w"(columns));
+    ENCODED(SMMLA, sums, rows, columns);
     return sums;
 }
 

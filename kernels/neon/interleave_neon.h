@@ -20,11 +20,11 @@ SPECIALISED void u8_load_interleaved(int count, const uint8_t *from, vu8 *sample
 
 SPECIALISED void u8_store_interleaved(int count, uint8_t *to, const vu8 *samples) {
     if (count == 2)
-        vst2q_u8(to, (uint8x16x2_t){{samples[0], samples[1]}});
+        vst2q_u8(to, ((uint8x16x2_t){{samples[0], samples[1]}}));
     else if (count == 3)
-        vst3q_u8(to, (uint8x16x3_t){{samples[0], samples[1], samples[2]}});
+        vst3q_u8(to, ((uint8x16x3_t){{samples[0], samples[1], samples[2]}}));
     else
-        vst4q_u8(to, (uint8x16x4_t){{samples[0], samples[1], samples[2], samples[3]}});
+        vst4q_u8(to, ((uint8x16x4_t){{samples[0], samples[1], samples[2], samples[3]}}));
 }
 
 static inline vu8 u8_add_saturated(vu8 a, vu8 b) {

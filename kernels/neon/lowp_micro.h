@@ -13,13 +13,13 @@ enum { WIDENED_FIRST_ZIP = 4, WIDENED_SECOND_ZIP = 4 };
 // Like u32_add_quads(), but broadcasts one quad of a to all lanes.
 SPECIALISED vu32 add_quad_by_lane(vu32 sum, vu8 a, int lane, vu8 b) {
     if (lane == 0)
-        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[0]" : "+w"(sum) : "w"(b), "w"(a));
+        ENCODED(SDOT_BY_LANE(0), sum, b, a);
     if (lane == 1)
-        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[1]" : "+w"(sum) : "w"(b), "w"(a));
+        ENCODED(SDOT_BY_LANE(1), sum, b, a);
     if (lane == 2)
-        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[2]" : "+w"(sum) : "w"(b), "w"(a));
+        ENCODED(SDOT_BY_LANE(2), sum, b, a);
     if (lane == 3)
-        __asm__(DOT_INSTRUCTION " %0.4s, %1.16b, %2.4b[3]" : "+w"(sum) : "w"(b), "w"(a));
+        ENCODED(SDOT_BY_LANE(3), sum, b, a);
     return sum;
 }
 
