@@ -5,6 +5,7 @@
 #include "reference/harris_corners.h"
 
 #include "core/base.h"
+#include "core/sort.h"
 #include "reference/sobel.h"
 
 #include <stdlib.h>
@@ -139,7 +140,7 @@ void harris_corners_list(const void *args, int tensor, AssayList *list) {
     Pixel *pixels = score_pixels(op);
     int *order = allocate(assay_elements(op->shape), sizeof *order);
     const int count = find_candidates(op, pixels, order);
-    qsort_r(order, (size_t)count, sizeof *order, compare_candidates, pixels);
+    sort_with(order, (size_t)count, sizeof *order, compare_candidates, pixels);
     for (int i = 0; i < count; i++) {
         Pixel *pixel = &pixels[order[i]];
         if (pixel->surely_dropped)

@@ -16,9 +16,10 @@
     b oldest_\name
     .endm
 
-    .irp name, dladdr1, dlerror, dlopen, dlsym, pthread_detach, pthread_once, \
-        pthread_setaffinity_np, pthread_timedjoin_np, sem_init, sem_post, sem_trywait, sem_wait, \
-        timer_create, timer_delete, timer_settime, fmod, fmodf, hypot, hypotf
+    .irp name, dladdr, dlerror, dlopen, dlsym, pthread_attr_getstacksize, \
+        pthread_attr_setstacksize, pthread_detach, pthread_once, sem_destroy, sem_init, sem_post, \
+        sem_timedwait, sem_trywait, sem_wait, timer_create, timer_delete, timer_settime, \
+        fmod, fmodf, hypot, hypotf
     define \name
     jump_to_oldest \name
     .endr

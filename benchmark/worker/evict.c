@@ -17,12 +17,20 @@ enum {
     SOFTWARE_SWEEP = 64 << 20
 };
 
+static long last_level_bytes(void) {
+#if defined(_SC_LEVEL3_CACHE_SIZE)
+    return sysconf(_SC_LEVEL3_CACHE_SIZE);
+#else
+    return 0;
+#endif
+}
+
 // Sweeping the caches also evicts the memory of other libraries, whose addresses are not known.
 static void sweep_host(void) {
     static char *memory;
     static size_t size;
     if (!memory) {
-        const long last_level = sysconf(_SC_LEVEL3_CACHE_SIZE);
+        const long last_level = last_level_bytes();
         size = last_level > MOST_SWEEP / 2    ? MOST_SWEEP
                : last_level > LEAST_SWEEP / 2 ? 2 * (size_t)last_level
                                               : LEAST_SWEEP;

@@ -7,9 +7,17 @@
 #include <string.h>
 #include <time.h>
 
+static const char *program_name(void) {
+#if defined(__BIONIC__)
+    return getprogname();
+#else
+    return program_invocation_short_name;
+#endif
+}
+
 __attribute__((format(printf, 1, 0))) static void print_message(const char *format, va_list args) {
     char *message = text_vformat(format, args);
-    fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
+    fprintf(stderr, "%s: %s\n", program_name(), message);
     free(message);
 }
 
@@ -36,7 +44,7 @@ void die_out_of_memory(void) {
     if (on_out_of_memory)
         on_out_of_memory();
     fflush(stdout);
-    fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+    fprintf(stderr, "%s: out of memory\n", program_name());
     _Exit(EXIT_BAD_INPUT);
 }
 
@@ -51,7 +59,10 @@ void *allocate(size_t count, size_t size) {
 }
 
 void *reallocate(void *memory, size_t count, size_t size) {
-    return demand_memory(reallocarray(memory, count ? count : 1, size));
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        die_out_of_memory();
+    return demand_memory(realloc(memory, bytes));
 }
 
 void *duplicate(const void *memory, size_t size) {

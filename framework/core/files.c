@@ -56,9 +56,19 @@ static int close_text(void *cookie) {
     return 0;
 }
 
+#if defined(__BIONIC__)
+static int extend_text_by_int(void *cookie, const char *bytes, int size) {
+    return (int)extend_text(cookie, bytes, (size_t)size);
+}
+#endif
+
 FILE *open_text_stream(char **text) {
     *text = text_copy("");
-    return demand_memory(
-        fopencookie(duplicate(&(TextStream){text}, sizeof(TextStream)), "w",
-                    (cookie_io_functions_t){.write = extend_text, .close = close_text}));
+    TextStream *stream = duplicate(&(TextStream){text}, sizeof *stream);
+#if defined(__BIONIC__)
+    return demand_memory(funopen(stream, NULL, extend_text_by_int, NULL, close_text));
+#else
+    const cookie_io_functions_t functions = {.write = extend_text, .close = close_text};
+    return demand_memory(fopencookie(stream, "w", functions));
+#endif
 }

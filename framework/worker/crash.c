@@ -6,7 +6,6 @@
 #include "worker/notices.h"
 
 #include <dlfcn.h>
-#include <execinfo.h>
 #include <link.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -17,6 +16,8 @@ enum { MAX_FRAMES = 24, PATH_SIZE = 1024 };
 
 static const char *volatile context;
 static char own_path[PATH_SIZE];
+// backtrace(), which musl lacks, and Android before 13. Without it a crash has one frame.
+static int (*list_frames)(void **frames, int most);
 
 const char *crash_set_context(const char *text) {
     const char *before = context;
@@ -24,15 +25,33 @@ const char *crash_set_context(const char *text) {
     return before;
 }
 
+typedef struct {
+    uintptr_t address, base;
+    const char *path;
+} Module;
+
+static int find_module(struct dl_phdr_info *info, size_t size, void *wanted) {
+    (void)size;
+    Module *module = wanted;
+    for (const Elf64_Phdr *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
+         part++)
+        if (part->p_type == PT_LOAD &&
+            module->address - (info->dlpi_addr + part->p_vaddr) < part->p_memsz) {
+            module->base = info->dlpi_addr;
+            module->path = info->dlpi_name && *info->dlpi_name ? info->dlpi_name : own_path;
+        }
+    return module->path != NULL;
+}
+
 // The runner finds the symbols, since the heap here may be broken.
 static void put_frame(Wire *notice, const char *address) {
-    Dl_info info;
-    struct link_map *module = NULL;
-    if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP) || !module ||
-        strlen(module->l_name) >= PATH_SIZE)
+    Module module = {(uintptr_t)address};
+    if (!dl_iterate_phdr(find_module, &module) || strlen(module.path) >= PATH_SIZE)
         return;
-    uint64_t offset = (uintptr_t)address - module->l_addr;
-    wire_put_text(notice, *module->l_name ? module->l_name : own_path);
+    Dl_info info = {0};
+    dladdr(address, &info);
+    uint64_t offset = module.address - module.base;
+    wire_put_text(notice, module.path);
     wire_put_text(notice, info.dli_sname && strlen(info.dli_sname) < 256 ? info.dli_sname : NULL);
     WIRE(notice, offset);
 }
@@ -57,7 +76,7 @@ static void on_signal(int signal_number, siginfo_t *info, void *state) {
     wire_put_text(&notice, stray_access.buffer ? stray_access.buffer->name : NULL);
 
     void *frames[MAX_FRAMES];
-    const int count = backtrace(frames, MAX_FRAMES);
+    const int count = list_frames ? list_frames(frames, MAX_FRAMES) : 0;
     put_frame(&notice, fault);
     bool past_handler = false;
     for (int i = 0; i < count; i++) {
@@ -116,9 +135,11 @@ void __sanitizer_report_error_summary(const char *summary) {
 
 void crash_handlers_install(void) {
     on_out_of_memory = report_out_of_memory;
+    *(void **)&list_frames = dlsym(RTLD_DEFAULT, "backtrace");
     // The first call of backtrace() loads a library, which a handler could not do.
     void *frame;
-    backtrace(&frame, 1);
+    if (list_frames)
+        list_frames(&frame, 1);
     if (readlink("/proc/self/exe", own_path, sizeof own_path - 1) < 0)
         own_path[0] = '\0';
     static char spare_stack[1 << 17];

@@ -16,6 +16,11 @@
 
 #define TASKS "/proc/self/task"
 
+// Older glibc has only its own name for this member.
+#if !defined(sigev_notify_thread_id)
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
+
 enum { IDLE_POLL_US = 50 };
 enum { MOST_PAUSES = 24, PAUSE_NS = 10000, LEAST_BURST_NS = 4000, MOST_BURST_NS = 16000 };
 
@@ -103,7 +108,7 @@ static bool create_timer(Interrupter *interrupter, pid_t thread) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = SIGURG,
                              .sigev_value.sival_ptr = interrupter};
-    event._sigev_un._tid = thread;
+    event.sigev_notify_thread_id = thread;
     timer_t timer;
     if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
         return false;

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -22,6 +23,7 @@ typedef struct {
     Piece *piece;
     const void *context;
     _Atomic int64_t taken, done;
+    sem_t ended; // posted by each thread
 } LongWork;
 
 static const char *subject;
@@ -41,6 +43,7 @@ static void *take_batches(void *argument) {
             long_work->piece(long_work->context, i);
         long_work->done += long_work->batch;
     }
+    sem_post(&long_work->ended);
     return NULL;
 }
 
@@ -57,24 +60,24 @@ static void show_progress(const LongWork *long_work) {
     next_line = seconds_waited + LINE_SECONDS;
 }
 
-static bool has_ended(pthread_t thread) {
+static bool another_has_ended(LongWork *long_work) {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += (deadline.tv_nsec + POLL_NS) / 1000000000;
     deadline.tv_nsec = (deadline.tv_nsec + POLL_NS) % 1000000000;
-    return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
+    return sem_timedwait(&long_work->ended, &deadline) == 0;
 }
 
 static void run_on_threads(LongWork *long_work, int count) {
     pthread_t threads[MAX_THREADS];
     long_work->batch = long_work->count / ((int64_t)count * BATCHES_PER_THREAD) + 1;
+    sem_init(&long_work->ended, 0, 0);
     for (int i = 0; i < count; i++)
-        if (pthread_create(&threads[i], NULL, take_batches, long_work) != 0)
-            die("cannot start %d threads: out of memory or of processes", count);
+        threads[i] = thread_start(take_batches, long_work, count);
     const double waited_before = seconds_waited - clock_seconds();
     double last_advance = seconds_waited;
     for (int64_t ended = 0, done = 0; ended < count;) {
-        ended += has_ended(threads[ended]);
+        ended += another_has_ended(long_work);
         seconds_waited = waited_before + clock_seconds();
         if (long_work->done > done)
             last_advance = seconds_waited;
@@ -85,6 +88,9 @@ static void run_on_threads(LongWork *long_work, int count) {
         if (seconds_waited > next_line)
             show_progress(long_work);
     }
+    for (int i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    sem_destroy(&long_work->ended);
 }
 
 void long_work_share(int64_t count, Piece *piece, const void *context) {

@@ -106,13 +106,22 @@ void register_call_run(RegisterCall *call) {
         report_unrestored(call, changed);
 }
 
+// glibc fills new memory with the complement of the low byte. Other C libraries have no such
+// switch.
+static void perturb_malloc(int setting) {
+#if defined(M_PERTURB)
+    mallopt(M_PERTURB, setting);
+#else
+    (void)setting;
+#endif
+}
+
 void register_call_check(RegisterCall *call, Rubbish rubbish) {
-    // glibc fills new memory with the complement of the low byte.
-    mallopt(M_PERTURB, PERTURB_ON | (uint8_t)~rubbish.byte);
+    perturb_malloc(PERTURB_ON | (uint8_t)~rubbish.byte);
     present_rubbish = rubbish;
     register_checks.inner_calls = 0;
     register_checks.is_under_way = true;
     run_checked(call);
     register_checks.is_under_way = false;
-    mallopt(M_PERTURB, 0);
+    perturb_malloc(0);
 }

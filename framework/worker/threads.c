@@ -8,14 +8,18 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 // Waking a sleeping thread takes longer than many kernels, so threads first spin this long.
 enum { SPIN_NS = 100000 };
 
+// What glibc usually gives. Android gives 1 MiB, and musl 128 KiB.
+enum { LEAST_STACK_BYTES = 8 << 20 };
+
 typedef struct {
     _Alignas(64) sem_t start;
     sem_t done;
-    pthread_t thread;
+    pid_t id;
     const void *context;
     AssayContextTask *task;
     AssayRange range;
@@ -29,6 +33,20 @@ static _Thread_local bool inside_task;
 static uint64_t dispatch_count;
 static int64_t *dispatch_time;
 
+pthread_t thread_start(void *(*function)(void *), void *argument, int count) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    size_t usual = 0;
+    pthread_attr_getstacksize(&attributes, &usual);
+    if (usual < LEAST_STACK_BYTES)
+        pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES);
+    pthread_t thread;
+    if (pthread_create(&thread, &attributes, function, argument) != 0)
+        die("cannot start %d threads: out of memory or of processes", count);
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
 static void await(sem_t *semaphore) {
     for (const int64_t end = clock_ns() + SPIN_NS; spinning && has_spare_cores && clock_ns() < end;)
         if (sem_trywait(semaphore) == 0)
@@ -40,6 +58,8 @@ static void await(sem_t *semaphore) {
 static void *help(void *argument) {
     Helper *helper = argument;
     inside_task = true;
+    helper->id = gettid();
+    sem_post(&helper->done);
     for (;;) {
         await(&helper->start);
         helper->task(helper->context, helper->range);
@@ -53,9 +73,8 @@ static void start_helpers(int threads) {
         Helper *helper = &helpers[started];
         sem_init(&helper->start, 0, 0);
         sem_init(&helper->done, 0, 0);
-        if (pthread_create(&helper->thread, NULL, help, helper) != 0)
-            die("cannot start %d threads: out of memory or of processes", threads);
-        pthread_detach(helper->thread);
+        pthread_detach(thread_start(help, helper, threads));
+        await(&helper->done);
         callers_core = -1;
         core_count = cpu_count();
     }
@@ -73,7 +92,7 @@ static void keep_helpers_apart(void) {
         return;
     CPU_CLR(core, &others);
     for (int i = 1; i < started; i++)
-        pthread_setaffinity_np(helpers[i].thread, sizeof others, &others);
+        sched_setaffinity(helpers[i].id, sizeof others, &others);
 }
 
 static void dispatch(int most_threads, int count, AssayContextTask *task, const void *context) {

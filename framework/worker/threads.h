@@ -4,10 +4,14 @@
 
 #include <assay/kernel.h>
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_THREADS = 256 };
+
+// Starts one of `count` threads, or ends the program. Its stack is as large with any C library.
+pthread_t thread_start(void *(*function)(void *), void *argument, int count);
 
 // Whether threads spin before they sleep. That is for timing; while checking it only wastes cores.
 void threads_spin(bool on);

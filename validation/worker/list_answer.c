@@ -1,6 +1,7 @@
 #include "validation/worker/list_answer.h"
 
 #include "core/base.h"
+#include "core/sort.h"
 #include "core/tensor.h"
 
 #include <stdlib.h>
@@ -74,7 +75,7 @@ static void sort_answer(ListAnswer *answer) {
     size_t *order = allocate(answer->count, sizeof *order);
     for (size_t i = 0; i < answer->count; i++)
         order[i] = i;
-    qsort_r(order, answer->count, sizeof *order, compare_entries, answer);
+    sort_with(order, answer->count, sizeof *order, compare_entries, answer);
     answer->fields = reorder(answer->fields, columns * sizeof(double), order, answer->count);
     answer->bounds = reorder(answer->bounds, columns * sizeof(float), order, answer->count);
     answer->certainties = reorder(answer->certainties, 1, order, answer->count);
@@ -144,8 +145,8 @@ static int compare_rows(const void *a, const void *b, void *context) {
 }
 
 void list_sort(const AssayTensor *rows, int keys) {
-    qsort_r(rows->data, (size_t)rows->shape.height, assay_row_bytes(rows), compare_rows,
-            &(RowOrder){rows->type, keys});
+    sort_with(rows->data, (size_t)rows->shape.height, assay_row_bytes(rows), compare_rows,
+              &(RowOrder){rows->type, keys});
 }
 
 void wire_list_answer(Wire *wire, ListAnswer *answer) {

@@ -3,16 +3,17 @@
 #include "core/base.h"
 #include "worker/problem.h"
 
+#include <linux/memfd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static int log_fd = -1;
 
 void oclgrind_capture_log(void) {
-    log_fd = memfd_create("oclgrind", MFD_CLOEXEC);
+    log_fd = (int)syscall(SYS_memfd_create, "oclgrind", MFD_CLOEXEC);
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", log_fd);
     setenv("OCLGRIND_LOG", path, 1);
