@@ -166,8 +166,8 @@ executable('assay-worker', 'tools/worker.c', thread_hooks, old_glibc, include_di
            link_whole: worker_libraries,
            link_args: ['-Wl,--export-dynamic-symbol=assay_*', old_libraries],
            dependencies: system, install: true)
-if architecture == 'aarch64'
-  # Android has no glibc. The linker warns of dlopen, which the bundled CPU kernels do not need.
+if architecture == 'aarch64' and host_machine.system() != 'android' and not get_option('ndk')
+  # For Android without its NDK. The linker warns of dlopen, which the bundled CPU kernels do not need.
   executable('assay-worker-android', 'tools/worker.c', include_directories: includes,
              link_whole: worker_libraries, link_args: ['-static', '-Wl,--no-fatal-warnings'],
              dependencies: system, build_by_default: false)
@@ -177,17 +177,27 @@ if get_option('worker_only')
   subdir_done()
 endif
 
+cross_options = ['-Dwerror=@0@'.format(get_option('werror')),
+                 '-Dhost_only=@0@'.format(get_option('host_only'))] + device_options
+cross_build = [find_program('tools/meson/cross-build'), meson.project_source_root(),
+               meson.current_build_dir(), ' '.join(cross_options)]
+if get_option('ndk')
+  # The one that tools/android.ini names. This says early that it is not on PATH.
+  find_program('aarch64-linux-android28-clang')
+  custom_target('android-worker', output: 'assay-worker-android',
+                command: [cross_build, 'android', 'assay-worker', '@OUTPUT@'],
+                build_always_stale: true, install: true, install_dir: get_option('bindir'))
+endif
 if cross_cc.found()
-  cross_build = [find_program('tools/meson/build-aarch64'), meson.project_source_root(),
-                 meson.current_build_dir() / 'aarch64',
-                 '-Dwerror=@0@ -Dhost_only=@1@'.format(get_option('werror'), get_option('host_only'))]
   cross_worker = custom_target('aarch64-worker', output: 'assay-worker-aarch64',
-                               command: [cross_build, 'assay-worker', '@OUTPUT@'],
+                               command: [cross_build, 'aarch64', 'assay-worker', '@OUTPUT@'],
                                build_always_stale: true,
                                install: true, install_dir: get_option('bindir'))
-  custom_target('android-worker', output: 'assay-worker-android',
-                command: [cross_build, 'assay-worker-android', '@OUTPUT@'], depends: cross_worker,
-                build_always_stale: true, build_by_default: get_option('tests').enabled())
+  if not get_option('ndk')
+    custom_target('android-worker', output: 'assay-worker-android', depends: cross_worker,
+                  command: [cross_build, 'aarch64', 'assay-worker-android', '@OUTPUT@'],
+                  build_always_stale: true, build_by_default: get_option('tests').enabled())
+  endif
 endif
 
 subdir('tools/plugin')

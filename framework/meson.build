@@ -2,6 +2,7 @@ config = configuration_data()
 config.set_quoted('ASSAY_VERSION', meson.project_version())
 config.set_quoted('BUILD_ARCHITECTURE', architecture)
 config.set_quoted('BUILD_COMPILER', cc.get_id() + ' ' + cc.version())
+config.set_quoted('BUILD_LEAVES_OUT', ' '.join(unbuilt_sets))
 config.set_quoted('BUILD_OPTIMIZATION', get_option('optimization'))
 config.set_quoted('BUILD_SANITIZER', get_option('b_sanitize'))
 configure_file(output: 'config.h', configuration: config)
@@ -15,14 +16,27 @@ endforeach
 
 # A device's runtime is built if its headers are there. The worker loads its library as it runs.
 device_headers = []
+borrowed = meson.current_build_dir() / 'borrowed'
+device_options = [] # that give a cross-built worker the same runtimes
 foreach backend : backends
   api = backend['api'].to_lower()
   is_found = api != ''
   foreach package : backend['packages'].split()
-    library = dependency(package, required: get_option(api))
+    library = dependency(package, required: meson.is_cross_build() ? false : get_option(api))
+    headers = library.partial_dependency(compile_args: true, includes: true)
+    if meson.is_cross_build() and (get_option(api).disabled() or not library.found())
+      library = dependency(package, native: true, required: get_option(api))
+      if library.found()
+        run_command(borrow_headers, library.get_variable('includedir'), borrowed, check: true)
+        headers = declare_dependency(compile_args: '-idirafter' + borrowed)
+      endif
+    endif
     is_found = is_found and library.found()
-    device_headers += library.partial_dependency(compile_args: true, includes: true)
+    device_headers += headers
   endforeach
+  if api != ''
+    device_options += '-D@0@=@1@'.format(api, is_found ? 'enabled' : 'disabled')
+  endif
   if is_found
     assert(sources['framework/worker/device' / api].length() > 0, api + ' has no runtime')
     worker_sources += sources['framework/worker/device' / api]

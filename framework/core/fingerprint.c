@@ -124,7 +124,8 @@ void code_read_origin(const char *path, char **compiler, char **flags) {
 }
 
 bool is_system_file(const char *path) {
-    static const char *const FOLDERS[] = {"/usr/", "/lib/", "/lib64/", "/system/", "/apex/"};
+    static const char *const FOLDERS[] = {"/usr/",    "/lib/",  "/lib64/",
+                                          "/system/", "/apex/", "/vendor/"};
     static const char *const EXCEPTIONS[] = {"/usr/local/", "/usr/src/"};
     bool is_inside = false;
     for (int i = 0; i < ASSAY_COUNT(FOLDERS); i++)

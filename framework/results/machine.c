@@ -52,6 +52,8 @@ static const Field MACHINE_FIELDS[] = {
     {"cores", MEMBER(Machine, cores)},
     {"emulated", MEMBER(Machine, emulated)},
     {"compiler", MEMBER(Machine, compiler)},
+    {"compiler_lacks", MEMBER(Machine, compiler_lacks)},
+    {"libc", MEMBER(Machine, libc)},
     {"optimization", MEMBER(Machine, optimization)},
     {"sanitizer", MEMBER(Machine, sanitizer)},
     {"worker", MEMBER(Machine, worker)},

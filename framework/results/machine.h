@@ -46,7 +46,7 @@ struct Machine {
     // A worker sends these as facts, under the keys that they have in files.
     char *host, *system, *architecture, *cpu, *features, *vector_bits, *streaming_bits;
     char *cores, *emulated;
-    char *compiler, *optimization, *sanitizer;
+    char *compiler, *compiler_lacks, *libc, *optimization, *sanitizer;
 
     char *worker; // its command
     char *fingerprint;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 struct Plugin {
-    const char *path;
+    char *path;
     bool is_examined;
     uint64_t fingerprint;
     char *compiler, *flags;
@@ -43,12 +43,25 @@ uint64_t worker_fingerprint(void) {
     return own_fingerprint;
 }
 
-Plugin *plugin_note_loaded(void) {
+static int lacks_interpreter(struct dl_phdr_info *program, size_t size, void *answer) {
+    (void)size;
+    for (int i = 0; i < program->dlpi_phnum; i++)
+        *(bool *)answer &= program->dlpi_phdr[i].p_type != PT_INTERP;
+    return 0;
+}
+
+bool worker_is_static(void) {
+    bool is_static = true;
+    dl_iterate_phdr(lacks_interpreter, &is_static);
+    return is_static;
+}
+
+Plugin *plugin_note_loaded(const char *path) {
     const int first = file_count;
     dl_iterate_phdr(add_if_new, &(int){0});
     if (first == file_count)
         return NULL;
-    files[first].plugin = duplicate(&(Plugin){files[first].path}, sizeof(Plugin));
+    files[first].plugin = duplicate(&(Plugin){text_copy(path)}, sizeof(Plugin));
     return files[first].plugin;
 }
 

@@ -13,8 +13,11 @@ uint64_t worker_fingerprint(void);
 // That fingerprint again, alone or with those of all the plug-ins and their libraries.
 uint64_t loaded_code_fingerprint(bool with_plugins);
 
-// The plug-in that has just been loaded. It lasts.
-Plugin *plugin_note_loaded(void);
+// Whether the worker is linked with its C library, and so cannot load the system's libraries.
+bool worker_is_static(void);
+
+// The plug-in that has just been loaded, whose bytes stay readable at `path`. It lasts.
+Plugin *plugin_note_loaded(const char *path);
 
 // Appends its fingerprints, compiler and flags as facts. Without a plug-in there are none.
 void plugin_describe(Wire *reply, Plugin *plugin);

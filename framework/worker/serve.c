@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "core/base.h"
+#include "core/c_library.h"
 #include "worker/arch/arch.h"
 #include "worker/bind.h"
 #include "worker/cpu.h"
@@ -53,6 +54,9 @@ static char *handle_describe(Wire *request, Wire *reply) {
     wire_put_fact(reply, "cores", "%d", cpu_count());
     wire_put_fact(reply, "emulated", "%s", emulated ? "yes" : "no");
     wire_put_fact(reply, "compiler", "%s", BUILD_COMPILER);
+    if (*BUILD_LEAVES_OUT)
+        wire_put_fact(reply, "compiler_lacks", "%s", BUILD_LEAVES_OUT);
+    wire_put_fact(reply, "libc", "%s", C_LIBRARY);
     wire_put_fact(reply, "optimization", "%s", BUILD_OPTIMIZATION);
     wire_put_fact(reply, "sanitizer", "%s", BUILD_SANITIZER);
     wire_put_text(reply, NULL);

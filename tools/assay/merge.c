@@ -70,6 +70,7 @@ static void check_same_files(const Shard *first, const Shard *other) {
 // The same sources give the same worker, if they are built in the same way.
 static bool is_other_worker(const Machine *ours, const Machine *theirs, bool is_same_host) {
     const bool is_built_alike = text_equal(ours->compiler, theirs->compiler) &&
+                                text_equal(ours->libc, theirs->libc) &&
                                 text_equal(ours->features, theirs->features) &&
                                 text_equal(ours->optimization, theirs->optimization) &&
                                 text_equal(ours->sanitizer, theirs->sanitizer);

@@ -43,6 +43,9 @@ static void add_manifests(const char *path, bool is_baseline, Compiled *compiled
         manifest_load(manifest);
         if (manifest->compile_error && is_baseline)
             die("%s", manifest->compile_error);
+        // A gate would take the newer kernel for a new one, and pass it.
+        if (manifest->absence && is_baseline && !known->absence)
+            die("%s: %s", manifest->origin, manifest->absence);
         compiled->has_compiled |= !manifest->compile_error && !manifest->absence && !is_baseline;
         if (!compiled->first_error)
             compiled->first_error = manifest->compile_error;

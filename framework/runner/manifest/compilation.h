@@ -66,6 +66,11 @@ char *diagnostics_shorten(const char *output);
 // The same, after the place in the manifest that is to blame. It lasts.
 const char *diagnostics_explain(const Manifest *manifest, const char *output);
 
+// old_compiler.c
+
+// If the `compile_error` comes of the compiler's age, it gives way to an `absence` that says so.
+void excuse_old_compiler(const Compilation *work);
+
 // objects.c
 
 // Returns false, and adds nothing, for a file of an unknown kind.

@@ -279,7 +279,7 @@ void manifest_load(Manifest *manifest) {
     if (manifest->compile_error && binding->tuning)
         manifest->absence =
             keep_forever(text_format("it does not compile with %s", binding->tuning));
-    if (manifest->compile_error)
+    if (manifest->compile_error || manifest->absence)
         return;
     if (!object)
         manifest_gather_sources(manifest);

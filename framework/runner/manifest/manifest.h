@@ -45,7 +45,8 @@ Manifest *manifest_of_function(const Node *map, const char *folder, const AssayO
 Manifest *manifest_retuned(const Manifest *manifest, const char *tuning);
 
 // Compiles or gathers the source, and hands the kernel to its host. A retuned one that does not
-// compile becomes absent; any other has its `compile_error`.
+// compile becomes absent, and so does one whose compiler is too old; any other has its
+// `compile_error`.
 void manifest_load(Manifest *manifest);
 
 // The rest is shared by the files that read manifests.
@@ -132,7 +133,8 @@ char *manifest_file_for_compiler(const Node *node);
 // The file of one item of `source`, which may be a map that gives it flags too.
 const Node *source_file(const Node *item);
 
-// Returns the path of a shared object, to be freed; or NULL if there is a `compile_error`.
+// Returns the path of a shared object, to be freed; or NULL, with a `compile_error` or an
+// `absence`.
 char *manifest_compile(Manifest *manifest);
 
 #endif

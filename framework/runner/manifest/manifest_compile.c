@@ -118,6 +118,7 @@ char *manifest_compile(Manifest *manifest) {
     toolchain_open(&work);
     char *inputs = compile_sources(&work);
     char *library = link_objects(&work, inputs);
+    excuse_old_compiler(&work);
     Texts needed = library ? libraries_claim_needed(manifest->host, library) : (Texts){0};
     for (int i = 0; i < needed.count; i++)
         manifest_note_file(manifest, needed.items[i]);

@@ -2,6 +2,7 @@
 #include "runner/manifest/compilation.h"
 
 #include "config.h"
+#include "core/c_library.h"
 #include "core/cpu_features.h"
 #include "core/fingerprint.h"
 #include "runner/files/output_file.h"
@@ -69,39 +70,74 @@ static bool builds_for(const Compilation *work, const char *compiler, const char
     return is_right;
 }
 
+// How cross compilers are named, by the C library that they build for.
+typedef struct {
+    const char *libc, *system, *compiler;
+    const char *link_flags; // or NULL
+} Target;
+
+static const Target *target_of(const Host *host) {
+    static const Target TARGETS[] = {
+        {"glibc", "linux-gnu", "gcc"},
+        {"musl", "linux-musl", "gcc"},
+        {"bionic", "linux-android28", "clang", "-Wl,-z,max-page-size=16384"}, // as in android.ini
+    };
+    const Target *target = TARGETS + ASSAY_COUNT(TARGETS) - 1;
+    while (target > TARGETS && !text_equal(target->libc, host->facts->libc))
+        target--;
+    return target;
+}
+
+static bool has_other_libc(const Host *host) {
+    return !text_equal(target_of(host)->libc, C_LIBRARY);
+}
+
 // So that one `compiler` key serves on an Arm board and on an x86 desk. To be freed.
-static char *compiler_for(const Compilation *work, const Node *key, const char *architecture) {
+static char *compiler_for(const Compilation *work, const Node *key, const Host *host) {
     const char *named = node_text(key, "compiler");
-    char *forms[] = {text_copy(named), text_format("%s --target=%s-linux-gnu", named, architecture),
-                     text_format("%s-linux-gnu-%s", architecture, named)};
+    char *triple = text_format("%s-%s", host->architecture, target_of(host)->system);
+    char *prefixed = text_format("%s-%s", triple, named);
+    char *flagged = text_format("%s --target=%s", named, triple);
+    // The plain name may have the right architecture, and the wrong C library.
+    const char *const forms[] = {has_other_libc(host) ? prefixed : named, named, flagged, prefixed};
     char *found = NULL;
-    for (int i = 0; i < ASSAY_COUNT(forms); i++) {
-        if (!found && *named && builds_for(work, forms[i], architecture))
-            found = forms[i];
-        else
-            free(forms[i]);
-    }
+    for (int i = 0; i < ASSAY_COUNT(forms) && *named && !found; i++)
+        if (builds_for(work, forms[i], host->architecture))
+            found = text_copy(forms[i]);
     if (!found)
         work->manifest->compile_error = keep_forever(
             text_format("%s: '%s' is not installed, or cannot compile for %s",
-                        manifest_origin(work->manifest, "compiler"), named, architecture));
+                        manifest_origin(work->manifest, "compiler"), named, host->architecture));
+    free(flagged);
+    free(prefixed);
+    free(triple);
     return found ? found : text_copy(named);
 }
 
 // To be freed.
-static char *usual_compiler(const char *architecture) {
-    const bool is_foreign = !text_equal(architecture, BUILD_ARCHITECTURE);
+static char *usual_compiler(const Compilation *work, const Host *host) {
+    const bool is_foreign =
+        !text_equal(host->architecture, BUILD_ARCHITECTURE) || has_other_libc(host);
     const char *chosen = getenv(is_foreign ? "CROSS_CC" : "CC");
     if (chosen && *chosen)
         return text_copy(chosen);
-    return is_foreign ? text_format("%s-linux-gnu-gcc", architecture) : text_copy("cc");
+    if (!is_foreign)
+        return text_copy("cc");
+    const Target *target = target_of(host);
+    char *usual = text_format("%s-%s-%s", host->architecture, target->system, target->compiler);
+    if (has_other_libc(host) && !builds_for(work, usual, host->architecture))
+        work->manifest->compile_error = keep_forever(
+            text_format("%s: the worker is built on %s, so this needs %s on PATH, or such a "
+                        "compiler in CROSS_CC",
+                        manifest_origin(work->manifest, "source"), target->libc, usual));
+    return usual;
 }
 
 static void choose_compiler(Compilation *work) {
     Manifest *manifest = work->manifest;
-    const char *architecture = hosts.all[manifest->host].architecture;
+    const Host *host = &hosts.all[manifest->host];
     const Node *key = node_get(manifest->document, "compiler");
-    work->compiler = key ? compiler_for(work, key, architecture) : usual_compiler(architecture);
+    work->compiler = key ? compiler_for(work, key, host) : usual_compiler(work, host);
     char *words = text_copy(work->compiler);
     for (char *rest = words, *word; (word = strsep(&rest, " "));)
         note_named_file(work, word);
@@ -182,7 +218,8 @@ static void set_usual_flags(Compilation *work) {
     work->c_flags =
         text_format("%s%s", is_clang ? "-Wno-unused-command-line-argument " : "", usual);
     work->cxx_flags = text_copy(work->c_flags);
-    work->link_flags = text_copy(work->c_flags);
+    work->link_flags = text_format("%s %s", work->c_flags,
+                                   or_empty(target_of(&hosts.all[manifest->host])->link_flags));
 }
 
 void toolchain_open(Compilation *work) {

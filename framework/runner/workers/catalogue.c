@@ -204,6 +204,12 @@ static bool is_held(const Backend *backend) {
 
 // Why no worker holds the instruction set's kernels, if a user would expect them; or NULL.
 static const char *why_not_held(const Backend *backend) {
+    for (const Host *host = hosts.all; host < hosts.all + hosts.count; host++)
+        if (!host->is_baseline && find_word(host->facts->compiler_lacks, backend->name) >= 0)
+            return text_format("the worker's compiler, %s, is too old for %s",
+                               or_empty(host->facts->compiler), backend->name);
+    if (!backend_is_full_set(backend))
+        return NULL;
     if (!text_equal(backend->architecture, hosts.all[0].architecture))
         return hosts.neon_absence;
     const char *lacking = catalogue_probe(0, backend->name)->absence;
@@ -213,12 +219,13 @@ static const char *why_not_held(const Backend *backend) {
 
 // So that an instruction set which is not built, or has no emulator, shows as skipped rows.
 static void add_absent_kernels(const Backend *backend) {
-    const char *absence =
-        backend_is_full_set(backend) && !is_held(backend) ? why_not_held(backend) : NULL;
+    const char *absence = is_held(backend) ? NULL : why_not_held(backend);
     for (int i = 0; i < catalogue.operator_count && absence; i++) {
         Operator *op = catalogue.operators[i];
         const AssayKernel row = {op->op.name, backend->name, "default"};
-        if (has_default_vector_kernel(op) && !operator_find_kernel(op, &row))
+        const bool is_expected = backend->only ? find_word(backend->only, op->op.name) >= 0
+                                               : has_default_vector_kernel(op);
+        if (is_expected && !operator_find_kernel(op, &row))
             operator_add_kernel(op, entry_create(&row, 0, absence));
     }
 }

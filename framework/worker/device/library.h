@@ -6,8 +6,8 @@
 #define LIBRARY_POINTER(prefix, name) __typeof__(prefix##name) *(name);
 #define LIBRARY_NAME(prefix, name) #prefix #name,
 
-// Fills the struct from the names, which end with NULL. Returns why it cannot, to be freed; or
-// NULL.
-char *library_load(const char *file, const char *const names[], void *pointers);
+// Fills the struct from the names, which end with NULL. Of the `files`, which are parted by spaces,
+// it takes the first that is there. Returns why it cannot, to be freed; or NULL.
+char *library_load(const char *files, const char *const names[], void *pointers);
 
 #endif

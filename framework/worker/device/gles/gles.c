@@ -39,8 +39,8 @@ static int stop_timer(Stamp stamps[MAX_STAMPS]) {
 static char *load(void) {
     static const char *const EGL_NAMES[] = {EGL_FUNCTIONS(LIBRARY_NAME) NULL};
     static const char *const GL_NAMES[] = {GL_FUNCTIONS(LIBRARY_NAME) NULL};
-    char *fault = library_load("libEGL.so.1", EGL_NAMES, &egl);
-    return fault ? fault : library_load("libGLESv2.so.2", GL_NAMES, &gl);
+    char *fault = library_load("libEGL.so.1 libEGL.so", EGL_NAMES, &egl);
+    return fault ? fault : library_load("libGLESv2.so.2 libGLESv3.so", GL_NAMES, &gl);
 }
 
 static bool make_context(EGLDeviceEXT device) {

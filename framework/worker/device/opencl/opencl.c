@@ -123,7 +123,7 @@ static int stop_timer(Stamp stamps[MAX_STAMPS]) {
 
 static char *load(void) {
     static const char *const NAMES[] = {CL_FUNCTIONS(LIBRARY_NAME) NULL};
-    return library_load("libOpenCL.so.1", NAMES, &cl);
+    return library_load("libOpenCL.so.1 libOpenCL.so libGLES_mali.so libPVROCL.so", NAMES, &cl);
 }
 
 static int list_devices(DeviceOffer offers[MAX_OFFERS]) {
