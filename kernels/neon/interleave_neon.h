@@ -19,12 +19,15 @@ SPECIALISED void u8_load_interleaved(int count, const uint8_t *from, vu8 *sample
 }
 
 SPECIALISED void u8_store_interleaved(int count, uint8_t *to, const vu8 *samples) {
+    // GCC 9 needs the intrinsics' own type in an initialiser, and clang's macros the parentheses.
+    const uint8x16_t a = samples[0];
+    const uint8x16_t b = samples[1];
     if (count == 2)
-        vst2q_u8(to, ((uint8x16x2_t){{samples[0], samples[1]}}));
+        vst2q_u8(to, ((uint8x16x2_t){{a, b}}));
     else if (count == 3)
-        vst3q_u8(to, ((uint8x16x3_t){{samples[0], samples[1], samples[2]}}));
+        vst3q_u8(to, ((uint8x16x3_t){{a, b, (uint8x16_t)samples[2]}}));
     else
-        vst4q_u8(to, ((uint8x16x4_t){{samples[0], samples[1], samples[2], samples[3]}}));
+        vst4q_u8(to, ((uint8x16x4_t){{a, b, (uint8x16_t)samples[2], (uint8x16_t)samples[3]}}));
 }
 
 static inline vu8 u8_add_saturated(vu8 a, vu8 b) {
