@@ -16,7 +16,7 @@
     .macro load_rows tile
     mov w12, 0
 1:  cbz left, 2f
-    ld1w z0.s, p1/z, [from, at, lsl 2]
+    ld1w z0.s, p1/z, [from, place, lsl 2]
     SET_ROW(\tile, 0)
     add from, from, a_stride
     sub left, left, 1
@@ -55,10 +55,10 @@
 
     // The band of a goes into tiles by rows, and comes out by columns. Rows past its end keep the
     // zeros that ZA starts with.
-    mov at, 0
+    mov place, 0
     mov to, panel
 .Ltranspose:
-    whilelt p1.s, at, k
+    whilelt p1.s, place, k
     mov from, a
     mov left, rows
     load_rows 0
@@ -69,23 +69,23 @@
     st1w z0.s, p0, [to]
     st1w z1.s, p0, [to, 1, mul vl]
     addvl to, to, 2
-    add at, at, 1
+    add place, place, 1
     add w12, w12, 1
-    cmp at, k
+    cmp place, k
     b.hs 2f
     cmp x12, lanes
     b.lo 1b
     b .Ltranspose
 2:
     ldp b_data, b_stride, [x0, 16]
-    mov at, 0
+    mov place, 0
 .Lsquare:
-    add left, at, lanes
-    whilelt p1.s, at, n
+    add left, place, lanes
+    whilelt p1.s, place, n
     whilelt p2.s, left, n
     ZERO_ZA
     mov to, panel
-    add from, b_data, at, lsl 2
+    add from, b_data, place, lsl 2
     mov left, k
 1:  ld1w z0.s, p0/z, [to]
     ld1w z1.s, p0/z, [to, 1, mul vl]
@@ -100,13 +100,13 @@
     subs left, left, 1
     b.ne 1b
 
-    add from, c, at, lsl 2
-    add to, dst, at, lsl 2
+    add from, c, place, lsl 2
+    add to, dst, place, lsl 2
     mov left, rows
     store_rows 0
     store_rows 2
-    add at, at, lanes, lsl 1
-    cmp at, n
+    add place, place, lanes, lsl 1
+    cmp place, n
     b.lo .Lsquare
 
     leave_streaming_mode

@@ -27,7 +27,7 @@
     register n, 9
     register k, 10
     register lanes, 11
-    register at, 13 // the depth or the column that is being worked on
+    register place, 13 // the depth or the column that is being worked on
     register left, 14
     register from, 15
     register to, 16

@@ -46,8 +46,8 @@
     STORE_FOUR(0, to, 0)
     STORE_FOUR(4, to, 1)
     addvl to, to, 8
-    add at, at, 4
-    cmp at, k
+    add place, place, 4
+    cmp place, k
     b.hs \done
     add w12, w12, 4
     cmp x12, lanes
@@ -90,11 +90,11 @@
     SET_ALL
 
     // Rows past the band's end keep the zeros that ZA starts with.
-    mov at, 0
+    mov place, 0
     mov to, panel
 .Ltranspose:
-    SET_EDGE(at, k)
-    add from, a, at, lsl 2
+    SET_EDGE(place, k)
+    add from, a, place, lsl 2
     mov left, rows
     load_rows 0
     load_rows 2
@@ -104,12 +104,12 @@
 .Ltransposed:
 
     ldp b_data, b_stride, [x0, 16]
-    mov at, 0
+    mov place, 0
 .Lsquare:
-    SET_EDGE(at, n)
+    SET_EDGE(place, n)
     ZERO_ZA
     mov to, panel
-    add from, b_data, at, lsl 2
+    add from, b_data, place, lsl 2
     mov left, k
 .Lfour_columns:
     LOAD_FOUR(0, to, 0)
@@ -131,13 +131,13 @@
     .endr
 
 .Lstore:
-    add from, c, at, lsl 2
-    add to, dst, at, lsl 2
+    add from, c, place, lsl 2
+    add to, dst, place, lsl 2
     mov left, rows
     store_rows 0
     store_rows 2
-    add at, at, lanes, lsl 1
-    cmp at, n
+    add place, place, lanes, lsl 1
+    cmp place, n
     b.lo .Lsquare
 
     leave_streaming_mode
