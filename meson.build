@@ -85,6 +85,10 @@ add_project_arguments(
   '-D_GNU_SOURCE', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
   '-Wformat=2', '-Wwrite-strings', '-Wundef',
   '-Wno-missing-field-initializers', language: 'c')
+# In standard C, GCC never fuses a product with a sum. Clang would, and then round otherwise.
+if cc.get_id() == 'clang'
+  add_project_arguments('-ffp-contract=off', language: 'c')
+endif
 
 includes = include_directories('.', 'framework', 'framework/include')
 system = [cc.find_library('m'), dependency('threads'), cc.find_library('dl')]
