@@ -138,7 +138,8 @@ def with_sme2(programs):
 @pytest.mark.nightly
 def test_the_sme2_gemm_passes_at_each_length(programs, with_sme2):
     flags = ("--filter=^SME/GEMM/sme2/", "--require=sme2", "--vector-bits=128,256,512,1024,2048")
-    outcome = programs.validation(*flags, env=with_sme2)
+    # At 2048 bits, QEMU works through a square of 128 however small the case is.
+    outcome = programs.validation(*flags, "--timeout=300", env=with_sme2)
     assert_passes(outcome)
     lengths = {tuple(sorted(test["vector_bits"])) for test in outcome.tests.values()}
     assert lengths == {(128, 256, 512, 1024, 2048)}
