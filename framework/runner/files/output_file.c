@@ -45,9 +45,8 @@ OutputFile output_open_for_long(const char *path) {
 }
 
 static void commit_copy(OutputFile *output) {
-    if (fflush(output->file) != 0 || ferror(output->file))
+    if (fflush(output->file) != 0 || ferror(output->file) || fseek(output->file, 0, SEEK_SET) != 0)
         die("cannot write %s: %s", output->path, strerror(errno));
-    rewind(output->file);
     OutputFile named = output_open(output->path);
     char block[BUFSIZ];
     for (size_t size; (size = fread(block, 1, sizeof block, output->file)) > 0;)
