@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,8 @@ from functools import partial
 from math import prod
 from pathlib import Path
 
+from cli.distribution import CLANG_TIDY, NO_OCLGRIND, cannot_have
+
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 X86_LEVELS = {
@@ -24,11 +27,13 @@ X86_LEVELS = {
 PEER_BUILDS = [BUILD / "peers-work/native", BUILD / "peers-work/aarch64"]
 HOST_KERNELS = "^AVX" if platform.machine() == "x86_64" else "^NEON"
 SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cl", ".comp", ".gpu")
+FIRST_CASE = "--case=Sobel@Shape=1920x1080:Size=3"
+NO_ROOT_STATUS = 77  # of tools/in-debian13
 
 totals = Counter()
 
 
-def run(*command, env=None, quiet=False):
+def run(*command, env=None, quiet=False, excused=0):
     done = subprocess.run(
         list(map(str, command)),
         cwd=ROOT,
@@ -40,7 +45,7 @@ def run(*command, env=None, quiet=False):
         errors="replace",
         check=False,
     )
-    if done.returncode != 0:
+    if done.returncode not in (0, excused):
         print(f"FAILED: {' '.join(map(str, command))}\n{done.stdout}", flush=True)
     elif not quiet:
         print(re.sub(r"(?m)^(?=.)", "    ", done.stdout.strip()), flush=True)
@@ -52,6 +57,11 @@ def check(*command, env=None):
     passed = run(*command, env=env, quiet=True).returncode == 0
     totals["passed" if passed else "failed"] += 1
     return passed
+
+
+def skip(reason):
+    print(f"    skipped: {reason}", flush=True)
+    totals["skipped"] += 1
 
 
 def count(done, found):
@@ -72,7 +82,7 @@ def validate(*flags, build=BUILD, env=None):
 
 def pytest(*arguments, build=BUILD, env=None):
     env = {"ASSAY_BUILD": str(build), **(env or {})}
-    count_summary(run(sys.executable, "-m", "pytest", "-q", "-n2", *arguments, env=env))
+    count_summary(run(sys.executable, "-m", "pytest", "-qrfEs", "-n2", *arguments, env=env))
 
 
 def unit_tests(build=BUILD, env=None):
@@ -137,10 +147,17 @@ def small_opencl_cases(worker, count):
     return ",".join(map(str, sorted(chosen)))
 
 
-def step_races(nightly):
+def validate_under_oclgrind(nightly):
+    if cannot_have("oclgrind"):
+        skip(NO_OCLGRIND)
+        return
     worker = f"--worker=oclgrind --data-races --uniform-writes '{BUILD}/assay-worker'"
     ids = small_opencl_cases(worker, 6 if nightly else 2)
     validate(worker, f"--filter-id={ids}", "--require=CL", "--jobs=2", "--timeout=120")
+
+
+def step_races(nightly):
+    validate_under_oclgrind(nightly)
     options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Dc_args=-g1")
     if folder := other_build("thread", *options, "-Dtests=disabled"):
         shard = "--shard=1/2" if nightly else "--shard=1/7"
@@ -154,7 +171,7 @@ def step_first(nightly):
     options = ("-Dhost_only=true", "-Dtests=disabled")
     ready = (folder / "build.ninja").exists() or check("meson", "setup", folder, *options)
     if ready and check("ninja", "-C", folder):
-        count_summary(run(folder / "assay-benchmark", "--case=Sobel@Shape=1920x1080:Size=3"))
+        count_summary(run(folder / "assay-benchmark", FIRST_CASE))
 
 
 def step_programs(nightly):
@@ -222,6 +239,22 @@ def step_peers(nightly):
     validate(plugin, "--mode=nightly", large)
 
 
+def step_debian13(nightly):
+    """The README's two commands, on a system that has nothing installed."""
+    root = BUILD / "debian13"
+    if root.exists():
+        shutil.rmtree(root)
+    inside = (ROOT / "tools/in-debian13", root)
+    made = run(*inside, "true", quiet=True, excused=NO_ROOT_STATUS)
+    if made.returncode == NO_ROOT_STATUS:
+        skip(made.stdout.strip())
+    elif made.returncode != 0:
+        totals["failed"] += 1
+    else:
+        count_summary(run(*inside, "tools/bench", FIRST_CASE))
+        count_summary(run(*inside, "tools/test"))
+
+
 def project_files(*suffixes):
     """Works from an archive too, where there is no git to ask."""
     found = []
@@ -263,7 +296,7 @@ def check_sources(sources, nightly=False):
     check("clang-format", "--dry-run", "--Werror", *sources)
     # The analyser follows fewer paths through each function, but for nightly.
     budget = f"-Xclang -analyzer-config -Xclang max-nodes={225000 if nightly else 15000}"
-    tidy = ["clang-tidy", "--quiet", *(f"--extra-arg={word}" for word in budget.split())]
+    tidy = [CLANG_TIDY, "--quiet", *(f"--extra-arg={word}" for word in budget.split())]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = pool.map(lambda words: run(*tidy, *words, quiet=True), tidy_arguments(sources))
         totals.update("failed" if done.returncode else "passed" for done in results)
@@ -301,7 +334,7 @@ def check_operator(name, nightly):
 
 
 STEPS = {name[5:]: step for name, step in list(globals().items()) if name.startswith("step_")}
-NIGHTLY_STEPS = {"peers", "readers"}  # each needs a build of its own
+NIGHTLY_STEPS = {"peers", "readers", "debian13"}  # each needs a build of its own
 
 
 def main():

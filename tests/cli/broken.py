@@ -3,11 +3,14 @@
 import re
 import subprocess
 
+import pytest
 from conftest import BUILD, ROOT
+from distribution import NO_OCLGRIND, cannot_have
 
 FOLDER = ROOT / "tests" / "broken"
 BAD = ("failed", "crashed", "timeout")
 OCLGRIND = f"--worker=oclgrind --data-races {BUILD / 'assay-worker'}"
+needs_oclgrind = pytest.mark.skipif(cannot_have("oclgrind"), reason=NO_OCLGRIND)
 
 
 def read_manifest(name, backend):

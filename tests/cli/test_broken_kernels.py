@@ -12,6 +12,7 @@ from broken import (
     failures,
     in_small_suites,
     manifest,
+    needs_oclgrind,
     plugged,
 )
 
@@ -148,6 +149,7 @@ def test_launch_that_is_not_whole_groups_is_refused(programs):
     assert_caught(outcome, "OpenCL refused the launch: CL_INVALID_WORK_GROUP_SIZE")
 
 
+@needs_oclgrind
 @pytest.mark.parametrize(
     ("source", "bug", "cause"),
     [

@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from broken import FOLDER, assert_all_pass, causes, manifest, plugin
+from broken import FOLDER, assert_all_pass, causes, manifest, needs_oclgrind, plugin
 from conftest import WORKER
 from manifests import need, on_x86
 
@@ -111,6 +111,7 @@ def test_a_kernel_in_place_is_never_timed_on_its_own_output(programs):
     assert len(outcome.err) > 100 and "0" not in outcome.err[40:]
 
 
+@needs_oclgrind
 @pytest.mark.parametrize("program", ["assay-validation", "assay-benchmark"])
 def test_oclgrind_is_asked_unbidden(programs, program):
     def run(bug):
@@ -125,6 +126,7 @@ def test_oclgrind_is_asked_unbidden(programs, program):
     assert programs.run(*shlex.split(command)).status == 1
 
 
+@needs_oclgrind
 def test_a_kernel_that_oclgrind_cannot_build_gets_a_note(programs):
     text = "#ifndef POCL_DEVICE_ADDRESS_BITS\n#error only for PoCL\n#endif\n"
     source = programs.write("picky.cl", text + f'#include "{FOLDER}/floor.cl"\n')

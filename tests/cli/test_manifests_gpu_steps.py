@@ -1,9 +1,9 @@
 """Manifests with several launches, and with kept and scratch memory on a device."""
 
 import json
-import shutil
 
 import pytest
+from broken import needs_oclgrind
 from conftest import ROOT
 from manifests import (
     FLOOR_CASE,
@@ -143,7 +143,7 @@ def test_opencl_guards_the_start_too(cl):
     assert_fails(cl.check(cl.move("tmp", "src"), cl.move("dst", "tmp", stray=-1)), "nan")
 
 
-@pytest.mark.skipif(not shutil.which("oclgrind"), reason="needs Oclgrind")
+@needs_oclgrind
 @pytest.mark.parametrize("at", [-1, "src.count"])
 @pytest.mark.parametrize("key", ["scratch", "keep"])
 def test_oclgrind_sees_a_read_whose_value_is_not_used(cl, key, at):

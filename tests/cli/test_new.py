@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 from conftest import ROOT
+from distribution import CLANG_TIDY
 from manifests import assert_passes, assert_refused, can_run
 from plugins import CPU_BACKENDS, assert_passes_on, build_project, shell
 
@@ -92,7 +93,7 @@ def test_backends_choose_the_kernels_and_a_plugin_takes_more_operators(programs)
         assert set(filter(can_run, described["kernels"])) == {"CPU", *filter(can_run, backends)}
 
 
-@pytest.mark.skipif(not shutil.which("clang-tidy"), reason="needs clang-format and clang-tidy")
+@pytest.mark.skipif(not shutil.which(CLANG_TIDY), reason="needs clang-format and clang-tidy")
 @pytest.mark.parametrize(
     ("name", "backends"), [("q", "AVX2,CL"), (LONGEST_NAME, "CPU,NEON,AVX2,AVX512,CL,GLES")]
 )
@@ -106,7 +107,7 @@ def test_the_code_is_clean_whatever_the_names_length(programs, name, backends):
     if name == LONGEST_NAME:
         flags = [f"-I{folder}" for folder in (programs.folder, ROOT, ROOT / "framework/include")]
         flags += ["-mavx2", "-mfma", "-mf16c"] if "AVX2" in CPU_BACKENDS else []
-        shell("clang-tidy", "--quiet", *sources, "--", *flags)
+        shell(CLANG_TIDY, "--quiet", *sources, "--", *flags)
 
 
 @pytest.mark.parametrize(
