@@ -48,7 +48,7 @@ static void note_new_threads(ThreadOrigin origin) {
     if (folder < 0)
         folder = open(TASKS, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     struct stat facts;
-    if (fstat(folder, &facts) != 0 || facts.st_nlink == last_links)
+    if (folder < 0 || fstat(folder, &facts) != 0 || facts.st_nlink == last_links)
         return;
     last_links = facts.st_nlink;
     Threads now;
