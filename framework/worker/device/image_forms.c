@@ -116,9 +116,9 @@ static void find_usual_size(const ImageForm *form, const AssayTensor *tensor, in
     if (form->is_flat)
         size[0] =
             assay_ceil_div((int)assay_elements(tensor->shape), elements_in_texel(form, tensor));
+    const int last = assay_clamp(image_dimensions(form->kind) - 1, 0, 2);
     for (int rank = 0; rank < 4 && !form->is_flat; rank++)
-        size[assay_clamp(image_dimensions(form->kind) - 1, 0, rank)] *=
-            texels_along(form, tensor, rank);
+        size[assay_min(rank, last)] *= texels_along(form, tensor, rank);
 }
 
 static double texel_count(const int size[3]) {
