@@ -8,10 +8,17 @@ double broadcast_operand(const AssayTensor *input, AssayPoint at) {
                                        size.channels > 1 ? at.z : 0, size.batches > 1 ? at.n : 0});
 }
 
+// A term that is too small for a double to keep still decides which way F32 may be rounded.
+static double sum_with_trace(double a, double b) {
+    const double sum = a + b;
+    const double lost = !isfinite(sum) ? 0 : sum == a ? b : sum == b ? a : 0;
+    return lost == 0 ? sum : nextafter(sum, copysign(INFINITY, lost));
+}
+
 double arithmetic_addition_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const ArithmeticAddition *op = args;
-    const double sum = broadcast_operand(&op->a, at) + broadcast_operand(&op->b, at);
+    const double sum = sum_with_trace(broadcast_operand(&op->a, at), broadcast_operand(&op->b, at));
     if (op->policy == ADDITION_WRAP) {
         const AssayTypeInfo *type = &assay_types[op->type];
         const double period = type->highest - type->lowest + 1;

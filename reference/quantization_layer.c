@@ -26,5 +26,5 @@ double quantization_layer_bound(const void *args, const AssayElement *element) {
 double dequantization_layer_element(const void *args, int tensor, AssayPoint at) {
     (void)tensor;
     const QuantizationLayer *op = args;
-    return (double)((float)(assay_get(&op->src, at) - op->src.zero_point) * op->src.scale);
+    return (assay_get(&op->src, at) - op->src.zero_point) * (double)op->src.scale;
 }

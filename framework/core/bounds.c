@@ -29,6 +29,13 @@ static double rounding_error(AssayType type, double magnitude) {
     return (power > info->least_normal ? power : info->least_normal) * info->unit;
 }
 
+// Each rounding may be a whole ulp in place of a half, and so may the last.
+double bound_for_any_rounding(AssayType type, double value, double bound) {
+    const bool is_rounded =
+        type == ASSAY_F32 && isfinite(value) && (bound > 0 || assay_round_to(type, value) != value);
+    return 2 * bound + (is_rounded ? rounding_error(type, fabs(value)) : 0);
+}
+
 float bound_with_rounding(AssayType type, double value, double bound) {
     if (bound == 0 || bound == INFINITY)
         return (float)bound;

@@ -26,6 +26,10 @@ void tensor_fill_bytes(const AssayTensor *tensor, int byte);
 // A bound on an unrounded value, widened by the rounding to `type`. 0 and INFINITY stay.
 float bound_with_rounding(AssayType type, double value, double bound);
 
+// What to give that in place of `bound`, if F32 may be rounded to either neighbour. A result that
+// needs no rounding must still be exact.
+double bound_for_any_rounding(AssayType type, double value, double bound);
+
 // Where element number `index` lies, counting in dense order.
 AssayPoint shape_point(AssayShape shape, size_t index);
 
