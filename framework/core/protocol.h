@@ -7,7 +7,7 @@
 
 #include <assay/kernel.h>
 
-enum { PROTOCOL_VERSION = 12 };
+enum { PROTOCOL_VERSION = 13 };
 
 enum {
     // A request gets one reply, and any number of notices before it.

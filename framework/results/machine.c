@@ -7,6 +7,7 @@ static const Field DEVICE_FIELDS[] = {
     {"vendor", MEMBER(DeviceFacts, vendor)},
     {"driver", MEMBER(DeviceFacts, driver)},
     {"kind", MEMBER(DeviceFacts, kind)},
+    {"unused_gpus", MEMBER(DeviceFacts, unused_gpus)},
     {0},
 };
 const Schema DEVICE_SCHEMA = {sizeof(DeviceFacts), DEVICE_FIELDS, .is_named = true};

@@ -7,6 +7,7 @@
 typedef struct {
     char *backend;
     char *name, *vendor, *driver, *kind;
+    char *unused_gpus; // why a software device was taken on a machine that has a GPU
 } DeviceFacts;
 
 typedef struct {

@@ -86,11 +86,12 @@ static void check_extensions(const Device *device, const char *wanted) {
 static void find_share_computed(Call *call) {
     const AssayOperator *op = call->instance->op;
     call->share_computed = op->share_computed ? op->share_computed(call->base.args, NULL) : 1;
-    if (!op->share_computed || call->error_model == 0)
+    const int place = call->error_model % OTHER_ROUNDING;
+    if (!op->share_computed || place == 0)
         return;
     char model[WORD_SIZE];
     const char *models = op->error_models;
-    for (int i = 0; i < call->error_model; i++)
+    for (int i = 0; i < place; i++)
         next_word(&models, model);
     const double share = op->share_computed(call->base.args, model);
     if (share != call->share_computed)
@@ -100,27 +101,33 @@ static void find_share_computed(Call *call) {
     call->share_computed = share;
 }
 
-Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
-                   const AssayTensor *tensors, int threads, ScratchSharing sharing) {
-    Call *call = allocate(1, sizeof *call);
-    *call = (Call){.base = {.args = instance_args(instance, tensors), .threads = threads},
-                   .kernel = kernel,
-                   .instance = instance,
-                   .tensors = tensors,
-                   .device = device,
-                   .images = {device},
-                   .has_copies = kernel->row.copy_in || kernel->row.copy_out,
-                   .sharing = sharing};
+static void note_arithmetic(const Call *call) {
+    bool has_reals = false;
+    for (int i = 0; i < call->instance->tensor_count; i++)
+        has_reals |= assay_types[call->tensors[i].type].is_float;
+    if (call->device->arithmetic.rounds_otherwise)
+        assay_note(&call->base, "this device does not round to nearest, so the bounds are wider");
+    if (call->device->arithmetic.loses_nan && has_reals)
+        assay_note(&call->base, "this device does not keep NaN, so none is asked of it");
+}
+
+static Call *prepare_once(const Call *blank) {
+    const Kernel *kernel = blank->kernel;
+    const Device *device = blank->device;
+    Call *call = duplicate(blank, sizeof *blank);
+    call->base.args = instance_args(call->instance, call->tensors);
     assay_set_error_model(&call->base, kernel->row.error_model);
     note_row(&call->base, &kernel->row);
-    if (device)
+    if (device) {
         check_extensions(device, kernel->row.features);
+        note_arithmetic(call);
+    }
     call_set_threads(call);
     kernel_code_begin();
     if (kernel->row.prepare)
         kernel->row.prepare(&call->base);
     if (!device)
-        kernel_code_end((ThreadOrigin){kernel, threads});
+        kernel_code_end((ThreadOrigin){kernel, call->base.threads});
     note_steps(call);
     note_images(call);
     find_share_computed(call);
@@ -135,10 +142,43 @@ Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instanc
     return call;
 }
 
+static bool must_plan_again(const Call *call) {
+    return call->fitting_group < call->max_group;
+}
+
+Call *call_prepare(const Kernel *kernel, Device *device, const Instance *instance,
+                   const AssayTensor *tensors, int threads, ScratchSharing sharing) {
+    Call blank = {.base.threads = threads,
+                  .kernel = kernel,
+                  .instance = instance,
+                  .tensors = tensors,
+                  .device = device,
+                  .images = {device},
+                  .fitting_group = device ? device->info.max_group : 0,
+                  .has_copies = kernel->row.copy_in || kernel->row.copy_out,
+                  .sharing = sharing};
+    const size_t mark = notes_mark();
+    for (;;) {
+        blank.max_group = blank.fitting_group;
+        Call *call = prepare_once(&blank);
+        if (!must_plan_again(call))
+            return call;
+        blank.fitting_group = call->fitting_group;
+        call_free(call);
+        char *message = NULL;
+        problem_take(&message);
+        free(message);
+        notes_rewind(mark);
+    }
+}
+
 void assay_set_error_model(AssayCall *call, const char *name) {
     const AssayOperator *op = call_of(call)->instance->op;
-    call_of(call)->error_model = name ? find_word(op->error_models, name) + 1 : 0;
-    if (name && call_of(call)->error_model == 0)
+    const Device *device = call_of(call)->device;
+    const int place = name ? find_word(op->error_models, name) + 1 : 0;
+    call_of(call)->error_model =
+        place + (device && device->arithmetic.rounds_otherwise ? OTHER_ROUNDING : 0);
+    if (name && place == 0)
         problem_report(STATUS_FAILED, "%s has no error model '%s'", op->name, name);
     else if (name)
         assay_note(call, "checked by the error model %s", name);
@@ -284,7 +324,9 @@ void call_add_launch(Call *call, Launch *launch) {
     if (!call->device)
         problem_report(STATUS_FAILED, "only a kernel for a device can launch");
     launch->images = &call->images;
-    void *bound = call->device && !problem_pending() ? call->device->calls->bind(launch) : NULL;
+    launch->fitting_group = &call->fitting_group;
+    const bool is_wanted = call->device && !problem_pending() && !must_plan_again(call);
+    void *bound = is_wanted ? call->device->calls->bind(launch) : NULL;
     if (!bound)
         return;
     for (const AssayArg *arg = launch->args; arg < launch->args + launch->arg_count; arg++)

@@ -47,7 +47,9 @@ typedef struct {
     Step *steps;
     Images images;
     int allocation_count, step_count;
-    int error_model;       // as AssayElement numbers them
+    int max_group;         // that its plan may use; with 0, the device's
+    int fitting_group;     // less than that if the device wants it planned again
+    int error_model;       // as AssayElement numbers them, with OTHER_ROUNDING if the device has it
     double share_computed; // of the operator's flops, by that model's algorithm
     bool has_host_steps;
     bool has_copies; // it works on copies of its tensors

@@ -4,6 +4,9 @@
 
 #include "core/protocol.h"
 
+// Each error model has a twin, so much further on, for devices that do not round to nearest.
+enum { OTHER_ROUNDING = ASSAY_MAX_MODELS, MODEL_COUNT = 2 * ASSAY_MAX_MODELS };
+
 typedef struct {
     const AssayOperator *op;
     Value values[ASSAY_MAX_PARAMS];

@@ -13,12 +13,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { ROW_GROUP = 256 };
+
 // The least that GLES 3.1 guarantees.
-enum { ROW_GROUP = 128, MAX_GROUPS = 65535 };
+enum { LEAST_GLES_GROUP = 128, MAX_GROUPS = 65535 };
 
 AssayGpuInfo assay_gpu_info(const AssayCall *call) {
     const Device *device = call_of(call)->device;
-    return device ? device->info : (AssayGpuInfo){.vendor = ""};
+    AssayGpuInfo info = device ? device->info : (AssayGpuInfo){.vendor = ""};
+    if (call_of(call)->max_group > 0)
+        info.max_group = call_of(call)->max_group;
+    return info;
 }
 
 static int count_args(const AssayLaunch *launch) {
@@ -94,6 +99,9 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
         text_format("#define ENTRY_%s 1\n#define SPAN %d\n#define LOCAL_X %d\n"
                     "#define LOCAL_Y %d\n#define LOCAL_Z %d\n",
                     plan->entry, span, launch.local[0], launch.local[1], launch.local[2]);
+    const Arithmetic arithmetic = call_of(call)->device->arithmetic;
+    text_append(&defines, "", "#define ROUNDS_TO_NEAREST %d\n#define FLUSHES_HALVES %d\n",
+                !arithmetic.rounds_otherwise, arithmetic.flushes_halves);
     for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)
         text_append(&defines, "", "#define %s %d\n", plan->defines[i].name, plan->defines[i].value);
     launch.defines = defines;
@@ -111,8 +119,7 @@ void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShap
     assay_add_arg(&plan,
                   has_named_args(launch) ? assay_shape("shape", shape) : assay_arg_shape(shape));
     const int rows = assay_rows(shape);
-    const bool takes_large = assay_gpu_info(call).max_group >= 2 * ROW_GROUP;
-    const int group = assay_tuned(call, "Group", takes_large ? 2 * ROW_GROUP : ROW_GROUP);
+    const int group = assay_tuned(call, "Group", assay_gpu_group(call, ROW_GROUP));
     // Only two local sizes, since each costs a build.
     const int across = launch->local[0] > 0 ? launch->local[0] : 32;
     plan.local[0] = rows == 1 ? group : assay_clamp(assay_tuned(call, "Across", across), 1, group);
@@ -126,7 +133,7 @@ void assay_gpu_launch_rows(AssayCall *call, const AssayLaunch *launch, AssayShap
 void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span) {
     AssayShape shape = launch->args[0].tensor->shape;
     if (assay_is_dense(launch->args[0].tensor) && assay_is_dense(launch->args[1].tensor) &&
-        assay_elements(shape) / (size_t)span < (size_t)MAX_GROUPS * ROW_GROUP)
+        assay_elements(shape) / (size_t)span < (size_t)MAX_GROUPS * LEAST_GLES_GROUP)
         shape = (AssayShape){(int)assay_elements(shape), 1, 1, 1};
     assay_gpu_launch_rows(call, launch, shape, span);
 }

@@ -71,6 +71,17 @@ void assay_note(const AssayCall *call, const char *format, ...) {
     free(note);
 }
 
+size_t notes_mark(void) {
+    return notes ? strlen(notes) : 0;
+}
+
+void notes_rewind(size_t mark) {
+    if (mark > 0)
+        notes[mark] = '\0';
+    else
+        free(notes_take());
+}
+
 char *notes_take(void) {
     char *taken = notes;
     notes = NULL;

@@ -16,4 +16,8 @@ Status problem_take(char **message);
 // The distinct notes since the last call, a line each, to be freed; or NULL.
 char *notes_take(void);
 
+// Drops the notes that were made since the first of these gave the mark.
+size_t notes_mark(void);
+void notes_rewind(size_t mark);
+
 #endif

@@ -120,6 +120,10 @@ bool registry_is_bundled(const AssayOperator *op) {
     return true;
 }
 
+const Kernel *registry_kernel(int index) {
+    return kernels[index];
+}
+
 int registry_kernel_count(void) {
     return kernel_count;
 }

@@ -14,6 +14,8 @@ void registry_add_operator(const AssayOperator *op);
 void registry_end_bundled(void);
 bool registry_is_bundled(const AssayOperator *op);
 
+const Kernel *registry_kernel(int index);
+
 // The count before a library is loaded is the `first` of its kernels. They get its OpenMP runtime,
 // if it has one.
 int registry_kernel_count(void);

@@ -64,8 +64,6 @@ CLASSES = {
     "launch refused": [
         ("gemm", "CPU", "REFUSAL", "all of dst never written$"),
         ("staged", "CPU", "REFUSAL", "the library returned an error$"),
-        ("flat", "CL", "REFUSAL", "OpenCL refused the launch: CL_INVALID_WORK_(GROUP|ITEM)_SIZE"),
-        ("flat", "GLES", "REFUSAL", "floor.gpu does not compile"),
     ],
     "parameter ignored": [("gemm", ALL, "NO_ALPHA", "ignores Alpha: ")],
     "registers not restored": [

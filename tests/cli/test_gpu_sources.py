@@ -68,12 +68,9 @@ def test_a_compile_error_has_the_line_of_the_source(programs):
     assert re.search(r"\b5\(\d+\).*valeus", errors["GLES"])
 
 
-@pytest.mark.parametrize(("inputs", "fails"), [(2, False), (3, True)])
-def test_a_shader_has_at_most_eight_storage_blocks(programs, inputs, fails):
-    more = "".join(f', assay_input("extra{i}", &op->src)' for i in range(inputs))
-    errors = errors_by_backend(validate(programs, more_arguments=more))
-    assert not errors["CL"]
-    assert ("needs 10 storage blocks" in errors["GLES"]) if fails else not errors["GLES"]
+def test_tensors_give_up_views_to_fit_the_storage_blocks(programs):
+    more = "".join(f', assay_input("extra{i}", &op->src)' for i in range(10))
+    assert_passes_on(validate(programs, more_arguments=more), ["CL", "GLES"])
 
 
 def test_named_and_positional_arguments_do_not_mix(programs):

@@ -34,6 +34,7 @@ typedef struct {
     const void *args;
     const AssayTensor *output;
     const Answer *answer;
+    int model;               // which may be the twin of the request's
     const double *unrounded; // all values, if `reference` has computed them
     size_t piece;            // elements
     atomic_bool *has_bounds;
@@ -44,12 +45,13 @@ static void record(const Job *job, size_t entry, size_t place, double value, dou
     assay_store(output->type, output->data, (ptrdiff_t)place, value);
     if (isnan(value) && job->op->nan_rule >= ASSAY_NAN_FREE)
         bound = INFINITY;
+    if (job->model >= OTHER_ROUNDING)
+        bound = bound_for_any_rounding(output->type, value, bound);
     if (bound == 0)
         return;
     if (!*job->has_bounds)
         *job->has_bounds = true;
-    job->answer->bounds[job->results.request.model][entry] =
-        bound_with_rounding(output->type, value, bound);
+    job->answer->bounds[job->model][entry] = bound_with_rounding(output->type, value, bound);
     const AssayTypeInfo *info = &assay_types[output->type];
     const bool saturates = !info->is_float && output->period == 0;
     job->answer->values[entry] = saturates ? fmin(fmax(value, info->lowest), info->highest) : value;
@@ -92,7 +94,7 @@ static void answer_all(Job *job) {
 
 // Pages that are never written cost nothing, and most image operators have no bounds to write.
 static void answer_output(Job job, Answer *answer) {
-    float **bounds = &answer->bounds[job.results.request.model];
+    float **bounds = &answer->bounds[job.model];
     const bool had_values = answer->values != NULL;
     *bounds = allocate(answer->count, sizeof **bounds);
     if (!had_values)
@@ -164,14 +166,19 @@ static void compute_by_fixture(const Instance *instance, DataSet *set, int model
     if (uses_reference(op) || op->list)
         (registry_is_bundled(op) ? long_work_share : long_work_watch)(1, compute_whole, &whole);
     void *args = instance_args(instance, set->tensors);
+    // Roundings that all go one way do not cancel, even on random data.
+    const bool errors_add_up = model >= OTHER_ROUNDING && set->kind == ASSAY_DATA_INDEPENDENT;
     for (int i = 0; i < instance->tensor_count; i++) {
         if (!instance_has_plain_output(instance, i))
             continue;
-        const AssayElement request = {.tensor = i, .data = set->kind, .model = model};
+        const AssayElement request = {.tensor = i,
+                                      .data = errors_add_up ? ASSAY_DATA_ARBITRARY : set->kind,
+                                      .model = model % OTHER_ROUNDING};
         answer_output((Job){.results = {request, put_element, long_work_share},
                             .op = op,
                             .args = args,
                             .output = &set->tensors[i],
+                            .model = model,
                             .unrounded = uses_reference(op) ? whole.wide[i].data : NULL},
                       &set->answers[i]);
         if (uses_reference(op))
@@ -215,7 +222,7 @@ size_t data_set_bytes(const DataSet *set) {
         const Answer *answer = &set->answers[i];
         bytes += set->tensors[i].data ? assay_bytes(&set->tensors[i]) : 0;
         bytes += answer->values ? answer->count * sizeof *answer->values : 0;
-        for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+        for (int model = 0; model < MODEL_COUNT; model++)
             bytes += answer->bounds[model] ? answer->count * sizeof(float) : 0;
     }
     return bytes;
@@ -234,7 +241,7 @@ void wire_data_set(Wire *wire, const Instance *instance, DataSet *set) {
         WIRE(wire, answer->count);
         WIRE_ARRAY(wire, answer->indices, answer->count);
         WIRE_ARRAY(wire, answer->values, answer->count);
-        for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+        for (int model = 0; model < MODEL_COUNT; model++)
             WIRE_ARRAY(wire, answer->bounds[model], answer->count);
         wire_list_answer(wire, &set->lists[i]);
     }
@@ -245,7 +252,7 @@ void data_set_free(DataSet *set) {
         free(set->tensors[i].data);
         free(set->answers[i].indices);
         free(set->answers[i].values);
-        for (int model = 0; model < ASSAY_MAX_MODELS; model++)
+        for (int model = 0; model < MODEL_COUNT; model++)
             free(set->answers[i].bounds[model]);
         list_answer_free(&set->lists[i]);
     }

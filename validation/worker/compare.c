@@ -26,6 +26,8 @@ static bool is_allowed_by_nan_rule(const Walk *walk, double expected, double act
     const AssayNanRule rule = walk->set->nan_rule;
     if (isnan(actual))
         return isnan(expected) || (rule == ASSAY_NAN_SPREADS && walk->set->has_non_finite);
+    if (isnan(expected) && walk->tolerance.may_lose_nan)
+        return true;
     return isnan(expected) && rule == ASSAY_NAN_KEPT &&
            fabs(actual) >= assay_types[walk->actual->type].highest;
 }

@@ -10,6 +10,7 @@
 typedef struct {
     double abs, rel;
     int model;
+    bool may_lose_nan;
 } Tolerance;
 
 typedef struct {

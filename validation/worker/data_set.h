@@ -11,7 +11,7 @@ typedef struct {
     double *values;    // NULL if no model has bounds
     // For each error model, with the final rounding. An element whose bound is 0, or absent, must
     // equal the rounded result.
-    float *bounds[ASSAY_MAX_MODELS];
+    float *bounds[MODEL_COUNT];
 } Answer;
 
 typedef struct {

@@ -39,7 +39,9 @@ static void set_bounds(const OwnOperator *own, DataSet *set, const Response *res
         const BoundParts parts =
             is_measured ? measured_bound(response, set, output, i)
                         : (BoundParts){.least = stated_bound(tolerance, right->type, value)};
-        const double bound = parts.of_inputs + parts.of_rounding + parts.least;
+        double bound = parts.of_inputs + parts.of_rounding + parts.least;
+        if (is_measured && model >= OTHER_ROUNDING)
+            bound = bound_for_any_rounding(right->type, value, bound);
         answer->bounds[model][i] = isfinite(value) ? bound_with_rounding(right->type, value, bound)
                                    : isnan(value) && nan_is_free ? INFINITY
                                                                  : 0;

@@ -296,7 +296,8 @@ Tolerance kernel_tolerance(const Kernel *kernel, const Call *call) {
     const Binding *binding = kernel->binding;
     return (Tolerance){.abs = binding ? binding->tolerance_abs : kernel->row.tolerance,
                        .rel = binding ? binding->tolerance_rel : 0,
-                       .model = call ? call->error_model : 0};
+                       .model = call ? call->error_model : 0,
+                       .may_lose_nan = call && call->device && call->device->arithmetic.loses_nan};
 }
 
 Tolerance testbed_tolerance(const Testbed *testbed) {

@@ -45,10 +45,10 @@ static inline AssayArg assay_output(const char *name, const AssayTensor *tensor)
     return (AssayArg){.kind = ASSAY_ARG_OUTPUT, .tensor = tensor, .uniform = name};
 }
 
-// GLSL needs a storage block for each width at which it moves a tensor's bytes, and a shader may
-// have ASSAY_MAX_BLOCKS of them. Unless told otherwise, a tensor has the one or two views that suit
-// its load() and store(). Other views change only the speed.
-enum { ASSAY_WORDS = 4, ASSAY_PAIRS = 8, ASSAY_PACKETS = 16, ASSAY_MAX_BLOCKS = 8 };
+// GLSL needs a storage block for each width at which it moves a tensor's bytes. Unless told
+// otherwise, a tensor has the one or two views that suit its load() and store(). Other views change
+// only the speed. On a device with too few blocks, the last tensors are left with one view each.
+enum { ASSAY_WORDS = 4, ASSAY_PAIRS = 8, ASSAY_PACKETS = 16 };
 
 static inline AssayArg assay_viewed(int views, AssayArg tensor) {
     tensor.size = views;
@@ -174,12 +174,22 @@ void assay_gpu_transfer(const AssayCall *call, const AssayTensor *dst, const Ass
 typedef struct {
     bool is_gles;
     bool is_software; // the CPU stands in for a GPU
-    int max_group;    // work-items
+    int max_group;    // work-items; see assay_gpu_group()
     int local_memory; // bytes
     const char *vendor;
     void *queue; // the cl_command_queue, for a host step that calls another library
 } AssayGpuInfo;
 
 AssayGpuInfo assay_gpu_info(const AssayCall *call);
+
+// Halves a wanted number of work-items until a group may have so many. Only a built kernel shows
+// whether its registers and its local memory suit a group. If they do not, the call is released and
+// prepared again with a lower `max_group`. A launch that is then still too large skips the case.
+static inline int assay_gpu_group(const AssayCall *call, int wanted) {
+    const int most = assay_gpu_info(call).max_group;
+    while (wanted > most && wanted > 1)
+        wanted /= 2;
+    return wanted;
+}
 
 #endif

@@ -284,6 +284,9 @@ const Probe *catalogue_probe(int host, const char *backend) {
     probe->absence = utf8_copy(answered ? wire_get_text(&link->reply) : link->fault);
     if (answered)
         read_facts(&link->reply, &DEVICE_SCHEMA, &probe->device);
+    if (probe->device.unused_gpus)
+        warn_user("%s runs on the CPU, as %s, though there is a GPU: %s", backend,
+                  probe->device.name, probe->device.unused_gpus);
     for (const char *name; answered && (name = wire_get_text(&link->reply));)
         texts_add(&probe->all_devices, name);
     return probe;

@@ -39,6 +39,7 @@ typedef struct {
     int arg_count;
     Images *images;          // of the call
     int global[3], local[3]; // a local size of 0 is left to the driver, or to the shader
+    int *fitting_group;      // of the call; see launch_ask_for_group()
 
     // Where the user's manifest gives these, for messages.
     const char *entry_origin, *args_origin, *uniforms_origin;
@@ -93,11 +94,42 @@ typedef struct {
     bool (*loops_were_cut)(void);
 } DeviceCalls;
 
+// device_limits.c gives their units.
+typedef enum {
+    LIMIT_GROUP,
+    LIMIT_GROUP_X,
+    LIMIT_GROUP_Y,
+    LIMIT_GROUP_Z,
+    LIMIT_LOCAL_MEMORY,
+    LIMIT_STORAGE_BLOCKS,
+    LIMIT_STORAGE_BINDINGS,
+    LIMIT_UNIFORM_LOCATIONS,
+    LIMIT_CONSTANT_BUFFERS,
+    LIMIT_CONSTANT_BINDINGS,
+    LIMIT_CONSTANT_BYTES,
+    LIMIT_UNIFORM_COMPONENTS,
+    LIMIT_IMAGES,
+    LIMIT_IMAGE_UNITS,
+    LIMIT_SAMPLERS,
+    LIMIT_TEXTURE_UNITS,
+    LIMIT_ATOMIC_COUNTERS,
+    LIMIT_COUNT,
+} Limit;
+
+// Where a device departs from IEEE 754, as its API allows.
+typedef struct {
+    bool rounds_otherwise; // than to the nearest F32, with ties to even
+    bool loses_nan;
+    bool flushes_halves; // it takes a subnormal F16 for zero, as it packs or unpacks it
+} Arithmetic;
+
 typedef struct {
     const char *backend;
     char name[256], vendor[128], driver[256];
     char *extensions; // parted by spaces
     AssayGpuInfo info;
+    int64_t limits[LIMIT_COUNT]; // 0 for one that its API lacks
+    Arithmetic arithmetic;
     size_t max_buffer;
     bool checks_bounds; // it reports any access outside a buffer
     bool is_emulated;   // so its times mean nothing

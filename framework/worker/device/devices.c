@@ -4,6 +4,7 @@
 #include "core/base.h"
 #include "worker/cpu.h"
 #include "worker/crash.h"
+#include "worker/device/gpu_nodes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ typedef struct {
     const Backend *backend; // NULL until its device is first asked for
     const Runtime *runtime;
     char *absence;
+    char *unused_gpus; // why the CPU stands in for them
     DeviceOffer offers[MAX_OFFERS];
     int offer_count;
     Device device;
@@ -56,13 +58,19 @@ static char *open_device(Slot *slot) {
     }
     if (!best && slot->offer_count > 0)
         return text_format("no %s device matches --device=%s", slot->backend->api, choice);
+    if (!best || (best->is_software && !choice))
+        slot->unused_gpus = gpu_nodes_why_unused(slot->backend->api);
     if (!best)
-        return text_format("no %s driver offers a device", slot->backend->api);
+        return text_format("no %s driver offers a device%s%s", slot->backend->api,
+                           slot->unused_gpus ? "; " : "",
+                           slot->unused_gpus ? slot->unused_gpus : "");
     Device *device = &slot->device;
     device->backend = slot->backend->name;
     device->info = (AssayGpuInfo){.is_software = best->is_software, .vendor = device->vendor};
     memcpy(device->name, best->name, sizeof device->name);
     const char *fault = slot->runtime->open(best, device);
+    device->info.max_group = (int)device->limits[LIMIT_GROUP];
+    device->info.local_memory = (int)device->limits[LIMIT_LOCAL_MEMORY];
     return fault ? text_format("%s: %s", best->name, fault) : NULL;
 }
 
@@ -97,6 +105,8 @@ void device_probe(const char *backend, Wire *reply) {
         wire_put_fact(reply, "vendor", "%s", device->vendor);
         wire_put_fact(reply, "driver", "%s", device->driver);
         wire_put_fact(reply, "kind", "%s", device->is_emulated ? "emulated" : kind);
+        if (slot->unused_gpus && !device->is_emulated)
+            wire_put_fact(reply, "unused_gpus", "%s", slot->unused_gpus);
     }
     wire_put_text(reply, NULL);
     for (int i = 0; slot && i < slot->offer_count; i++)

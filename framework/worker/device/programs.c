@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "worker/crash.h"
+#include "worker/device/device_limits.h"
 #include "worker/device/named_args.h"
 #include "worker/notices.h"
 #include "worker/problem.h"
@@ -74,7 +75,7 @@ const Program *device_build(Device *device, const Launch *launch, ProgramBuilder
 
 void *device_program(Device *device, const Launch *launch, ProgramBuilder *build) {
     const Program *program = device_build(device, launch, build);
-    if (!program->handle)
+    if (!program->handle && !limits_explain_log(device, launch, program->log))
         problem_report(launch_fault(launch), "%s does not compile:\n%s", launch->file_name,
                        program->log);
     return program->handle;

@@ -1,6 +1,7 @@
 #include "worker/device/gles/blocks.h"
 
 #include "core/tensor.h"
+#include "worker/device/device_limits.h"
 #include "worker/device/gles/variables.h"
 #include "worker/problem.h"
 
@@ -39,6 +40,7 @@ static void bind_numbered_buffers(Blocks *blocks, const Launch *launch) {
             continue;
         const int place = launch->dialect ? blocks->count : i;
         Block block = {GL_SHADER_STORAGE_BUFFER, (GLuint)(arg->binding ? arg->binding - 1 : place)};
+        limit_allows(gles_device, LIMIT_STORAGE_BINDINGS, (int64_t)block.binding + 1);
         give_tensor(&block, launch, arg->tensor);
         APPEND(blocks->all, blocks->count, block);
     }

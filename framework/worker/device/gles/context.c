@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+EglFunctions egl;
 GlFunctions gl;
 Device *gles_device;
 const void *gles_current;

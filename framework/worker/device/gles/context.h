@@ -10,6 +10,7 @@ typedef struct {
     GLuint name;
 } Object;
 
+extern EglFunctions egl;
 extern GlFunctions gl;
 extern Device *gles_device;
 

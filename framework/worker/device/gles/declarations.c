@@ -1,6 +1,7 @@
 #include "worker/device/gles/declarations.h"
 
 #include "core/base.h"
+#include "worker/device/gles/context.h"
 #include "worker/device/named_args.h"
 
 // The prelude has a set of macros for each, which start with its name.
@@ -9,7 +10,7 @@ static const struct {
     const char *name;
 } VIEWS[] = {{ASSAY_WORDS, "WORD"}, {ASSAY_PAIRS, "PAIR"}, {ASSAY_PACKETS, "PACKET"}};
 
-static int views_of(const AssayArg *arg) {
+static int wanted_views(const AssayArg *arg) {
     const int chosen = arg->size & (ASSAY_WORDS | ASSAY_PAIRS | ASSAY_PACKETS);
     // Views that are missing are made from words, and words from packets.
     if (chosen)
@@ -20,16 +21,39 @@ static int views_of(const AssayArg *arg) {
     return size == 2 && arg->kind == ASSAY_ARG_OUTPUT ? ASSAY_WORDS | ASSAY_PAIRS : ASSAY_WORDS;
 }
 
-static void declare_tensor(char **text, const AssayArg *arg, int binding) {
+// The views of each argument, and how many those are in all.
+typedef struct {
+    int of[ASSAY_MAX_ARGS];
+    int count;
+} Views;
+
+// Where the device has too few storage blocks, the last tensors do with words alone.
+static Views choose_views(const Launch *launch) {
+    Views views = {0};
+    for (int i = 0; i < launch->arg_count; i++) {
+        views.of[i] = arg_is_tensor(&launch->args[i]) ? wanted_views(&launch->args[i]) : 0;
+        views.count += __builtin_popcount((unsigned)views.of[i]);
+    }
+    const int64_t most = gles_device->limits[LIMIT_STORAGE_BLOCKS];
+    for (int i = launch->arg_count - 1; i >= 0 && views.count > most; i--) {
+        if (__builtin_popcount((unsigned)views.of[i]) < 2)
+            continue;
+        views.count -= __builtin_popcount((unsigned)views.of[i]) - 1;
+        views.of[i] = ASSAY_WORDS;
+    }
+    return views;
+}
+
+static void declare_tensor(char **text, const AssayArg *arg, int views, int binding) {
     const char *name = arg->uniform;
     const bool is_output = arg->kind == ASSAY_ARG_OUTPUT;
     const int shift = 2 - assay_types[arg->tensor->type].size / 2;
     for (int i = 0; i < ASSAY_COUNT(VIEWS); i++)
-        if (views_of(arg) & VIEWS[i].bit)
+        if (views & VIEWS[i].bit)
             text_append(text, "", "%s_BLOCK(%s, %s, %d)\n", VIEWS[i].name,
                         is_output ? "READ_WRITE" : "readonly", name, binding);
     for (int i = 0; i < ASSAY_COUNT(VIEWS); i++) {
-        const char *way = views_of(arg) & VIEWS[i].bit ? "" : "MIMIC_";
+        const char *way = views & VIEWS[i].bit ? "" : "MIMIC_";
         text_append(text, "", "%s%s_READ(%s, %d)\n", way, VIEWS[i].name, name, shift);
         if (is_output)
             text_append(text, "", "%s%s_WRITE(%s, %d)\n", way, VIEWS[i].name, name, shift);
@@ -42,6 +66,7 @@ static void declare_tensor(char **text, const AssayArg *arg, int binding) {
 
 char *glsl_declarations(const Launch *launch) {
     char *text = text_format("%s\n", launch->dialect);
+    const Views views = choose_views(launch);
     for (int i = 0, binding = 0; i < launch->arg_count; i++) {
         const AssayArg *arg = &launch->args[i];
         const bool is_tensor = arg_is_tensor(arg);
@@ -49,15 +74,11 @@ char *glsl_declarations(const Launch *launch) {
                     is_tensor ? "ivec4" : named_arg_type(arg), arg->uniform,
                     is_tensor ? "_layout" : "");
         if (is_tensor)
-            declare_tensor(&text, arg, binding++);
+            declare_tensor(&text, arg, views.of[i], binding++);
     }
     return text;
 }
 
 int glsl_block_count(const Launch *launch) {
-    int count = 0;
-    for (const AssayArg *arg = launch->args; arg < launch->args + launch->arg_count; arg++)
-        for (int i = 0; arg_is_tensor(arg) && i < ASSAY_COUNT(VIEWS); i++)
-            count += (views_of(arg) & VIEWS[i].bit) != 0;
-    return count;
+    return choose_views(launch).count;
 }

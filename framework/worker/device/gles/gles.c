@@ -1,14 +1,15 @@
-// The OpenGL ES 3.1 runtime, on an EGL device with no window.
+// The OpenGL ES 3.1 runtime.
 #include "worker/device/devices.h"
 
+#include "worker/device/gles/arithmetic.h"
 #include "worker/device/gles/build.h"
+#include "worker/device/gles/display.h"
 #include "worker/device/gles/launches.h"
 #include "worker/device/gles/textures.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static EglFunctions egl;
 static GLuint timer_query;
 static PFNGLGETQUERYOBJECTUI64VEXTPROC get_query_result;
 
@@ -43,48 +44,34 @@ static char *load(void) {
     return fault ? fault : library_load("libGLESv2.so.2 libGLESv3.so", GL_NAMES, &gl);
 }
 
-static bool make_context(EGLDeviceEXT device) {
-    static const EGLint VERSION[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1,
-                                     EGL_NONE};
-    static const EGLint WANTED[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE,
-                                    EGL_PBUFFER_BIT, EGL_NONE};
-    EGLDisplay display = egl.GetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    EGLConfig config;
-    EGLint config_count = 0;
-    if (!egl.Initialize(display, NULL, NULL) || !egl.BindAPI(EGL_OPENGL_ES_API) ||
-        !egl.ChooseConfig(display, WANTED, &config, 1, &config_count) || config_count == 0)
-        return false;
-    EGLContext context = egl.CreateContext(display, config, EGL_NO_CONTEXT, VERSION);
-    const bool made = context && egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
-    // A context that is current lives on until it is released.
-    egl.DestroyContext(display, context);
-    return made;
-}
-
-// Only a context knows its device's name.
-static int list_devices(DeviceOffer offers[MAX_OFFERS]) {
-    const PFNEGLQUERYDEVICESEXTPROC query_devices =
-        (PFNEGLQUERYDEVICESEXTPROC)egl.GetProcAddress("eglQueryDevicesEXT");
-    EGLDeviceEXT devices[MAX_OFFERS];
-    EGLint device_count = 0;
-    if (!query_devices || !query_devices(MAX_OFFERS, devices, &device_count))
-        return 0;
-    int count = 0;
-    for (int i = 0; i < device_count; i++) {
-        if (!make_context(devices[i]))
-            continue;
-        DeviceOffer *offer = &offers[count++];
-        snprintf(offer->name, sizeof offer->name, "%s", gl.GetString(GL_RENDERER));
-        offer->is_software = strstr(offer->name, "llvmpipe") || strstr(offer->name, "softpipe") ||
-                             strstr(offer->name, "SwiftShader");
-        offer->handle = devices[i];
-        egl.MakeCurrent(egl.GetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+static void read_limits(Device *device) {
+    static const GLenum KEYS[LIMIT_COUNT] = {
+        [LIMIT_GROUP] = GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS,
+        [LIMIT_LOCAL_MEMORY] = GL_MAX_COMPUTE_SHARED_MEMORY_SIZE,
+        [LIMIT_STORAGE_BLOCKS] = GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS,
+        [LIMIT_STORAGE_BINDINGS] = GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+        [LIMIT_UNIFORM_LOCATIONS] = GL_MAX_UNIFORM_LOCATIONS,
+        [LIMIT_CONSTANT_BUFFERS] = GL_MAX_COMPUTE_UNIFORM_BLOCKS,
+        [LIMIT_CONSTANT_BINDINGS] = GL_MAX_UNIFORM_BUFFER_BINDINGS,
+        [LIMIT_CONSTANT_BYTES] = GL_MAX_UNIFORM_BLOCK_SIZE,
+        [LIMIT_UNIFORM_COMPONENTS] = GL_MAX_COMPUTE_UNIFORM_COMPONENTS,
+        [LIMIT_IMAGES] = GL_MAX_COMPUTE_IMAGE_UNIFORMS,
+        [LIMIT_IMAGE_UNITS] = GL_MAX_IMAGE_UNITS,
+        [LIMIT_SAMPLERS] = GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS,
+        [LIMIT_TEXTURE_UNITS] = GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+        [LIMIT_ATOMIC_COUNTERS] = GL_MAX_COMPUTE_ATOMIC_COUNTERS,
+    };
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        device->limits[limit] = KEYS[limit] ? gles_get_integer(KEYS[limit]) : 0;
+    for (GLuint axis = 0; axis < 3; axis++) {
+        GLint most = 0;
+        gl.GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_SIZE, axis, &most);
+        device->limits[LIMIT_GROUP_X + axis] = most;
     }
-    return count;
 }
 
 static const char *open_device(const DeviceOffer *offer, Device *device) {
-    if (!make_context(offer->handle))
+    if (!gles_make_context(offer->handle))
         return "EGL gives no ES 3.1 context for it";
     gles_device = device;
     snprintf(device->vendor, sizeof device->vendor, "%s", gl.GetString(GL_VENDOR));
@@ -93,8 +80,8 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     gl.GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_block);
     device->max_buffer = (size_t)max_block;
     device->info.is_gles = true;
-    device->info.max_group = gles_get_integer(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
-    device->info.local_memory = gles_get_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+    read_limits(device);
+    device->arithmetic = gles_try_arithmetic();
     device->extensions = text_copy((const char *)gl.GetString(GL_EXTENSIONS));
     if (find_word(device->extensions, "GL_EXT_disjoint_timer_query") >= 0) {
         get_query_result =
@@ -123,6 +110,6 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
 }
 
 ASSAY_ON_LOAD(register_runtime) {
-    static const Runtime RUNTIME = {load, list_devices, open_device};
+    static const Runtime RUNTIME = {load, gles_list_displays, open_device};
     device_register("GLES", &RUNTIME);
 }

@@ -11,16 +11,18 @@
 
 #include <GLES2/gl2ext.h> // after gl31.h, whose types it uses
 
-#define EGL_FUNCTIONS(EACH)       \
-    EACH(egl, BindAPI)            \
-    EACH(egl, ChooseConfig)       \
-    EACH(egl, CreateContext)      \
-    EACH(egl, DestroyContext)     \
-    EACH(egl, GetCurrentDisplay)  \
-    EACH(egl, GetPlatformDisplay) \
-    EACH(egl, GetProcAddress)     \
-    EACH(egl, Initialize)         \
-    EACH(egl, MakeCurrent)
+#define EGL_FUNCTIONS(EACH)         \
+    EACH(egl, BindAPI)              \
+    EACH(egl, ChooseConfig)         \
+    EACH(egl, CreateContext)        \
+    EACH(egl, CreatePbufferSurface) \
+    EACH(egl, DestroyContext)       \
+    EACH(egl, DestroySurface)       \
+    EACH(egl, GetDisplay)           \
+    EACH(egl, GetProcAddress)       \
+    EACH(egl, Initialize)           \
+    EACH(egl, MakeCurrent)          \
+    EACH(egl, Terminate)
 
 #define GL_FUNCTIONS(EACH)           \
     EACH(gl, ActiveTexture)          \

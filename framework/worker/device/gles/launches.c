@@ -1,5 +1,6 @@
 #include "worker/device/gles/launches.h"
 
+#include "worker/device/device_limits.h"
 #include "worker/device/gles/blocks.h"
 #include "worker/device/gles/build.h"
 #include "worker/device/gles/declarations.h"
@@ -61,12 +62,11 @@ static void bind_uniform(Bound *bound, const Launch *launch, GLuint index) {
 }
 
 void *gles_bind(const Launch *launch) {
-    if (launch->dialect && glsl_block_count(launch) > ASSAY_MAX_BLOCKS) {
-        problem_report(STATUS_FAILED,
-                       "%s needs %d storage blocks, and a shader may have %d; see assay_viewed()",
-                       launch->file_name, glsl_block_count(launch), ASSAY_MAX_BLOCKS);
+    if (launch->prelude && !limits_allow_group(gles_device, launch, launch->local))
         return NULL;
-    }
+    if (launch->dialect &&
+        !limit_allows(gles_device, LIMIT_STORAGE_BLOCKS, glsl_block_count(launch)))
+        return NULL;
     const Object *program = device_program(gles_device, launch, gles_build);
     if (!program)
         return NULL;

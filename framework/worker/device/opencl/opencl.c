@@ -1,9 +1,11 @@
 // The OpenCL runtime: its devices, buffers and launches.
 #include "worker/device/devices.h"
 
+#include "worker/device/device_limits.h"
 #include "worker/device/opencl/arguments.h"
 #include "worker/device/opencl/build.h"
 #include "worker/device/opencl/images.h"
+#include "worker/device/opencl/kernel_limits.h"
 #include "worker/device/opencl/oclgrind.h"
 #include "worker/problem.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     char name[WORD_SIZE];
     size_t global[3], local[3];
     ArgumentObjects objects;
+    char *excess; // the limit to blame if the launch is refused, or NULL
 } Bound;
 
 static void *create_buffer(size_t size) {
@@ -53,10 +56,13 @@ static void unbind(void *handle) {
     Bound *bound = handle;
     cl.ReleaseKernel(bound->kernel);
     opencl_release_arguments(&bound->objects);
+    free(bound->excess);
     free(bound);
 }
 
 static void *bind(const Launch *launch) {
+    if (!limits_allow_group(opencl.device, launch, launch->local))
+        return NULL;
     cl_program program = device_program(opencl.device, launch, opencl_build);
     if (!program)
         return NULL;
@@ -86,6 +92,11 @@ static void *bind(const Launch *launch) {
         cl.GetKernelWorkGroupInfo(kernel, opencl.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                   sizeof bound->local, bound->local, NULL);
     opencl_set_arguments(kernel, launch, &bound->objects);
+    const int local[] = {(int)bound->local[0], (int)bound->local[1], (int)bound->local[2]};
+    if (!problem_pending())
+        opencl_check_limits(kernel, launch, local);
+    if (!problem_pending())
+        bound->excess = opencl_doubt_limits(kernel, launch, local);
     return bound;
 }
 
@@ -101,7 +112,9 @@ static void enqueue(void *handle, bool stamped) {
     const cl_int error =
         cl.EnqueueNDRangeKernel(opencl.queue, bound->kernel, 3, NULL, bound->global,
                                 bound->local[0] ? bound->local : NULL, 0, NULL, event);
-    if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
+    if (bound->excess && (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_OUT_OF_RESOURCES))
+        problem_report(STATUS_SKIPPED, "%s", bound->excess);
+    else if (error == CL_INVALID_WORK_GROUP_SIZE || error == CL_INVALID_WORK_ITEM_SIZE)
         problem_report(STATUS_FAILED,
                        "OpenCL refused the launch: %s, with a global size of %zux%zux%zu and a "
                        "local size of %zux%zux%zu",
@@ -173,8 +186,11 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     device->extensions = list_extensions();
     device->info.queue = opencl.queue;
     device->max_buffer = opencl_device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    device->info.max_group = (int)opencl_device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    device->info.local_memory = (int)opencl_device_number(CL_DEVICE_LOCAL_MEM_SIZE);
+    opencl_read_limits(device);
+    // Only the embedded profile may lack these.
+    const uint64_t abilities = opencl_device_number(CL_DEVICE_SINGLE_FP_CONFIG);
+    device->arithmetic = (Arithmetic){.rounds_otherwise = !(abilities & CL_FP_ROUND_TO_NEAREST),
+                                      .loses_nan = !(abilities & CL_FP_INF_NAN)};
     static const DeviceCalls CALLS = {.create_buffer = create_buffer,
                                       .free_buffer = free_buffer,
                                       .write = write_buffer,
