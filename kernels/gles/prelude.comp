@@ -77,6 +77,28 @@ Item row_item(ivec4 shape) {
     return Item(at, at.w < shape.w ? min(shape.x - at.x, SPAN) : 0);
 }
 
+#if FLUSHES_HALVES
+// This device's own functions take a subnormal F16 for zero. It is a count of 2^-24.
+vec2 halves_in_word(uint word) {
+    uvec2 halves = uvec2(word & 0xFFFFu, word >> 16);
+    uvec2 small = floatBitsToUint(vec2(halves & 0x3FFu) * uintBitsToFloat(103u << 23));
+    return mix(unpackHalf2x16(word), uintBitsToFloat(small | (halves & 0x8000u) << 16),
+               equal(halves & 0x7C00u, uvec2(0)));
+}
+
+uint word_of_halves(vec2 exact) {
+    uvec2 bits = floatBitsToUint(exact);
+    uvec2 small = uvec2(abs(exact) * 16777216.0) | (bits >> 16 & 0x8000u);
+    uint word = packHalf2x16(exact);
+    uvec2 halves = mix(uvec2(word & 0xFFFFu, word >> 16), small,
+                       lessThan(bits & 0x7FFFFFFFu, uvec2(113u << 23)));
+    return halves.x | halves.y << 16;
+}
+#else
+#define halves_in_word unpackHalf2x16
+#define word_of_halves packHalf2x16
+#endif
+
 // Packs as F16. GLSL leaves the rounding of packHalf2x16() to the driver, so this first rounds to
 // whole units of the last place, with ties to even.
 uvec2 pack_halves(vec4 values) {
@@ -84,11 +106,11 @@ uvec2 pack_halves(vec4 values) {
     vec4 units = roundEven(values * uintBitsToFloat((264u << 23) - exponent));
     vec4 exact = units * uintBitsToFloat(exponent - (10u << 23));
     exact = mix(exact, exact * 1e38, greaterThan(abs(exact), vec4(65504.0))); // to infinity
-    return uvec2(packHalf2x16(exact.xy), packHalf2x16(exact.zw));
+    return uvec2(word_of_halves(exact.xy), word_of_halves(exact.zw));
 }
 
 vec4 halves_in_pair(uvec2 words) {
-    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+    return vec4(halves_in_word(words.x), halves_in_word(words.y));
 }
 
 // The first `count` of four values, then zeros.
@@ -173,7 +195,7 @@ ivec4 first_integers(ivec4 values, int count) {
 
 #define F16_READS(name) \
     SHORT_READS(name) \
-    float name##_get(int i) { return unpackHalf2x16(name##_read_word(i) >> ((i & 1) * 16)).x; } \
+    float name##_get(int i) { return halves_in_word(name##_read_word(i) >> ((i & 1) * 16)).x; } \
     vec4 name##_load_aligned(int i) { return halves_in_pair(name##_read_pair(i)); } \
     vec4 name##_load(int i, int count) { \
         return first_reals(halves_in_pair(name##_load_pair(i, count)), count); \

@@ -10,7 +10,7 @@ enum { QUAD = 4, LINE_GROUP = 256 };
 enum { MAX_GROUPS = 65535 };
 
 static inline int line_group_size(const AssayCall *call) {
-    return assay_gpu_info(call).max_group >= LINE_GROUP ? LINE_GROUP : LINE_GROUP / 2;
+    return assay_gpu_group(call, LINE_GROUP);
 }
 
 // The line is folded if a dimension cannot hold it. A source finds its place with group_index().

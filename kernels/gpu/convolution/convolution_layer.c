@@ -50,8 +50,10 @@ static void launch_winograd(AssayCall *call, const Correlation *job, Correlation
                             (AssayShape){tiles.width, tiles.height, src.channels, src.batches});
     products.src = *before;
     products.dst = *after;
-    if (assay_min(group_inputs(&products), group_outputs(&products)) < QUAD)
-        launch_direct(call, &products); // a tile would be all but empty
+    const bool is_all_but_empty =
+        assay_min(group_inputs(&products), group_outputs(&products)) < QUAD;
+    if (is_all_but_empty || !convolution_can_tile(call))
+        launch_direct(call, &products);
     else
         convolution_tiled(call, &products, true);
     AssayLaunch output = convolution_launch(call, job, "convolution_winograd", "winograd_output");
@@ -72,7 +74,7 @@ static void plan_winograd(AssayCall *call) {
 // Chooses among those that only sum products.
 static void plan_plain(AssayCall *call) {
     const Correlation job = layer_correlation(call->args);
-    if (group_outputs(&job) < FEW_OUTPUTS) {
+    if (group_outputs(&job) < FEW_OUTPUTS || !convolution_can_tile(call)) {
         assay_note(call, "chose direct");
         plan_direct(call);
     } else {

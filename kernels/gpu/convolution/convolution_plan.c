@@ -2,8 +2,9 @@
 
 #include "kernels/gpu/layer.h"
 
-// convolution_tiled arranges a group as 16 work-items across the outputs and 8 down the pixels.
-enum { GROUP = 128 };
+// convolution_tiled arranges a group as 16 work-items across the outputs and 8 down the pixels. A
+// tile has a pixel for every two work-items.
+enum { GROUP = 128, LEAST_TILED_GROUP = 16 };
 
 // With fewer tiles than this, the depth is sliced to fill a large GPU.
 enum { BUSY_GROUPS = 512 };
@@ -20,6 +21,10 @@ bool convolution_loops_fit(const AssayCall *call, double rounds) {
     if (!fit)
         assay_skip(call, "the sums are too long for a software shader's loops");
     return fit;
+}
+
+bool convolution_can_tile(const AssayCall *call) {
+    return assay_gpu_group(call, GROUP) >= LEAST_TILED_GROUP;
 }
 
 static bool can_index(const AssayCall *call, double elements) {
@@ -51,11 +56,12 @@ AssayLaunch convolution_launch(AssayCall *call, const Correlation *job, const ch
 }
 
 void convolution_launch_grid(AssayCall *call, AssayLaunch *launch, AssayShape grid) {
-    const int groups = assay_ceil_div((int)assay_elements(grid), GROUP);
+    const int group = assay_gpu_group(call, GROUP);
+    const int groups = assay_ceil_div((int)assay_elements(grid), group);
     assay_add_arg(launch, assay_shape("grid", grid));
-    launch->local[0] = GROUP;
+    launch->local[0] = group;
     launch->global[1] = assay_ceil_div(groups, MAX_GROUPS);
-    launch->global[0] = assay_ceil_div(groups, launch->global[1]) * GROUP;
+    launch->global[0] = assay_ceil_div(groups, launch->global[1]) * group;
     assay_gpu_launch(call, launch);
 }
 
@@ -124,7 +130,7 @@ static const AssayTensor *keep_taps(AssayCall *call, const Correlation *job) {
 typedef struct {
     int pitch, pixels; // of a row as the tiles count them, and in all
     AssayPair tiles;
-    int depth, slices;
+    int depth, slices, group;
 } Tiling;
 
 // In NCHW a work-item stores four pixels of a row at once, so rows count as whole fours.
@@ -132,7 +138,8 @@ static Tiling choose_tiling(const AssayCall *call, const Correlation *job) {
     const AssayShape shape = assay_logical_shape(&job->dst);
     Tiling tiling = {assay_round_up(shape.width, job->dst.layout == ASSAY_NCHW ? QUAD : 1)};
     tiling.pixels = tiling.pitch * shape.height * shape.batches;
-    tiling.tiles = (AssayPair){assay_ceil_div(tiling.pixels, CONVOLUTION_TILE),
+    tiling.group = assay_max(assay_gpu_group(call, GROUP), LEAST_TILED_GROUP);
+    tiling.tiles = (AssayPair){assay_ceil_div(tiling.pixels, tiling.group / 2),
                                assay_ceil_div(group_outputs(job), CONVOLUTION_TILE)};
     const int depth = padded_depth(job);
     const int wanted = BUSY_GROUPS / tiling.tiles.width / tiling.tiles.height / job->groups;
@@ -163,8 +170,8 @@ static bool launch_tiled(AssayCall *call, const Correlation *job, Tiling tiling,
     assay_add_arg(&launch, assay_int("row_pitch", tiling.pitch));
     assay_add_arg(&launch, assay_int("depth", padded_depth(job)));
     assay_add_arg(&launch, assay_int("slice_depth", tiling.depth));
-    launch.local[0] = GROUP;
-    launch.global[0] = tiling.tiles.width * GROUP;
+    launch.local[0] = tiling.group;
+    launch.global[0] = tiling.tiles.width * tiling.group;
     launch.global[1] = tiling.tiles.height;
     launch.global[2] = tiling.slices * job->groups;
     assay_gpu_launch(call, &launch);

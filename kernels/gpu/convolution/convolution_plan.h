@@ -23,6 +23,9 @@ AssayShape convolution_blocks(const Correlation *job);
 // Skips the case if a work-item would go round its innermost loop too often for this driver.
 bool convolution_loops_fit(const AssayCall *call, double rounds);
 
+// Whether the device allows groups that are large enough for convolution_tiled().
+bool convolution_can_tile(const AssayCall *call);
+
 // Scratch memory with the shape and layout of an image. NULL skips the case.
 const AssayTensor *convolution_scratch(AssayCall *call, const AssayTensor *image);
 

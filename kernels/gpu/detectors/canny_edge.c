@@ -14,7 +14,7 @@ static void plan(AssayCall *call) {
         .source = "canny_edge",
         .entry = "mark_ridges",
         .uses = "tiles sobel_quad",
-        .defines = {TILE_DEFINES, {"RADIUS", op->size / 2}},
+        .defines = {TILE_DEFINES(call), {"RADIUS", op->size / 2}},
         .args = {dst, parents, assay_input("src", &op->src), gpu_border_arg(op->border),
                  assay_flag("is_l2", op->norm == MAGNITUDE_L2), assay_int("rim", canny_rim(op)),
                  assay_int("low", op->low), assay_int("high", op->high)}};

@@ -10,7 +10,7 @@ static void plan(AssayCall *call) {
         .source = "fast_corners",
         .entry = "fast_corners",
         .uses = "list tiles corners",
-        .defines = {TILE_DEFINES},
+        .defines = {TILE_DEFINES(call)},
         .args = {LIST_ARGS(&op->corners, &op->count), assay_input("src", &op->src),
                  assay_int("threshold", op->threshold), assay_flag("suppress", op->suppress)}};
     gpu_list_clear(call, &op->count);

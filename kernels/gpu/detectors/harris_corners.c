@@ -10,16 +10,18 @@ typedef struct {
 
 static void find_candidates(AssayCall *call, const AssayTensor *list) {
     const HarrisCorners *op = call->args;
-    const AssayLaunch launch = {
-        .source = "harris_corners",
-        .entry = "harris_corners",
-        .uses = "list tiles corners sobel_quad",
-        .defines = {TILE_DEFINES, {"RADIUS", op->gradient_size / 2}, {"BLOCK", op->block_size}},
-        .args = {LIST_ARGS(list, &op->count), assay_input("src", &op->src),
-                 gpu_border_arg(op->border), assay_int("rim", harris_rim(op)),
-                 assay_float("sensitivity", op->sensitivity),
-                 assay_float("factor", (float)harris_factor(op)),
-                 assay_float("threshold", op->threshold)}};
+    const AssayLaunch launch = {.source = "harris_corners",
+                                .entry = "harris_corners",
+                                .uses = "list tiles corners sobel_quad",
+                                .defines = {TILE_DEFINES(call),
+                                            {"RADIUS", op->gradient_size / 2},
+                                            {"BLOCK", op->block_size}},
+                                .args = {LIST_ARGS(list, &op->count), assay_input("src", &op->src),
+                                         gpu_border_arg(op->border),
+                                         assay_int("rim", harris_rim(op)),
+                                         assay_float("sensitivity", op->sensitivity),
+                                         assay_float("factor", (float)harris_factor(op)),
+                                         assay_float("threshold", op->threshold)}};
     gpu_list_clear(call, &op->count);
     gpu_tiles_launch(call, launch, op->shape);
 }

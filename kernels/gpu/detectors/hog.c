@@ -7,11 +7,17 @@ enum { GROUP_CELLS = 8, CELL_SHARERS = 8 };
 
 enum { GROUP_BLOCK_ROWS = 2 };
 
+AssayPair gpu_hog_group(const AssayCall *call, int width, int height) {
+    const int items = assay_gpu_group(call, width * height);
+    return (AssayPair){assay_max(items / height, 1), assay_min(items, height)};
+}
+
 const AssayTensor *gpu_hog_cells(AssayCall *call, const Hog *hog, const AssayTensor *image,
                                  Border border) {
     const AssayPair count = hog_cells(hog, image->shape);
     const AssayTensor *cells =
         assay_gpu_scratch(call, ASSAY_F32, (AssayShape){count.width, hog->bins, count.height, 1});
+    const AssayPair group = gpu_hog_group(call, GROUP_CELLS, CELL_SHARERS);
     const AssayLaunch launch = {.source = "hog",
                                 .entry = "fill_cells",
                                 .uses = "angles",
@@ -21,8 +27,8 @@ const AssayTensor *gpu_hog_cells(AssayCall *call, const Hog *hog, const AssayTen
                                          assay_pair("cell", hog->cell),
                                          assay_int("bins", hog->bins),
                                          assay_flag("is_signed", hog->angles == PHASE_SIGNED)},
-                                .global = {count.width, count.height * CELL_SHARERS},
-                                .local = {GROUP_CELLS, CELL_SHARERS}};
+                                .global = {count.width, count.height * group.height},
+                                .local = {group.width, group.height}};
     assay_gpu_launch(call, &launch);
     return cells;
 }
@@ -44,6 +50,7 @@ void gpu_hog_normalise(AssayCall *call, const Hog *hog, const AssayTensor *dst,
                        FeatureLayout layout, const AssayTensor *cells) {
     const AssayPair blocks = hog_places((AssayPair){cells->shape.width, cells->shape.channels},
                                         hog->block, hog->block_step);
+    const AssayPair group = gpu_hog_group(call, HOG_GROUP_WIDTH, GROUP_BLOCK_ROWS);
     const AssayLaunch launch = {
         .source = "hog_descriptor",
         .entry = "normalise",
@@ -57,6 +64,6 @@ void gpu_hog_normalise(AssayCall *call, const Hog *hog, const AssayTensor *dst,
                  assay_float("addend", (float)hog_features(hog) / 10),
                  assay_float("clip", hog->clip)},
         .global = {blocks.width, blocks.height},
-        .local = {HOG_GROUP_WIDTH, GROUP_BLOCK_ROWS}};
+        .local = {group.width, group.height}};
     assay_gpu_launch(call, &launch);
 }

@@ -8,6 +8,9 @@
 
 enum { HOG_QUAD = 4, HOG_GROUP_WIDTH = 32 };
 
+// The wanted group, or a narrower one if the device needs that.
+AssayPair gpu_hog_group(const AssayCall *call, int width, int height);
+
 // Returns the image's cells. Plane y holds row y of them, with a line for each bin.
 const AssayTensor *gpu_hog_cells(AssayCall *call, const Hog *hog, const AssayTensor *image,
                                  Border border);

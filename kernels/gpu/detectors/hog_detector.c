@@ -42,6 +42,7 @@ static void score(AssayCall *call, const AssayTensor *list, const AssayTensor *c
     const HogModel *model = &op->models[index];
     const AssayPair grid = hog_windows(model, op->shape);
     const float bias = ((const float *)model->weights.data)[hog_weight_count(model)];
+    const AssayPair group = gpu_hog_group(call, HOG_GROUP_WIDTH, WINDOW_SHARERS);
     const AssayLaunch launch = {
         .source = "hog_detector",
         .entry = "score_windows",
@@ -54,8 +55,8 @@ static void score(AssayCall *call, const AssayTensor *list, const AssayTensor *c
                  assay_int("quad_pitch", quad_pitch(&model->hog, op->shape)),
                  assay_int("model", index), assay_float("bias", bias),
                  assay_float("threshold", op->threshold)},
-        .global = {grid.width, grid.height * WINDOW_SHARERS},
-        .local = {HOG_GROUP_WIDTH, WINDOW_SHARERS}};
+        .global = {grid.width, grid.height * group.height},
+        .local = {group.width, group.height}};
     assay_gpu_launch(call, &launch);
 }
 

@@ -14,7 +14,8 @@ static void plan_rows(AssayCall *call) {
     const ConvolutionLayer convolution = fully_connected_as_convolution(op);
     const Correlation job = layer_correlation(&convolution);
     const int inputs = layer->weights.shape.width;
-    if (!convolution_loops_fit(call, (double)inputs / (QUAD * GROUP)))
+    const int group = assay_gpu_group(call, GROUP);
+    if (!convolution_loops_fit(call, (double)inputs / (QUAD * group)))
         return;
     const AssayTensor *bias =
         assay_gpu_keep(call, ASSAY_F32, (AssayShape){op->out_channels + QUAD, 1, 1, 1},
@@ -32,8 +33,8 @@ static void plan_rows(AssayCall *call) {
                  steps_arg("src_steps", &layer->src), assay_shape("src_shape", layer->shape),
                  assay_int("inputs", inputs), assay_int("outputs", op->out_channels),
                  assay_flag("is_flat", has_flat_batches(&layer->src))},
-        .global = {assay_ceil_div(groups, layers) * GROUP, layers, layer->shape.batches},
-        .local = {GROUP}};
+        .global = {assay_ceil_div(groups, layers) * group, layers, layer->shape.batches},
+        .local = {group}};
     assay_gpu_launch(call, &launch);
 }
 
@@ -43,7 +44,7 @@ static void plan(AssayCall *call) {
     const Correlation job = layer_correlation(&convolution);
     if (is_quantised(op->layer.type))
         gpu_lowp_product(call, &convolution);
-    else if (op->layer.shape.batches <= FEW_BATCHES)
+    else if (op->layer.shape.batches <= FEW_BATCHES || !convolution_can_tile(call))
         plan_rows(call);
     else
         convolution_tiled(call, &job, is_pointwise(&job.window));

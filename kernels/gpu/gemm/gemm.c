@@ -4,8 +4,9 @@
 
 #include "kernels/gpu/groups.h"
 
-// The source arranges a group as 16 work-items across and 8 down.
-enum { GROUP = 128 };
+// The source arranges a group as 16 work-items across and 8 down. A smaller group has a lower tile,
+// so that each work-item has the same sums. Its rows of work-items go in pairs.
+enum { GROUP = 128, ITEMS_ACROSS = 16, LEAST_TILED_GROUP = 2 * ITEMS_ACROSS };
 
 // Enough groups to give each unit of a large GPU more than one.
 enum { BUSY_GROUPS = 256 };
@@ -80,6 +81,10 @@ static AssayArg matrix_arg(const char *name, const AssayTensor *matrix, bool is_
 
 static void plan_tiling(AssayCall *call, Tiling tiling) {
     const Gemm *op = call->args;
+    const int group =
+        assay_max(assay_gpu_group(call, GROUP), tiling.rows > 1 ? LEAST_TILED_GROUP : 1);
+    tiling.rows = assay_max(tiling.rows * group / GROUP, 1);
+    tiling.columns = tiling.columns * assay_min(group, ITEMS_ACROSS) / ITEMS_ACROSS;
     const int depth = slice_depth(call, tiling);
     const int slices = assay_ceil_div(op->k, depth);
     const AssayShape sliced = {assay_round_up(op->n, 4), op->m, slices, op->batches};
@@ -100,10 +105,10 @@ static void plan_tiling(AssayCall *call, Tiling tiling) {
     assay_add_arg(&launch, assay_int("rows", op->m));
     assay_add_arg(&launch, assay_int("depth", op->k));
     assay_add_arg(&launch, assay_int("slice_depth", depth));
-    launch.global[0] = assay_ceil_div(op->n, tiling.columns) * GROUP;
+    launch.global[0] = assay_ceil_div(op->n, tiling.columns) * group;
     launch.global[1] = assay_ceil_div(op->m, tiling.rows);
     launch.global[2] = slices * op->batches;
-    launch.local[0] = GROUP;
+    launch.local[0] = group;
     assay_gpu_launch(call, &launch);
     if (slices == 1)
         return;
@@ -112,8 +117,9 @@ static void plan_tiling(AssayCall *call, Tiling tiling) {
 }
 
 // The large tile is the faster while it fills the device and little of it hangs over the edges.
-static Tiling choose(const Gemm *op) {
-    if (op->m <= FEW_ROWS)
+static Tiling choose(const AssayCall *call) {
+    const Gemm *op = call->args;
+    if (op->m <= FEW_ROWS || assay_gpu_group(call, GROUP) < LEAST_TILED_GROUP)
         return ROW;
     const int64_t large_tiles = count_tiles(op, LARGE);
     const int64_t most_slices = assay_max(op->k / (2 * MIN_SLICE), 1);
@@ -124,9 +130,7 @@ static Tiling choose(const Gemm *op) {
 
 static void plan_default(AssayCall *call) {
     const int side = assay_tuned(call, "Tile", 0);
-    const Tiling tiling = side == LARGE_SIDE   ? LARGE
-                          : side == SMALL_SIDE ? SMALL
-                                               : choose(call->args);
+    const Tiling tiling = side == LARGE_SIDE ? LARGE : side == SMALL_SIDE ? SMALL : choose(call);
     assay_note(call, "chose %s", tiling.name);
     plan_tiling(call, tiling);
 }

@@ -7,7 +7,8 @@
 #include "kernels/gpu/groups.h"
 #include "kernels/gpu/layer.h"
 
-enum { GROUP = 128, BUSY_GROUPS = 512 };
+// A tile has a row for every two work-items, which lie 16 across.
+enum { GROUP = 128, LEAST_TILED_GROUP = 16, BUSY_GROUPS = 512 };
 
 // A thinner slice costs more in partial sums than it gains. The second is for a driver that has
 // short loops.
@@ -54,9 +55,10 @@ void gpu_lowp_product(AssayCall *call, const ConvolutionLayer *op) {
     const int columns = op->out_channels / op->groups;
     const int depth = layer->weights.shape.channels;
     const int quads = window_taps(&window) * assay_ceil_div(depth, 4);
-    const bool is_tiled = rows > LOWP_FEW_ROWS;
-    const int down = is_tiled ? assay_ceil_div(rows, LOWP_SIDE) : rows;
-    const int across = assay_ceil_div(columns, is_tiled ? LOWP_SIDE : 4 * GROUP);
+    const int group = assay_gpu_group(call, GROUP);
+    const bool is_tiled = rows > LOWP_FEW_ROWS && group >= LEAST_TILED_GROUP;
+    const int down = is_tiled ? assay_ceil_div(rows, group / 2) : rows;
+    const int across = assay_ceil_div(columns, is_tiled ? LOWP_SIDE : 4 * group);
     const int slice = slice_quads(call, quads, (int64_t)down * across * op->groups);
     const int slices = assay_ceil_div(quads, slice);
     const bool is_planar = layer->dst.layout == ASSAY_NCHW;
@@ -92,10 +94,10 @@ void gpu_lowp_product(AssayCall *call, const ConvolutionLayer *op) {
                                assay_flag("is_final", is_final)};
     for (int i = 0; i < ASSAY_COUNT(inputs); i++)
         assay_add_arg(&sum, inputs[i]);
-    sum.global[0] = down * GROUP;
+    sum.global[0] = down * group;
     sum.global[1] = across;
     sum.global[2] = slices * op->groups;
-    sum.local[0] = GROUP;
+    sum.local[0] = group;
     assay_gpu_launch(call, &sum);
     if (!is_final)
         assay_gpu_launch_rows(call, &finish, layer->dst.shape, 4);

@@ -11,7 +11,8 @@ enum { SPAN = 4, BAND = 16, NARROW_GROUP = 8, ROUNDS_PER_SCAN = 2 * BAND + 32 };
 static void plan(AssayCall *call) {
     const IntegralImage *op = call->args;
     // On a narrow image, nearly all of a whole group would only wait at its barriers.
-    const int group = op->shape.width <= SPAN * NARROW_GROUP ? NARROW_GROUP : line_group_size(call);
+    const bool is_narrow = op->shape.width <= SPAN * NARROW_GROUP;
+    const int group = assay_gpu_group(call, is_narrow ? NARROW_GROUP : LINE_GROUP);
     AssayShape shape = op->shape;
     shape.height = assay_ceil_div(shape.height, BAND);
     const int rounds = assay_max(3 * shape.height, shape.width / (SPAN * group) * ROUNDS_PER_SCAN);

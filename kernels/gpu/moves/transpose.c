@@ -10,7 +10,8 @@ enum { TILE = 64, TILE_OF_WORDS = 32 };
 
 void gpu_transpose(AssayCall *call, const Transpose *op) {
     const int size = assay_types[op->type].size;
-    const int side = size == 4 ? TILE_OF_WORDS : TILE;
+    const int group = assay_gpu_group(call, GROUP);
+    const int side = assay_min(size == 4 ? TILE_OF_WORDS : TILE, group * 4 / size);
     const int words = side * size / 4;
     const int across = assay_ceil_div(op->shape.width, side);
     const int down = assay_ceil_div(op->shape.height, side);
@@ -26,8 +27,8 @@ void gpu_transpose(AssayCall *call, const Transpose *op) {
         .args = {assay_viewed(ASSAY_WORDS, assay_output("dst", &dst)),
                  assay_viewed(ASSAY_WORDS, assay_input("src", &src)),
                  assay_shape("shape", op->shape)},
-        .global = {assay_ceil_div(groups, grid_height) * words, grid_height * (GROUP / words)},
-        .local = {words, GROUP / words}};
+        .global = {assay_ceil_div(groups, grid_height) * words, grid_height * (group / words)},
+        .local = {words, group / words}};
     assay_gpu_launch(call, &launch);
 }
 
