@@ -1,0 +1,76 @@
+// An OpenCL driver that reports small limits and enforces them.
+//   MOCK_DEVICE_GROUP, MOCK_KERNEL_GROUP, MOCK_GROUP_HEIGHT   work-items
+//   MOCK_LOCAL_MEMORY, MOCK_CONSTANT_BYTES                    bytes
+//   MOCK_TRAITS   "understates": it runs larger groups than it promises a kernel
+//                 "refuses": it has the resources for no launch
+//                 "embedded": it promises neither rounding to nearest nor NaN
+#include "mock.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+static cl_device_id last_device;
+
+static void replace_number(void *value, const char *variable) {
+    const size_t number = ordered_number(variable);
+    if (value && number > 0)
+        memcpy(value, &number, sizeof number);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret) {
+    last_device = device;
+    const cl_int error = REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value,
+                                               param_value_size_ret);
+    if (error != CL_SUCCESS || !param_value)
+        return error;
+    if (param_name == CL_DEVICE_MAX_WORK_GROUP_SIZE)
+        replace_number(param_value, "MOCK_DEVICE_GROUP");
+    if (param_name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
+        replace_number((size_t *)param_value + 1, "MOCK_GROUP_HEIGHT");
+    if (param_name == CL_DEVICE_LOCAL_MEM_SIZE)
+        replace_number(param_value, "MOCK_LOCAL_MEMORY");
+    if (param_name == CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE)
+        replace_number(param_value, "MOCK_CONSTANT_BYTES");
+    if (param_name == CL_DEVICE_SINGLE_FP_CONFIG && is_ordered("MOCK_TRAITS", "embedded"))
+        *(cl_device_fp_config *)param_value = CL_FP_ROUND_TO_ZERO;
+    return error;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info param_name, size_t param_value_size,
+                                void *param_value, size_t *param_value_size_ret) {
+    const cl_int error = REAL(clGetKernelWorkGroupInfo)(
+        kernel, device, param_name, param_value_size, param_value, param_value_size_ret);
+    if (param_name == CL_KERNEL_WORK_GROUP_SIZE) {
+        replace_number(param_value, "MOCK_DEVICE_GROUP");
+        replace_number(param_value, "MOCK_KERNEL_GROUP");
+    }
+    return error;
+}
+
+static bool is_past(size_t needed, const char *variable) {
+    return ordered_number(variable) > 0 && needed > ordered_number(variable);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+    size_t items = 1;
+    for (cl_uint axis = 0; local_work_size && axis < work_dim; axis++)
+        items *= local_work_size[axis];
+    cl_ulong memory = 0;
+    clGetKernelWorkGroupInfo(kernel, last_device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof memory, &memory,
+                             NULL);
+    if (is_past(items, "MOCK_DEVICE_GROUP") ||
+        (is_past(items, "MOCK_KERNEL_GROUP") && !is_ordered("MOCK_TRAITS", "understates")))
+        return CL_INVALID_WORK_GROUP_SIZE;
+    if (local_work_size && work_dim > 1 && is_past(local_work_size[1], "MOCK_GROUP_HEIGHT"))
+        return CL_INVALID_WORK_ITEM_SIZE;
+    if (is_past(memory, "MOCK_LOCAL_MEMORY") || is_ordered("MOCK_TRAITS", "refuses"))
+        return CL_OUT_OF_RESOURCES;
+    return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
+                                        global_work_size, local_work_size, num_events_in_wait_list,
+                                        event_wait_list, event);
+}
