@@ -255,6 +255,10 @@ def step_debian13(nightly):
         count_summary(run(*inside, "tools/test"))
 
 
+def step_mobile(nightly):
+    count_summary(run(ROOT / "tests/mobile/compile-shaders"))
+
+
 def project_files(*suffixes):
     """Works from an archive too, where there is no git to ask."""
     found = []
@@ -334,7 +338,7 @@ def check_operator(name, nightly):
 
 
 STEPS = {name[5:]: step for name, step in list(globals().items()) if name.startswith("step_")}
-NIGHTLY_STEPS = {"peers", "readers", "debian13"}  # each needs a build of its own
+NIGHTLY_STEPS = {"peers", "readers", "debian13", "mobile"}  # each needs a build of its own
 
 
 def main():
