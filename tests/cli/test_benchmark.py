@@ -71,10 +71,11 @@ def test_an_emulated_kernel_has_an_exact_count_and_no_time(programs):
     first, second = (programs.benchmark(CASE, "--filter=^NEON/").only() for _ in range(2))
     assert first["instructions"] == second["instructions"] > 0
     assert not {"time_ns", "phases_ns", "samples_ns"} & set(first) and not first["measurements"]
-    nops = kernel(programs, "nops", "NEON", fault='__asm__ volatile(".rept 100\\nnop\\n.endr")')
-    plain = kernel(programs, "plain", "NEON", fault='__asm__ volatile("")')
+    # This many leave the code after them aligned as it was, so its padding stays the same.
+    nops = kernel(programs, "nops", "NEON", fault='__asm__ volatile(".rept 128\\nnop\\n.endr")')
+    plain = kernel(programs, "plain", "NEON", fault='__asm__ volatile(".rept 0\\nnop\\n.endr")')
     found = rows(programs.benchmark(CASE, nops, plain, "--filter=^NEON/"))
-    assert found["NEON/nops"]["instructions"] - found["NEON/plain"]["instructions"] == 100
+    assert found["NEON/nops"]["instructions"] - found["NEON/plain"]["instructions"] == 128
 
 
 @emulated

@@ -229,10 +229,13 @@ COUNTERPARTS = [
     (plain("Copy"), "identity"),
     (plain("Transpose"), "transpose_all_permutations_1"),
 ]
+# Later releases of ONNX add these: graphs of several nodes, and a dilation that pooling lacks.
+NO_COUNTERPART = ("_expanded", "averagepool_2d_dilations")
 CASES = [
     pytest.param(apply, folder, id=folder.name)
     for apply, patterns in COUNTERPARTS
     for folder in sorted({f for word in patterns.split() for f in NODES.glob(f"test_{word}")})
+    if not any(part in folder.name for part in NO_COUNTERPART)
 ]
 
 
