@@ -120,16 +120,20 @@ def test_source_passes_without_its_bugs(programs, source, backend):
         assert re.search("ends a shader's loops|work-groups in a row", test["reason"])
 
 
-def test_a_shader_loop_that_never_ends_fails_though_the_driver_ends_it(programs):
-    text = (FOLDER / "floor.comp").read_text()
-    endless = text.replace(
-        "void main() {", "void main() {\nfor (int j = 1; j != 0; j |= count) dst[0] = 0.0;"
-    )
-    kernel = manifest(
-        programs, "floor", "GLES", source=str(programs.write("e.comp", endless)), include=FOLDER
-    )
-    outcome = programs.validation(*kernel, "--case=Floor@Shape=5", "--device=llvmpipe")
-    assert causes(outcome) == ["has a loop that does not end"]
+def test_a_shader_loop_that_never_ends_fails_whether_or_not_the_driver_ends_it(programs):
+    def run(loop, *flags):
+        text = (FOLDER / "floor.comp").read_text()
+        start = f"shared uint rounds;\nvoid main() {{\nfor ({loop}) atomicAdd(rounds, 1u);"
+        source = str(programs.write("e.comp", text.replace("void main() {", start)))
+        kernel = manifest(programs, "floor", "GLES", source=source, include=FOLDER)
+        return programs.validation(*kernel, "--case=Floor@Shape=5", "--device=llvmpipe", *flags)
+
+    endless = "int j = 1; j != 0; j |= count"
+    # The llvmpipe of Mesa 22 cuts a loop this long, and that of Mesa 25 does not.
+    if run("int j = 0; j < 14000 * count && gl_LocalInvocationID.x == 0u; j++").status == 0:
+        assert causes(run(endless, "--timeout=5")) == ["did not finish within 5 s"]
+    else:
+        assert causes(run(endless)) == ["has a loop that does not end"]
 
 
 @pytest.mark.parametrize(("source", "backend", "bug", "cause"), BROKEN)
