@@ -133,6 +133,7 @@ uint2 pack_halves(float4 values) {
     }
 
 // The first `count` elements of a word, which need not be aligned. `Bits` is of an element's size.
+// If the load's loop stays rolled, PoCL 6 sometimes loses a word that is held across a barrier.
 #define PER_WORD_OF(Bits) (4 / (int)sizeof(Bits))
 #define WORD_LOAD(name, Bits)                                                   \
     uint name##_load_word(int i, int count) {                                   \
@@ -140,7 +141,7 @@ uint2 pack_halves(float4 values) {
             (count >= PER_WORD_OF(Bits) && (i & (PER_WORD_OF(Bits) - 1)) == 0)) \
             return name##_read_word(i);                                         \
         uint word = 0;                                                          \
-        for (int k = 0; k < PER_WORD_OF(Bits); k++)                             \
+        unrolled_for (int k = 0; k < PER_WORD_OF(Bits); k++)                    \
             if (k < count)                                                      \
                 word |= (uint)((global const Bits *)scope->name + i)[k]         \
                         << 32 / PER_WORD_OF(Bits) * k;                          \
