@@ -5,6 +5,9 @@
 #include "benchmark/peers/adapter.h"
 #include "reference/border.h"
 
+// The library forgets this one, which GCC 13 and later no longer bring in by the way.
+#include <cstdint>
+
 #include <arm_compute/runtime/Tensor.h>
 
 namespace arm = arm_compute;
