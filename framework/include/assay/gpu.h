@@ -177,7 +177,8 @@ typedef struct {
     int max_group;    // work-items; see assay_gpu_group()
     int local_memory; // bytes
     const char *vendor;
-    void *queue; // the cl_command_queue, for a host step that calls another library
+    void *queue;            // the cl_command_queue, for a host step that calls another library
+    bool has_few_registers; // a work-item has about 64
 } AssayGpuInfo;
 
 AssayGpuInfo assay_gpu_info(const AssayCall *call);

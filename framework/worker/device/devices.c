@@ -68,6 +68,8 @@ static char *open_device(Slot *slot) {
     device->backend = slot->backend->name;
     device->info = (AssayGpuInfo){.is_software = best->is_software, .vendor = device->vendor};
     memcpy(device->name, best->name, sizeof device->name);
+    // No API tells this.
+    device->info.has_few_registers = strstr(best->name, "Mali") || strstr(best->name, "V3D");
     const char *fault = slot->runtime->open(best, device);
     device->info.max_group = (int)device->limits[LIMIT_GROUP];
     device->info.local_memory = (int)device->limits[LIMIT_LOCAL_MEMORY];

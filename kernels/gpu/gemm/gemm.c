@@ -81,6 +81,11 @@ static AssayArg matrix_arg(const char *name, const AssayTensor *matrix, bool is_
 
 static void plan_tiling(AssayCall *call, Tiling tiling) {
     const Gemm *op = call->args;
+    // Mesa's compiler for Mali takes many minutes to spill so many.
+    if (tiling.rows == LARGE_SIDE && assay_gpu_info(call).has_few_registers) {
+        assay_skip(call, "a work-item keeps 128 sums, and this GPU has too few registers");
+        return;
+    }
     const int group =
         assay_max(assay_gpu_group(call, GROUP), tiling.rows > 1 ? LEAST_TILED_GROUP : 1);
     tiling.rows = assay_max(tiling.rows * group / GROUP, 1);
@@ -125,7 +130,7 @@ static Tiling choose(const AssayCall *call) {
     const int64_t most_slices = assay_max(op->k / (2 * MIN_SLICE), 1);
     const bool fills = large_tiles * most_slices >= BUSY_GROUPS;
     const bool fits = 2 * count_tiles(op, SMALL) >= 7 * large_tiles;
-    return fills && fits ? LARGE : SMALL;
+    return fills && fits && !assay_gpu_info(call).has_few_registers ? LARGE : SMALL;
 }
 
 static void plan_default(AssayCall *call) {
