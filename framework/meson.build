@@ -20,7 +20,7 @@ borrowed = meson.current_build_dir() / 'borrowed'
 device_options = [] # that give a cross-built worker the same runtimes
 foreach backend : backends
   api = backend['api'].to_lower()
-  is_found = api != ''
+  is_found = api != '' and not get_option(api).disabled()
   foreach package : backend['packages'].split()
     library = dependency(package, required: meson.is_cross_build() ? false : get_option(api))
     headers = library.partial_dependency(compile_args: true, includes: true)

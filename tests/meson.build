@@ -18,3 +18,7 @@ test('unit', executable('unit', sources['tests/unit'], '../benchmark/worker/topo
                         link_with: [validation_worker, framework_worker, runner_libraries],
                         dependencies: [check, runner_dependencies, device_headers],
                         override_options: 'warning_level=2'))
+
+# A worker's libraries under another main(), for drivers that compile kernels and run none.
+executable('prepare', 'mobile/prepare.c', include_directories: includes,
+           link_whole: worker_libraries, dependencies: system)

@@ -26,7 +26,7 @@ X86_LEVELS = {
 }
 PEER_BUILDS = [BUILD / "peers-work/native", BUILD / "peers-work/aarch64"]
 HOST_KERNELS = "^AVX" if platform.machine() == "x86_64" else "^NEON"
-SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cl", ".comp", ".gpu")
+SOURCE_SUFFIXES = (".c", ".cpp", ".h", ".cl", ".comp", ".gpu", ".cu")
 FIRST_CASE = "--case=Sobel@Shape=1920x1080:Size=3"
 NO_ROOT_STATUS = 77  # of tools/in-debian13
 
@@ -289,10 +289,15 @@ def tidy_arguments(sources):
         if path.is_relative_to(ROOT / "benchmark/peers") and path not in commands:
             totals["skipped"] += 1
             continue
+        needs_toolkit = "<cuda.h>" in path.read_text()
+        if needs_toolkit and not (nvcc := shutil.which("nvcc")):
+            totals["skipped"] += 1
+            continue
+        toolkit = [f"-isystem{Path(nvcc).resolve().parents[1]}/include"] if needs_toolkit else []
         target = ["--target=aarch64-linux-gnu"] if "arm_neon.h" in path.read_text() else []
         level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
         folders = [ROOT, ROOT / "framework", ROOT / "framework/include", *path.parents[:3]]
-        plain = ["--", "-D_GNU_SOURCE", *target, *level, *(f"-I{folder}" for folder in folders)]
+        plain = ["--", "-D_GNU_SOURCE", *toolkit, *target, *level, *(f"-I{folder}" for folder in folders)]
         yield [path, *commands.get(path, plain)]
 
 

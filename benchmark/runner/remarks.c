@@ -16,7 +16,8 @@ static const char *const UNTIMED_PHRASES[UNTIMED_COUNT] = {
 void remark_on_threads(Result *result, int used, bool is_emulated) {
     const int given = is_emulated ? 1 : settings.threads;
     // The threads of a peer with a device of its own are that device's driver's.
-    if (used <= given || backend_named(result->backend)->kind == BACKEND_FOREIGN)
+    const BackendKind kind = backend_named(result->backend)->kind;
+    if (used <= given || kind == BACKEND_FOREIGN || kind == BACKEND_DEVICE)
         return;
     result->threads_used = optional_int(used);
     texts_add(&result->flags, "extra threads: it used more threads than it was given");

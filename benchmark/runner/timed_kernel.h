@@ -21,6 +21,7 @@ typedef struct {
     double time; // of one call
     int round, epoch;
     int threads; // that worked for it
+    int gpu_mhz; // or 0
 } Observation;
 
 typedef struct TimedKernel TimedKernel;
@@ -44,6 +45,7 @@ struct TimedKernel {
     Measurements measurements;
     YardstickLog own_yardsticks;
     const YardstickLog *yardsticks; // those of the first member that runs where this one does
+    char gpu_slowed_by[48];         // in any sample; or empty
 };
 
 typedef struct {

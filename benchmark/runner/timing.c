@@ -99,6 +99,19 @@ static void record_core(const TimingGroup *group, Result *result) {
     free(speeds);
 }
 
+static void record_gpu_clock(const TimedKernel *member, Result *result) {
+    double *speeds = allocate((size_t)member->count, sizeof *speeds);
+    for (int i = 0; i < member->count; i++)
+        speeds[i] = member->observations[i].gpu_mhz;
+    const double mhz = median_interval(speeds, member->count, USUAL_RISK).middle;
+    free(speeds);
+    if (mhz > 0)
+        result->gpu_mhz = optional_int((int64_t)mhz);
+    if (*member->gpu_slowed_by)
+        texts_add_format(&result->flags, "throttled: the GPU was slowed by %s",
+                         member->gpu_slowed_by);
+}
+
 static void record_samples(const TimedKernel *member, Result *result) {
     for (int i = 0; i < member->count; i++)
         LIST_ADD(result->samples_ns, member->observations[i].time);
@@ -132,6 +145,8 @@ static void record_conditions(const TimingGroup *group, const TimedKernel *membe
         text_set(&result->cache, "cold");
     if (group->state_count > 0 && !member->armed.on_device)
         record_core(group, result);
+    if (member->armed.on_device)
+        record_gpu_clock(member, result);
     if (result->phases_ns && member->armed.on_device) {
         result->phases_ns->upload = optional_int(member->phases.upload);
         result->phases_ns->download = optional_int(member->phases.download);

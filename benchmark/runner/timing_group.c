@@ -133,7 +133,9 @@ static void observe(TimingGroup *group, TimedKernel *member, int round, int epoc
     const int64_t time =
         member->by_device_timer && sample.device_time > 0 ? sample.device_time : sample.host_time;
     const Observation observation = {fmax((double)time, 1) / (double)member->batch, round, epoch,
-                                     sample.threads};
+                                     sample.threads, sample.gpu_mhz};
+    if (*sample.gpu_slowed_by)
+        memcpy(member->gpu_slowed_by, sample.gpu_slowed_by, sizeof member->gpu_slowed_by - 1);
     APPEND(member->observations, member->count, observation);
     instruments_record(member, &sample);
 }

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
+static void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample) {
     if (count == 0)
         return;
     sample->device_time = stamps[count - 1].end - stamps[0].start;
@@ -22,18 +22,29 @@ void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sampl
     }
 }
 
-void time_calls(const Call *call, int64_t count, Sample *sample) {
-    const DeviceCalls *device = call->device ? call->device->calls : NULL;
-    Stamp stamps[MAX_STAMPS];
-    if (device)
-        device->finish();
+void span_begin(const Call *call, Sample *sample) {
+    Device *device = call->device;
+    if (device) {
+        device->calls->finish();
+        device->setup_ns = 0;
+    }
     sample->start = clock_ns();
     if (device)
-        device->start_timer();
-    call_repeat(call, count);
-    const int stamp_count = device ? device->stop_timer(stamps) : 0;
-    sample->host_time = clock_ns() - sample->start;
+        device->calls->start_timer();
+}
+
+void span_end(const Call *call, Sample *sample) {
+    const Device *device = call->device;
+    Stamp stamps[MAX_STAMPS];
+    const int stamp_count = device ? device->calls->stop_timer(stamps) : 0;
+    sample->host_time = clock_ns() - sample->start - (device ? device->setup_ns : 0);
     note_stamps(call, stamps, stamp_count, sample);
+}
+
+void time_calls(const Call *call, int64_t count, Sample *sample) {
+    span_begin(call, sample);
+    call_repeat(call, count);
+    span_end(call, sample);
 }
 
 static __attribute__((noinline)) int64_t count_one_call(const Call *call, int *threads) {

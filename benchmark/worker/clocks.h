@@ -8,8 +8,9 @@
 // Runs the call `count` times to the end, and fills in the sample's times and steps.
 void time_calls(const Call *call, int64_t count, Sample *sample);
 
-// Fills in the sample's device time and steps.
-void note_stamps(const Call *call, const Stamp *stamps, int count, Sample *sample);
+// The same for any work on the call's device, which lies between these two.
+void span_begin(const Call *call, Sample *sample);
+void span_end(const Call *call, Sample *sample);
 
 // Runs the call once, under emulation. Returns the instructions of all the `threads` that worked
 // for it, or -1 if some could not be counted.

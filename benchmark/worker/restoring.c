@@ -83,9 +83,7 @@ static Originals save_originals(const Testbed *testbed) {
 static void time_with_copies(const Call *call, const Originals *saved, int64_t count, bool launches,
                              Sample *sample) {
     const DeviceCalls *device = call->device->calls;
-    device->finish();
-    sample->start = clock_ns();
-    device->start_timer();
+    span_begin(call, sample);
     for (int64_t i = 0; i < count && !problem_pending(); i++) {
         const bool stamped = i == 0 || i == count - 1;
         for (int j = 0; j < saved->count; j++)
@@ -94,10 +92,7 @@ static void time_with_copies(const Call *call, const Originals *saved, int64_t c
         for (int j = 0; j < call->step_count && launches; j++)
             device->enqueue(call->steps[j].launch, stamped);
     }
-    Stamp stamps[MAX_STAMPS];
-    const int stamp_count = device->stop_timer(stamps);
-    sample->host_time = clock_ns() - sample->start;
-    note_stamps(call, stamps, stamp_count, sample);
+    span_end(call, sample);
 }
 
 // A kernel touches all that is copied for it, so a difference of nearly nothing is the machine's

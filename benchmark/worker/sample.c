@@ -10,6 +10,8 @@
 #include "worker/problem.h"
 #include "worker/threads.h"
 
+#include <stdio.h>
+
 void count_slot(TestCase *test_case, Slot *slot, Armed *armed) {
     const DataSet *set = audit_data(test_case, slot, FILL_RANDOM);
     if (!testbed_consumes_data(slot->testbed))
@@ -50,6 +52,14 @@ static void audit_one_more_call(TestCase *test_case, Slot *slot, Fill fill) {
     audit_outputs(test_case, slot, fill);
 }
 
+static void note_device_clock(const Device *device, Sample *sample) {
+    if (!device || !device->calls->read_clock)
+        return;
+    const DeviceClock clock = device->calls->read_clock();
+    sample->gpu_mhz = clock.mhz;
+    snprintf(sample->gpu_slowed_by, sizeof sample->gpu_slowed_by, "%s", clock.slowed_by);
+}
+
 void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sample) {
     const Testbed *testbed = slot->testbed;
     const Fill fill = slot->samples++ % 2 ? FILL_RANDOM : FILL_RETOUCHED;
@@ -72,6 +82,7 @@ void take_sample(TestCase *test_case, Slot *slot, const Order *order, Sample *sa
     if (!testbed->device)
         sample->threads = census_end(testbed->call).threads;
     const int64_t start = clock_ns();
+    note_device_clock(testbed->device, sample);
     audit_outputs(test_case, slot, fill);
     if (consumes_data)
         testbed_restore_data(testbed, set); // for the kernels that share it

@@ -10,8 +10,11 @@
         name, BACKEND_VECTOR, LANGUAGE_C, folder, ".c", architecture, flags, features,  \
             vector_bits, only                                                           \
     }
-#define DEVICE(name, language, folder, suffix, api_name, headers) \
-    { name, BACKEND_DEVICE, language, folder, suffix, .api = (api_name), .packages = (headers) }
+#define DEVICE(name, language, folder, suffix, api_name, headers, borrowed)                       \
+    {                                                                                             \
+        name, BACKEND_DEVICE, language, folder, suffix, .api = (api_name), .packages = (headers), \
+                                                        .borrows = (borrowed)                     \
+    }
 
 #define AVX2_FLAGS "-mavx2 -mfma -mf16c"
 #define AVX2_FEATURES "avx2 fma f16c"
@@ -30,8 +33,9 @@ const Backend BACKENDS[] = {
     INSTRUCTION_SET("AVX512", "x86", "x86_64",
                     AVX2_FLAGS " -mavx512f -mavx512dq -mavx512bw -mavx512vl",
                     AVX2_FEATURES " avx512f avx512dq avx512bw avx512vl", NULL, NULL),
-    DEVICE("CL", LANGUAGE_OPENCL_C, "cl", ".cl", "OpenCL", "OpenCL"),
-    DEVICE("GLES", LANGUAGE_GLSL, "gles", ".comp", "GLES", "egl glesv2"),
+    DEVICE("CL", LANGUAGE_OPENCL_C, "cl", ".cl", "OpenCL", "OpenCL", NULL),
+    DEVICE("GLES", LANGUAGE_GLSL, "gles", ".comp", "GLES", "egl glesv2", NULL),
+    DEVICE("CUDA", LANGUAGE_CUDA, "cuda", ".cu", "CUDA", NULL, ".cl"),
 };
 const Backend *const BACKENDS_END = BACKENDS + ASSAY_COUNT(BACKENDS);
 _Static_assert(ASSAY_COUNT(BACKENDS) < MAX_BACKENDS, "one more rank is for foreign backends");

@@ -11,7 +11,13 @@ typedef enum {
     BACKEND_FOREIGN,  // a name that only a plug-in uses, such as a peer's own device
 } BackendKind;
 
-typedef enum { LANGUAGE_C, LANGUAGE_OPENCL_C, LANGUAGE_GLSL, LANGUAGE_COUNT } Language;
+typedef enum {
+    LANGUAGE_C,
+    LANGUAGE_OPENCL_C,
+    LANGUAGE_GLSL,
+    LANGUAGE_CUDA,
+    LANGUAGE_COUNT,
+} Language;
 
 // Lists are parted by spaces. A text that does not apply is NULL.
 typedef struct {
@@ -31,6 +37,7 @@ typedef struct {
     // For a device.
     const char *api;      // in lower case, also its Meson option and its folder under worker/device
     const char *packages; // pkg-config's names for its headers
+    const char *borrows;  // the suffix of another's sources, which it takes where it has none
 } Backend;
 
 enum { MAX_BACKENDS = 32 };

@@ -80,9 +80,11 @@ static void wire_step(Wire *wire, BoundStep *step) {
     }
     const char **const texts[] = {&step->entry,           &step->entry_origin,  &step->args_origin,
                                   &step->uniforms_origin, &step->global_origin, &step->local_origin,
-                                  &step->source,          &step->file_name,     &step->flags};
+                                  &step->source,          &step->file_name,     &step->flags,
+                                  &step->shared,          &step->shared_origin};
     for (int i = 0; i < ASSAY_COUNT(texts); i++)
         wire_text(wire, texts[i]);
+    wire_block(wire, &step->binary, &step->binary_size);
     wire_texts(wire, step->global, 3);
     wire_texts(wire, step->local, 3);
     step->define_count = wire_defines(wire, step->defines, step->define_count);

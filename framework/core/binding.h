@@ -24,6 +24,7 @@ typedef enum {
     PASS_LOCAL,
     PASS_NUMBERS,
     PASS_MEMORY, // one of the binding's `memories`
+    PASS_STREAM, // the device's queue, for host code
 } Passing;
 
 // A C type that an expression can be cast to, or a tensor converted to.
@@ -76,13 +77,16 @@ typedef struct {
     int arg_count;
 
     // Of a launch. A CPU's code travels as a shared object, after the binding.
-    const char *global[3], *local[3];
+    const char *global[3], *local[3], *shared;
     Define defines[MAX_DEFINES]; // its own, and the kernel's
     int define_count;
     const char *source, *file_name, *flags;
+    const void *binary; // compiled code with a NUL after it, which takes the place of the source
+    size_t binary_size;
 
     // Where the manifest gives these, for messages.
-    const char *entry_origin, *args_origin, *uniforms_origin, *global_origin, *local_origin;
+    const char *entry_origin, *args_origin, *uniforms_origin, *global_origin, *local_origin,
+        *shared_origin;
 } BoundStep;
 
 typedef struct {

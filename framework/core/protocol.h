@@ -7,7 +7,10 @@
 
 #include <assay/kernel.h>
 
-enum { PROTOCOL_VERSION = 13 };
+enum { PROTOCOL_VERSION = 14 };
+
+// Names the file in which a worker finds the reports of compute-sanitizer.
+#define SANITIZER_LOG_VARIABLE "ASSAY_SANITIZER_LOG"
 
 enum {
     // A request gets one reply, and any number of notices before it.

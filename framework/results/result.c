@@ -131,6 +131,7 @@ static const Field RESULT_FIELDS[] = {
     {"cache", MEMBER(Result, cache)},
     {"phases_ns", OBJECT(Result, phases_ns, PHASES_SCHEMA)},
     {"cpu", OBJECT(Result, cpu, CORE_SCHEMA)},
+    {"gpu_mhz", MEMBER(Result, gpu_mhz)},
     {"yardsticks", LIST(Result, yardsticks, YARDSTICK_SCHEMA)},
     {"roofline", OBJECT(Result, roofline, ROOFLINE_SCHEMA)},
     {"speedup", OBJECT(Result, speedup, RATIO_SCHEMA)},

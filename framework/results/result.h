@@ -90,6 +90,7 @@ typedef struct {
     Times *time_ns;
     Reals samples_ns;
     OptionalInt batch, instructions;
+    OptionalInt gpu_mhz;
     OptionalInt threads_used; // if more than it was given
     OptionalReal sampling_seconds;
     char *timer, *cache;

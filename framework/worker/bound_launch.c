@@ -18,6 +18,13 @@ static int evaluate_size(const Call *call, const BoundStep *step, const char *te
     return 1;
 }
 
+static int evaluate_shared_bytes(const Call *call, const BoundStep *step) {
+    if (!step->shared ||
+        bound_evaluate_in(call, step, step->shared, step->shared_origin).value == 0)
+        return 0;
+    return evaluate_size(call, step, step->shared, step->shared_origin);
+}
+
 static void evaluate_numbers(const Call *call, const BoundStep *step, Given *given) {
     const BoundArg *bound = given->bound;
     char *mark = given->braces = allocate(strlen(bound->parts[0]) + 1, 1);
@@ -77,7 +84,8 @@ void bound_record_launch(Call *call, const BoundStep *step, StepState *state) {
         args[i] = evaluate_argument(call, step, &given[i], &state->copies[i]);
     }
     char *defines = define_lines(step);
-    Launch launch = {.source = step->source,
+    Launch launch = {.source = step->binary_size ? step->binary : step->source,
+                     .binary_size = step->binary_size,
                      .file_name = step->file_name,
                      .entry = step->entry,
                      .entry_origin = step->entry_origin,
@@ -93,6 +101,7 @@ void bound_record_launch(Call *call, const BoundStep *step, StepState *state) {
         if (step->local[0])
             launch.local[i] = evaluate_size(call, step, step->local[i], step->local_origin);
     }
+    launch.shared_bytes = evaluate_shared_bytes(call, step);
     call_add_launch(call, &launch);
     free(defines);
     for (int i = 0; i < step->arg_count; i++) {

@@ -13,8 +13,18 @@
 // Repeated, it is NaN in F16 and in F32, so a gap that `prepare` leaves shows if it is used.
 enum { KEPT_POISON = 0xFF };
 
-static void add_to_frame(RegisterCall *frame, const AssayArg *arg) {
-    uint64_t bits = arg->tensor ? (uintptr_t)arg->tensor->data : 0;
+static bool has_launches(const Call *call) {
+    return call->kernel->binding->steps->source != NULL;
+}
+
+static uint64_t address_of(const Call *call, const AssayTensor *tensor) {
+    if (!tensor)
+        return 0;
+    return call->device ? call->device->calls->address(tensor->buffer) : (uintptr_t)tensor->data;
+}
+
+static void add_to_frame(RegisterCall *frame, const Call *call, const AssayArg *arg) {
+    uint64_t bits = address_of(call, arg->tensor);
     const bool is_real = arg->number_kind == ASSAY_FLOATING;
     const float single = (float)arg->numbers[0];
     if (is_real)
@@ -24,18 +34,21 @@ static void add_to_frame(RegisterCall *frame, const AssayArg *arg) {
     register_call_add(frame, bits, is_real, arg->kind == ASSAY_ARG_NUMBERS && arg->size < 8);
 }
 
-// On a device this records the step's launch, and on a CPU it fills the step's frame.
+// This records the step's launch, or else fills the frame for calling its code.
 static RegisterCall *bind_step(Call *call, int index) {
     const BoundStep *step = &call->kernel->binding->steps[index];
     StepState *state = &((BoundState *)call->base.state)->steps[index];
-    if (call->device) {
+    if (has_launches(call)) {
         bound_record_launch(call, step, state);
         return NULL;
     }
     register_call_begin(&state->frame, call->kernel->entries[index]);
     for (int i = 0; i < step->arg_count; i++) {
         const AssayArg arg = bound_argument(call, &step->args[i], &state->copies[i]);
-        add_to_frame(&state->frame, &arg);
+        if (step->args[i].passing == PASS_STREAM)
+            register_call_add(&state->frame, (uintptr_t)call->device->info.queue, false, false);
+        else
+            add_to_frame(&state->frame, call, &arg);
     }
     return &state->frame;
 }
@@ -65,7 +78,7 @@ static void allocate_memory(Call *call, int index, double bytes) {
 
 static void allocate_memories(Call *call) {
     const Binding *binding = call->kernel->binding;
-    for (int i = 0; i < binding->memory_count && call->device; i++) {
+    for (int i = 0; i < binding->memory_count && has_launches(call); i++) {
         const BoundMemory *memory = &binding->memories[i];
         allocate_memory(call, i, bound_evaluate(call, memory->bytes, memory->origin).value);
     }
@@ -98,10 +111,10 @@ static void take_prepare_step(Call *call, int index) {
     const char *context = crash_set_context("in prepare");
     if (call->refresh)
         call->refresh(&call->base);
+    if (frame)
+        register_call_check(frame, (Rubbish){KEPT_POISON});
     if (call->device)
         call_spend_launches(call);
-    else
-        register_call_check(frame, (Rubbish){KEPT_POISON});
     crash_set_context(context);
 }
 
@@ -132,6 +145,8 @@ void bound_prepare(AssayCall *base) {
     for (int i = 0; i < binding->step_count && !problem_pending(); i++)
         if (binding->steps[i].role == STEP_RUN)
             bind_step(call, i);
+    if (call->device && !has_launches(call))
+        call_add_host_step(call, bound_run);
     if (binding->tolerance_abs > 0 || binding->tolerance_rel > 0)
         assay_note(base, "checked with the manifest's looser tolerance (abs %g, rel %g)",
                    binding->tolerance_abs, binding->tolerance_rel);

@@ -213,6 +213,12 @@ void call_free(Call *call) {
     free(call);
 }
 
+static void take_host_step(const Call *call, const Step *step) {
+    if (call->device->calls->flush)
+        call->device->calls->flush();
+    step->on_host(&call->base);
+}
+
 void call_repeat(const Call *call, int64_t count) {
     if (!call->device) {
         void (*const run)(const AssayCall *) = call->kernel->row.run;
@@ -227,7 +233,7 @@ void call_repeat(const Call *call, int64_t count) {
             else if (step->copy.image)
                 images_copy(&call->images, step->copy, i == 0 || i == count - 1);
             else
-                step->on_host(&call->base);
+                take_host_step(call, step);
         }
     }
 }

@@ -103,6 +103,11 @@ static void send_cause(const char *cause) {
     notice_send(&notice);
 }
 
+void crash_with_cause(const char *cause) {
+    send_cause(cause);
+    _exit(EXIT_CASE_FAILED);
+}
+
 static void report_out_of_memory(void) {
     static atomic_flag reported = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&reported))

@@ -44,22 +44,41 @@ enum { FILE_NAME_SIZE = 2 * WORD_SIZE };
 
 static const char SHARED_SUFFIX[] = ".gpu";
 
-// The file of the device's own language, unless `may_share` and one serves all languages.
+static const char *find_file(const AssayCall *call, const char *stem, const char *suffix,
+                             char name[FILE_NAME_SIZE]) {
+    if (!suffix)
+        return NULL;
+    snprintf(name, FILE_NAME_SIZE, "%s%s", stem, suffix);
+    return registry_file(name, call_of(call)->kernel);
+}
+
+// A row for all devices may have been written when there were fewer.
+static bool has_other_language(const AssayCall *call, const char *stem) {
+    char name[FILE_NAME_SIZE];
+    for (const Backend *backend = BACKENDS; backend < BACKENDS_END; backend++)
+        if (backend_is_device(backend) && find_file(call, stem, backend->suffix, name))
+            return true;
+    return false;
+}
+
+// The file of the device's own language, unless `may_share` and another serves it too.
 static const char *find_source(const AssayCall *call, const char *stem, bool may_share,
                                char name[FILE_NAME_SIZE]) {
-    snprintf(name, FILE_NAME_SIZE, "%s%s", stem, SHARED_SUFFIX);
-    const Kernel *kernel = call_of(call)->kernel;
-    if (may_share && registry_file(name, kernel))
-        return registry_file(name, kernel);
-    const char *suffix = backend_named(call_of(call)->device->backend)->suffix;
-    snprintf(name, FILE_NAME_SIZE, "%s%s", stem, suffix);
-    const char *text = registry_file(name, kernel);
-    if (!text && may_share)
-        problem_report(STATUS_FAILED, "no file named %s%s or %s is embedded", stem, SHARED_SUFFIX,
-                       name);
-    else if (!text)
+    const Backend *backend = backend_named(call_of(call)->device->backend);
+    const char *const suffixes[] = {may_share ? SHARED_SUFFIX : NULL, backend->suffix,
+                                    may_share ? backend->borrows : NULL};
+    for (int i = 0; i < ASSAY_COUNT(suffixes); i++)
+        if (find_file(call, stem, suffixes[i], name))
+            return find_file(call, stem, suffixes[i], name);
+    if (backend->borrows && has_other_language(call, stem))
+        problem_report(STATUS_SKIPPED, "it has no source for %s, which would be %s%s",
+                       backend->name, stem, backend->suffix);
+    else if (may_share)
+        problem_report(STATUS_FAILED, "no file named %s%s or %s%s is embedded", stem, SHARED_SUFFIX,
+                       stem, backend->suffix);
+    else
         problem_report(STATUS_FAILED, "no file named %s is embedded", name);
-    return text ? text : "";
+    return "";
 }
 
 static char *join_sources(const AssayCall *call, const char *stems, bool may_share) {
@@ -80,7 +99,7 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
         return;
     char file_name[FILE_NAME_SIZE];
     char *uses = join_sources(call, plan->uses, is_named);
-    Launch launch = {.prelude = find_source(call, "prelude", false, file_name),
+    Launch launch = {.prelude = find_source(call, "prelude", true, file_name),
                      .uses = uses,
                      .file_name = file_name,
                      .entry = plan->entry,
@@ -89,7 +108,7 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                      .entry_origin = "the launch plan",
                      .args_origin = "the launch plan",
                      .uniforms_origin = "the launch plan"};
-    launch.dialect = is_named ? find_source(call, "dialect", false, file_name) : NULL;
+    launch.dialect = is_named ? find_source(call, "dialect", true, file_name) : NULL;
     launch.source = find_source(call, plan->source, is_named, file_name);
     for (int i = 0; i < 3; i++) {
         launch.local[i] = assay_max(plan->local[i], 1);
@@ -140,6 +159,14 @@ void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span) {
 
 void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call)) {
     call_add_host_step(call_of(call), step);
+}
+
+void *assay_gpu_address(const AssayCall *call, const AssayTensor *tensor) {
+    const Device *device = call_of(call)->device;
+    if (!device || !device->calls->address || !tensor->buffer)
+        return NULL;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is no address of the host's
+    return (void *)(device->calls->address(tensor->buffer) + tensor_byte_offset(tensor));
 }
 
 static const AssayTensor *allocate_tensor(AssayCall *call, AssayType type, AssayShape shape,

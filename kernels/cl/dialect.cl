@@ -6,6 +6,9 @@
 #define LOADS_WAIT_AT_BRANCHES 0
 
 // What the translation writes.
+#ifndef GROUP_MEMORY
+#define GROUP_MEMORY local
+#endif
 #define main kernel_body
 #define KERNEL kernel __attribute__((reqd_work_group_size(LOCAL_X, LOCAL_Y, LOCAL_Z))) void
 #define TENSOR_PARAMETER TENSOR
@@ -21,8 +24,8 @@
 #define NUMBER_FIELD(type, name) type name;
 #define NUMBER_VARIABLE(type, name) const type name = scope->name;
 #define SHARED_VARIABLE(name) (*(local name##_AS((*)))scope->name##_memory)
-#define SHARED_STORAGE(name)                                      \
-    local name##_AS(name##_storage) __attribute__((aligned(16))); \
+#define SHARED_STORAGE(name)                                             \
+    GROUP_MEMORY name##_AS(name##_storage) __attribute__((aligned(16))); \
     scope.name##_memory = &name##_storage;
 #define U8_ELEMENT uchar
 #define S16_ELEMENT short

@@ -1,4 +1,4 @@
-// Compiled before every OpenCL source that a launch plan names.
+// Compiled before every OpenCL or CUDA source that a launch plan names.
 
 // The two parameters that assay_arg_tensor() fills, and the address of an element (x, y, z, n).
 #define TENSOR(type, name) global type *name, int4 name##_layout
@@ -99,8 +99,8 @@ REAL_ACCESS(f32s, float)
             return;                                                            \
         }                                                                      \
         if (count >= 4 && is_aligned(address, 2 * sizeof(type))) {             \
-            *(global type##2 *)address = convert_##type##2(values.lo);         \
-            *(global type##2 *)(address + 2) = convert_##type##2(values.hi);   \
+            *(global type##2 *)address = convert_##type##2(values.xy);         \
+            *(global type##2 *)(address + 2) = convert_##type##2(values.zw);   \
             return;                                                            \
         }                                                                      \
         if (count >= 4) {                                                      \

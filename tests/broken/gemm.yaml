@@ -30,3 +30,15 @@ uniforms: {m: M, n: N, k: K, alpha: Alpha, beta: Beta,
 global: [N, M]
 tile: [8, 2, 1]
 requires: DataType == F32 and Batches == 1
+---
+operator: GEMM
+variant: sound
+backend: CUDA
+source: gemm.cu
+entry: gemm
+args: [M, N, K, Alpha, Beta, a, [a.offset, a.stride], b, [b.offset, b.stride],
+       c, [c.offset, c.stride], dst, [dst.offset, dst.stride]]
+global: ["roundup(N, 8)", "roundup(M, 2)"]
+local: [8, 2]
+tile: [8, 2, 1]
+requires: DataType == F32 and Batches == 1

@@ -15,9 +15,10 @@ from broken import (
     needs_oclgrind,
     plugged,
 )
+from manifests import need
 
-ALL = "CPU CL GLES"
-GPUS = "CL GLES"
+ALL = "CPU CL GLES CUDA"
+GPUS = "CL GLES CUDA"
 IN_PLUGIN = ("staged", "flat")
 RACE = "differs from run to run: a race"
 
@@ -28,6 +29,7 @@ CLASSES = {
     "path chosen by size": [("gemm", ALL, "WIDE_PATH", "all of dst wrong$")],
     "reading past a buffer": [
         ("gemm", "CPU", "OVERREAD", "reads 4 bytes past the end of b$"),
+        ("gemm", "CUDA", "OVERREAD", "crashed: the kernel reads or writes outside its memory"),
         ("gemm", "CPU", "UNDERREAD", "reads 8 bytes before the start of b$"),
         ("gemm", ALL, "NAN_TIMES_ZERO", "reads 4 bytes past the end of b$"),
         ("neon", "NEON", "OVERREAD", "reads (4|8|12) bytes past the end of src$"),
@@ -59,7 +61,7 @@ CLASSES = {
     "in place": [("softmax", ALL, "IN_PLACE", "does not work in place$")],
     "race": [  # OpenCL's is left to Oclgrind, below
         ("staged", "CPU", "SHARED_SCRATCH", "is wrong on several threads: a race"),
-        ("floor", "GLES", "NO_BARRIER", RACE),
+        ("floor", "GLES CUDA", "NO_BARRIER", RACE),
     ],
     "launch refused": [
         ("gemm", "CPU", "REFUSAL", "all of dst never written$"),
@@ -92,6 +94,8 @@ SOUND = sorted({kernel.values[:2] for kernel in BROKEN})
 
 
 def select(programs, source, backend, bug="NONE"):
+    if backend == "CUDA":
+        need(backend)
     if source in IN_PLUGIN:
         return plugged(programs, source, backend, bug)
     if source == "neon":
@@ -116,8 +120,8 @@ def test_source_passes_without_its_bugs(programs, source, backend):
     outcome = programs.validation(*select(programs, source, backend))
     assert outcome.status == 0, outcome.out + outcome.err
     for test in outcome.with_status("skipped").values():
-        assert test["backend"] == "GLES" and test["suite"] in ("Blocks", "Long"), outcome.out
-        assert re.search("ends a shader's loops|work-groups in a row", test["reason"])
+        assert test["backend"] in ("GLES", "CUDA") and test["suite"] in ("Blocks", "Long")
+        assert re.search("ends a shader's loops|(work-groups|blocks) in a row", test["reason"])
 
 
 def test_a_shader_loop_that_never_ends_fails_whether_or_not_the_driver_ends_it(programs):
@@ -176,7 +180,7 @@ def test_oclgrind_sees_what_a_driver_hides(programs, source, bug, cause):
 @pytest.mark.parametrize("backend", ALL.split())
 def test_24_bit_index_is_caught_by_the_nightly_suites(programs, backend):
     def run(bug):
-        return programs.validation("--mode=nightly", *manifest(programs, "floor", backend, bug))
+        return programs.validation("--mode=nightly", *select(programs, "floor", backend, bug))
 
     assert_all_pass(run("NONE"))
     outcome = run("SHORT_INDEX")

@@ -20,6 +20,8 @@ def validate(programs, example, variant):
         ("CL", "opencl/blur.yaml", "separable"),
         ("GLES", "gles/transpose.yaml", "shared"),
         ("GLES", "gles/leaky_relu.yaml", "texture"),
+        ("CUDA", "cuda/gemm.yaml", "tiles"),
+        ("CUDA", "cuda/gemm.yaml", "tiles_from_host"),
     ],
 )
 def test_an_example_passes(programs, backend, example, variant):

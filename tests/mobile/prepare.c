@@ -88,10 +88,10 @@ static void prepare_test(const char *name) {
     free(copy);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     const char *absence;
-    const Device *device = device_get("GLES", &absence);
+    const Device *device = device_get(argc > 1 ? argv[1] : "GLES", &absence);
     if (!device)
         die("%s", absence);
     printf("%s\n", device->name);

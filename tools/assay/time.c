@@ -61,7 +61,7 @@ static void read_flags(int argc, char **argv) {
     if (gpu && (gpu[strspn(gpu, "0123456789")] || settings.device))
         die("--gpu takes one device's number, as 'assay device_query' lists them, and no --device");
     if (gpu && backend && !backend_is_device(backend_named(backend)))
-        die("--gpu is for %s, not for %s", backend_names(backend_is_device, " and "), backend);
+        die("--gpu is for %s, not for %s", backend_names(backend_is_device, ", "), backend);
     settings.device = gpu ? gpu : settings.device;
     for (const Backend *first = BACKENDS; first < BACKENDS_END && settings.device && !backend;
          first++)

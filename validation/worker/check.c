@@ -32,7 +32,7 @@ static bool setting_applies(Setting setting, const Subject *subject, const Devic
     const LayoutKind layout = setting.layout.kind;
     const bool has_own_threads = !device && kernel->is_outside && kernels_have_own_threads();
     if (layout == LAYOUT_AT_END || layout == LAYOUT_AT_START)
-        return !device || device->checks_bounds;
+        return !device || device->checks_bounds || device->calls->create_end_view;
     if (setting.in_place)
         return testbed_can_run_in_place(kernel, subject->instance);
     const Plan *plan = &subject->instance->plan;

@@ -63,8 +63,13 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
         before = round_up(layout.shift, align);
     if (layout.kind == LAYOUT_AT_END)
         after = allowed + layout.shift;
-    if (layout.kind == LAYOUT_AT_END && !needs.device)
+    const bool ends_at_guard =
+        layout.kind == LAYOUT_AT_END && (!needs.device || needs.device->calls->create_end_view);
+    if (ends_at_guard)
         after = round_up(span + after, align) - span;
+    // A launch plan takes its buffer to be aligned, and the offset to tell all.
+    if (ends_at_guard && needs.device)
+        before = round_up(before + span + after, base_align) - span - after;
     if (needs.device && (needs.fixed & FIXED_OFFSET))
         before = 0;
 
@@ -74,14 +79,22 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
     Buffer *buffer = placement->buffer = buffer_acquire(needs.device, total, key, name);
     if (!buffer)
         return false;
-    const bool at_end = layout.kind == LAYOUT_AT_END && !needs.device;
-    placement->window = at_end ? buffer->end - total : buffer->start;
+    placement->window = ends_at_guard ? buffer->end - total : buffer->start;
     placement->window_end = placement->window + total;
     placement->overwrite = (size_t)needs.overwrite;
     tensor->data = placement->window + before;
-    tensor->buffer = buffer->handle;
+    tensor->buffer = ends_at_guard && needs.device
+                         ? needs.device->calls->create_end_view(buffer->handle, total)
+                         : buffer->handle;
     tensor->offset = needs.device ? (ptrdiff_t)before / size : 0;
     return true;
+}
+
+void placement_free(const Placement *placement) {
+    Buffer *buffer = placement->buffer;
+    if (buffer && placement->tensor.buffer != buffer->handle)
+        buffer->device->calls->free_buffer(placement->tensor.buffer);
+    buffer_release(buffer);
 }
 
 static size_t window_size(const Placement *placement) {
@@ -101,13 +114,15 @@ void placement_paint(Placement *placement, int canary) {
 void placement_upload(const Placement *placement) {
     const Buffer *buffer = placement->buffer;
     if (buffer->handle)
-        buffer->device->calls->write(buffer->handle, 0, placement->window, window_size(placement));
+        buffer->device->calls->write(placement->tensor.buffer, 0, placement->window,
+                                     window_size(placement));
 }
 
 void placement_download(const Placement *placement) {
     const Buffer *buffer = placement->buffer;
     if (buffer->handle)
-        buffer->device->calls->read(buffer->handle, 0, placement->window, window_size(placement));
+        buffer->device->calls->read(placement->tensor.buffer, 0, placement->window,
+                                    window_size(placement));
 }
 
 void placement_set(const Placement *placement, AssayPoint at, const void *element) {
@@ -116,8 +131,8 @@ void placement_set(const Placement *placement, AssayPoint at, const void *elemen
     const size_t size = (size_t)assay_types[placement->tensor.type].size;
     memcpy(address, element, size);
     if (buffer->handle)
-        buffer->device->calls->write(buffer->handle, (size_t)(address - placement->window), address,
-                                     size);
+        buffer->device->calls->write(placement->tensor.buffer,
+                                     (size_t)(address - placement->window), address, size);
 }
 
 static bool is_intact(const char *start, const char *end, int canary) {

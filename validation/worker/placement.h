@@ -37,6 +37,7 @@ typedef struct {
 // Returns false, with a problem reported, if there is no room.
 bool placement_create(Placement *placement, const AssayTensor *form, int index, const char *name,
                       Needs needs, Layout layout);
+void placement_free(const Placement *placement);
 
 // Sets all of the window but the elements to the canary. The elements become undefined.
 void placement_paint(Placement *placement, int canary);

@@ -65,6 +65,9 @@ Testbed *testbed_create(const Kernel *kernel, const Instance *instance, Setting 
     testbed->instance = instance;
     testbed->setting = setting;
     testbed->device = device_get(kernel->row.backend, &absence);
+    // A row with a `run` of its own takes host memory, and drives its device by itself.
+    if (kernel->row.run && !kernel->binding)
+        testbed->device = NULL;
     if (absence)
         problem_report(STATUS_SKIPPED, "%s", absence);
     for (int i = 0; i < instance->tensor_count; i++) {
@@ -91,7 +94,7 @@ void testbed_free(Testbed *testbed) {
         return;
     call_free(testbed->call);
     for (int i = 0; i < testbed->instance->tensor_count; i++)
-        buffer_release(testbed->placements[i].buffer);
+        placement_free(&testbed->placements[i]);
     free(testbed);
 }
 

@@ -1,4 +1,4 @@
-// Launch plans, shared by OpenCL and GLES. A kernel's `prepare` records steps, and each run of the
+// Launch plans, shared by every GPU API. A kernel's `prepare` records steps, and each run of the
 // kernel replays them in order.
 #ifndef ASSAY_GPU_H
 #define ASSAY_GPU_H
@@ -163,6 +163,9 @@ void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span);
 // Records a step that runs on the host, inside the timed span, after the steps before it.
 void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call));
 
+// On CUDA, where such a step finds a tensor's first element on the device. Elsewhere it is NULL.
+void *assay_gpu_address(const AssayCall *call, const AssayTensor *tensor);
+
 // Device memory for `prepare` to ask for. Kept memory starts as a copy of `dense_data`.
 const AssayTensor *assay_gpu_scratch(AssayCall *call, AssayType type, AssayShape shape);
 const AssayTensor *assay_gpu_keep(AssayCall *call, AssayType type, AssayShape shape,
@@ -177,7 +180,7 @@ typedef struct {
     int max_group;    // work-items; see assay_gpu_group()
     int local_memory; // bytes
     const char *vendor;
-    void *queue;            // the cl_command_queue, for a host step that calls another library
+    void *queue; // the cl_command_queue or the CUstream, for a host step that calls another library
     bool has_few_registers; // a work-item has about 64
 } AssayGpuInfo;
 

@@ -17,13 +17,13 @@ typedef enum { ASSAY_SAME_WORK, ASSAY_LESS_WORK, ASSAY_MORE_WORK } AssayWork;
 
 typedef struct {
     const char *op;
-    // "GPU" stands for both CL and GLES. "SVE128", "SVE256" and "SVE512" stand for SVE where its
+    // "GPU" stands for CL, GLES and CUDA. "SVE128", "SVE256" and "SVE512" stand for SVE where its
     // vectors have so many bits, and are left out elsewhere.
     const char *backend;
     const char *variant;
 
-    // `prepare` is not timed. It may read constant inputs, and no others. A CL or GLES kernel has
-    // no `run`: its `prepare` records the launches (see gpu.h).
+    // `prepare` is not timed. It may read constant inputs, and no others. A GPU kernel has no
+    // `run`: its `prepare` records the launches (see gpu.h). One that has it gets host memory.
     void (*prepare)(AssayCall *call);
     void (*run)(const AssayCall *call);
     void (*release)(AssayCall *call); // for what `prepare` got from another library

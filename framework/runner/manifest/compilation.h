@@ -46,6 +46,10 @@ typedef struct {
 
 // Chooses the compiler and its flags. Sources that the flags name are added to the others.
 void toolchain_open(Compilation *work);
+
+// Only sets `shell` and `draft`, for a compiler of another kind.
+void toolchain_enter_folder(Compilation *work);
+
 void toolchain_close(Compilation *work);
 
 // Runs a shell command in the manifest's folder, unless there is a `compile_error` already. Returns

@@ -78,16 +78,24 @@ static void put_entry(const Glue *glue, int index, FILE *out) {
     free(parameters);
 }
 
+static const char *target_type(const Manifest *manifest, const BoundArg *arg) {
+    const char *element = arg->tensor >= 0 ? manifest->binding.c_types[arg->tensor] : NULL;
+    if (arg->passing == PASS_STREAM)
+        return "CUstream_st";
+    if (manifest_is_for_nvcc(manifest) && text_equal(element, assay_types[ASSAY_F16].c_name))
+        return "__half";
+    return element ? element : "void";
+}
+
 static void put_signature(const Manifest *manifest, int index, FILE *out) {
     const BoundStep *step = &manifest->binding.steps[index];
     char *parameters = NULL;
     for (const BoundArg *arg = step->args; arg < step->args + step->arg_count; arg++) {
-        const char *element = arg->tensor >= 0 ? manifest->binding.c_types[arg->tensor] : NULL;
         fprintf(out, "#undef %s\n", arg->uniform);
         if (arg->passing == PASS_NUMBERS)
             text_append(&parameters, ", ", "%s %s", number_type(manifest, arg), arg->uniform);
         else
-            text_append(&parameters, ", ", "%s *%s", element ? element : "void", arg->uniform);
+            text_append(&parameters, ", ", "%s *%s", target_type(manifest, arg), arg->uniform);
     }
     fprintf(out, "static %s assay_step_%d(%s) {\n", step->role == STEP_SIZE ? SIZE_TYPE : "void",
             index, parameters ? parameters : "void");
@@ -102,7 +110,9 @@ static void put_step(const Glue *glue, int index, FILE *out) {
     glue_put_extra_names(glue, text, out);
     glue_put_callee_pointers(glue, out);
     fputs(is_size ? "return (" SIZE_TYPE ")(\n" : "", out);
-    glue_put_code(code, text, is_size ? ");}}" : ";}}", out);
+    const char *ending =
+        manifest_is_for_nvcc(glue->manifest) ? ";} assay_check_launches();}" : ";}}";
+    glue_put_code(code, text, is_size ? ");}}" : ending, out);
     free(text);
 }
 
@@ -135,7 +145,7 @@ static void put_declarations(const Glue *glue, FILE *out) {
           out);
 }
 
-static Source write_code(const Glue *glue) {
+Source glue_write_code(const Glue *glue) {
     const Binding *binding = &glue->manifest->binding;
     char *text = NULL;
     FILE *out = open_text_stream(&text);
@@ -168,7 +178,7 @@ static void finish_draft(Glue *glue, Source *draft) {
         glue->first_step--;
     glue_find_callees(glue);
     free(draft->path);
-    draft->path = write_code(glue).path;
+    draft->path = glue_write_code(glue).path;
     free(glue->callees.items);
     c_functions_free(&glue->functions);
     tokens_free(&glue->tokens);
@@ -177,7 +187,7 @@ static void finish_draft(Glue *glue, Source *draft) {
 Source glue_write(Compilation *work) {
     Glue glue = {work, work->manifest};
     glue_choose_includes(&glue);
-    Source source = write_code(&glue);
+    Source source = glue_write_code(&glue);
     char name[WORD_SIZE];
     for (const char *rest = glue.own_library_names; next_word(&rest, name);)
         text_append(&source.own_flags, " ", "-fno-builtin-%s", name);

@@ -38,6 +38,11 @@ typedef struct {
 
 #define OWN_LINES "#line 1 \"(generated)\"\n"
 
+// glue.c
+
+// Writes the code as the glue now stands to the cache.
+Source glue_write_code(const Glue *glue);
+
 // glue_includes.c
 
 void glue_choose_includes(Glue *glue);

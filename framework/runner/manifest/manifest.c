@@ -20,6 +20,7 @@ static const char *const BUILD_KEYS[] = {
     [LANGUAGE_C] = "flags compiler declare",
     [LANGUAGE_OPENCL_C] = "flags",
     [LANGUAGE_GLSL] = NULL,
+    [LANGUAGE_CUDA] = "flags",
 };
 _Static_assert(ASSAY_COUNT(BUILD_KEYS) == LANGUAGE_COUNT, "each language needs its keys");
 
@@ -83,7 +84,7 @@ const char *node_identifier(const Node *node, const char *what) {
 
 const char *manifest_entry(const Manifest *manifest, const Node *node) {
     const char *text = node_text(node, "entry");
-    const bool is_cxx = manifest->backend->language == LANGUAGE_C && !strpbrk(text, "\"\\\n;(") &&
+    const bool is_cxx = manifest->language != LANGUAGE_OPENCL_C && !strpbrk(text, "\"\\\n;(") &&
                         (strstr(text, "::") || strchr(text, '<'));
     return is_cxx ? text : node_identifier(node, "entry");
 }
@@ -151,13 +152,14 @@ static void read_defines(Manifest *manifest) {
             manifest_add_define(&manifest->binding, tune->keys[i], node_item(tune->items[i], 0));
 }
 
-static void check_keys(const Node *document, const Backend *backend) {
+static void check_keys(const Manifest *manifest) {
+    const Node *document = manifest->document;
     char *keys = text_copy(KERNEL_KEYS);
-    text_append(&keys, " ", "%s", (char *)keep_forever(keys_of_code(backend->language)));
+    text_append(&keys, " ", "%s", (char *)keep_forever(keys_of_code(manifest->language)));
     for (int i = 0; i < document->count; i++)
         if (find_word(keys, document->keys[i]->text) < 0)
-            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s", backend->name,
-                      document->keys[i]->text, keys);
+            node_fail(document->keys[i], "a %s kernel has no '%s'; its keys are: %s",
+                      manifest->backend->name, document->keys[i]->text, keys);
     free(keys);
 }
 
@@ -192,7 +194,10 @@ static void read_names(Manifest *manifest, bool is_baseline) {
     if (backend->kind == BACKEND_FOREIGN)
         node_fail(named, "unknown backend '%s'%s", named->text,
                   suggest_word(backend_names(NULL, " "), named->text));
-    check_keys(document, backend);
+    const Node *run = node_get(document, "run");
+    const bool is_host_code = backend->language == LANGUAGE_CUDA && run && run->kind == NODE_TEXT;
+    manifest->language = is_host_code ? LANGUAGE_C : backend->language;
+    check_keys(manifest);
     choose_host(manifest, backend->architecture);
     const char *op = node_text(demand_key(document, "operator"), "operator");
     manifest->op = &catalogue_demand(op, manifest_origin(manifest, "operator"))->op;
@@ -275,7 +280,9 @@ void manifest_load(Manifest *manifest) {
     if (manifest->absence)
         return;
     Binding *binding = &manifest->binding;
-    char *object = backend_is_device(manifest->backend) ? NULL : manifest_compile(manifest);
+    char *object = manifest_is_for_nvcc(manifest)     ? manifest_compile_with_nvcc(manifest)
+                   : manifest->language == LANGUAGE_C ? manifest_compile(manifest)
+                                                      : NULL;
     if (manifest->compile_error && binding->tuning)
         manifest->absence =
             keep_forever(text_format("it does not compile with %s", binding->tuning));

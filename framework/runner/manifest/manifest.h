@@ -9,6 +9,7 @@
 struct Manifest {
     Binding binding;
     const Backend *backend;
+    Language language; // the backend's, or C for a CUDA kernel whose steps are host code
     const Node *document;
     const AssayOperator *op;
     const char *folder;
@@ -48,6 +49,11 @@ Manifest *manifest_retuned(const Manifest *manifest, const char *tuning);
 // compile becomes absent, and so does one whose compiler is too old; any other has its
 // `compile_error`.
 void manifest_load(Manifest *manifest);
+
+// Whether its steps are C++ that launches CUDA kernels itself.
+static inline bool manifest_is_for_nvcc(const Manifest *manifest) {
+    return manifest->language == LANGUAGE_C && manifest->backend->language == LANGUAGE_CUDA;
+}
 
 // The rest is shared by the files that read manifests.
 
@@ -109,7 +115,7 @@ void manifest_note_file(Manifest *manifest, const char *path);
 // `library` is its compiled code, or NULL.
 KernelBuild manifest_describe_build(const Manifest *manifest, const char *library);
 
-// Gives each launch of a CL or GLES kernel its flags, and its sources as one text with the files
+// Gives each launch of a GPU kernel its flags, and its sources as one text with the files
 // that they include.
 void manifest_gather_sources(Manifest *manifest);
 
@@ -136,5 +142,8 @@ const Node *source_file(const Node *item);
 // Returns the path of a shared object, to be freed; or NULL, with a `compile_error` or an
 // `absence`.
 char *manifest_compile(Manifest *manifest);
+
+// The same, by nvcc. Without that or a GPU it gives NULL, and the manifest has an `absence`.
+char *manifest_compile_with_nvcc(Manifest *manifest);
 
 #endif

@@ -37,7 +37,7 @@ static void read_cast(const Manifest *manifest, const Node *inside, const char *
                       BoundArg *arg) {
     arg->tensor = find_tensor(manifest, inside->text);
     if (arg->tensor < 0) {
-        if (CASTS[arg->cast].tensor_type == ASSAY_F16 && !backend_is_device(manifest->backend))
+        if (CASTS[arg->cast].tensor_type == ASSAY_F16 && manifest->language == LANGUAGE_C)
             node_fail(inside, "%s: only a kernel for a device takes a number as half()", key);
         arg->parts[0] = manifest_expression(manifest, inside, key);
         return;
@@ -70,8 +70,10 @@ static bool read_named(const Manifest *manifest, const Node *node, const char *k
 
 static void read_image_subject(const Manifest *manifest, const Node *subject, const char *key,
                                BoundArg *arg) {
-    if (!backend_is_device(manifest->backend))
+    if (manifest->language == LANGUAGE_C)
         node_fail(subject, "%s: only a kernel for a device takes an image", key);
+    if (manifest->language == LANGUAGE_CUDA)
+        node_fail(subject, "%s: a CUDA kernel takes no image; make its texture in host code", key);
     if (!read_named(manifest, subject, key, arg) || (arg->tensor < 0 && arg->memory < 0))
         node_fail(subject, "%s: image() takes a tensor or memory, not '%s'", key, subject->text);
     if (arg->memory >= 0 && (arg->image.pack || *arg->image.order))
@@ -93,7 +95,7 @@ static bool read_device_object(const Manifest *manifest, const Node *node, const
     }
     if (!inside.text || find_word("local sampler", name) < 0)
         return false;
-    if (manifest->backend->language != LANGUAGE_OPENCL_C)
+    if (manifest->language != LANGUAGE_OPENCL_C)
         node_fail(node, "%s: only an OpenCL kernel takes %s()", key, name);
     arg->passing = strcasecmp(name, "local") == 0 ? PASS_LOCAL : PASS_SAMPLER;
     if (arg->passing == PASS_LOCAL)
@@ -128,9 +130,9 @@ static void append_list(const Manifest *manifest, const Node *list, const char *
 }
 
 static const char *read_list(const Manifest *manifest, const Node *list, const char *key) {
-    if (!backend_is_device(manifest->backend))
+    if (manifest->language == LANGUAGE_C)
         node_fail(list, "%s: a list makes a vector, an array or a struct, for %s only", key,
-                  backend_names(backend_is_device, " and "));
+                  backend_names(backend_is_device, ", "));
     if (list->weight > MAX_LIST_NODES)
         node_fail(list, "%s: a list must hold fewer than %d numbers", key, MAX_LIST_NODES);
     char *text = NULL;
@@ -140,7 +142,7 @@ static const char *read_list(const Manifest *manifest, const Node *list, const c
 
 BoundArg *manifest_add_argument(const Manifest *manifest, BoundStep *step, const Node *node,
                                 const char *key) {
-    const int most = backend_is_device(manifest->backend) ? MAX_LAUNCH_ARGS : ASSAY_MAX_ARGS;
+    const int most = manifest->language != LANGUAGE_C ? MAX_LAUNCH_ARGS : ASSAY_MAX_ARGS;
     if (step->arg_count == most)
         node_fail(node, "%s: a kernel may take at most %d arguments", key, most);
     BoundArg *arg = &step->args[step->arg_count++];
@@ -149,7 +151,7 @@ BoundArg *manifest_add_argument(const Manifest *manifest, BoundStep *step, const
                    .origin = keep_forever(text_format("%s:%d: %s", node->file, node->line, key))};
     if (node->kind == NODE_LIST) {
         arg->parts[0] = read_list(manifest, node, key);
-    } else if (node->kind == NODE_MAP && backend_is_device(manifest->backend)) {
+    } else if (node->kind == NODE_MAP && manifest->language != LANGUAGE_C) {
         read_image_subject(manifest, manifest_read_image(manifest, node, key, arg), key, arg);
     } else if (!read_named(manifest, node, key, arg) &&
                !read_device_object(manifest, node, key, arg)) {
@@ -164,6 +166,7 @@ const char *call_keys(Language language) {
         [LANGUAGE_C] = "entry args",
         [LANGUAGE_OPENCL_C] = "entry args global local",
         [LANGUAGE_GLSL] = "buffers uniforms global",
+        [LANGUAGE_CUDA] = "entry args global local shared",
     };
     _Static_assert(ASSAY_COUNT(KEYS) == LANGUAGE_COUNT, "each language needs its keys");
     return KEYS[language];
@@ -179,7 +182,7 @@ void manifest_read_entry(const Manifest *manifest, const Node *map, BoundStep *s
 }
 
 void manifest_read_call(Manifest *manifest, const Node *map, StepRole role) {
-    if (backend_is_device(manifest->backend))
+    if (manifest->language != LANGUAGE_C)
         manifest_read_launch(manifest, map, role);
     else
         manifest_read_entry(manifest, map, manifest_add_step(manifest, role, map));

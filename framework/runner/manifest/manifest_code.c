@@ -52,6 +52,8 @@ static bool bind_name(const Manifest *manifest, const char *name, BoundArg *arg)
             return false;
     if ((arg->memory = manifest_find_memory(manifest, name)) >= 0)
         arg->passing = PASS_MEMORY;
+    else if (manifest_is_for_nvcc(manifest) && text_equal(name, "stream"))
+        arg->passing = PASS_STREAM;
     else if ((arg->tensor = find_tensor(manifest->op, name)) >= 0)
         arg->passing = PASS_TENSOR;
     else if (find_param(manifest->op, name) >= 0 && is_expression(manifest, name))

@@ -26,7 +26,7 @@ Sampler manifest_read_sampler(const Manifest *manifest, const Node *words, const
         }
     }
     const bool repeats = sampler.edge == EDGE_REPEAT || sampler.edge == EDGE_MIRRORED_REPEAT;
-    if (manifest->backend->language == LANGUAGE_OPENCL_C && repeats && !sampler.is_normalised)
+    if (manifest->language == LANGUAGE_OPENCL_C && repeats && !sampler.is_normalised)
         node_fail(words, "%s: in OpenCL, a sampler that repeats must be 'normalized'", key);
     return sampler;
 }
@@ -90,7 +90,7 @@ const Node *manifest_read_image(const Manifest *manifest, const Node *map, const
                       image_dimensions(request->kind), node_item_count(node));
     }
     if ((node = node_get(map, "sampler"))) {
-        if (manifest->backend->language != LANGUAGE_GLSL)
+        if (manifest->language != LANGUAGE_GLSL)
             node_fail(node, "sampler: in OpenCL it is an argument of its own, as sampler(clamp)");
         arg->sampler = manifest_read_sampler(manifest, node, "sampler");
     }

@@ -1,6 +1,7 @@
 #include "runner/manifest/manifest_launches.h"
 
 #include <math.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,18 +80,21 @@ void manifest_read_launch(Manifest *manifest, const Node *map, StepRole role) {
         add_own_defines(&seen.binding, node_get(map, "defines"));
     memcpy(step->defines, seen.binding.defines, sizeof step->defines);
     step->define_count = seen.binding.define_count;
-    if (manifest->backend->language == LANGUAGE_GLSL)
+    if (manifest->language == LANGUAGE_GLSL)
         read_shader_call(&seen, map, step);
     else
         manifest_read_entry(&seen, map, step);
     manifest_read_sizes(&seen, demand_key(map, "global"), "global", step->global);
     manifest_read_sizes(&seen, node_get(map, "local"), "local", step->local);
+    if (node_get(map, "shared"))
+        step->shared = manifest_expression(&seen, node_get(map, "shared"), "shared");
+    step->shared_origin = key_origin(map, "shared");
     step->global_origin = key_origin(map, "global");
     step->local_origin = key_origin(map, "local");
 }
 
 void manifest_read_launches(Manifest *manifest, const char *key, StepRole role) {
-    const Language language = manifest->backend->language;
+    const Language language = manifest->language;
     const char *keys = keep_forever(text_format("%s source defines%s", call_keys(language),
                                                 language == LANGUAGE_GLSL ? "" : " flags"));
     const Node *launches = node_get(manifest->document, key);
@@ -104,23 +108,23 @@ void manifest_read_launches(Manifest *manifest, const char *key, StepRole role) 
     }
 }
 
-// Such a name has the API's prefix, then a vendor, and then more.
-static bool is_extension_name(const char *word, const char *prefix) {
-    static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    if (strncmp(word, prefix, strlen(prefix)) != 0 || word[strspn(word, LETTERS)])
-        return false;
-    const char *vendor = word + strlen(prefix);
-    const char *rest = strchr(vendor, '_');
-    return rest && rest > vendor && rest[1];
-}
-
 void manifest_check_extensions(const Manifest *manifest) {
-    const bool is_gles = manifest->backend->language == LANGUAGE_GLSL;
+    static const struct {
+        const char *pattern, *example;
+    } FORMS[LANGUAGE_COUNT] = {
+        [LANGUAGE_OPENCL_C] = {"^cl(es)?_[[:alnum:]]+_[[:alnum:]_]+$", "cl_khr_fp16"},
+        [LANGUAGE_GLSL] = {"^GL_[[:alnum:]]+_[[:alnum:]_]+$", "GL_OES_texture_buffer"},
+        [LANGUAGE_CUDA] = {"^sm_[1-9][0-9]{1,2}a?$", "sm_80"},
+    };
+    const Language language = manifest->backend->language;
+    regex_t form;
+    if (regcomp(&form, FORMS[language].pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        die_out_of_memory();
     char word[WORD_SIZE];
     for (const char *rest = manifest->binding.row.features; next_word(&rest, word);)
-        if (is_gles ? !is_extension_name(word, "GL_")
-                    : !is_extension_name(word, "cl_") && !is_extension_name(word, "cles_"))
+        if (regexec(&form, word, 0, NULL, 0) != 0)
             node_fail(node_get(manifest->document, "features"),
                       "features: '%s' cannot name an extension of %s; those are like %s", word,
-                      manifest->backend->api, is_gles ? "GL_OES_texture_buffer" : "cl_khr_fp16");
+                      manifest->backend->api, FORMS[language].example);
+    regfree(&form);
 }

@@ -132,15 +132,35 @@ static Texts include_folders(const Manifest *manifest, const Node *launch) {
     return folders;
 }
 
+static bool is_compiled_code(const Manifest *manifest, const char *path) {
+    const char *suffix = or_empty(strrchr(path, '.'));
+    return manifest->language == LANGUAGE_CUDA && find_word(".ptx .cubin .fatbin", suffix) >= 0;
+}
+
+static void read_compiled_code(Manifest *manifest, const Node *sources, BoundStep *step) {
+    if (node_item_count(sources) > 1)
+        node_fail(sources, "source: compiled code stands alone, with no other source");
+    step->binary = keep_forever(read_file(step->file_name, MAX_SOURCE_BYTES, &step->binary_size));
+    if (!step->binary)
+        node_fail(sources, "source: %s: %s", step->file_name, strerror(errno));
+    manifest_note_file(manifest, step->file_name);
+    step->binary_size++;
+    step->source = "";
+}
+
 static void gather_launch(Manifest *manifest, const Node *launch, BoundStep *step) {
     const Node *sources =
         node_get(node_get(launch, "source") ? launch : manifest->document, "source");
     step->file_name =
         manifest_path(manifest, node_item(sources, node_item_count(sources) - 1), "source");
     step->flags = keep_forever(join_flags(manifest, launch));
+    if (is_compiled_code(manifest, step->file_name)) {
+        read_compiled_code(manifest, sources, step);
+        return;
+    }
     char *text = NULL;
     Gathering gathering = {manifest, include_folders(manifest, launch), open_text_stream(&text),
-                           manifest->backend->language == LANGUAGE_GLSL};
+                           manifest->language == LANGUAGE_GLSL};
     for (int i = 0; i < node_item_count(sources); i++)
         gather_file(&gathering, node_item(sources, i),
                     manifest_path(manifest, node_item(sources, i), "source"), 0);

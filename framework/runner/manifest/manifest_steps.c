@@ -48,7 +48,7 @@ static void read_memories(Manifest *manifest, const char *key, bool is_scratch) 
             node_fail(name, "%s: the name %s is in use already", key, name->text);
         if (binding->memory_count == MAX_MEMORIES)
             node_fail(name, "`keep` and `scratch` may name at most %d memories", MAX_MEMORIES);
-        if (backend_is_device(manifest->backend))
+        if (manifest->language != LANGUAGE_C)
             manifest_expression(manifest, map->items[i], key);
         else
             manifest_read_code(manifest, map->items[i], key, STEP_SIZE);
@@ -67,7 +67,7 @@ static void read_code(Manifest *manifest, const char *key, StepRole role) {
 static void refuse_one_call_beside_run(const Manifest *manifest) {
     const Node *document = manifest->document;
     for (int i = 0; i < document->count; i++)
-        if (find_word(call_keys(manifest->backend->language), document->keys[i]->text) >= 0)
+        if (find_word(call_keys(manifest->language), document->keys[i]->text) >= 0)
             node_fail(document->keys[i], "'%s' is for one call, and `run` takes its place",
                       document->keys[i]->text);
 }
@@ -131,13 +131,14 @@ void manifest_read_steps(Manifest *manifest) {
     } else {
         manifest_read_call(manifest, manifest->document, STEP_RUN);
     }
-    if (backend_is_device(manifest->backend)) {
+    if (manifest->language != LANGUAGE_C) {
         manifest_read_launches(manifest, "prepare", STEP_PREPARE);
         manifest_read_launches(manifest, "run", STEP_RUN);
-        manifest_check_extensions(manifest);
     } else {
         read_code(manifest, "prepare", STEP_PREPARE);
         read_code(manifest, "run", STEP_RUN);
     }
+    if (backend_is_device(manifest->backend))
+        manifest_check_extensions(manifest);
     check_arguments(manifest);
 }

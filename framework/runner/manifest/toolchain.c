@@ -222,10 +222,14 @@ static void set_usual_flags(Compilation *work) {
                                    or_empty(target_of(&hosts.all[manifest->host])->link_flags));
 }
 
-void toolchain_open(Compilation *work) {
+void toolchain_enter_folder(Compilation *work) {
     work->shell = text_copy("CDPATH= cd --");
     command_add(&work->shell, work->manifest->folder);
     work->draft = cache_path(keep_forever(text_format("%d.part", (int)getpid())));
+}
+
+void toolchain_open(Compilation *work) {
+    toolchain_enter_folder(work);
     choose_compiler(work);
     set_usual_flags(work);
     read_flags(work);

@@ -63,6 +63,21 @@ static char *add_host(char *command, char *debug_command, bool is_baseline) {
     return NULL;
 }
 
+// That program would print into the protocol, so it gets a log, which the worker reads. Takes the
+// command, and returns another.
+static char *with_sanitizer_log(char *command) {
+    static const char PROGRAM[] = "compute-sanitizer ";
+    const char *found = strstr(command, PROGRAM);
+    if (!found || strcspn(command, " ") < (size_t)(found - command) || strstr(found, "--log-file"))
+        return command;
+    const char *rest = found + strlen(PROGRAM);
+    char *logged = text_format("export " SANITIZER_LOG_VARIABLE "=\"$(mktemp)\"; exec %.*s"
+                               "--log-file \"$" SANITIZER_LOG_VARIABLE "\" %s",
+                               (int)(rest - command), command, rest);
+    free(command);
+    return logged;
+}
+
 // A path with blanks in it names a program, though the shell would split it.
 static void add_native(const char *command, bool is_baseline) {
     char *on_board = board_install_worker(command);
@@ -79,7 +94,7 @@ static void add_native(const char *command, bool is_baseline) {
         source_note(word);
     free(words);
     free(on_board);
-    const char *fault = add_host(quoted, debug, is_baseline);
+    const char *fault = add_host(with_sanitizer_log(quoted), debug, is_baseline);
     if (fault)
         die("%s", fault);
 }

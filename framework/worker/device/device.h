@@ -32,13 +32,15 @@ typedef struct {
     const char *dialect; // for named arguments, which are declared after it; or else NULL
     const char *uses;    // the text that comes between those and the source
     const char *source, *file_name, *entry;
+    size_t binary_size;  // of the source, if it is compiled code and no text
     const char *defines; // "#define" lines
-    const char *flags;   // for the OpenCL compiler
+    const char *flags;   // for the compiler
     const AssayArg *args;
     const Given *given; // for each of them; NULL if the launch is not a manifest's
     int arg_count;
     Images *images;          // of the call
     int global[3], local[3]; // a local size of 0 is left to the driver, or to the shader
+    int shared_bytes;        // for CUDA, those of a group that the source leaves open
     int *fitting_group;      // of the call; see launch_ask_for_group()
 
     // Where the user's manifest gives these, for messages.
@@ -56,6 +58,11 @@ typedef struct {
     int64_t start, end;
 } Stamp;
 
+typedef struct {
+    int mhz;            // or 0
+    char slowed_by[48]; // why it is held below its usual speed, or empty
+} DeviceClock;
+
 enum { MAX_STAMPS = 64, COPY_UNIT = 16 };
 
 typedef struct {
@@ -67,6 +74,13 @@ typedef struct {
     // Part of a buffer, to be used and freed as one. It may be NULL.
     void *(*create_view)(void *buffer, size_t offset, size_t size);
 
+    // A view that ends at unmapped memory, as a buffer starts at it. It takes the buffer's place,
+    // and is freed as one. It is NULL for a device that has no such guards.
+    void *(*create_end_view)(void *buffer, size_t size);
+
+    // Where host code finds the buffer's first byte on the device. It may be NULL.
+    uint64_t (*address)(const void *buffer);
+
     // Queues a copy of the first `size` bytes, a multiple of COPY_UNIT. A timer sees it as it does
     // a launch.
     void (*copy)(void *dst, void *src, size_t size, bool stamped);
@@ -76,6 +90,9 @@ typedef struct {
     void (*unbind)(void *bound);
     void (*enqueue)(void *bound, bool stamped);
     void (*finish)(void);
+
+    // Hands the driver all that is held back, before a step on the host. It may be NULL.
+    void (*flush)(void);
 
     // `stop_timer` waits for the work and returns the number of stamps, 0 if it has no timer.
     void (*start_timer)(void);
@@ -92,6 +109,9 @@ typedef struct {
     // Whether the driver has ended an outside kernel's loops early since the last call. It may be
     // NULL.
     bool (*loops_were_cut)(void);
+
+    // It may be NULL.
+    DeviceClock (*read_clock)(void);
 } DeviceCalls;
 
 // device_limits.c gives their units.
@@ -134,6 +154,7 @@ typedef struct {
     bool checks_bounds; // it reports any access outside a buffer
     bool is_emulated;   // so its times mean nothing
     int64_t build_ns;   // spent compiling so far
+    int64_t setup_ns;   // of the timed span, spent preparing its launches while the device waited
     const DeviceCalls *calls;
 } Device;
 

@@ -1,13 +1,13 @@
 #include "worker/device/opencl/arguments.h"
 
 #include "worker/device/images.h"
+#include "worker/device/numbers.h"
 #include "worker/device/opencl/image_uses.h"
 #include "worker/device/opencl/images.h"
 #include "worker/device/opencl/initialiser.h"
 #include "worker/device/opencl/parameters.h"
 #include "worker/problem.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,38 +49,16 @@ static void set_bytes(const Passage *passage, const void *bytes, size_t size) {
                opencl_error_name(error));
 }
 
-static void store_number(char *place, AssayNumberKind kind, int size, double value) {
-    if (kind == ASSAY_FLOATING) {
-        double stored;
-        assay_store(size == 2 ? ASSAY_F16 : size == 4 ? ASSAY_F32 : ASSAY_F64, &stored, 0, value);
-        memcpy(place, &stored, (size_t)size);
-    } else {
-        memcpy(place, &(int64_t){(int64_t)value}, (size_t)size);
-    }
-}
-
-// A vector of three takes the room of four.
-static int room_of(int width) {
-    return width == 3 ? 4 : width;
-}
-
 static void set_planned_numbers(const Passage *passage, const AssayArg *arg) {
-    char packed[sizeof arg->numbers] = {0};
-    for (int i = 0; i < arg->count; i++)
-        store_number(packed + (ptrdiff_t)i * arg->size, arg->number_kind, arg->size,
-                     arg->numbers[i]);
-    set_bytes(passage, packed, (size_t)room_of(arg->count) * (size_t)arg->size);
+    char packed[MAX_PLANNED_BYTES];
+    set_bytes(passage, packed, store_planned_numbers(packed, arg));
 }
 
 static bool fits(const Passage *passage, const Cast *scalar, Number number) {
-    if (scalar->kind == ASSAY_FLOATING)
-        return true;
-    const int bits = 8 * scalar->size;
-    const double limit = ldexp(1, bits - (scalar->kind == ASSAY_SIGNED || bits == 64));
-    if (number.is_real)
-        refuse(passage, "%g is a real number", number.value);
-    else if (!(number.value >= -ldexp(1, bits - 1) && number.value < limit))
-        refuse(passage, "%.0f does not fit", number.value);
+    char *misfit = number_misfit(number, scalar->kind, scalar->size);
+    if (misfit)
+        refuse(passage, "%s", misfit);
+    free(misfit);
     return !problem_pending();
 }
 

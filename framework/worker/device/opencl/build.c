@@ -2,7 +2,7 @@
 
 #include "core/files.h"
 #include "worker/device/opencl/context.h"
-#include "worker/device/opencl/translate.h"
+#include "worker/device/translate.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,13 +11,9 @@
 static char *whole_source(const Launch *launch) {
     if (!launch->prelude)
         return text_format("%s%s", launch->defines, launch->source);
-    char *body =
-        text_format("%s#line 1 \"%s\"\n%s", launch->uses, launch->file_name, launch->source);
-    char *translated = launch->dialect ? translate_to_opencl(launch, body) : NULL;
-    char *text =
-        text_format("%s%s\n%s", launch->defines, launch->prelude, translated ? translated : body);
-    free(translated);
-    free(body);
+    char *source = opencl_source_of_plan(launch);
+    char *text = text_format("%s%s", launch->defines, source);
+    free(source);
     return text;
 }
 

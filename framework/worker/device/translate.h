@@ -3,12 +3,12 @@
 //
 // OpenCL C has no variables outside functions. So the arguments and the `shared` variables go into
 // a struct, which each function takes and unpacks. Constructors become casts or compound literals.
-#ifndef ASSAY_WORKER_DEVICE_OPENCL_TRANSLATE_H
-#define ASSAY_WORKER_DEVICE_OPENCL_TRANSLATE_H
+#ifndef ASSAY_WORKER_DEVICE_TRANSLATE_H
+#define ASSAY_WORKER_DEVICE_TRANSLATE_H
 
 #include "worker/device/device.h"
 
-// The launch's dialect, then `body`, then a kernel that calls its main(). To be freed.
-char *translate_to_opencl(const Launch *launch, const char *body);
+// All but the launch's defines. Only a source with named arguments is translated. To be freed.
+char *opencl_source_of_plan(const Launch *launch);
 
 #endif

@@ -1,4 +1,4 @@
-#include "worker/device/opencl/translate.h"
+#include "worker/device/translate.h"
 
 #include "core/base.h"
 #include "core/files.h"
@@ -250,7 +250,8 @@ static void blank_comments(char *text) {
     }
 }
 
-char *translate_to_opencl(const Launch *launch, const char *body) {
+// The dialect, then `body`, then a kernel that calls its main(). To be freed.
+static char *translate(const Launch *launch, const char *body) {
     char *tensors = text_copy("");
     for (int i = 0; i < launch->arg_count; i++)
         if (arg_is_tensor(&launch->args[i]))
@@ -279,4 +280,15 @@ char *translate_to_opencl(const Launch *launch, const char *body) {
     free(tensors);
     free(text);
     return result;
+}
+
+char *opencl_source_of_plan(const Launch *launch) {
+    char *body =
+        text_format("%s#line 1 \"%s\"\n%s", launch->uses, launch->file_name, launch->source);
+    char *translated = launch->dialect ? translate(launch, body) : NULL;
+    char *text = text_format("#line 1 \"before the source\"\n%s\n%s", launch->prelude,
+                             translated ? translated : body);
+    free(translated);
+    free(body);
+    return text;
 }
