@@ -240,7 +240,7 @@ def test_timed_launches_go_as_graphs(programs):
 
 
 SANITIZER = """#!/bin/sh
-[ "$1" = --log-file ] && exec 7>"$2" && shift 2
+[ "$3" = --log-file ] && exec 7>"$4" && shift 4
 echo "========= COMPUTE-SANITIZER" >&7
 exec "$@"
 """

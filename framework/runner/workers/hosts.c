@@ -64,16 +64,17 @@ static char *add_host(char *command, char *debug_command, bool is_baseline) {
 }
 
 // That program would print into the protocol, so it gets a log, which the worker reads. Takes the
-// command, and returns another.
+// command, and returns another. Some workers never open the GPU, which it would take for an error.
 static char *with_sanitizer_log(char *command) {
     static const char PROGRAM[] = "compute-sanitizer ";
     const char *found = strstr(command, PROGRAM);
     if (!found || strcspn(command, " ") < (size_t)(found - command) || strstr(found, "--log-file"))
         return command;
     const char *rest = found + strlen(PROGRAM);
-    char *logged = text_format("export " SANITIZER_LOG_VARIABLE "=\"$(mktemp)\"; exec %.*s"
-                               "--log-file \"$" SANITIZER_LOG_VARIABLE "\" %s",
-                               (int)(rest - command), command, rest);
+    char *logged =
+        text_format("export " SANITIZER_LOG_VARIABLE "=\"$(mktemp)\"; exec %.*s"
+                    "--require-cuda-init no --log-file \"$" SANITIZER_LOG_VARIABLE "\" %s",
+                    (int)(rest - command), command, rest);
     free(command);
     return logged;
 }
