@@ -134,7 +134,7 @@ def test_a_name_is_spelled_both_ways_and_listed_in_order(programs, name, operato
         (["Fresh", "--plugin=."], "meson.build exists already"),
         (["Fresh", "--plugin=meson.build"], "Not a directory"),
         (["gemm", "--plugin=other"], "the operator GEMM exists already"),
-        (["Fresh", "--backends=CL,CUDA"], "CUDA"),
+        (["Fresh", "--backends=CL,Metal"], "Metal"),
         (["../escape"], "letter"),
         (["a/b"], "only ASCII letters"),
         (["Café"], "only ASCII letters"),
