@@ -297,7 +297,8 @@ def tidy_arguments(sources):
         target = ["--target=aarch64-linux-gnu"] if "arm_neon.h" in path.read_text() else []
         level = ["-mavx2", "-mfma", "-mf16c"] if not target and HOST_KERNELS == "^AVX" else []
         folders = [ROOT, ROOT / "framework", ROOT / "framework/include", *path.parents[:3]]
-        plain = ["--", "-D_GNU_SOURCE", *toolkit, *target, *level, *(f"-I{folder}" for folder in folders)]
+        includes = [*toolkit, *(f"-I{folder}" for folder in folders)]
+        plain = ["--", "-D_GNU_SOURCE", *target, *level, *includes]
         yield [path, *commands.get(path, plain)]
 
 

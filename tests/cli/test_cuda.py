@@ -1,4 +1,4 @@
-"""The CUDA backend's own logic, with the real compilers and a mock driver. No GPU code runs here."""
+"""The CUDA backend's own logic, with real compilers and a mock driver. No GPU code runs here."""
 
 import re
 import shutil
