@@ -1,5 +1,6 @@
 #include "benchmark/runner/instruments.h"
 
+#include "core/backend.h"
 #include "core/base.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ typedef enum {
     OPENCL_TIMER,
     OPENCL_TIMESTAMPS,
     GLES_TIMER,
+    DEVICE_TIMER,
     OPENCL_MEMORY_USAGE, // the first that counts, and does not time
     PMU_CYCLES,
     PMU_INSTRUCTIONS,
@@ -25,8 +27,8 @@ typedef enum {
 
 static const char NAMES[] =
     "wall_clock_timer wall_clock_timestamps scheduler_timer scheduler_timestamps "
-    "opencl_timer opencl_timestamps gles_timer opencl_memory_usage pmu_cycles "
-    "pmu_instructions instructions pmu all none";
+    "opencl_timer opencl_timestamps gles_timer device_timer opencl_memory_usage "
+    "pmu_cycles pmu_instructions instructions pmu all none";
 
 typedef struct {
     const char *suffix, *unit;
@@ -113,6 +115,18 @@ static void record_launches(Measurements *measurements, const Sample *sample) {
     }
 }
 
+static void record_device_time(Measurements *measurements, const Entry *kernel,
+                               const Sample *sample, double calls) {
+    if (entry_uses_opencl(kernel))
+        record_launches(measurements, sample);
+    if (sample->device_time <= 0)
+        return;
+    const double time = (double)sample->device_time / calls;
+    add(measurements, DEVICE_TIMER, "DeviceTimer/Launches", "", time);
+    if (backend_named(kernel->row.backend)->language == LANGUAGE_GLSL)
+        add(measurements, GLES_TIMER, "GLESTimer/Dispatches", "", time);
+}
+
 void instruments_record(TimedKernel *member, const Sample *sample) {
     Measurements *measurements = &member->measurements;
     const double calls = (double)member->batch;
@@ -135,11 +149,8 @@ void instruments_record(TimedKernel *member, const Sample *sample) {
         add(measurements, INSTRUCTIONS, "Instructions/Instructions", "instructions",
             (double)sample->instructions / calls);
     }
-    if (member->by_device_timer && entry_uses_opencl(member->kernel))
-        record_launches(measurements, sample);
-    else if (member->by_device_timer && sample->device_time > 0)
-        add(measurements, GLES_TIMER, "GLESTimer/Dispatches", "",
-            (double)sample->device_time / calls);
+    if (member->by_device_timer)
+        record_device_time(measurements, member->kernel, sample, calls);
 }
 
 void instruments_finish(TimedKernel *member, Result *result) {

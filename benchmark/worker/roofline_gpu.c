@@ -28,6 +28,7 @@ static const AssayTensor *floats(Call *call, size_t bytes) {
     return assay_gpu_scratch(&call->base, ASSAY_F32, (AssayShape){(int)(bytes / 4), 1, 1, 1});
 }
 
+// The work is that of so many groups of GROUP, in smaller ones if the device needs that.
 static void launch(Call *call, const char *entry, int groups, const AssayTensor *dst,
                    const AssayTensor *src, AssayArg number) {
     const int across = assay_min(groups, ROW_GROUPS);
@@ -36,7 +37,7 @@ static void launch(Call *call, const char *entry, int groups, const AssayTensor 
                                                  .args = {assay_output("dst", dst),
                                                           assay_input("src", src), number},
                                                  .global = {across * GROUP, groups / across},
-                                                 .local = {GROUP}});
+                                                 .local = {assay_gpu_group(&call->base, GROUP)}});
 }
 
 Call *stream_call(Device *device, Stream stream, size_t bytes) {

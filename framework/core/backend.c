@@ -35,6 +35,8 @@ const Backend BACKENDS[] = {
                     AVX2_FEATURES " avx512f avx512dq avx512bw avx512vl", NULL, NULL),
     DEVICE("CL", LANGUAGE_OPENCL_C, "cl", ".cl", "OpenCL", "OpenCL", NULL),
     DEVICE("GLES", LANGUAGE_GLSL, "gles", ".comp", "GLES", "egl glesv2", NULL),
+    DEVICE("Vulkan", LANGUAGE_VULKAN, "vulkan", ".vk.comp", "Vulkan", "vulkan SPIRV-Headers",
+           ".comp"),
     DEVICE("CUDA", LANGUAGE_CUDA, "cuda", ".cu", "CUDA", NULL, ".cl"),
 };
 const Backend *const BACKENDS_END = BACKENDS + ASSAY_COUNT(BACKENDS);

@@ -15,6 +15,7 @@ typedef enum {
     LANGUAGE_C,
     LANGUAGE_OPENCL_C,
     LANGUAGE_GLSL,
+    LANGUAGE_VULKAN, // its own GLSL, or SPIR-V
     LANGUAGE_CUDA,
     LANGUAGE_COUNT,
 } Language;
@@ -60,6 +61,10 @@ char *backend_names(bool (*passes)(const Backend *backend), const char *separato
 
 static inline bool backend_is_device(const Backend *backend) {
     return backend->kind == BACKEND_DEVICE;
+}
+
+static inline bool language_is_glsl(Language language) {
+    return language == LANGUAGE_GLSL || language == LANGUAGE_VULKAN;
 }
 
 // Whether it is an instruction set with a kernel for every bundled operator.

@@ -71,6 +71,7 @@ static void wire_step(Wire *wire, BoundStep *step) {
         WIRE(wire, arg->tensor);
         WIRE(wire, arg->memory);
         WIRE(wire, arg->cast);
+        WIRE(wire, arg->destination);
         WIRE(wire, arg->binding);
         WIRE(wire, arg->image);
         WIRE(wire, arg->sampler);
@@ -81,7 +82,7 @@ static void wire_step(Wire *wire, BoundStep *step) {
     const char **const texts[] = {&step->entry,           &step->entry_origin,  &step->args_origin,
                                   &step->uniforms_origin, &step->global_origin, &step->local_origin,
                                   &step->source,          &step->file_name,     &step->flags,
-                                  &step->shared,          &step->shared_origin};
+                                  &step->shared,          &step->shared_origin, &step->push_origin};
     for (int i = 0; i < ASSAY_COUNT(texts); i++)
         wire_text(wire, texts[i]);
     wire_block(wire, &step->binary, &step->binary_size);

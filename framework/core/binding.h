@@ -41,6 +41,12 @@ extern const Cast CASTS[];
 // An index in CASTS by a name in any letter case, or -1.
 int cast_named(const char *name);
 
+// A shader's binding counts on through Vulkan's descriptor sets.
+enum { MAX_BINDING = 255, MAX_SET = 31, BINDINGS_IN_A_SET = 1024 };
+
+// Where an argument of a Vulkan shader goes.
+typedef enum { TO_DESCRIPTOR, TO_PUSH_CONSTANT, TO_SPECIALISATION } ArgDestination;
+
 typedef struct {
     Passing passing;
     int tensor, memory; // or -1
@@ -50,7 +56,8 @@ typedef struct {
     const char *parts[MAX_PARTS];
     ImageRequest image;
     Sampler sampler;
-    int binding;         // as in AssayArg
+    ArgDestination destination;
+    int binding;         // as in AssayArg, or one more than a specialisation constant's id
     const char *uniform; // or its name in a step that is C
     const char *origin;  // "file:line: key", for messages
 } BoundArg;
@@ -86,7 +93,7 @@ typedef struct {
 
     // Where the manifest gives these, for messages.
     const char *entry_origin, *args_origin, *uniforms_origin, *global_origin, *local_origin,
-        *shared_origin;
+        *shared_origin, *push_origin;
 } BoundStep;
 
 typedef struct {

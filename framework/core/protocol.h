@@ -7,7 +7,7 @@
 
 #include <assay/kernel.h>
 
-enum { PROTOCOL_VERSION = 14 };
+enum { PROTOCOL_VERSION = 15 };
 
 // Names the file in which a worker finds the reports of compute-sanitizer.
 #define SANITIZER_LOG_VARIABLE "ASSAY_SANITIZER_LOG"

@@ -95,7 +95,8 @@ void bound_record_launch(Call *call, const BoundStep *step, StepState *state) {
                      .given = given,
                      .arg_count = step->arg_count,
                      .args_origin = step->args_origin,
-                     .uniforms_origin = step->uniforms_origin};
+                     .uniforms_origin = step->uniforms_origin,
+                     .push_origin = step->push_origin};
     for (int i = 0; i < 3; i++) {
         launch.global[i] = evaluate_size(call, step, step->global[i], step->global_origin);
         if (step->local[0])

@@ -2,6 +2,7 @@
 
 #include "core/base.h"
 #include "core/tuning.h"
+#include "worker/device/glsl/loop_probe.h"
 #include "worker/kernel_threads.h"
 #include "worker/problem.h"
 
@@ -268,8 +269,7 @@ void call_carry_out(const Call *call) {
 // llvmpipe cuts long loops short. In a small case that can only be an endless loop, and in a large
 // one it may be the driver's limit.
 static void check_loops(const Call *call) {
-    const DeviceCalls *device = call->device->calls;
-    if (!call->kernel->binding || !device->loops_were_cut || !device->loops_were_cut())
+    if (!call->kernel->binding || !loop_probe_take(call->device))
         return;
     if (call->instance->plan.flops + call->instance->plan.bytes < LEAST_LONG_LOOP_WORK)
         problem_report(STATUS_FAILED, "has a loop that does not end");

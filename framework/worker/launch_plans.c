@@ -67,9 +67,11 @@ static const char *find_source(const AssayCall *call, const char *stem, bool may
     const Backend *backend = backend_named(call_of(call)->device->backend);
     const char *const suffixes[] = {may_share ? SHARED_SUFFIX : NULL, backend->suffix,
                                     may_share ? backend->borrows : NULL};
-    for (int i = 0; i < ASSAY_COUNT(suffixes); i++)
-        if (find_file(call, stem, suffixes[i], name))
-            return find_file(call, stem, suffixes[i], name);
+    for (int i = 0; i < ASSAY_COUNT(suffixes); i++) {
+        const char *source = find_file(call, stem, suffixes[i], name);
+        if (source)
+            return source;
+    }
     if (backend->borrows && has_other_language(call, stem))
         problem_report(STATUS_SKIPPED, "it has no source for %s, which would be %s%s",
                        backend->name, stem, backend->suffix);
@@ -107,7 +109,8 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                      .arg_count = count_args(plan),
                      .entry_origin = "the launch plan",
                      .args_origin = "the launch plan",
-                     .uniforms_origin = "the launch plan"};
+                     .uniforms_origin = "the launch plan",
+                     .push_origin = "the launch plan"};
     launch.dialect = is_named ? find_source(call, "dialect", true, file_name) : NULL;
     launch.source = find_source(call, plan->source, is_named, file_name);
     for (int i = 0; i < 3; i++) {

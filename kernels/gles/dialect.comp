@@ -15,8 +15,12 @@
 #define bool4 bvec4
 #define least_u8 uint
 
-// The prelude asks for all loops to be unrolled.
+// The prelude asks GLES for all loops to be unrolled, in a way that SPIR-V cannot carry.
+#ifdef VULKAN
+#define unrolled_for [[unroll]] for
+#else
 #define unrolled_for for
+#endif
 #define unrolled_by_4_for for
 
 #define local_id(axis) int(gl_LocalInvocationID[axis])

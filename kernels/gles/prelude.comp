@@ -1,4 +1,7 @@
-// Compiled before every GLES shader that a launch plan names.
+// Compiled before every shader that a launch plan names, on GLES and on Vulkan.
+#ifdef VULKAN
+#extension GL_EXT_control_flow_attributes : require
+#endif
 precision highp float;
 precision highp int;
 layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) in;

@@ -31,7 +31,7 @@ static inline bool loads_wait_at_branches(const AssayCall *call) {
     return assay_gpu_info(call).is_gles;
 }
 
-// llvmpipe ends a shader's loops after 65,535 rounds in all.
+// llvmpipe and lavapipe end a shader's loops after 65,535 rounds in all.
 static inline bool has_short_loops(const AssayCall *call) {
     const AssayGpuInfo info = assay_gpu_info(call);
     return info.is_gles && info.is_software;

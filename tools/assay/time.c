@@ -35,7 +35,7 @@ static const Option OPTIONS[] = {
     {"backend", "NAME", "run on this backend (default the CPU's fastest)", .text = &backend},
     {"variant", "NAME", "use this variant for the layers that it supports", .text = &variant},
     {"tuner-file", "FILE", "use the tunings that it holds", .text = &settings.tuner_file},
-    {"gpu", "ID", "run on this OpenCL device, or with --backend=GLES on that one", .text = &gpu},
+    {"gpu", "ID", "run on this OpenCL device, or on that of a GPU's --backend", .text = &gpu},
     {"cpus", "LIST", "run on these cores, as in 4-7 (default the fastest)", .text = &cpus},
     {"seed", "N|random", "the seed for weights and inputs (default 1)", .text = &seed},
     {0},

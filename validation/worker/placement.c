@@ -45,7 +45,7 @@ bool placement_create(Placement *placement, const AssayTensor *form, int index, 
     if (layout.spared >> index & 1)
         layout.kind = layout.kind == LAYOUT_OFFSET ? LAYOUT_PITCHED : LAYOUT_DENSE;
     const int size = assay_types[form->type].size;
-    const int word = needs.device && needs.device->info.is_gles ? 4 : 1;
+    const int word = needs.device && needs.takes_words ? 4 : 1;
     const size_t align = (size_t)assay_max(assay_max(needs.align, word), size);
     set_strides(tensor, index, needs, (int)align / size,
                 layout.kind == LAYOUT_PITCHED || layout.kind == LAYOUT_OFFSET);

@@ -24,6 +24,7 @@ typedef struct {
     Device *device;
     unsigned fixed;
     int align, overread, overwrite;
+    bool takes_words; // it has no narrower storage, so rows must start on words
 } Needs;
 
 typedef struct {

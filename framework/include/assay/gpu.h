@@ -23,7 +23,8 @@ typedef enum { ASSAY_SIGNED, ASSAY_UNSIGNED, ASSAY_FLOATING, ASSAY_TRUTH } Assay
 // The arguments of a launch are either all named or all positional. Named ones are declared for the
 // source, which then serves every API. A source with positional ones declares them itself: in GLES
 // an argument's place in the list is its buffer binding and its uniform location, unless `binding`
-// or `uniform` says otherwise.
+// or `uniform` says otherwise. Vulkan has the same bindings, and all the numbers are its push
+// constants, in their order.
 typedef struct {
     AssayArgKind kind;
     const AssayTensor *tensor;
@@ -175,13 +176,14 @@ const AssayTensor *assay_gpu_keep(AssayCall *call, AssayType type, AssayShape sh
 void assay_gpu_transfer(const AssayCall *call, const AssayTensor *dst, const AssayTensor *src);
 
 typedef struct {
-    bool is_gles;
+    bool is_gles;     // its sources are GLSL ES, as they are on Vulkan too
     bool is_software; // the CPU stands in for a GPU
     int max_group;    // work-items; see assay_gpu_group()
     int local_memory; // bytes
     const char *vendor;
     void *queue; // the cl_command_queue or the CUstream, for a host step that calls another library
     bool has_few_registers; // a work-item has about 64
+    bool is_vulkan;
 } AssayGpuInfo;
 
 AssayGpuInfo assay_gpu_info(const AssayCall *call);

@@ -17,8 +17,8 @@ typedef enum { ASSAY_SAME_WORK, ASSAY_LESS_WORK, ASSAY_MORE_WORK } AssayWork;
 
 typedef struct {
     const char *op;
-    // "GPU" stands for CL, GLES and CUDA. "SVE128", "SVE256" and "SVE512" stand for SVE where its
-    // vectors have so many bits, and are left out elsewhere.
+    // "GPU" stands for CL, GLES, Vulkan and CUDA. "SVE128", "SVE256" and "SVE512" stand for SVE
+    // where its vectors have so many bits, and are left out elsewhere.
     const char *backend;
     const char *variant;
 

@@ -20,6 +20,7 @@ static const char *const BUILD_KEYS[] = {
     [LANGUAGE_C] = "flags compiler declare",
     [LANGUAGE_OPENCL_C] = "flags",
     [LANGUAGE_GLSL] = NULL,
+    [LANGUAGE_VULKAN] = "flags",
     [LANGUAGE_CUDA] = "flags",
 };
 _Static_assert(ASSAY_COUNT(BUILD_KEYS) == LANGUAGE_COUNT, "each language needs its keys");

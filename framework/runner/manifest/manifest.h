@@ -1,4 +1,4 @@
-// Manifests, which bind an unchanged function, OpenCL kernel or GLES shader to an operator.
+// Manifests, which bind an unchanged function, GPU kernel or shader to an operator.
 #ifndef ASSAY_RUNNER_MANIFEST_MANIFEST_H
 #define ASSAY_RUNNER_MANIFEST_MANIFEST_H
 

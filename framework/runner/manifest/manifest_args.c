@@ -95,9 +95,12 @@ static bool read_device_object(const Manifest *manifest, const Node *node, const
     }
     if (!inside.text || find_word("local sampler", name) < 0)
         return false;
-    if (manifest->language != LANGUAGE_OPENCL_C)
-        node_fail(node, "%s: only an OpenCL kernel takes %s()", key, name);
     arg->passing = strcasecmp(name, "local") == 0 ? PASS_LOCAL : PASS_SAMPLER;
+    const bool is_for_vulkan =
+        manifest->language == LANGUAGE_VULKAN && arg->passing == PASS_SAMPLER;
+    if (manifest->language != LANGUAGE_OPENCL_C && !is_for_vulkan)
+        node_fail(node, "%s: only an OpenCL kernel%s takes %s()", key,
+                  arg->passing == PASS_SAMPLER ? " or a Vulkan shader" : "", name);
     if (arg->passing == PASS_LOCAL)
         arg->parts[0] = manifest_expression(manifest, &inside, key);
     else if (*inside.text)
@@ -166,6 +169,7 @@ const char *call_keys(Language language) {
         [LANGUAGE_C] = "entry args",
         [LANGUAGE_OPENCL_C] = "entry args global local",
         [LANGUAGE_GLSL] = "buffers uniforms global",
+        [LANGUAGE_VULKAN] = "entry buffers uniforms push constants global",
         [LANGUAGE_CUDA] = "entry args global local shared",
     };
     _Static_assert(ASSAY_COUNT(KEYS) == LANGUAGE_COUNT, "each language needs its keys");

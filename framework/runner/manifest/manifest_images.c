@@ -90,7 +90,7 @@ const Node *manifest_read_image(const Manifest *manifest, const Node *map, const
                       image_dimensions(request->kind), node_item_count(node));
     }
     if ((node = node_get(map, "sampler"))) {
-        if (manifest->language != LANGUAGE_GLSL)
+        if (!language_is_glsl(manifest->language))
             node_fail(node, "sampler: in OpenCL it is an argument of its own, as sampler(clamp)");
         arg->sampler = manifest_read_sampler(manifest, node, "sampler");
     }

@@ -1,46 +1,8 @@
 #include "runner/manifest/manifest_launches.h"
 
-#include <math.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_BINDING = 255 };
-
-static void read_buffers(const Manifest *manifest, const Node *buffers, BoundStep *step) {
-    node_expect_map(buffers, "buffers");
-    for (int i = 0; i < buffers->count; i++) {
-        const double place = node_number(buffers->keys[i], "buffers: a binding");
-        BoundArg *arg = manifest_add_argument(manifest, step, buffers->items[i], "buffers");
-        if (arg->passing == PASS_IMAGE)
-            node_fail(buffers->keys[i], "buffers: an image goes in 'uniforms', under its name");
-        if (place != floor(place) || place < 0 || place > MAX_BINDING ||
-            arg->passing == PASS_NUMBERS)
-            node_fail(buffers->keys[i],
-                      "buffers: each maps a binding from 0 to %d to a tensor or to memory; numbers "
-                      "go in 'uniforms'",
-                      MAX_BINDING);
-        arg->binding = (int)place + 1;
-    }
-}
-
-static void read_uniforms(const Manifest *manifest, const Node *uniforms, BoundStep *step) {
-    node_expect_map(uniforms, "uniforms");
-    for (int i = 0; i < uniforms->count; i++)
-        manifest_add_argument(manifest, step, uniforms->items[i], "uniforms")->uniform =
-            uniforms->keys[i]->text;
-}
-
-static void read_shader_call(const Manifest *manifest, const Node *map, BoundStep *step) {
-    if (node_get(map, "buffers") || !node_get(map, "uniforms"))
-        read_buffers(manifest, demand_key(map, "buffers"), step);
-    if (node_get(map, "uniforms"))
-        read_uniforms(manifest, node_get(map, "uniforms"), step);
-    step->entry = "main";
-    step->entry_origin = key_origin(map, "source");
-    step->args_origin = key_origin(map, "buffers");
-    step->uniforms_origin = key_origin(map, "uniforms");
-}
 
 void manifest_read_sizes(const Manifest *manifest, const Node *node, const char *key,
                          const char *sizes[3]) {
@@ -80,8 +42,8 @@ void manifest_read_launch(Manifest *manifest, const Node *map, StepRole role) {
         add_own_defines(&seen.binding, node_get(map, "defines"));
     memcpy(step->defines, seen.binding.defines, sizeof step->defines);
     step->define_count = seen.binding.define_count;
-    if (manifest->language == LANGUAGE_GLSL)
-        read_shader_call(&seen, map, step);
+    if (language_is_glsl(manifest->language))
+        manifest_read_shader_call(&seen, map, step);
     else
         manifest_read_entry(&seen, map, step);
     manifest_read_sizes(&seen, demand_key(map, "global"), "global", step->global);
@@ -114,6 +76,9 @@ void manifest_check_extensions(const Manifest *manifest) {
     } FORMS[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = {"^cl(es)?_[[:alnum:]]+_[[:alnum:]_]+$", "cl_khr_fp16"},
         [LANGUAGE_GLSL] = {"^GL_[[:alnum:]]+_[[:alnum:]_]+$", "GL_OES_texture_buffer"},
+        [LANGUAGE_VULKAN] = {"^(VK_[[:alnum:]]+_[[:alnum:]_]+|GL_KHR_shader_subgroup_(basic|vote|"
+                             "arithmetic|ballot|shuffle|shuffle_relative|clustered|quad))$",
+                             "VK_KHR_16bit_storage or GL_KHR_shader_subgroup_arithmetic"},
         [LANGUAGE_CUDA] = {"^sm_[1-9][0-9]{1,2}a?$", "sm_80"},
     };
     const Language language = manifest->backend->language;

@@ -8,6 +8,9 @@
 void manifest_read_launch(Manifest *manifest, const Node *map, StepRole role);
 void manifest_read_launches(Manifest *manifest, const char *key, StepRole role);
 
+// What a launch gives a GLES or a Vulkan shader.
+void manifest_read_shader_call(const Manifest *manifest, const Node *map, BoundStep *step);
+
 // Refuses a word of `features` that cannot name an extension of the backend's API.
 void manifest_check_extensions(const Manifest *manifest);
 

@@ -16,14 +16,13 @@ typedef struct {
     Manifest *manifest;
     Texts folders; // to look in for what is included
     FILE *text;
-    bool is_glsl;
     char *closed[MAX_INCLUDES]; // files that are being read, or that ask to be read only once
     int closed_count, included;
 } Gathering;
 
 static void mark_line(const Gathering *gathering, int line, const char *path) {
-    // GLSL has no file names.
-    if (gathering->is_glsl || strpbrk(path, "\"\\\n"))
+    // GLSL ES has no file names.
+    if (gathering->manifest->language == LANGUAGE_GLSL || strpbrk(path, "\"\\\n"))
         fprintf(gathering->text, "#line %d\n", line);
     else
         fprintf(gathering->text, "#line %d \"%s\"\n", line, path);
@@ -76,7 +75,7 @@ static void gather_file(Gathering *gathering, const Node *source, const char *pa
     gathering->closed[place] = keep_forever(identity);
     const bool once = strstr(contents, "#pragma once") != NULL;
     // Nothing may come before a shader's #version.
-    if (!gathering->is_glsl || gathering->included > 1)
+    if (!language_is_glsl(gathering->manifest->language) || gathering->included > 1)
         mark_line(gathering, 1, path);
     char *rest = closed ? NULL : contents + (strncmp(contents, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     for (int number = 1; rest; number++) {
@@ -133,8 +132,9 @@ static Texts include_folders(const Manifest *manifest, const Node *launch) {
 }
 
 static bool is_compiled_code(const Manifest *manifest, const char *path) {
-    const char *suffix = or_empty(strrchr(path, '.'));
-    return manifest->language == LANGUAGE_CUDA && find_word(".ptx .cubin .fatbin", suffix) >= 0;
+    static const char *const SUFFIXES[LANGUAGE_COUNT] = {
+        [LANGUAGE_VULKAN] = ".spv", [LANGUAGE_CUDA] = ".ptx .cubin .fatbin"};
+    return find_word(SUFFIXES[manifest->language], or_empty(strrchr(path, '.'))) >= 0;
 }
 
 static void read_compiled_code(Manifest *manifest, const Node *sources, BoundStep *step) {
@@ -159,8 +159,7 @@ static void gather_launch(Manifest *manifest, const Node *launch, BoundStep *ste
         return;
     }
     char *text = NULL;
-    Gathering gathering = {manifest, include_folders(manifest, launch), open_text_stream(&text),
-                           manifest->language == LANGUAGE_GLSL};
+    Gathering gathering = {manifest, include_folders(manifest, launch), open_text_stream(&text)};
     for (int i = 0; i < node_item_count(sources); i++)
         gather_file(&gathering, node_item(sources, i),
                     manifest_path(manifest, node_item(sources, i), "source"), 0);

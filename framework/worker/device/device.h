@@ -44,12 +44,20 @@ typedef struct {
     int *fitting_group;      // of the call; see launch_ask_for_group()
 
     // Where the user's manifest gives these, for messages.
-    const char *entry_origin, *args_origin, *uniforms_origin;
+    const char *entry_origin, *args_origin, *uniforms_origin, *push_origin;
 } Launch;
 
 // The status of a launch whose source or arguments are wrong whatever the case.
 static inline Status launch_fault(const Launch *launch) {
     return launch->prelude ? STATUS_FAILED : STATUS_BAD_INPUT;
+}
+
+// The place of the argument that a manifest or a positional plan gives this name, or -1.
+static inline int find_named_arg(const Launch *launch, const char *name) {
+    for (int i = 0; name && i < launch->arg_count && !launch->dialect; i++)
+        if (text_equal(launch->args[i].uniform, name))
+            return i;
+    return -1;
 }
 
 // When one launch ran, by the device's clock.
@@ -106,10 +114,6 @@ typedef struct {
     void (*copy_image)(void *image, const ImageForm *form, void *buffer, size_t offset, bool back,
                        bool stamped);
 
-    // Whether the driver has ended an outside kernel's loops early since the last call. It may be
-    // NULL.
-    bool (*loops_were_cut)(void);
-
     // It may be NULL.
     DeviceClock (*read_clock)(void);
 } DeviceCalls;
@@ -133,6 +137,8 @@ typedef enum {
     LIMIT_SAMPLERS,
     LIMIT_TEXTURE_UNITS,
     LIMIT_ATOMIC_COUNTERS,
+    LIMIT_PUSH_BYTES,
+    LIMIT_DESCRIPTOR_SETS,
     LIMIT_COUNT,
 } Limit;
 
@@ -155,6 +161,7 @@ typedef struct {
     bool is_emulated;   // so its times mean nothing
     int64_t build_ns;   // spent compiling so far
     int64_t setup_ns;   // of the timed span, spent preparing its launches while the device waited
+    void *cut_loops;    // the buffer of glsl/loop_probe.h; or NULL
     const DeviceCalls *calls;
 } Device;
 

@@ -30,6 +30,8 @@ static const struct {
     [LIMIT_SAMPLERS] = {"samplers", "texture samplers"},
     [LIMIT_TEXTURE_UNITS] = {"texture units", "texture image units"},
     [LIMIT_ATOMIC_COUNTERS] = {"atomic counters", "atomic counters"},
+    [LIMIT_PUSH_BYTES] = {"bytes of push constants", "push.constant"},
+    [LIMIT_DESCRIPTOR_SETS] = {"descriptor sets", "set is too large"},
 };
 
 static const char EXCESS_IN_LOGS[] = "too (many|much|big|large)|exceed|greater than|>= MAX";
@@ -104,4 +106,17 @@ bool limits_explain_log(const Device *device, const Launch *launch, const char *
         launch_ask_for_smaller_group(launch);
     free(error);
     return limit != LIMIT_COUNT;
+}
+
+bool limits_count_groups(const Launch *launch, const int local[3], const uint32_t most[3],
+                         uint32_t groups[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        groups[axis] = (uint32_t)assay_ceil_div(launch->global[axis], local[axis]);
+        if (groups[axis] <= most[axis])
+            continue;
+        problem_report(STATUS_SKIPPED, "it needs %u work-groups in a row; the device allows %u",
+                       groups[axis], most[axis]);
+        return false;
+    }
+    return true;
 }

@@ -11,6 +11,10 @@ char *limit_excess(const Device *device, Limit limit, int64_t needed);
 bool limit_allows(const Device *device, Limit limit, int64_t needed);
 bool limits_allow_group(const Device *device, const Launch *launch, const int local[3]);
 
+// Rounds the launch up to whole groups, and does the same if those are more than `most`.
+bool limits_count_groups(const Launch *launch, const int local[3], const uint32_t most[3],
+                         uint32_t groups[3]);
+
 // Skips the case if the first error of a failed build says that the source is past a limit. No
 // driver tells what such a source needs in any other way.
 bool limits_explain_log(const Device *device, const Launch *launch, const char *log);

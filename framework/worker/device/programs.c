@@ -23,8 +23,8 @@ static uint64_t program_key(const Device *device, const Launch *launch) {
     const void *const identity[] = {device, launch->prelude ? launch->source : NULL};
     uint64_t key = hash_text(hash_bytes(0, identity, sizeof identity), launch->defines);
     key = hash_text(key, launch->prelude ? "" : launch->source);
-    key = hash_bytes(key, launch->source, launch->binary_size);
-
+    if (launch->binary_size > 0)
+        key = hash_text(hash_bytes(key, launch->source, launch->binary_size), launch->entry);
     key = hash_text(key, launch->flags ? launch->flags : "");
     key = hash_text(key, launch->uses ? launch->uses : "");
     for (int i = 0; launch->dialect && i < launch->arg_count; i++) {

@@ -138,10 +138,14 @@ static Tiling choose_tiling(const AssayCall *call, const Correlation *job) {
     const AssayShape shape = assay_logical_shape(&job->dst);
     Tiling tiling = {assay_round_up(shape.width, job->dst.layout == ASSAY_NCHW ? QUAD : 1)};
     tiling.pixels = tiling.pitch * shape.height * shape.batches;
-    tiling.group = assay_max(assay_gpu_group(call, GROUP), LEAST_TILED_GROUP);
+    const int depth = padded_depth(job);
+    // On a CPU, the work-items that have no pixel take as long as the others.
+    const bool wants_low_tile = assay_gpu_info(call).is_software && depth > MAX_SOFTWARE_SLICE &&
+                                tiling.pixels <= LEAST_TILED_GROUP / 2;
+    const int wanted_group = wants_low_tile ? LEAST_TILED_GROUP : GROUP;
+    tiling.group = assay_max(assay_gpu_group(call, wanted_group), LEAST_TILED_GROUP);
     tiling.tiles = (AssayPair){assay_ceil_div(tiling.pixels, tiling.group / 2),
                                assay_ceil_div(group_outputs(job), CONVOLUTION_TILE)};
-    const int depth = padded_depth(job);
     const int wanted = BUSY_GROUPS / tiling.tiles.width / tiling.tiles.height / job->groups;
     const int slices = depth < MIN_SLICED_DEPTH ? 1 : assay_clamp(wanted, 1, depth / MIN_SLICE);
     tiling.depth = assay_round_up(assay_ceil_div(depth, slices), CONVOLUTION_STEP);

@@ -41,7 +41,7 @@ void gpu_depthwise(AssayCall *call, const ConvolutionLayer *op) {
     const WeightedLayer *layer = &op->layer;
     const Window window = op->window;
     if (has_short_loops(call) && window_taps(&window) > MAX_SOFTWARE_TAPS) {
-        assay_skip(call, "a software GLES driver cuts a loop over so many taps short");
+        assay_skip(call, "a software driver cuts a loop over so many taps short");
         return;
     }
     const bool is_planar = layer->layout == ASSAY_NCHW;

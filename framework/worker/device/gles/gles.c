@@ -1,14 +1,14 @@
 // The OpenGL ES 3.1 runtime.
 #include "worker/device/devices.h"
 
-#include "worker/device/gles/arithmetic.h"
-#include "worker/device/gles/build.h"
+#include "worker/device/gles/context.h"
 #include "worker/device/gles/display.h"
 #include "worker/device/gles/launches.h"
 #include "worker/device/gles/textures.h"
+#include "worker/device/glsl/arithmetic.h"
+#include "worker/device/glsl/loop_probe.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static GLuint timer_query;
 static PFNGLGETQUERYOBJECTUI64VEXTPROC get_query_result;
@@ -81,15 +81,12 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     device->max_buffer = (size_t)max_block;
     device->info.is_gles = true;
     read_limits(device);
-    device->arithmetic = gles_try_arithmetic();
     device->extensions = text_copy((const char *)gl.GetString(GL_EXTENSIONS));
     if (find_word(device->extensions, "GL_EXT_disjoint_timer_query") >= 0) {
         get_query_result =
             (PFNGLGETQUERYOBJECTUI64VEXTPROC)egl.GetProcAddress("glGetQueryObjectui64vEXT");
         gl.GenQueries(1, &timer_query);
     }
-    if (strstr(offer->name, "llvmpipe"))
-        gles_probe_loops();
     static const DeviceCalls CALLS = {.create_buffer = gles_create_buffer,
                                       .free_buffer = gles_free_buffer,
                                       .write = gles_write_buffer,
@@ -103,9 +100,12 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
                                       .stop_timer = stop_timer,
                                       .create_image = gles_create_image,
                                       .free_image = gles_free_image,
-                                      .copy_image = gles_copy_image,
-                                      .loops_were_cut = gles_loops_were_cut};
+                                      .copy_image = gles_copy_image};
     device->calls = &CALLS;
+    device->arithmetic = glsl_try_arithmetic(device);
+    loop_probe_start(device);
+    if (device->cut_loops)
+        gl.BindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, ((Object *)device->cut_loops)->name);
     return NULL;
 }
 

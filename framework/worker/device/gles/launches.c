@@ -3,9 +3,9 @@
 #include "worker/device/device_limits.h"
 #include "worker/device/gles/blocks.h"
 #include "worker/device/gles/build.h"
-#include "worker/device/gles/declarations.h"
-#include "worker/device/gles/loop_probe.h"
 #include "worker/device/gles/units.h"
+#include "worker/device/glsl/declarations.h"
+#include "worker/device/glsl/loop_probe.h"
 #include "worker/problem.h"
 
 #include <stdlib.h>
@@ -26,14 +26,10 @@ typedef struct {
 static void count_groups(Bound *bound, const Launch *launch) {
     GLint local[3] = {1, 1, 1};
     gl.GetProgramiv(bound->program, GL_COMPUTE_WORK_GROUP_SIZE, local);
-    for (GLuint i = 0; i < 3; i++) {
-        GLint most = 0;
-        gl.GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, &most);
-        bound->groups[i] = (GLuint)assay_ceil_div(launch->global[i], local[i]);
-        if (bound->groups[i] > (GLuint)most)
-            problem_report(STATUS_SKIPPED, "it needs %u work-groups in a row; the device allows %d",
-                           bound->groups[i], most);
-    }
+    GLuint most[3] = {0};
+    for (GLuint i = 0; i < 3; i++)
+        gl.GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, i, (GLint *)&most[i]);
+    limits_count_groups(launch, local, most, bound->groups);
 }
 
 // Only the shader can choose an image's unit, and one that names none has unit 0.
@@ -65,7 +61,7 @@ void *gles_bind(const Launch *launch) {
     if (launch->prelude && !limits_allow_group(gles_device, launch, launch->local))
         return NULL;
     if (launch->dialect &&
-        !limit_allows(gles_device, LIMIT_STORAGE_BLOCKS, glsl_block_count(launch)))
+        !limit_allows(gles_device, LIMIT_STORAGE_BLOCKS, glsl_block_count(gles_device, launch)))
         return NULL;
     const Object *program = device_program(gles_device, launch, gles_build);
     if (!program)

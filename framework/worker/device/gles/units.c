@@ -2,10 +2,8 @@
 
 #include "worker/device/gles/qualifiers.h"
 #include "worker/device/gles/textures.h"
-#include "worker/device/images.h"
+#include "worker/device/glsl/shader_images.h"
 #include "worker/problem.h"
-
-#include <stdlib.h>
 
 // What a uniform's type says.
 typedef struct {
@@ -32,72 +30,30 @@ static bool describe_type(GLenum type, TextureType *described) {
     return false;
 }
 
-// The place of the uniform's argument; or -1, with a problem reported.
-static int find_image_arg(const Variable *uniform, const Launch *launch, ImageKind kind) {
-    const int place = launch->given ? find_named_arg(launch, uniform->name) : -1;
-    const Given *given = place >= 0 ? &launch->given[place] : NULL;
-    if (given && given->bound->passing == PASS_IMAGE && given->image.kind == kind)
-        return place;
-    problem_report(launch_fault(launch), "%s: the uniform %s takes a texture; give it %s(%s)",
-                   given ? given->bound->origin : launch->uniforms_origin, uniform->name,
-                   kind == IMAGE_2D ? "image" : image_kind_name(kind),
-                   given && given->name ? given->name : "TENSOR");
-    return -1;
-}
-
-// To be freed.
-static char *list_formats(Formats formats) {
-    char *list = NULL;
-    char name[WORD_SIZE];
-    for (; formats; formats &= formats - 1) {
-        image_format_name(formats_first(formats), name);
-        text_append(&list, " or ", "%s%s", list ? "" : "is declared as ", name);
-    }
-    return list;
-}
-
-// A sampler does not say how many channels it has. It is likely to have those of the shader's
-// images.
-static int usual_channels(const Launch *launch) {
-    const Formats declared = gles_qualifiers(launch, NULL).formats;
-    const int channels = declared ? formats_first(declared).channels : 1;
-    return declared & ~formats_with_channels(channels) ? 1 : channels;
-}
-
 static const Image *take_image(const Variable *uniform, const Launch *launch, int place,
                                TextureType type) {
-    static const char *const REASONS[] = {
-        [ASSAY_SIGNED] = "needs a format of signed integers",
-        [ASSAY_UNSIGNED] = "needs a format of unsigned integers",
-        [ASSAY_FLOATING] = "needs a real or normalised format",
-    };
-    const Qualifiers qualifiers =
-        type.is_image ? gles_qualifiers(launch, uniform->name) : (Qualifiers){0};
-    const Formats readable = formats_read_as(type.read_as);
-    char *declared = list_formats(qualifiers.formats & readable);
+    ShaderImage declared = {uniform->name, type.kind, type.read_as};
+    if (!shader_image_is_given(launch, place, &declared))
+        return NULL;
+    if (!type.is_image) {
+        declared.of_all_images = gles_qualifiers(launch, NULL).formats;
+        return shader_image_take(launch, place, &declared);
+    }
+    const Qualifiers qualifiers = gles_qualifiers(launch, uniform->name);
+    declared.formats = qualifiers.formats & formats_read_as(type.read_as);
+    declared.is_written = qualifiers.is_write_only || !qualifiers.is_read_only;
     // With the wrong format, an image's loads and stores are undefined, so it is never guessed.
-    if (type.is_image && !declared && __builtin_popcountll(launch->given[place].image.formats) != 1)
-        problem_report(launch_fault(launch),
-                       "%s: the format of %s cannot be read from the source, so give its `format`",
-                       launch->given[place].bound->origin, uniform->name);
-    const ImageDemand demand = {
-        .name = uniform->name,
-        .formats = declared ? qualifiers.formats & readable : readable,
-        .reason = declared ? declared : REASONS[type.read_as],
-        .usual_channels = type.is_image ? 0 : usual_channels(launch),
-        .is_written = type.is_image && (qualifiers.is_write_only || !qualifiers.is_read_only)};
-    const Image *image = problem_pending() ? NULL : images_take(launch, place, &demand);
-    free(declared);
-    return image;
+    if (declared.formats || __builtin_popcountll(launch->given[place].image.formats) == 1)
+        return shader_image_take(launch, place, &declared);
+    problem_report(launch_fault(launch),
+                   "%s: the format of %s cannot be read from the source, so give its `format`",
+                   launch->given[place].bound->origin, uniform->name);
+    return NULL;
 }
 
 // A texture that cannot be filtered reads as zeros, with no error.
-static void check_filter(const Launch *launch, const Given *given, ImageFormat format) {
+static void check_filter(ImageFormat format) {
     static const char FLOAT_LINEAR[] = "GL_OES_texture_float_linear";
-    if (TEXEL_TYPES[format.type].read_as != ASSAY_FLOATING)
-        problem_report(launch_fault(launch),
-                       "%s: the image of %s holds integers, so its sampler cannot be linear",
-                       given->bound->origin, given->name);
     if (format.type == TEXEL_FLOAT && find_word(gles_device->extensions, FLOAT_LINEAR) < 0)
         problem_report(STATUS_SKIPPED, "the device lacks %s", FLOAT_LINEAR);
 }
@@ -132,8 +88,8 @@ bool unit_bind(Unit *unit, GLuint program, const Variable *uniform, const Launch
                        launch->uniforms_origin, uniform->name);
         return false;
     }
-    const int place = find_image_arg(uniform, launch, type.kind);
-    const Image *image = place >= 0 ? take_image(uniform, launch, place, type) : NULL;
+    const int place = find_named_arg(launch, uniform->name);
+    const Image *image = take_image(uniform, launch, place, type);
     if (!image)
         return false;
     *unit =
@@ -145,7 +101,7 @@ bool unit_bind(Unit *unit, GLuint program, const Variable *uniform, const Launch
     else
         unit->sampler = create_sampler(given->bound->sampler);
     if (!type.is_image && given->bound->sampler.is_linear)
-        check_filter(launch, given, image->form.format);
+        check_filter(image->form.format);
     return true;
 }
 

@@ -64,13 +64,6 @@ Variable variable_describe(GLuint program, GLenum interface, GLuint index) {
     return variable;
 }
 
-int find_named_arg(const Launch *launch, const char *name) {
-    for (int i = 0; i < launch->arg_count && !launch->dialect; i++)
-        if (text_equal(launch->args[i].uniform, name))
-            return i;
-    return -1;
-}
-
 int variable_find_arg(const Variable *variable, const Launch *launch) {
     int place = find_named_arg(launch, variable->name);
     // A block that has a name of its own in the shader gives its members as "Block.member".

@@ -25,9 +25,6 @@ typedef struct {
 // `interface` is GL_UNIFORM or GL_BUFFER_VARIABLE.
 Variable variable_describe(GLuint program, GLenum interface, GLuint index);
 
-// The place of the argument that has this name, or -1.
-int find_named_arg(const Launch *launch, const char *name);
-
 // The place of the variable's argument, or -1.
 int variable_find_arg(const Variable *variable, const Launch *launch);
 

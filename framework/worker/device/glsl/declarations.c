@@ -1,8 +1,8 @@
-#include "worker/device/gles/declarations.h"
+#include "worker/device/glsl/declarations.h"
 
 #include "core/base.h"
-#include "worker/device/gles/context.h"
 #include "worker/device/named_args.h"
+#include "worker/device/numbers.h"
 
 // The prelude has a set of macros for each, which start with its name.
 static const struct {
@@ -27,14 +27,16 @@ typedef struct {
     int count;
 } Views;
 
-// Where the device has too few storage blocks, the last tensors do with words alone.
-static Views choose_views(const Launch *launch) {
+// Where the device has too few storage blocks, the last tensors do with words alone. Vulkan counts
+// only their bindings.
+static Views choose_views(const Device *device, const Launch *launch) {
     Views views = {0};
     for (int i = 0; i < launch->arg_count; i++) {
         views.of[i] = arg_is_tensor(&launch->args[i]) ? wanted_views(&launch->args[i]) : 0;
         views.count += __builtin_popcount((unsigned)views.of[i]);
     }
-    const int64_t most = gles_device->limits[LIMIT_STORAGE_BLOCKS];
+    const int64_t most =
+        device->info.is_vulkan ? views.count : device->limits[LIMIT_STORAGE_BLOCKS];
     for (int i = launch->arg_count - 1; i >= 0 && views.count > most; i--) {
         if (__builtin_popcount((unsigned)views.of[i]) < 2)
             continue;
@@ -64,21 +66,52 @@ static void declare_tensor(char **text, const AssayArg *arg, int views, int bind
         text_append(text, "", "OUTPUT_EXTRAS(%s, %d)\n", name, shift);
 }
 
-char *glsl_declarations(const Launch *launch) {
-    char *text = text_format("%s\n", launch->dialect);
-    const Views views = choose_views(launch);
-    for (int i = 0, binding = 0; i < launch->arg_count; i++) {
-        const AssayArg *arg = &launch->args[i];
-        const bool is_tensor = arg_is_tensor(arg);
-        text_append(&text, "", "layout(location = %d) uniform %s %s%s;\n", i,
-                    is_tensor ? "ivec4" : named_arg_type(arg), arg->uniform,
-                    is_tensor ? "_layout" : "");
-        if (is_tensor)
-            declare_tensor(&text, arg, views.of[i], binding++);
+static void declare_numbers(char **text, const AssayArg *arg) {
+    const bool is_tensor = arg_is_tensor(arg);
+    text_append(text, "", "%s %s%s;\n", is_tensor ? "ivec4" : named_arg_type(arg), arg->uniform,
+                is_tensor ? "_layout" : "");
+}
+
+static int block_bytes(const Launch *launch) {
+    int bytes = 0;
+    for (const AssayArg *arg = launch->args; arg < launch->args + launch->arg_count; arg++) {
+        const int count = arg_is_tensor(arg) ? 4 : arg->count;
+        bytes = assay_round_up(bytes, 4 * room_of(count)) + 4 * count;
     }
+    return bytes;
+}
+
+static void declare_block(char **text, const Device *device, const Launch *launch) {
+    if (block_bytes(launch) <= device->limits[LIMIT_PUSH_BYTES])
+        text_append(text, "", "layout(push_constant)");
+    else
+        text_append(text, "", "layout(std140, binding = %d)", launch->arg_count);
+    text_append(text, " ", "uniform Arguments {\n");
+    for (int i = 0; i < launch->arg_count; i++)
+        declare_numbers(text, &launch->args[i]);
+    text_append(text, "", "};\n");
+}
+
+static void declare_uniforms(char **text, const Launch *launch) {
+    for (int i = 0; i < launch->arg_count; i++) {
+        text_append(text, "", "layout(location = %d) uniform ", i);
+        declare_numbers(text, &launch->args[i]);
+    }
+}
+
+char *glsl_declarations(const Device *device, const Launch *launch) {
+    char *text = text_format("%s\n", launch->dialect);
+    if (device->info.is_vulkan)
+        declare_block(&text, device, launch);
+    else
+        declare_uniforms(&text, launch);
+    const Views views = choose_views(device, launch);
+    for (int i = 0, binding = 0; i < launch->arg_count; i++)
+        if (arg_is_tensor(&launch->args[i]))
+            declare_tensor(&text, &launch->args[i], views.of[i], binding++);
     return text;
 }
 
-int glsl_block_count(const Launch *launch) {
-    return choose_views(launch).count;
+int glsl_block_count(const Device *device, const Launch *launch) {
+    return choose_views(device, launch).count;
 }

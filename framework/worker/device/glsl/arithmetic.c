@@ -1,8 +1,9 @@
-#include "worker/device/gles/arithmetic.h"
+#include "worker/device/glsl/arithmetic.h"
 
-#include "worker/device/gles/context.h"
+#include "worker/problem.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 // The operands come from memory, so the compiler cannot do the work.
 static const char *const SHADER =
@@ -44,23 +45,35 @@ static const Trial OPERANDS = {
     .halves = 1,
 };
 
-static Trial run_trial(void) {
+static Trial run_trial(const DeviceCalls *device) {
     Trial trial = OPERANDS;
-    Object *buffer = gles_create_buffer(sizeof trial);
-    gles_write_buffer(buffer, 0, &trial, sizeof trial);
-    const GLuint program = gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &SHADER);
-    gl.UseProgram(program);
-    gles_set_block(&(Block){GL_SHADER_STORAGE_BUFFER, 0, buffer->name});
-    gl.DispatchCompute(1, 1, 1);
-    gles_read_buffer(buffer, 0, &trial, sizeof trial);
-    gl.UseProgram(0);
-    gl.DeleteProgram(program);
-    gles_free_buffer(buffer);
+    AssayTensor tensor = assay_tensor(ASSAY_U8, (AssayShape){sizeof trial, 1, 1, 1});
+    tensor.buffer = device->create_buffer(sizeof trial);
+    const Launch launch = {.source = SHADER,
+                           .file_name = "the trial of arithmetic",
+                           .entry = "main",
+                           .defines = "",
+                           .args = &(AssayArg){ASSAY_ARG_BUFFER, &tensor},
+                           .arg_count = 1,
+                           .global = {1, 1, 1}};
+    void *bound = tensor.buffer ? device->bind(&launch) : NULL;
+    if (bound) {
+        device->write(tensor.buffer, 0, &trial, sizeof trial);
+        device->enqueue(bound, false);
+        device->read(tensor.buffer, 0, &trial, sizeof trial);
+        device->unbind(bound);
+    }
+    if (tensor.buffer)
+        device->free_buffer(tensor.buffer);
+    // Whatever went wrong, such as a missing compiler, each kernel will tell for itself.
+    char *message = NULL;
+    problem_take(&message);
+    free(message);
     return trial;
 }
 
-Arithmetic gles_try_arithmetic(void) {
-    const Trial trial = run_trial();
+Arithmetic glsl_try_arithmetic(const Device *device) {
+    const Trial trial = run_trial(device->calls);
     // A device that has shown nothing is excused nothing.
     if (trial.has_run != 1)
         return (Arithmetic){0};

@@ -1,4 +1,4 @@
-#include "worker/device/gles/paste.h"
+#include "worker/device/glsl/paste.h"
 
 #include "core/base.h"
 #include "core/files.h"

@@ -1,0 +1,74 @@
+#include "worker/device/glsl/text.h"
+
+#include "worker/device/glsl/declarations.h"
+#include "worker/device/glsl/loop_probe.h"
+#include "worker/device/glsl/paste.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ES_VERSION "#version 310 es"
+
+static char *text_of_plan(const Device *device, const Launch *launch) {
+    char *declarations = launch->dialect ? glsl_declarations(device, launch) : text_copy("");
+    char *joined = text_format(ES_VERSION "\n%s%s\n%s%s#line 1\n%s\n", launch->defines,
+                               launch->prelude, declarations, launch->uses, launch->source);
+    char *expanded = expand_pasting_macros(joined);
+    free(declarations);
+    free(joined);
+    return expanded;
+}
+
+// It is the start of the source if there is no such line.
+static const char *find_end_of_version_line(const char *source) {
+    for (const char *line = source; *line; line = strchrnul(line + 1, '\n')) {
+        char word[WORD_SIZE];
+        if (sscanf(line, " # %63[a-z]", word) == 1 && text_equal(word, "version"))
+            return strchrnul(strchr(line, '#'), '\n');
+    }
+    return source;
+}
+
+// Definitions must follow the #version line, and messages must keep the file's line numbers.
+static char *text_of_user(const Device *device, const Launch *launch, bool with_probe) {
+    const bool is_vulkan = device->info.is_vulkan;
+    const char *body = find_end_of_version_line(launch->source);
+    int line = 1;
+    for (const char *at = launch->source; at < body; at++)
+        line += *at == '\n';
+    char *text = body > launch->source
+                     ? text_format("%.*s", (int)(body - launch->source), launch->source)
+                     : text_copy(is_vulkan ? "#version 450" : ES_VERSION);
+    // This also lets #line name a file.
+    if (is_vulkan)
+        text_append(&text, "\n", "#extension GL_GOOGLE_include_directive : enable");
+    text_append(&text, "\n", "%s%s#line %d", launch->defines, with_probe ? LOOP_PROBE_HEAD : "",
+                line);
+    if (is_vulkan && !strpbrk(launch->file_name, "\"\\\n"))
+        text_append(&text, " ", "\"%s\"", launch->file_name);
+    char *tail = with_probe ? loop_probe_tail(device) : NULL;
+    text_append(&text, "\n", "%s\n%s", body, tail ? tail : "");
+    free(tail);
+    return text;
+}
+
+static Program compile_and_free(const Launch *launch, char *text, GlslCompiler *compile) {
+    const Program program = compile(launch, text);
+    free(text);
+    return program;
+}
+
+Program glsl_build(const Device *device, const Launch *launch, GlslCompiler *compile) {
+    if (launch->prelude)
+        return compile_and_free(launch, text_of_plan(device, launch), compile);
+    if (device->cut_loops) {
+        const Program probed =
+            compile_and_free(launch, text_of_user(device, launch, true), compile);
+        if (probed.handle)
+            return probed;
+        // The messages about a faulty source must be about that source alone.
+        free(probed.log);
+    }
+    return compile_and_free(launch, text_of_user(device, launch, false), compile);
+}

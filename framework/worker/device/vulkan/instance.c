@@ -1,0 +1,104 @@
+#include "worker/device/vulkan/instance.h"
+
+#include "worker/device/vulkan/features.h"
+#include "worker/problem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_TOOLS = 16 };
+
+static VkBool32 take_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                             VkDebugUtilsMessageTypeFlagsEXT types,
+                             const VkDebugUtilsMessengerCallbackDataEXT *message, void *unused) {
+    (void)severity, (void)types, (void)unused;
+    problem_report(STATUS_FAILED, "Vulkan's validation layer reports: %.1000s", message->pMessage);
+    return VK_FALSE;
+}
+
+static void listen_to_layers(void) {
+    const VkDebugUtilsMessengerCreateInfoEXT wanted = {
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = take_message};
+    const PFN_vkCreateDebugUtilsMessengerEXT create =
+        (PFN_vkCreateDebugUtilsMessengerEXT)vk.GetInstanceProcAddr(
+            vulkan.instance, "vkCreateDebugUtilsMessengerEXT");
+    static VkDebugUtilsMessengerEXT messenger;
+    create(vulkan.instance, &wanted, NULL, &messenger);
+}
+
+static VkResult create_instance(void) {
+    const char *const messages = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    char *extensions = list_extensions(VK_NULL_HANDLE);
+    const bool has_messages = find_word(extensions, messages) >= 0;
+    free(extensions);
+    const VkApplicationInfo application = {
+        VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Assay",
+        .apiVersion = VK_API_VERSION_1_0 | VK_MAKE_VERSION(0, VULKAN_MINOR_VERSION, 0)};
+    const VkInstanceCreateInfo wanted = {
+        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+        .enabledExtensionCount = has_messages, .ppEnabledExtensionNames = &messages};
+    const VkResult result = vk.CreateInstance(&wanted, NULL, &vulkan.instance);
+    if (result == VK_SUCCESS && has_messages)
+        listen_to_layers();
+    return result;
+}
+
+char *vulkan_load(void) {
+    static const char *const NAMES[] = {VULKAN_FUNCTIONS(LIBRARY_NAME) NULL};
+    char *fault = library_load("libvulkan.so.1 libvulkan.so", NAMES, &vk);
+    if (fault)
+        return fault;
+    const VkResult result = create_instance();
+    // That is how the loader says that there is no driver.
+    if (result == VK_SUCCESS || result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        return NULL;
+    char *name = vulkan_error_name(result);
+    fault = text_format("Vulkan does not start: %s", name);
+    free(name);
+    return fault;
+}
+
+// A machine's own chip may come before its card, so the cards are listed first.
+int vulkan_list_devices(DeviceOffer offers[MAX_OFFERS]) {
+    VkPhysicalDevice devices[MAX_OFFERS];
+    uint32_t count = MAX_OFFERS;
+    if (!vulkan.instance || vk.EnumeratePhysicalDevices(vulkan.instance, &count, devices) < 0)
+        return 0;
+    int listed = 0;
+    for (int wants_cards = 1; wants_cards >= 0; wants_cards--) {
+        for (uint32_t i = 0; i < count; i++) {
+            VkPhysicalDeviceProperties facts;
+            vk.GetPhysicalDeviceProperties(devices[i], &facts);
+            if ((facts.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) != wants_cards)
+                continue;
+            DeviceOffer *offer = &offers[listed++];
+            *offer = (DeviceOffer){.is_software = facts.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                                   .handle = devices[i]};
+            snprintf(offer->name, sizeof offer->name, "%s", facts.deviceName);
+        }
+    }
+    return listed;
+}
+
+bool vulkan_is_validated(void) {
+    if (find_word(vulkan.device->extensions, VK_EXT_TOOLING_INFO_EXTENSION_NAME) < 0)
+        return false;
+    const PFN_vkGetPhysicalDeviceToolPropertiesEXT list_tools =
+        (PFN_vkGetPhysicalDeviceToolPropertiesEXT)vk.GetInstanceProcAddr(
+            vulkan.instance, "vkGetPhysicalDeviceToolPropertiesEXT");
+    VkPhysicalDeviceToolPropertiesEXT tools[MAX_TOOLS];
+    for (int i = 0; i < MAX_TOOLS; i++)
+        tools[i] = (VkPhysicalDeviceToolPropertiesEXT){
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES_EXT};
+    uint32_t count = MAX_TOOLS;
+    if (!list_tools || list_tools(vulkan.physical, &count, tools) < 0)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (tools[i].purposes & VK_TOOL_PURPOSE_VALIDATION_BIT_EXT)
+            return true;
+    return false;
+}
