@@ -16,7 +16,7 @@
 #define least_u8 uint
 
 // The prelude asks GLES for all loops to be unrolled, in a way that SPIR-V cannot carry.
-#ifdef VULKAN
+#if MARKS_UNROLLING
 #define unrolled_for [[unroll]] for
 #else
 #define unrolled_for for

@@ -81,12 +81,21 @@ static int block_bytes(const Launch *launch) {
     return bytes;
 }
 
+// lavapipe takes seconds to compile a shader whose loops are unrolled, and compiles it anew for
+// each launch's uniforms. So it gets neither, unless a layer is there to check what a GPU would
+// get.
+static bool is_spared(const Device *device) {
+    return device->info.is_software && !device->is_emulated;
+}
+
 static void declare_block(char **text, const Device *device, const Launch *launch) {
-    if (block_bytes(launch) <= device->limits[LIMIT_PUSH_BYTES])
-        text_append(text, "", "layout(push_constant)");
+    const bool is_stored = is_spared(device);
+    if (!is_stored && block_bytes(launch) <= device->limits[LIMIT_PUSH_BYTES])
+        text_append(text, "", "layout(push_constant) uniform");
     else
-        text_append(text, "", "layout(std140, binding = %d)", launch->arg_count);
-    text_append(text, " ", "uniform Arguments {\n");
+        text_append(text, "", "layout(std140, binding = %d) %s", launch->arg_count,
+                    is_stored ? "restrict readonly buffer" : "uniform");
+    text_append(text, " ", "Arguments {\n");
     for (int i = 0; i < launch->arg_count; i++)
         declare_numbers(text, &launch->args[i]);
     text_append(text, "", "};\n");
@@ -100,7 +109,8 @@ static void declare_uniforms(char **text, const Launch *launch) {
 }
 
 char *glsl_declarations(const Device *device, const Launch *launch) {
-    char *text = text_format("%s\n", launch->dialect);
+    char *text = text_format("#define MARKS_UNROLLING %d\n%s\n",
+                             device->info.is_vulkan && !is_spared(device), launch->dialect);
     if (device->info.is_vulkan)
         declare_block(&text, device, launch);
     else

@@ -124,8 +124,7 @@ static void give_buffer(Descriptors *descriptors, Descriptor *descriptor, Supply
                      block_from_argument(supply, resource->block, descriptor->title, place));
     else if (arg && arg->kind != ASSAY_ARG_IMAGE && !is_sampler)
         give_tensor(descriptor, arg->tensor);
-    else if (!arg && (block_is_named(supply, resource->block) ||
-                      (launch->dialect && resource->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)))
+    else if (!arg && (launch->dialect || block_is_named(supply, resource->block)))
         give_numbers(descriptors, descriptor,
                      block_from_launch(supply, resource->block, descriptor->title, TO_DESCRIPTOR));
     else if (resource->needs_descriptor)
