@@ -111,7 +111,7 @@ def required_backends():
     levels = [level for level, needed in X86_LEVELS.items() if needed <= flags]
     is_emulated = platform.machine() == "x86_64"
     scalable = [name for name in ("SVE", "SME") if is_emulated or name.lower() in flags]
-    return ",".join(["NEON", *scalable, *levels, "CL", "GLES"])
+    return ",".join(["NEON", *scalable, *levels, "CL", "GLES", "Vulkan"])
 
 
 def step_unit(nightly):
@@ -158,7 +158,8 @@ def validate_under_oclgrind(nightly):
 
 def step_races(nightly):
     validate_under_oclgrind(nightly)
-    options = ("-Db_sanitize=thread", "-Dopencl=disabled", "-Dgles=disabled", "-Dc_args=-g1")
+    no_devices = (f"-D{api}=disabled" for api in ("opencl", "gles", "vulkan", "cuda"))
+    options = ("-Db_sanitize=thread", *no_devices, "-Dc_args=-g1")
     if folder := other_build("thread", *options, "-Dtests=disabled"):
         shard = "--shard=1/2" if nightly else "--shard=1/7"
         validate(f"--filter={HOST_KERNELS}", "--threads=2", "--jobs=2", shard, build=folder)

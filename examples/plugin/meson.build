@@ -17,7 +17,7 @@ patterns = {
   'x86_64': ['kernels/simd/@0@.c', 'kernels/x86/@0@.c'],
   'aarch64': ['kernels/simd/@0@.c', 'kernels/neon/@0@.c'],
   'embedded': ['kernels/gpu/@0@.gpu', 'datasets/@0@.yaml', 'kernels/cl/@0@.cl',
-               'kernels/gles/@0@.comp'],
+               'kernels/gles/@0@.comp', 'kernels/vulkan/@0@.vk.comp', 'kernels/cuda/@0@.cu'],
 }
 sources = {}
 foreach kind, paths : patterns

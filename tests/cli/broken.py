@@ -14,6 +14,9 @@ needs_oclgrind = pytest.mark.skipif(cannot_have("oclgrind"), reason=NO_OCLGRIND)
 
 
 def read_manifest(name, backend):
+    # With these flags glslang gathers a GLES shader's uniforms into a block.
+    if backend == "Vulkan":
+        return read_manifest(name, "GLES") | {"flags": "-R --sdub Uniforms 1 0"}
     for document in (FOLDER / f"{name}.yaml").read_text().split("---\n"):
         keys = dict(re.findall(r"^(\w+): (.*(?:\n .*)*)", document, re.MULTILINE))
         if keys["backend"] == ("CPU" if backend == "NEON" else backend):

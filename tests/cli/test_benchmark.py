@@ -63,7 +63,7 @@ def test_every_backend_has_a_row_with_a_time_or_a_count(programs):
     if "llvmpipe" in machine["devices"]["GLES"]["name"]:
         assert "software GPU" in found["GLES/default"]["flags"]
         assert found["GLES/default"]["timer"] == "host"
-    assert set(machine["limits"]) == {"CPU", "CL", "GLES"}
+    assert set(machine["limits"]) == {"CPU", "CL", "GLES", "Vulkan"}
 
 
 @emulated

@@ -17,8 +17,8 @@ from broken import (
 )
 from manifests import need
 
-ALL = "CPU CL GLES CUDA"
-GPUS = "CL GLES CUDA"
+ALL = "CPU CL GLES Vulkan CUDA"
+GPUS = "CL GLES Vulkan CUDA"
 IN_PLUGIN = ("staged", "flat")
 RACE = "differs from run to run: a race"
 
@@ -61,7 +61,7 @@ CLASSES = {
     "in place": [("softmax", ALL, "IN_PLACE", "does not work in place$")],
     "race": [  # OpenCL's is left to Oclgrind, below
         ("staged", "CPU", "SHARED_SCRATCH", "is wrong on several threads: a race"),
-        ("floor", "GLES CUDA", "NO_BARRIER", RACE),
+        ("floor", "GLES Vulkan CUDA", "NO_BARRIER", RACE),
     ],
     "launch refused": [
         ("gemm", "CPU", "REFUSAL", "all of dst never written$"),
@@ -120,16 +120,17 @@ def test_source_passes_without_its_bugs(programs, source, backend):
     outcome = programs.validation(*select(programs, source, backend))
     assert outcome.status == 0, outcome.out + outcome.err
     for test in outcome.with_status("skipped").values():
-        assert test["backend"] in ("GLES", "CUDA") and test["suite"] in ("Blocks", "Long")
+        assert test["backend"] in GPUS and test["suite"] in ("Blocks", "Long")
         assert re.search("ends a shader's loops|(work-groups|blocks) in a row", test["reason"])
 
 
-def test_a_shader_loop_that_never_ends_fails_whether_or_not_the_driver_ends_it(programs):
+@pytest.mark.parametrize("backend", ["GLES", "Vulkan"])
+def test_a_shader_loop_that_never_ends_fails_whether_or_not_the_driver_ends_it(programs, backend):
     def run(loop, *flags):
         text = (FOLDER / "floor.comp").read_text()
         start = f"shared uint rounds;\nvoid main() {{\nfor ({loop}) atomicAdd(rounds, 1u);"
         source = str(programs.write("e.comp", text.replace("void main() {", start)))
-        kernel = manifest(programs, "floor", "GLES", source=source, include=FOLDER)
+        kernel = manifest(programs, "floor", backend, source=source, include=FOLDER)
         return programs.validation(*kernel, "--case=Floor@Shape=5", "--device=llvmpipe", *flags)
 
     endless = "int j = 1; j != 0; j |= count"

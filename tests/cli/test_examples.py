@@ -20,6 +20,7 @@ def validate(programs, example, variant):
         ("CL", "opencl/blur.yaml", "separable"),
         ("GLES", "gles/transpose.yaml", "shared"),
         ("GLES", "gles/leaky_relu.yaml", "texture"),
+        ("Vulkan", "vulkan/softmax.yaml", "subgroups"),
         ("CUDA", "cuda/gemm.yaml", "tiles"),
         ("CUDA", "cuda/gemm.yaml", "tiles_from_host"),
     ],

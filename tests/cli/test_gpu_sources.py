@@ -1,4 +1,4 @@
-"""One source serves OpenCL and GLES, as docs/gpu.md says."""
+"""One source serves OpenCL, GLES and Vulkan, as docs/gpu.md says."""
 
 import re
 
@@ -9,6 +9,7 @@ from plugins import assert_passes_on, shell
 PLAN, SOURCE = re.findall(r"(?s)```(?:c|glsl)\n(.*?)```", (ROOT / "docs/gpu.md").read_text())
 LAST_ARGUMENT = 'assay_input("src", &op->src)'
 
+GPUS = ["CL", "GLES", "Vulkan"]
 
 def validate(programs, source=SOURCE, more_arguments="", selection="--case=Floor@Shape=37x5"):
     programs.write("floor_twos.c", PLAN.replace(LAST_ARGUMENT, LAST_ARGUMENT + more_arguments))
@@ -25,8 +26,8 @@ def errors_by_backend(outcome):
     return {test["backend"]: "\n".join(test["errors"]) for test in outcome.tests.values()}
 
 
-def test_the_example_passes_on_both(programs):
-    assert_passes_on(validate(programs, selection="--mode=precommit"), ["CL", "GLES"])
+def test_the_example_passes_on_each(programs):
+    assert_passes_on(validate(programs, selection="--mode=precommit"), GPUS)
 
 
 def test_functions_see_arguments_and_shared_variables(programs):
@@ -58,7 +59,7 @@ void main() {
 }
 """
     more = ', assay_input("values", &op->src), assay_float("gain", 2)'
-    assert_passes_on(validate(programs, source, more), ["CL", "GLES"])
+    assert_passes_on(validate(programs, source, more), GPUS)
 
 
 def test_a_compile_error_has_the_line_of_the_source(programs):
@@ -70,12 +71,12 @@ def test_a_compile_error_has_the_line_of_the_source(programs):
 
 def test_tensors_give_up_views_to_fit_the_storage_blocks(programs):
     more = "".join(f', assay_input("extra{i}", &op->src)' for i in range(10))
-    assert_passes_on(validate(programs, more_arguments=more), ["CL", "GLES"])
+    assert_passes_on(validate(programs, more_arguments=more), GPUS)
 
 
 def test_named_and_positional_arguments_do_not_mix(programs):
     errors = errors_by_backend(validate(programs, more_arguments=", assay_arg_int(1)"))
-    assert all("argument 3 has no name" in errors[backend] for backend in ("CL", "GLES"))
+    assert all("argument 3 has no name" in errors[backend] for backend in GPUS)
 
 
 @pytest.mark.parametrize(
@@ -88,6 +89,6 @@ def test_a_parameter_that_the_languages_pass_differently_does_not_compile(progra
     assert not errors["GLES"]
 
 
-def test_abs_is_signed_in_both(programs):
+def test_abs_is_signed_in_each(programs):
     source = SOURCE.replace("floor(values)", "floor(values) * float(abs(-shape.w) - 2 < 0)")
-    assert_passes_on(validate(programs, source), ["CL", "GLES"])
+    assert_passes_on(validate(programs, source), GPUS)

@@ -78,7 +78,7 @@ def test_a_plugin_passes_at_once_against_the_build_folder(programs):
     project = programs.folder / "new/plug in"
     plugin = f"--plugin={build_project(project, project / 'build')}"
     outcome = programs.validation(plugin, "--filter=/LeakyClamp/")
-    assert_passes_on(outcome, [*CPU_BACKENDS, "CL", "GLES"])
+    assert_passes_on(outcome, [*CPU_BACKENDS, "CL", "GLES", "Vulkan"])
     assert_passes(programs.validation(plugin, "--filter=/LeakyClamp/", "--self-check"))
 
 

@@ -69,6 +69,7 @@ void main() {
         uOutput.data[at.y * uWidth + at.x] = floor(uInput.data[at.y * uWidth + at.x]);
 }
 """
+PUSHED = SHADER.replace("std140, binding = 0", "push_constant")
 TEXTURES = """#version 310 es
 layout(local_size_x = 1) in;
 uniform highp sampler2D picture;
@@ -116,8 +117,10 @@ def validate(programs, path="k.yaml", cases="(Small|Fitted)"):
         ("CL", "k.cl", VECTOR_CL, [], "ulong(src.offset * 4)"),
         ("GLES", "floor.comp", SHADER, [], "3: src"),
         ("GLES", "abs.comp", TEXTURES, [], "picture: image(src)"),
+        ("Vulkan", "floor.comp", PUSHED, [], "push:\n  uWidth: src.width"),
+        ("Vulkan", "floor.comp", SHADER.replace("= 0", "= 2"), ["--backend=vulkan"], "uniforms:"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_simple_kernel_validates_unedited(programs, backend, name, source, flags, expected):
     need(backend)
@@ -128,6 +131,22 @@ def test_a_simple_kernel_validates_unedited(programs, backend, name, source, fla
     assert outcome.err == ""
     programs.write("k.yaml", outcome.out)
     assert_passes(validate(programs))
+
+
+def test_a_cuda_kernel_is_told_from_the_other_functions(programs):
+    source = """namespace ops {
+static __device__ float clip(float x) { return x > 0 ? x : 0; }
+__global__ void __launch_bounds__(256) relu(const float *__restrict__ x, float *y, int n) {
+    int i = blockDim.x * blockIdx.x + threadIdx.x;
+    if (i < n) y[i] = clip(x[i]);
+}
+}
+void launch(const float *x, float *y, int n) {}
+"""
+    outcome = draft(programs, programs.write("k.cu", source))
+    for line in ("backend: CUDA", 'entry: "ops::relu"', "  - src.count", "global: [src.count]"):
+        assert f"\n{line}" in outcome.out
+    assert outcome.err == ""
 
 
 def test_a_wrong_operator_fails(programs):

@@ -26,7 +26,7 @@ def copied(programs, name):
     return apply(programs, "Copy", f"src={name}", "dst=out.npy")
 
 
-@pytest.mark.parametrize("backend", ["CPU", "CL", "GLES"])
+@pytest.mark.parametrize("backend", ["CPU", "CL", "GLES", "Vulkan"])
 def test_sobel_agrees_with_numpy(programs, backend):
     padded = np.pad(GREY.astype(int), 2, mode="edge")
     mask = np.outer([1, 4, 6, 4, 1], [-1, -2, 0, 2, 1])
@@ -180,4 +180,4 @@ def test_operators_and_devices_are_described(programs):
     assert sobel["params"][1]["choices"] == ["3", "5", "7"]
     assert sobel["kernels"]["NEON"] == ["default"]
     assert "GEMM" in programs.assay("operators").out
-    assert set(json.loads(programs.assay("devices", "--json").out)["devices"]) == {"CL", "GLES"}
+    assert set(json.loads(programs.assay("devices", "--json").out)["devices"]) == {"CL", "GLES", "Vulkan"}

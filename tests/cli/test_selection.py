@@ -118,7 +118,7 @@ def test_an_absent_backend_is_skipped_with_its_reason_unless_required(programs, 
 
 
 def test_a_host_without_the_gpu_libraries_runs_the_cpu_kernels(programs):
-    libraries = {"CL": "libOpenCL.so.1", "GLES": "libEGL.so.1"}
+    libraries = {"CL": "libOpenCL.so.1", "GLES": "libEGL.so.1", "Vulkan": "libvulkan.so.1"}
     # Empty files hide the system's.
     for name in libraries.values():
         programs.write(name, "")

@@ -7,13 +7,14 @@
 enum { MAX_NAMESPACE_DEPTH = 32 };
 
 // Each of these is followed by brackets that declare nothing.
-#define ATTRIBUTES \
-    "__attribute__ __attribute __declspec __asm__ __asm asm noexcept throw alignas _Alignas"
+#define ATTRIBUTES                                                                            \
+    "__attribute__ __attribute __declspec __asm__ __asm asm noexcept throw alignas _Alignas " \
+    "__launch_bounds__"
 #define LOCAL_WORDS "static inline __inline __inline__ constexpr"
 #define QUALIFIERS                                                                             \
     "const volatile restrict __restrict __restrict__ register extern __extension__ _Noreturn " \
     "__kernel __global __local __constant __private __read_only __write_only __read_write "    \
-    "read_only write_only read_write " LOCAL_WORDS
+    "read_only write_only read_write __global__ __device__ __host__ " LOCAL_WORDS
 // In OpenCL C these are qualifiers too, and in C they may be names.
 #define SOFT_QUALIFIERS "kernel global local constant private"
 #define CONVENTIONS "ms_abi __ms_abi__ aarch64_vector_pcs preserve_most preserve_all regcall"

@@ -1,4 +1,4 @@
-// Reads the declaration of one argument, in C, OpenCL C or GLSL.
+// Reads the declaration of one argument, in C, OpenCL C, CUDA or GLSL.
 #include "tools/assay/draft/signature.h"
 
 #include "runner/files/yaml_tree.h"

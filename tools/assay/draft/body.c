@@ -137,14 +137,14 @@ bool body_counts_bytes(const Signature *signature, const Argument *number) {
     return false;
 }
 
-// The dimension that "get_global_id(1)" or "gl_GlobalInvocationID.y" reads there, or -1. A whole
-// vector counts as its last part.
+// The dimension that "get_global_id(1)", "gl_GlobalInvocationID.y" or "blockIdx.y" reads there, or
+// -1. A whole vector counts as its last part.
 static int dimension_at(const Token *token, const Token *end) {
     if (token + 2 >= end)
         return -1;
     if (token_is_any(token, "get_global_id get_group_id"))
         return token_is_any(token + 2, "0 1 2") ? *token[2].start - '0' : -1;
-    if (!token_is_any(token, "gl_GlobalInvocationID gl_WorkGroupID"))
+    if (!token_is_any(token, "gl_GlobalInvocationID gl_WorkGroupID blockIdx"))
         return -1;
     return token_is(token + 1, ".") ? assay_clamp(token[2].start[token[2].length - 1] - 'x', 0, 2)
                                     : 2;
@@ -162,7 +162,8 @@ const Token *body_index(const Signature *signature, int dimension) {
         if (dimension_at(token, signature->end) != dimension)
             continue;
         const Token *equals = token - 1;
-        while (equals > signature->body && token_is_any(equals, "( ) int uint size_t"))
+        while (equals > signature->body &&
+               token_is_any(equals, "( ) int uint size_t blockDim threadIdx . x y z * +"))
             equals--;
         if (token_is(equals, "=") && equals[-1].is_name)
             return equals - 1;

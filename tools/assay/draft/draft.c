@@ -50,7 +50,8 @@ static void choose_backend(Signature *signature, const char *name) {
     const Backend *backend = backend_named(name);
     if (backend->kind == BACKEND_FOREIGN)
         die("unknown backend '%s'%s", name, suggest_word(backend_names(NULL, " "), name));
-    if (backend->language != signature->backend->language)
+    const Language own = signature->backend->language;
+    if (backend->language != own && !(language_is_glsl(backend->language) && language_is_glsl(own)))
         die("--backend=%s does not take this source, which is for %s", backend->name,
             signature->backend->name);
     signature->backend = backend;

@@ -74,7 +74,8 @@ static void write_argument(FILE *file, const char *lead, const Argument *argumen
 
 static void write_call(FILE *file, const Draft *draft) {
     const Signature *signature = &draft->signature;
-    fprintf(file, "entry: %s\n", yaml_scalar(signature->entry));
+    fprintf(file, "entry: %s\n",
+            yaml_scalar(lasting("%s%s", or_empty(signature->scope), signature->entry)));
     if (!signature->has_arguments)
         write_line(file, "args: " UNFINISHED, "a symbol has no signature; a header would give it");
     else if (signature->count == 0)
@@ -138,16 +139,20 @@ static const char *alignment_of(const Signature *signature) {
     return bytes > 0 ? lasting("%d", bytes) : NULL;
 }
 
-static void write_bindings(FILE *file, const Signature *signature, bool of_buffers) {
-    const char *heading = of_buffers ? "buffers:\n" : "uniforms:\n";
+static const char *key_of_binding(const Argument *argument) {
+    return argument->binding >= 0 ? "buffers" : argument->is_pushed ? "push" : "uniforms";
+}
+
+static void write_bindings(FILE *file, const Signature *signature, const char *key) {
+    const char *heading = lasting("%s:\n", key);
     for (const Argument *each = signature->arguments; each < arguments_end(signature); each++) {
-        if ((each->binding >= 0) != of_buffers)
+        if (!text_equal(key_of_binding(each), key))
             continue;
         fputs(heading, file);
         heading = "";
         write_argument(file,
-                       of_buffers ? lasting("%d:", each->binding)
-                                  : lasting("%s:", yaml_scalar(each->name)),
+                       each->binding >= 0 ? lasting("%d:", each->binding)
+                                          : lasting("%s:", yaml_scalar(each->name)),
                        each);
     }
 }
@@ -182,12 +187,13 @@ void write_kernel(FILE *file, const Draft *draft) {
     write_key(file, "features", draft->features, NULL);
     for (int i = 0; i < draft->defines.count; i++)
         fprintf(file, "%s  %s\n", i == 0 ? "defines:\n" : "", draft->defines.items[i]);
-    const bool is_c = draft->result || signature->scope;
+    const bool is_c = (draft->result || signature->scope) && !backend_is_device(signature->backend);
     if (is_c) {
         write_call_as_c(file, draft);
-    } else if (signature->backend->language == LANGUAGE_GLSL) {
-        write_bindings(file, signature, true);
-        write_bindings(file, signature, false);
+    } else if (language_is_glsl(signature->backend->language)) {
+        write_bindings(file, signature, "buffers");
+        write_bindings(file, signature, "uniforms");
+        write_bindings(file, signature, "push");
     } else {
         write_call(file, draft);
     }

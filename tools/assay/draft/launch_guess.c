@@ -35,10 +35,13 @@ static const char *plain_value(const Argument *limit) {
 void guess_launch(Draft *draft, const char *const *sizes) {
     const Signature *signature = &draft->signature;
     const int count = body_dimensions(signature);
+    // A CUDA kernel that finds its place by the size of its block can take any size.
     const bool uses_groups =
-        body_mentions(signature, "get_group_id get_local_id get_local_size get_num_groups");
+        body_mentions(signature,
+                      "get_group_id get_local_id get_local_size get_num_groups __shared__") ||
+        (body_mentions(signature, "threadIdx") && !body_mentions(signature, "blockDim"));
     // What a group of its own does with its work-items cannot be told from names.
-    const bool is_tiled = !body_mentions(signature, "get_global_id gl_GlobalInvocationID");
+    const bool is_tiled = !body_mentions(signature, "get_global_id gl_GlobalInvocationID blockDim");
     for (int i = 0; i < assay_max(count, 1); i++) {
         const Token *index = body_index(signature, i);
         const char *usual = i == 0 ? per_vector(draft, sizes[0]) : sizes[i];

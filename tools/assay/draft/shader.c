@@ -1,4 +1,4 @@
-// Reads the buffers and the uniforms of a GLES shader.
+// Reads the buffers and the uniforms of a shader.
 #include "tools/assay/draft/signature.h"
 
 #include "runner/files/yaml_tree.h"
@@ -76,11 +76,14 @@ static void read_uniforms(Signature *signature, const Token *first, const Token 
     }
 }
 
-static void read_block(Signature *signature, const Token *brace) {
+static void read_block(Signature *signature, const Token *brace, bool is_pushed) {
     const Token *close = after_brackets(brace) - 1;
+    const int known = signature->count;
     for (const Token *first = brace + 1, *end; first < close; first = end + 1)
         if ((end = find_token(first, close, ";")) > first)
             read_uniforms(signature, first, end);
+    for (int i = known; i < signature->count; i++)
+        signature->arguments[i].is_pushed = is_pushed;
 }
 
 static void read_declaration(Signature *signature, const Token *first, const Token *end) {
@@ -93,11 +96,21 @@ static void read_declaration(Signature *signature, const Token *first, const Tok
     else if (token_is(storage, "buffer"))
         read_buffer(signature, first, brace, end);
     else
-        read_block(signature, brace);
+        read_block(signature, brace, find_token(first, brace, "push_constant") < brace);
+}
+
+// GLES has none of these words, and no version from 400 on.
+static bool is_for_vulkan(const Signature *signature, const Token *end) {
+    const char *version = strstr(signature->text, "#version");
+    return (version && strtol(version + strlen("#version"), NULL, 10) >= 400) ||
+           find_token(signature->tokens.items, end, "push_constant constant_id local_size_x_id") <
+               end;
 }
 
 void shader_read(Signature *signature) {
     const Token *const end = signature->tokens.items + signature->tokens.count;
+    if (is_for_vulkan(signature, end))
+        signature->backend = backend_named("Vulkan");
     signature->first = signature->body = signature->tokens.items;
     signature->end = end;
     signature->has_arguments = true;

@@ -89,14 +89,14 @@ static const Backend *backend_of_objects(TextList sources, Texts folders) {
 
 static bool is_kernel(const CFunction *function) {
     for (const Token *token = function->first; token < function->result.end; token++)
-        if (token_is_any(token, "kernel __kernel"))
+        if (token_is_any(token, "kernel __kernel __global__"))
             return true;
     return false;
 }
 
 // Of functions that are likely to be meant, the highest rank wins. 0 is for one that cannot be.
-static int rank_of(const CFunction *function, bool is_opencl) {
-    if (is_opencl)
+static int rank_of(const CFunction *function, bool has_kernels) {
+    if (has_kernels)
         return is_kernel(function) && function->is_defined;
     if (function->is_system || function->parameters.count == 0 ||
         text_equal(function->name, "main"))
@@ -144,11 +144,11 @@ static void offer(Offer *offered, const char *name, int rank) {
         texts_add(&offered->names, name);
 }
 
-static void offer_functions(Offer *offered, const char *text, bool is_opencl) {
+static void offer_functions(Offer *offered, const char *text, bool has_kernels) {
     Tokens tokens = c_tokens(text);
     CFunctions functions = c_functions(tokens);
     for (int i = 0; i < functions.count; i++)
-        offer(offered, functions.items[i].name, rank_of(&functions.items[i], is_opencl));
+        offer(offered, functions.items[i].name, rank_of(&functions.items[i], has_kernels));
     c_functions_free(&functions);
     tokens_free(&tokens);
 }
@@ -163,7 +163,7 @@ static Offer gather_offers(TextList sources, Texts folders) {
     for (int i = 0; i < sources.count; i++)
         if (is_declaring(sources.items[i]))
             offer_functions(&offered, read_source(sources.items[i]),
-                            has_suffix(sources.items[i], ".cl"));
+                            has_suffix(sources.items[i], KERNEL_SUFFIXES));
     for (int i = 0, is_needed = offered.rank == 0; i < sources.count && is_needed; i++) {
         if (is_declaring(sources.items[i]))
             continue;
@@ -226,7 +226,7 @@ static void find_declaration(Signature *signature, TextList sources, Texts folde
     enum { DEFINED, DECLARED, EXPANDED, ATTEMPTS };
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         for (const char **path = sources.items; path < sources.items + sources.count; path++) {
-            if (!is_declaring(*path) || (attempt == EXPANDED && has_suffix(*path, ".cl")))
+            if (!is_declaring(*path) || (attempt == EXPANDED && has_suffix(*path, KERNEL_SUFFIXES)))
                 continue;
             const char *text =
                 attempt == EXPANDED ? preprocess(*path, folders) : read_source(*path);
@@ -246,13 +246,16 @@ static bool is_offered(Offer offered, const char *entry) {
 
 static const Backend *backend_of_sources(TextList sources) {
     const Backend *backend = backend_named(PORTABLE_BACKEND);
-    static const char KNOWN[] = C_SUFFIXES " " HEADER_SUFFIXES " " ASSEMBLY_SUFFIXES
-                                           " " OBJECT_SUFFIXES " .cl " SHADER_SUFFIXES;
+    static const char KNOWN[] =
+        C_SUFFIXES " " HEADER_SUFFIXES " " ASSEMBLY_SUFFIXES " " OBJECT_SUFFIXES " " KERNEL_SUFFIXES
+                   " " SHADER_SUFFIXES;
     for (const char **path = sources.items; path < sources.items + sources.count; path++) {
         if (!has_suffix(*path, KNOWN))
             die("%s: a source's name must end in one of: %s", *path, KNOWN);
-        if (has_suffix(*path, ".cl " SHADER_SUFFIXES))
-            backend = backend_named(has_suffix(*path, ".cl") ? "CL" : "GLES");
+        if (has_suffix(*path, KERNEL_SUFFIXES))
+            backend = backend_named(has_suffix(*path, ".cl") ? "CL" : "CUDA");
+        if (has_suffix(*path, SHADER_SUFFIXES))
+            backend = backend_named("GLES");
     }
     return backend;
 }

@@ -33,7 +33,8 @@ typedef struct {
     int type;              // the AssayType that a pointer points to, or NO_TYPE
     int lanes;             // 4 for a float4
     Access access;
-    int binding; // of a shader's buffer, or -1
+    int binding;    // of a shader's buffer, or -1
+    bool is_pushed; // it is one of Vulkan's push constants
 
     // What is guessed.
     int tensor;
@@ -83,6 +84,7 @@ static inline bool tokens_match(const Token *a, const Token *b) {
 // The token after the bracket that closes this one.
 const Token *after_brackets(const Token *open);
 
+// Also chooses between GLES and Vulkan.
 void shader_read(Signature *signature);
 
 // The global functions of an assembly source, an object or an archive.
@@ -97,6 +99,7 @@ bool has_suffix(const char *path, const char *suffixes);
 #define C_SUFFIXES ".c .cc .cpp .cxx"
 #define ASSEMBLY_SUFFIXES ".s .asm .nasm"
 #define OBJECT_SUFFIXES ".o .a .so"
+#define KERNEL_SUFFIXES ".cl .cu"
 #define SHADER_SUFFIXES ".comp .glsl"
 
 #endif

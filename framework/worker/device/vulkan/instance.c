@@ -84,9 +84,8 @@ int vulkan_list_devices(DeviceOffer offers[MAX_OFFERS]) {
     return listed;
 }
 
+// A layer brings this function, though the device does not then list its extension.
 bool vulkan_is_validated(void) {
-    if (find_word(vulkan.device->extensions, VK_EXT_TOOLING_INFO_EXTENSION_NAME) < 0)
-        return false;
     const PFN_vkGetPhysicalDeviceToolPropertiesEXT list_tools =
         (PFN_vkGetPhysicalDeviceToolPropertiesEXT)vk.GetInstanceProcAddr(
             vulkan.instance, "vkGetPhysicalDeviceToolPropertiesEXT");

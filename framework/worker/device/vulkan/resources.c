@@ -158,12 +158,18 @@ static char *read_variable(Resources *resources, const Spirv *spirv, Instruction
                        id->name ? id->name : "what it declares", id->binding);
 }
 
+static int by_binding(const void *a, const void *b) {
+    return ((const Resource *)a)->binding - ((const Resource *)b)->binding;
+}
+
 char *resources_read(Resources *resources, const Spirv *spirv) {
     *resources = (Resources){0};
     char *fault = NULL;
     for (Instruction at = spirv->first; at < spirv->end && !fault; at += spirv_length(at))
         if (spirv_opcode(at) == SpvOpVariable && spirv_length(at) > 3)
             fault = read_variable(resources, spirv, at);
+    if (resources->count > 0)
+        qsort(resources->all, (size_t)resources->count, sizeof *resources->all, by_binding);
     Formats formats = 0;
     for (int i = 0; i < resources->count; i++)
         formats |= resources->all[i].image.formats;
