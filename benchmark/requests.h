@@ -58,12 +58,12 @@ typedef struct {
     int64_t start, host_time;
     int64_t device_time; // 0 without a timer
     int64_t scheduler_time;
-    int64_t audit_time;           // spent checking the outputs afterwards
-    int64_t cycles, instructions; // -1 without hardware counters
-    int threads;                  // that worked for a CPU kernel
-    int gpu_mhz;                  // just after the batch, or 0
-    char gpu_slowed_by[48];       // or empty
-    int step_count;               // launches in the batch's last call
+    int64_t audit_time;                 // spent checking the outputs afterwards
+    int64_t cycles, instructions;       // -1 without hardware counters
+    int threads;                        // that worked for a CPU kernel
+    int gpu_mhz;                        // just after the batch, or 0
+    char gpu_slowed_by[SLOWED_BY_SIZE]; // or empty
+    int step_count;                     // launches in the batch's last call
     struct {
         char name[48];
         int64_t start, end;

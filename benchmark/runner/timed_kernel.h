@@ -44,8 +44,8 @@ struct TimedKernel {
     int count;
     Measurements measurements;
     YardstickLog own_yardsticks;
-    const YardstickLog *yardsticks; // those of the first member that runs where this one does
-    char gpu_slowed_by[48];         // in any sample; or empty
+    const YardstickLog *yardsticks;     // those of the first member that runs where this one does
+    char gpu_slowed_by[SLOWED_BY_SIZE]; // in any sample; or empty
 };
 
 typedef struct {

@@ -114,6 +114,11 @@ typedef struct {
 enum { FIXED_STRIDE = 1, FIXED_PLANE_STRIDE = 2, FIXED_BATCH_STRIDE = 4, FIXED_OFFSET = 8 };
 enum { FIXED_DENSE = FIXED_STRIDE | FIXED_PLANE_STRIDE | FIXED_BATCH_STRIDE };
 
+// Otherwise its steps are calls of compiled code.
+static inline bool binding_has_launches(const Binding *binding) {
+    return binding->steps->source != NULL;
+}
+
 // Whether it has any `keep`.
 bool binding_keeps_memory(const Binding *binding);
 

@@ -9,6 +9,9 @@
 
 enum { PROTOCOL_VERSION = 15 };
 
+// Of the text that says why a GPU is held below its usual speed.
+enum { SLOWED_BY_SIZE = 48 };
+
 // Names the file in which a worker finds the reports of compute-sanitizer.
 #define SANITIZER_LOG_VARIABLE "ASSAY_SANITIZER_LOG"
 

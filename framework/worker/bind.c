@@ -35,7 +35,7 @@ char *bind_kernel(Wire *request, Kernel *kernel) {
     // Loading runs constructors, which may use instructions that this CPU lacks.
     char *unable = cpu_why_unable(&kernel->row);
     char *refusal = NULL;
-    kernel->library = binding->steps->source || unable ? NULL : loader_open(&kept, &refusal);
+    kernel->library = binding_has_launches(binding) || unable ? NULL : loader_open(&kept, &refusal);
     free(unable);
     return kernel->library ? connect_glue(kernel) : refusal;
 }

@@ -13,10 +13,6 @@
 // Repeated, it is NaN in F16 and in F32, so a gap that `prepare` leaves shows if it is used.
 enum { KEPT_POISON = 0xFF };
 
-static bool has_launches(const Call *call) {
-    return call->kernel->binding->steps->source != NULL;
-}
-
 static uint64_t address_of(const Call *call, const AssayTensor *tensor) {
     if (!tensor)
         return 0;
@@ -38,7 +34,7 @@ static void add_to_frame(RegisterCall *frame, const Call *call, const AssayArg *
 static RegisterCall *bind_step(Call *call, int index) {
     const BoundStep *step = &call->kernel->binding->steps[index];
     StepState *state = &((BoundState *)call->base.state)->steps[index];
-    if (has_launches(call)) {
+    if (binding_has_launches(call->kernel->binding)) {
         bound_record_launch(call, step, state);
         return NULL;
     }
@@ -78,7 +74,7 @@ static void allocate_memory(Call *call, int index, double bytes) {
 
 static void allocate_memories(Call *call) {
     const Binding *binding = call->kernel->binding;
-    for (int i = 0; i < binding->memory_count && has_launches(call); i++) {
+    for (int i = 0; i < binding->memory_count && binding_has_launches(call->kernel->binding); i++) {
         const BoundMemory *memory = &binding->memories[i];
         allocate_memory(call, i, bound_evaluate(call, memory->bytes, memory->origin).value);
     }
@@ -145,7 +141,7 @@ void bound_prepare(AssayCall *base) {
     for (int i = 0; i < binding->step_count && !problem_pending(); i++)
         if (binding->steps[i].role == STEP_RUN)
             bind_step(call, i);
-    if (call->device && !has_launches(call))
+    if (call->device && !binding_has_launches(call->kernel->binding))
         call_add_host_step(call, bound_run);
     if (binding->tolerance_abs > 0 || binding->tolerance_rel > 0)
         assay_note(base, "checked with the manifest's looser tolerance (abs %g, rel %g)",

@@ -264,7 +264,7 @@ static bool has_outside_file_of_stem(const char *name) {
 }
 
 const char *registry_file(const char *name, const Kernel *reader) {
-    const bool is_outside = reader->is_outside && has_outside_file_of_stem(name);
+    const bool is_outside = reader && reader->is_outside && has_outside_file_of_stem(name);
     for (int i = 0; i < file_count; i++)
         if (files[i].is_outside == is_outside && text_equal(files[i].name, name))
             return files[i].text;

@@ -22,7 +22,7 @@ int registry_kernel_count(void);
 void registry_set_library(int first, void *library, Plugin *plugin);
 
 // These return NULL for an unknown name. An outside kernel sees no bundled file that shares its
-// stem with an outside one.
+// stem with an outside one. With no `reader`, only bundled files are seen.
 const AssayOperator *registry_operator(const char *name);
 const char *registry_file(const char *name, const Kernel *reader);
 

@@ -11,6 +11,7 @@ LAST_ARGUMENT = 'assay_input("src", &op->src)'
 
 GPUS = ["CL", "GLES", "Vulkan"]
 
+
 def validate(programs, source=SOURCE, more_arguments="", selection="--case=Floor@Shape=37x5"):
     programs.write("floor_twos.c", PLAN.replace(LAST_ARGUMENT, LAST_ARGUMENT + more_arguments))
     programs.write("floor_twos.gpu", source)

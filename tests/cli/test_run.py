@@ -180,4 +180,8 @@ def test_operators_and_devices_are_described(programs):
     assert sobel["params"][1]["choices"] == ["3", "5", "7"]
     assert sobel["kernels"]["NEON"] == ["default"]
     assert "GEMM" in programs.assay("operators").out
-    assert set(json.loads(programs.assay("devices", "--json").out)["devices"]) == {"CL", "GLES", "Vulkan"}
+    assert set(json.loads(programs.assay("devices", "--json").out)["devices"]) == {
+        "CL",
+        "GLES",
+        "Vulkan",
+    }

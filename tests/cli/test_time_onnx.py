@@ -90,7 +90,9 @@ def data_for(model):
 
 
 @pytest.mark.parametrize("build", MODELS)
-@pytest.mark.parametrize("flags", ["", "--layout=NCHW --no-fuse", "--gpu=0", "--backend=GLES", "--backend=Vulkan"])
+@pytest.mark.parametrize(
+    "flags", ["", "--layout=NCHW --no-fuse", "--gpu=0", "--backend=GLES", "--backend=Vulkan"]
+)
 def test_the_output_agrees_with_onnx_runtime(programs, build, flags):
     model = build()
     data = data_for(model)

@@ -85,7 +85,9 @@ def test_what_the_layers_find_fails_the_case(programs):
 
 
 BLOCK = """struct Pair { int low; float high[2]; };
-layout(%s) uniform Block { vec3 three; uint count; layout(row_major) mat2x3 m; Pair pair; bool on; };
+layout(%s) uniform Block {
+    vec3 three; uint count; layout(row_major) mat2x3 m; Pair pair; bool on;
+};
 """
 ALL_RIGHT = (
     "three == vec3(1, 2, 3) && m == mat2x3(4, 5, 6, 7, 8, 9) && pair.low == -1 && "
@@ -177,7 +179,7 @@ def test_launches_pass_an_image_and_memory_on(programs):
     launches = [
         f"{{source: store.comp, buffers: {{0: src, 1: image1d(first)}}, {rest}}}",
         f"{{buffers: {{0: first, 1: second}}, {rest}}}",
-        f"{{source: load.comp, buffers: {{1: dst}}, uniforms: {{picture: image1d(second)}}, {rest}}}",
+        f"{{source: load.comp, uniforms: {{Dst: dst, picture: image1d(second)}}, {rest}}}",
     ]
     keys = {"scratch": "{first: src.count * 4, second: src.count * 4}"}
     keys |= {"run": f"[{', '.join(launches)}]", "buffers": None, "push": None, "global": None}
@@ -259,7 +261,11 @@ def test_a_compile_error_has_its_file_and_line(programs):
 def test_damaged_spirv_is_refused_or_costs_its_case(programs):
     spirv = compile_to_spirv(programs, shader())
     sound = spirv.read_bytes()
-    for damaged, phrase in [(b"", "not SPIR-V"), (b"text", "not SPIR-V"), (sound[:30], "cut short")]:
+    for damaged, phrase in [
+        (b"", "not SPIR-V"),
+        (b"text", "not SPIR-V"),
+        (sound[:30], "cut short"),
+    ]:
         spirv.write_bytes(damaged)
         assert_refused(run(programs, source="k.spv"), phrase)
     draw = random.Random(1)

@@ -67,8 +67,8 @@ typedef struct {
 } Stamp;
 
 typedef struct {
-    int mhz;            // or 0
-    char slowed_by[48]; // why it is held below its usual speed, or empty
+    int mhz;                        // or 0
+    char slowed_by[SLOWED_BY_SIZE]; // why it is held below its usual speed, or empty
 } DeviceClock;
 
 enum { MAX_STAMPS = 64, COPY_UNIT = 16 };

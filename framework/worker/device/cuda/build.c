@@ -78,9 +78,8 @@ static Program compile(const CudaSource *source, const char *symbol) {
 
 // To be freed.
 static char *with_facts(const Launch *launch, const char *ending) {
-    static const Kernel BUNDLED;
     return text_format("%s%s\n#line 1 \"kernel_facts.cu\"\n%s\n%s", launch->defines, launch->source,
-                       registry_file("kernel_facts.cu", &BUNDLED), ending);
+                       registry_file("kernel_facts.cu", NULL), ending);
 }
 
 static Program compile_own_source(const Launch *launch) {

@@ -76,12 +76,11 @@ static void put_as_cxx(FILE *out, const char *text) {
 }
 
 char *cuda_source_of_plan(const Launch *launch) {
-    static const Kernel BUNDLED;
     char *in_opencl = opencl_source_of_plan(launch);
     char *text = NULL;
     FILE *out = open_text_stream(&text);
     fprintf(out, "namespace opencl {\n#line 1 \"opencl_c.cu\"\n%s%s",
-            registry_file("opencl_c.cu", &BUNDLED), launch->defines);
+            registry_file("opencl_c.cu", NULL), launch->defines);
     put_as_cxx(out, in_opencl);
     fputs("\n}\n", out);
     fclose(out);

@@ -15,9 +15,8 @@ static const char *const NAMES[] = {
 };
 
 StandInHeaders stand_in_headers(void) {
-    static const Kernel BUNDLED;
     static const char *texts[ASSAY_COUNT(NAMES)];
     for (int i = 0; i < ASSAY_COUNT(NAMES); i++)
-        texts[i] = registry_file("standard_library.cu", &BUNDLED);
+        texts[i] = registry_file("standard_library.cu", NULL);
     return (StandInHeaders){NAMES, texts, ASSAY_COUNT(NAMES)};
 }

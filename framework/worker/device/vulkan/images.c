@@ -70,7 +70,7 @@ static uint32_t layers_of(const ImageForm *form) {
 
 static bool has_size_within(const ImageForm *form, const uint32_t most[3]) {
     static const char *const EXTENTS[] = {"wide", "high", "deep"};
-    for (int i = 0; i < image_dimensions(form->kind); i++) {
+    for (int i = 0; i < ASSAY_COUNT(EXTENTS) && i < image_dimensions(form->kind); i++) {
         if ((uint32_t)form->size[i] <= most[i])
             continue;
         problem_report(STATUS_SKIPPED, "the device's images are at most %u texels %s, as an %s",

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_TOOLS = 16 };
+enum { MAX_TOOLS = 16, MINOR_SHIFT = 12 };
 
 static VkBool32 take_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                              VkDebugUtilsMessageTypeFlagsEXT types,
@@ -37,7 +37,7 @@ static VkResult create_instance(void) {
     free(extensions);
     const VkApplicationInfo application = {
         VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Assay",
-        .apiVersion = VK_API_VERSION_1_0 | VK_MAKE_VERSION(0, VULKAN_MINOR_VERSION, 0)};
+        .apiVersion = VK_API_VERSION_1_0 + (VULKAN_MINOR_VERSION << MINOR_SHIFT)};
     const VkInstanceCreateInfo wanted = {
         VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
         .enabledExtensionCount = has_messages, .ppEnabledExtensionNames = &messages};
