@@ -28,6 +28,16 @@ double pooling_layer_element(const void *args, int tensor, AssayPoint at) {
 // A kernel may multiply by a reciprocal for each axis.
 static const double MEAN_ERROR = 2 * (DIVISION_ERROR + ASSAY_UNIT);
 
+// A kernel may also scale each term before it adds it, and then even whole numbers are rounded. Of
+// those, a wrong one changes the sum by at least 1, which must still show.
+static double sum_bound(AssayData data, BoxTotals totals) {
+    static const double WITHIN_A_WHOLE = 0.25;
+    const double plain = assay_sum_bound(data, totals.terms, totals.magnitude);
+    const double scaled_first =
+        assay_sum_bound(ASSAY_DATA_ARBITRARY, totals.terms, totals.magnitude);
+    return data == ASSAY_DATA_INTEGERS ? fmax(plain, fmin(scaled_first, WITHIN_A_WHOLE)) : plain;
+}
+
 // For L2, the squares are all positive, so their rounding errors may add up, but the root halves
 // the relative error. A quantised kernel may sum the stored bytes, and subtract the zero points
 // afterwards.
@@ -42,6 +52,6 @@ double pooling_layer_bound(const void *args, const AssayElement *element) {
                ((assay_sum_bound(ASSAY_DATA_ARBITRARY, count, 1) + MEAN_ERROR) / 2 + ROOT_ERROR);
     if (is_quantised(op->type))
         return UINT8_MAX * (MEAN_ERROR + 2 * ULP);
-    return assay_sum_bound(element->data, count, pooled.totals.magnitude) / pooled.divisor +
+    return sum_bound(element->data, pooled.totals) / pooled.divisor +
            MEAN_ERROR * fabs(element->value);
 }

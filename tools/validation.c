@@ -92,8 +92,9 @@ static void note_limits(Run *run, const Entry *kernel) {
     if (kernel->has_run && kernel->untried)
         texts_add_format(&run->notes, "%s: `%s` left untried: %s", kernel->name,
                          kernel->binding ? "requires" : "supports", kernel->untried);
-    if (kernel->oclgrind_note)
-        texts_add_format(&run->notes, "%s: %s", kernel->name, (const char *)kernel->oclgrind_note);
+    if (kernel->inspection_note)
+        texts_add_format(&run->notes, "%s: %s", kernel->name,
+                         (const char *)kernel->inspection_note);
 }
 
 static int finish(Run *run) {

@@ -2,6 +2,7 @@
 
 import pytest
 from broken import FOLDER, assert_all_pass, plugin
+from manifests import assert_fails, assert_passes, check
 
 ORDERS = ["forward", "reverse", "pairwise", "blocked", "lanes"]
 KERNELS = [(order, fused) for order in ORDERS for fused in (0, 1)]
@@ -38,3 +39,22 @@ def test_no_false_alarm_on_many_seeds(programs, seeds):
 @pytest.mark.nightly
 def test_no_false_alarm_on_the_default_suites(programs):
     validate(programs)
+
+
+MEAN_OF_THREE = """
+operator: PoolingLayer
+variant: mine
+backend: CPU
+source: k.h
+requires: DataType == F32
+run: |
+  for (int x = 0; x < dst_count; x++)
+      dst[x] = src[3 * x] * (1.0F / 3) + src[3 * x + 1] * (1.0F / 3) + src[3 * x + 2] * %s;
+"""
+
+
+def test_a_mean_may_scale_each_term_first(programs):
+    programs.write("k.h", "")
+    case = "--case=PoolingLayer@Shape=900x1:Pool=AVG:Kernel=3x1:Stride=3x1"
+    assert_passes(check(programs, MEAN_OF_THREE % "(1.0F / 3)", case))
+    assert_fails(check(programs, MEAN_OF_THREE % "0.33333F", case))

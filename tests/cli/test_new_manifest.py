@@ -133,6 +133,15 @@ def test_a_simple_kernel_validates_unedited(programs, backend, name, source, fla
     assert_passes(validate(programs))
 
 
+def test_a_shader_is_read_with_what_it_includes(programs):
+    version, *declarations = PUSHED.partition("void main")[0].splitlines(keepends=True)
+    programs.write("head.glsl", "".join(declarations))
+    programs.write(
+        "floor.comp", version + '#include "head.glsl"\n' + PUSHED[PUSHED.index("void") :]
+    )
+    assert "push:\n  uWidth: src.width" in draft(programs, "floor.comp").out
+
+
 def test_a_cuda_kernel_is_told_from_the_other_functions(programs):
     source = """namespace ops {
 static __device__ float clip(float x) { return x > 0 ? x : 0; }

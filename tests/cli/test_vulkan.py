@@ -84,6 +84,16 @@ def test_what_the_layers_find_fails_the_case(programs):
     assert_fails(outcome, "Vulkan's validation layer reports")
 
 
+@pytest.mark.parametrize("stray", ["dst[i - 1] = 1", "dst[i + 5000] = 1", "dst[i] += src[count]"])
+def test_a_stray_access_that_the_driver_hides_is_caught_unasked(programs, stray):
+    buffers = BUFFERS.replace("writeonly ", "")
+    source = shader(buffers + PUSH, f"{BODY} if (i == 0 && spare == 0) {stray};")
+    assert_fails(run(programs, source, CASE, env=None, push="[src.count, 0]"))
+    outcome = run(programs, source, CASE, env=None, push="[src.count, 1]")
+    assert_passes(outcome)
+    assert "could not check" not in outcome.out
+
+
 BLOCK = """struct Pair { int low; float high[2]; };
 layout(%s) uniform Block {
     vec3 three; uint count; layout(row_major) mat2x3 m; Pair pair; bool on;
@@ -242,7 +252,7 @@ def test_what_the_entry_point_does_not_use_may_be_given_or_not(programs):
         ({"push": "[src]"}, "push takes only numbers"),
         ({"constants": "{7: 1}"}, "no constant with the id 7; it has: none"),
         ({"constants": "{x: 1}"}, "constants: an id"),
-        ({"features": "GL_KHR_shader_subgroup_sums"}, "cannot name an extension of Vulkan"),
+        ({"features": "VK_KHR_16bit_storag"}, "did you mean VK_KHR_16bit_storage?"),
         ({"local": "[16]"}, "a Vulkan kernel has no 'local'"),
         ({"flags": "--no-such-flag"}, "--no-such-flag"),
     ],
@@ -250,6 +260,11 @@ def test_what_the_entry_point_does_not_use_may_be_given_or_not(programs):
 )
 def test_a_mismatch_is_named_before_the_launch(programs, keys, phrase):
     assert_refused(run(programs, env=None, **keys), phrase)
+
+
+def test_comments_may_stand_round_the_version(programs):
+    version = "/*\n#version 100\n*/ #version 450 /* of\nGLSL */"
+    assert_passes(run(programs, shader().replace("#version 450", version)))
 
 
 def test_a_compile_error_has_its_file_and_line(programs):

@@ -1,19 +1,36 @@
 #include "validation/runner/simulation.h"
 
+#include "core/backend.h"
 #include "core/base.h"
 #include "validation/runner/fit.h"
 
 #include <stdlib.h>
 
-#define REPORT "Oclgrind reports"
+typedef struct {
+    const char *name;
+    const char *report;        // how the worker's account of what it found starts
+    const char *needs, *lacks; // words that tell a kernel's fault from the tool's own trouble
+} Inspector;
+
+// A fatal error is Oclgrind's word for something that it cannot do. A layer that is older than the
+// driver or the compiler objects to much that is sound.
+static const Inspector INSPECTORS[LANGUAGE_COUNT] = {
+    [LANGUAGE_OPENCL_C] = {"Oclgrind", "Oclgrind reports", .lacks = "FATAL ERROR"},
+    [LANGUAGE_VULKAN] = {"Vulkan's validation layer", "Vulkan's validation layer reports",
+                         .needs = "out of bounds"},
+};
+
+static const Inspector *inspector_of(const Entry *kernel) {
+    return &INSPECTORS[backend_named(kernel->row.backend)->language];
+}
 
 // Oclgrind takes a fraction of a second over the first, and some seconds over the second.
 static const double USUAL_COST = 4e5, MOST_COST = 1e7;
 
-static Link *find_oclgrind(Link *links, const Entry *kernel) {
-    for (int host = hosts.count; host < hosts.total; host++)
-        if (hosts.all[host].is_oclgrind && hosts.all[host].original == &hosts.all[kernel->host] &&
-            kernel->is_outside && entry_uses_opencl(kernel))
+static Link *find_inspector(Link *links, const Entry *kernel) {
+    for (int host = hosts.count; host < hosts.total && kernel->is_outside; host++)
+        if (hosts.all[host].original == &hosts.all[kernel->host] && inspector_of(kernel)->name &&
+            &INSPECTORS[hosts.all[host].inspects] == inspector_of(kernel))
             return &links[host];
     return NULL;
 }
@@ -33,18 +50,19 @@ static Verdict check_there(Link *link, const Case *test, const Entry *kernel) {
     return verdict;
 }
 
-// A fatal error is Oclgrind's word for something that it cannot do.
-static bool is_objection(const Verdict *verdict) {
+static bool is_objection(const Inspector *inspector, const Verdict *verdict) {
+    const char *errors = verdict->errors;
     return verdict->status == STATUS_FAILED &&
-           strncmp(verdict->errors, REPORT, strlen(REPORT)) == 0 &&
-           !strstr(verdict->errors, "FATAL ERROR");
+           strncmp(errors, inspector->report, strlen(inspector->report)) == 0 &&
+           (!inspector->needs || strstr(errors, inspector->needs)) &&
+           !(inspector->lacks && strstr(errors, inspector->lacks));
 }
 
 static void give_up(Entry *kernel, Verdict *verdict, const char *reason) {
-    char *note =
-        text_format("Oclgrind could not check it: %.*s", (int)strcspn(reason, "\n"), reason);
+    char *note = text_format("%s could not check it: %.*s", inspector_of(kernel)->name,
+                             (int)strcspn(reason, "\n"), reason);
     text_append(&verdict->infos, "\n", "%s", note);
-    if (!atomic_compare_exchange_strong(&kernel->oclgrind_note, &(char *){NULL}, note))
+    if (!atomic_compare_exchange_strong(&kernel->inspection_note, &(char *){NULL}, note))
         free(note);
 }
 
@@ -54,15 +72,16 @@ static void try_twin(Link *links, Link *link, const Case *test, Entry *kernel, V
     twin.serial = case_next_serial();
     sizes_scale_down(links, &twin, USUAL_COST);
     if (!fit_case(links, &twin, kernel) || plan_cost(&twin.plan) > MOST_COST) {
-        text_append(&verdict->infos, "\n",
-                    "it takes no case like this that is small enough for Oclgrind");
+        text_append(&verdict->infos, "\n", "it takes no case like this that is small enough for %s",
+                    inspector_of(kernel)->name);
         return;
     }
     Verdict there = check_there(link, &twin, kernel);
-    if (is_objection(&there)) {
+    if (is_objection(inspector_of(kernel), &there)) {
         char *name = case_text(&twin);
         verdict->status = STATUS_FAILED;
-        verdict->errors = text_format("%s\nseen under Oclgrind, on %s", there.errors, name);
+        verdict->errors =
+            text_format("%s\nseen under %s, on %s", there.errors, inspector_of(kernel)->name, name);
         free(name);
     } else if (there.status != STATUS_PASSED) {
         give_up(kernel, verdict, there.errors);
@@ -82,7 +101,7 @@ static void keep_objection(Entry *kernel, const char *errors, const char *rerun)
 
 char *simulate(Link *links, const Case *test, const Row *row, Verdict *verdict) {
     Entry *kernel = row->kernel;
-    Link *link = find_oclgrind(links, kernel);
+    Link *link = find_inspector(links, kernel);
     const Objection *known = kernel->objection;
     // A benchmark must not go on to time the kernel on its other cases.
     if (known) {
@@ -90,7 +109,7 @@ char *simulate(Link *links, const Case *test, const Row *row, Verdict *verdict) 
         verdict->errors = text_copy(known->errors);
         return text_copy(known->rerun);
     }
-    if (link && row->is_picked && !kernel->oclgrind_note && !settings.debug)
+    if (link && row->is_picked && !kernel->inspection_note && !settings.debug)
         try_twin(links, link, test, kernel, verdict);
     if (verdict->status == STATUS_PASSED)
         return NULL;

@@ -1,5 +1,7 @@
 #include "runner/manifest/manifest_launches.h"
 
+#include "core/vulkan_features.h"
+
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,15 +72,22 @@ void manifest_read_launches(Manifest *manifest, const char *key, StepRole role) 
     }
 }
 
-void manifest_check_extensions(const Manifest *manifest) {
+static void check_vulkan_features(const Manifest *manifest) {
+    const char *known = keep_forever(vulkan_feature_names());
+    char word[WORD_SIZE];
+    for (const char *rest = manifest->binding.row.features; next_word(&rest, word);)
+        if (find_word(known, word) < 0)
+            node_fail(node_get(manifest->document, "features"),
+                      "features: '%s' is none that Assay can turn on%s", word,
+                      suggest_word(known, word));
+}
+
+static void check_form_of_extensions(const Manifest *manifest) {
     static const struct {
         const char *pattern, *example;
     } FORMS[LANGUAGE_COUNT] = {
         [LANGUAGE_OPENCL_C] = {"^cl(es)?_[[:alnum:]]+_[[:alnum:]_]+$", "cl_khr_fp16"},
         [LANGUAGE_GLSL] = {"^GL_[[:alnum:]]+_[[:alnum:]_]+$", "GL_OES_texture_buffer"},
-        [LANGUAGE_VULKAN] = {"^(VK_[[:alnum:]]+_[[:alnum:]_]+|GL_KHR_shader_subgroup_(basic|vote|"
-                             "arithmetic|ballot|shuffle|shuffle_relative|clustered|quad))$",
-                             "VK_KHR_16bit_storage or GL_KHR_shader_subgroup_arithmetic"},
         [LANGUAGE_CUDA] = {"^sm_[1-9][0-9]{1,2}a?$", "sm_80"},
     };
     const Language language = manifest->backend->language;
@@ -92,4 +101,12 @@ void manifest_check_extensions(const Manifest *manifest) {
                       "features: '%s' cannot name an extension of %s; those are like %s", word,
                       manifest->backend->api, FORMS[language].example);
     regfree(&form);
+}
+
+// Any driver may add an extension, but Vulkan's must each be turned on.
+void manifest_check_extensions(const Manifest *manifest) {
+    if (manifest->backend->language == LANGUAGE_VULKAN)
+        check_vulkan_features(manifest);
+    else
+        check_form_of_extensions(manifest);
 }

@@ -38,12 +38,12 @@ typedef struct Entry {
     atomic_int timeouts_in_a_row, crashes_in_a_row;
     _Atomic uint64_t causes[MAX_CAUSES];
     atomic_bool has_run;
-    bool is_offered;                // some case suits it, whether or not the filters pass that
-    bool is_wanted;                 // the filters would pass it
-    atomic_bool keeps_state;        // a failure of it has depended on an earlier case
-    _Atomic(Objection *) objection; // Oclgrind's
-    _Atomic(char *) oclgrind_note;  // why it could not run the kernel
-    const char *untried;            // what its `supports` kept out of the generated cases
+    bool is_offered;                 // some case suits it, whether or not the filters pass that
+    bool is_wanted;                  // the filters would pass it
+    atomic_bool keeps_state;         // a failure of it has depended on an earlier case
+    _Atomic(Objection *) objection;  // of a tool that inspects it
+    _Atomic(char *) inspection_note; // why it could not run the kernel
+    const char *untried;             // what its `supports` kept out of the generated cases
 } Entry;
 
 typedef struct {

@@ -281,10 +281,15 @@ static void add_other_lengths(const Host *emulated, const char *native_worker, i
     free(worker);
 }
 
-static void add_oclgrind(const Host *native) {
+// Each starts only if it gets a kernel. Vulkan's loader passes over a layer that is not installed.
+static void add_inspectors(const Host *native) {
+    static const char LAYERS[] = "env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
+                                 "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_GPU_ASSISTED_EXT";
     if (is_installed("oclgrind"))
         add_second_opinion(native, text_format("oclgrind --data-races %s", native->command))
-            ->is_oclgrind = true;
+            ->inspects = LANGUAGE_OPENCL_C;
+    add_second_opinion(native, text_format("%s %s", LAYERS, native->command))->inspects =
+        LANGUAGE_VULKAN;
 }
 
 // Older plug-ins go into a second copy of this run's workers, unless an older worker is named.
@@ -320,7 +325,7 @@ void hosts_open(void) {
     if (emulate && !hosts.neon_absence)
         add_other_lengths(&hosts.all[1], own_worker, asked ? asked : usual);
     if (settings.workers.count == 0 && settings.manifests.count + settings.plugins.count > 0)
-        add_oclgrind(&hosts.all[0]);
+        add_inspectors(&hosts.all[0]);
     free(own_worker);
     for (int i = 0; i < settings.plugins.count; i++)
         add_plugins(settings.plugins.items[i], false);

@@ -181,7 +181,7 @@ bool link_start(Link *link) {
     spawn(link);
     Wire hello = {.type = REQUEST_HELLO};
     wire_put_int(&hello, PROTOCOL_VERSION);
-    wire_put_text(&hello, link->host->is_oclgrind ? NULL : settings.device);
+    wire_put_text(&hello, link->host->inspects == LANGUAGE_OPENCL_C ? NULL : settings.device);
     const bool greeted = exchange(link, &hello, START_SECONDS) == STATUS_PASSED;
     wire_free(&hello);
     if (!greeted)

@@ -2,6 +2,7 @@
 #ifndef ASSAY_RUNNER_WORKERS_LINK_H
 #define ASSAY_RUNNER_WORKERS_LINK_H
 
+#include "core/backend.h"
 #include "core/protocol.h"
 #include "results/machine.h"
 
@@ -26,7 +27,7 @@ typedef struct Host {
 
     // For a host that gives a second opinion on another's kernels, and so takes that one's setup.
     const struct Host *original;
-    bool is_oclgrind;
+    Language inspects; // that of the kernels for which it runs under a checking tool; or C
 } Host;
 
 typedef struct {

@@ -181,9 +181,9 @@ static int count_stars(const Token *first, const Token *end) {
 }
 
 Argument *signature_add(Signature *signature, const Token *first, const Token *end) {
-    if (signature->count == ASSAY_MAX_ARGS)
-        die("%s takes more than the %d arguments that a manifest can pass", signature->entry,
-            ASSAY_MAX_ARGS);
+    const int most = backend_is_device(signature->backend) ? MAX_LAUNCH_ARGS : ASSAY_MAX_ARGS;
+    if (signature->count == most)
+        die("%s takes more than the %d arguments that a manifest can pass", signature->entry, most);
     const Token *name = find_name(first, end);
     Argument *argument = &signature->arguments[signature->count++];
     *argument = (Argument){name < end ? keep_forever(token_text(name)) : "",

@@ -80,7 +80,8 @@ static char *included_name(const char *line) {
                : NULL;
 }
 
-static void follow(const char *path, const char *start, Texts *folders, Texts *seen) {
+// `whole` may be NULL. If not, it gets every line that includes no file.
+static void follow(const char *path, const char *start, Texts *folders, Texts *seen, FILE *whole) {
     for (int i = 0; i < seen->count; i++)
         if (text_equal(seen->items[i], full_path(path)))
             return;
@@ -96,7 +97,9 @@ static void follow(const char *path, const char *start, Texts *folders, Texts *s
         if (name && !found && !find_in("/usr/include", name))
             found = find_above(start, name, folders);
         if (found)
-            follow(found, start, folders, seen);
+            follow(found, start, folders, seen, whole);
+        else if (whole)
+            fprintf(whole, "%s\n", line);
         free(name);
     }
     free(text);
@@ -105,6 +108,17 @@ static void follow(const char *path, const char *start, Texts *folders, Texts *s
 void includes_find(const char *source, Texts *folders) {
     Texts seen = {0};
     if (!has_suffix(source, OBJECT_SUFFIXES))
-        follow(source, folder_of(source), folders, &seen);
+        follow(source, folder_of(source), folders, &seen, NULL);
     texts_free(&seen);
+}
+
+// includes_find() has been there first, so no folder is added.
+const char *includes_expand(const char *source, Texts folders) {
+    char *text;
+    FILE *whole = open_text_stream(&text);
+    Texts seen = {0};
+    follow(source, folder_of(source), &folders, &seen, whole);
+    texts_free(&seen);
+    fclose(whole);
+    return keep_forever(text);
 }

@@ -7,6 +7,9 @@
 // Looks above the source, as a project's own build would, and adds to `folders`.
 void includes_find(const char *source, Texts *folders);
 
+// The source's text, with that of the files that it includes in their places. It lasts.
+const char *includes_expand(const char *source, Texts folders);
+
 // The folder of a file, as "." for a bare name. It lasts.
 const char *folder_of(const char *path);
 

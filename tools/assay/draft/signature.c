@@ -4,6 +4,7 @@
 #include "core/files.h"
 #include "runner/files/yaml_tree.h"
 #include "runner/workers/process.h"
+#include "tools/assay/draft/includes.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -260,14 +261,15 @@ static const Backend *backend_of_sources(TextList sources) {
     return backend;
 }
 
-static Signature read_shader(Signature signature, const char *path) {
+static Signature read_shader(Signature signature, const char *path, Texts folders) {
     if (signature.entry && !text_equal(signature.entry, "main"))
         die("a shader's entry is always main, so --entry is not for %s", path);
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
     signature.entry = lasting("%.*s", (int)strcspn(name, "."), name);
     signature.path = path;
-    signature.text = read_source(path);
+    read_source(path); // it must be text
+    signature.text = includes_expand(path, folders);
     signature.tokens = c_tokens(signature.text);
     shader_read(&signature);
     if (signature.count == 0)
@@ -279,7 +281,7 @@ Signature signature_read(TextList sources, const char *entry, Texts folders) {
     Signature signature = {backend_of_sources(sources), entry, .result_type = NO_TYPE};
     const char *last = sources.items[sources.count - 1];
     if (signature.backend->language == LANGUAGE_GLSL)
-        return read_shader(signature, last);
+        return read_shader(signature, last, folders);
     Offer offered = gather_offers(sources, folders);
     if (!entry && offered.names.count > 1)
         die("name one of these with --entry:%s", list_names(offered.names));

@@ -3,6 +3,7 @@
 #define ASSAY_TOOLS_DRAFT_SIGNATURE_H
 
 #include "core/backend.h"
+#include "core/binding.h"
 #include "runner/cli/options.h"
 #include "runner/manifest/c_text.h"
 #include "tools/assay/draft/words.h"
@@ -48,7 +49,7 @@ typedef struct {
     const char *entry;
     const char *scope;  // as in CFunction
     bool has_arguments; // a symbol tells nothing of them
-    Argument arguments[ASSAY_MAX_ARGS];
+    Argument arguments[MAX_LAUNCH_ARGS];
     int count;
     int result_type; // an AssayType, or NO_TYPE
     bool overreads;  // a macro after its parameters says so

@@ -4,7 +4,6 @@
 #include "worker/device/glsl/loop_probe.h"
 #include "worker/device/glsl/paste.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,12 +19,22 @@ static char *text_of_plan(const Device *device, const Launch *launch) {
     return expanded;
 }
 
+static const char *after_comment(const char *at) {
+    if (strncmp(at, "//", 2) == 0)
+        return strchrnul(at, '\n');
+    const char *end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+    return end ? end + 2 : at + 1;
+}
+
 // It is the start of the source if there is no such line.
 static const char *find_end_of_version_line(const char *source) {
-    for (const char *line = source; *line; line = strchrnul(line + 1, '\n')) {
-        char word[WORD_SIZE];
-        if (sscanf(line, " # %63[a-z]", word) == 1 && text_equal(word, "version"))
-            return strchrnul(strchr(line, '#'), '\n');
+    for (const char *at = source; *at; at = after_comment(at)) {
+        if (*at != '#' ||
+            strncmp(at + 1 + strspn(at + 1, " \t"), "version", strlen("version")) != 0)
+            continue;
+        while (*at && *at != '\n')
+            at = after_comment(at);
+        return at;
     }
     return source;
 }

@@ -1,67 +1,20 @@
 #include "worker/device/vulkan/features.h"
 
+#include "core/vulkan_features.h"
 #include "worker/problem.h"
 
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
-typedef enum {
-    STORAGE_16,
-    STORAGE_8,
-    NARROW_ARITHMETIC,
-    SUBGROUP_TYPES,
-    SCALAR_LAYOUT,
-    UNIFORM_LAYOUT,
-    MEMORY_MODEL,
-    VARIABLE_POINTERS,
-    WIDE_ATOMICS,
-    REAL_ATOMICS,
-    DOT_PRODUCTS,
-    GROUP_SIZE_BY_ID,
-    MATRICES,
-    BFLOAT,
-    FLOAT_CONTROLS,
-    DEBUG_INFORMATION,
-    EXTENSION_COUNT,
-} Extension;
-
-// Each has a struct of features, known by the number in the specification's registry. Headers that
-// are too old to name one must not cost a device that feature.
-static const struct {
-    const char *name;
-    int structure_type; // or 0
-} EXTENSIONS[EXTENSION_COUNT] = {
-    [STORAGE_16] = {"VK_KHR_16bit_storage", 1000083000},
-    [STORAGE_8] = {"VK_KHR_8bit_storage", 1000177000},
-    [NARROW_ARITHMETIC] = {"VK_KHR_shader_float16_int8", 1000082000},
-    [SUBGROUP_TYPES] = {"VK_KHR_shader_subgroup_extended_types", 1000175000},
-    [SCALAR_LAYOUT] = {"VK_EXT_scalar_block_layout", 1000221000},
-    [UNIFORM_LAYOUT] = {"VK_KHR_uniform_buffer_standard_layout", 1000253000},
-    [MEMORY_MODEL] = {"VK_KHR_vulkan_memory_model", 1000211000},
-    [VARIABLE_POINTERS] = {"VK_KHR_variable_pointers", 1000120000},
-    [WIDE_ATOMICS] = {"VK_KHR_shader_atomic_int64", 1000180000},
-    [REAL_ATOMICS] = {"VK_EXT_shader_atomic_float", 1000260000},
-    [DOT_PRODUCTS] = {"VK_KHR_shader_integer_dot_product", 1000280000},
-    [GROUP_SIZE_BY_ID] = {"VK_KHR_maintenance4", 1000413000},
-    [MATRICES] = {"VK_KHR_cooperative_matrix", 1000506000},
-    [BFLOAT] = {"VK_KHR_shader_bfloat16", 1000141000},
-    [FLOAT_CONTROLS] = {"VK_KHR_shader_float_controls"},
-    [DEBUG_INFORMATION] = {"VK_KHR_shader_non_semantic_info"},
-};
-
-// Every one of those structs has this form, and no more flags.
+// Every extension's struct of features has this form, and no more flags.
 typedef struct {
     VkStructureType type;
     void *next;
     VkBool32 flags[16];
 } Flags;
 
-// In the order of their bits, and of their capabilities.
-static const char *const SUBGROUP_OPERATIONS[] = {
-    "basic", "vote", "arithmetic", "ballot", "shuffle", "shuffle_relative", "clustered", "quad"};
-
 static VkPhysicalDeviceFeatures2 core = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-static Flags found[EXTENSION_COUNT];
+static Flags found[VULKAN_EXTENSION_COUNT];
 static VkSubgroupFeatureFlags subgroup_operations;
 static VkPhysicalDeviceFloatControlsProperties float_controls = {
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
@@ -147,11 +100,10 @@ char *list_extensions(VkPhysicalDevice physical) {
     return names;
 }
 
-static bool has_extension(Extension extension) {
-    return find_word(vulkan.device->extensions, EXTENSIONS[extension].name) >= 0;
+static bool has_extension(VulkanExtension extension) {
+    return find_word(vulkan.device->extensions, VULKAN_EXTENSIONS[extension].name) >= 0;
 }
 
-// Vulkan has no extension for an operation on subgroups, so each goes by GLSL's.
 static void read_properties(void) {
     VkPhysicalDeviceSubgroupProperties subgroups = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
@@ -159,23 +111,22 @@ static void read_properties(void) {
     VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups};
     vk.GetPhysicalDeviceProperties2(vulkan.physical, &all);
     subgroup_operations = subgroups.supportedOperations;
-    for (int i = 0; i < ASSAY_COUNT(SUBGROUP_OPERATIONS); i++)
+    for (int i = 0; i < SUBGROUP_FEATURE_COUNT; i++)
         if (subgroup_operations >> i & 1)
-            text_append(&vulkan.device->extensions, " ", "GL_KHR_shader_subgroup_%s",
-                        SUBGROUP_OPERATIONS[i]);
+            text_append(&vulkan.device->extensions, " ", "%s", SUBGROUP_FEATURES[i]);
 }
 
 void features_ask(VkDeviceCreateInfo *wanted) {
-    static const char *names[EXTENSION_COUNT];
+    static const char *names[VULKAN_EXTENSION_COUNT];
     vulkan.device->extensions = list_extensions(vulkan.physical);
-    for (Extension extension = 0; extension < EXTENSION_COUNT; extension++) {
+    for (VulkanExtension extension = 0; extension < VULKAN_EXTENSION_COUNT; extension++) {
         if (!has_extension(extension))
             continue;
-        names[wanted->enabledExtensionCount++] = EXTENSIONS[extension].name;
-        if (!EXTENSIONS[extension].structure_type)
+        names[wanted->enabledExtensionCount++] = VULKAN_EXTENSIONS[extension].name;
+        if (!VULKAN_EXTENSIONS[extension].structure_type)
             continue;
         found[extension] =
-            (Flags){(VkStructureType)EXTENSIONS[extension].structure_type, core.pNext};
+            (Flags){(VkStructureType)VULKAN_EXTENSIONS[extension].structure_type, core.pNext};
         core.pNext = &found[extension];
     }
     vk.GetPhysicalDeviceFeatures2(vulkan.physical, &core);
@@ -189,8 +140,7 @@ void features_ask(VkDeviceCreateInfo *wanted) {
 static bool allows_subgroup_operation(uint32_t operation) {
     const bool is_there = subgroup_operations >> operation & 1;
     if (!is_there)
-        problem_report(STATUS_SKIPPED, "the device lacks GL_KHR_shader_subgroup_%s",
-                       SUBGROUP_OPERATIONS[operation]);
+        problem_report(STATUS_SKIPPED, "the device lacks %s", SUBGROUP_FEATURES[operation]);
     return is_there;
 }
 

@@ -5,14 +5,28 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MAX_TOOLS = 16, MINOR_SHIFT = 12 };
+enum { MAX_TOOLS = 16, MAX_FINDING_LENGTH = 800, MINOR_SHIFT = 12 };
+
+// A layer puts handles before what it has found, and quotes the specification after it.
+static void report_finding(const char *rule, const char *text) {
+    static const char *const ENDS[] = {" Command buffer (", "The Vulkan spec states"};
+    for (const char *bar; (bar = strstr(text, " | "));)
+        text = bar + strlen(" | ");
+    int length = assay_min((int)strlen(text), MAX_FINDING_LENGTH);
+    for (int i = 0; i < ASSAY_COUNT(ENDS); i++)
+        if (strstr(text, ENDS[i]))
+            length = assay_min(length, (int)(strstr(text, ENDS[i]) - text));
+    problem_report(STATUS_FAILED, "Vulkan's validation layer reports: %.*s (%s)", length, text,
+                   rule ? rule : "no rule is named");
+}
 
 static VkBool32 take_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                              VkDebugUtilsMessageTypeFlagsEXT types,
                              const VkDebugUtilsMessengerCallbackDataEXT *message, void *unused) {
     (void)severity, (void)types, (void)unused;
-    problem_report(STATUS_FAILED, "Vulkan's validation layer reports: %.1000s", message->pMessage);
+    report_finding(message->pMessageIdName, message->pMessage);
     return VK_FALSE;
 }
 

@@ -105,6 +105,8 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     read_limits(device->limits);
     device->info.is_gles = device->info.is_vulkan = true;
     device->is_emulated = vulkan_is_validated();
+    const char *checks = getenv("VK_LAYER_ENABLES");
+    device->checks_bounds = device->is_emulated && checks && strstr(checks, "GPU_ASSISTED");
     static const DeviceCalls CALLS = {.create_buffer = vulkan_create_buffer,
                                       .free_buffer = vulkan_free_buffer,
                                       .write = vulkan_write_buffer,
