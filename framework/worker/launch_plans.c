@@ -124,6 +124,8 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
     const Arithmetic arithmetic = call_of(call)->device->arithmetic;
     text_append(&defines, "", "#define ROUNDS_TO_NEAREST %d\n#define FLUSHES_HALVES %d\n",
                 !arithmetic.rounds_otherwise, arithmetic.flushes_halves);
+    if (arithmetic.keeps_infinities_if_asked)
+        text_append(&defines, "", "#define ASKS_FOR_INFINITIES\n");
     for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)
         text_append(&defines, "", "#define %s %d\n", plan->defines[i].name, plan->defines[i].value);
     launch.defines = defines;

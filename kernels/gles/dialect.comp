@@ -69,7 +69,8 @@
 #define as_float(bits) uintBitsToFloat(uint(bits))
 #define as_float4(bits) uintBitsToFloat(uvec4(bits))
 
-#define FLT_MAX 3.402823466e38
+// In GLSL ES, glslang 15 takes a literal from 2^127 on for infinity.
+#define FLT_MAX uintBitsToFloat(0x7F7FFFFFu)
 #define fmin min
 #define fmax max
 #define fabs abs

@@ -2,6 +2,11 @@
 #ifdef VULKAN
 #extension GL_EXT_control_flow_attributes : require
 #endif
+#ifdef ASKS_FOR_INFINITIES
+// SPIR-V's capability and mode SignedZeroInfNanPreserve, for 32 bits.
+#extension GL_EXT_spirv_intrinsics : require
+spirv_execution_mode(extensions = ["SPV_KHR_float_controls"], capabilities = [4466], 4461, 32);
+#endif
 precision highp float;
 precision highp int;
 layout(local_size_x = LOCAL_X, local_size_y = LOCAL_Y, local_size_z = LOCAL_Z) in;

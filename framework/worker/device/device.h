@@ -147,6 +147,7 @@ typedef struct {
     bool rounds_otherwise; // than to the nearest F32, with ties to even
     bool loses_nan;
     bool flushes_halves; // it takes a subnormal F16 for zero, as it packs or unpacks it
+    bool keeps_infinities_if_asked;
 } Arithmetic;
 
 typedef struct {

@@ -25,7 +25,21 @@ enum { DOT_OF_ALL = 6016, DOT_OF_BYTES, DOT_OF_PACKED_BYTES, DOT, MATRIX = 6022 
 enum { F32_ATOMIC_SUM = 6033, F64_ATOMIC_SUM };
 
 #define CORE(feature) #feature, &core.features.feature
-#define CONTROL(feature) #feature, &float_controls.feature
+#define CONTROL(mode)                                                                     \
+    {                                                                                     \
+        SpvExecutionMode##mode, #mode, {                                                  \
+            &float_controls.shader##mode##Float16, &float_controls.shader##mode##Float32, \
+                &float_controls.shader##mode##Float64                                     \
+        }                                                                                 \
+    }
+
+static const struct {
+    uint32_t mode;
+    const char *name;
+    const VkBool32 *by_width[3];
+} CONTROLS[] = {CONTROL(DenormPreserve), CONTROL(DenormFlushToZero),
+                CONTROL(SignedZeroInfNanPreserve), CONTROL(RoundingModeRTE),
+                CONTROL(RoundingModeRTZ)};
 
 // `flag` is NULL for one that every device has.
 static const struct {
@@ -75,12 +89,12 @@ static const struct {
     {BFLOAT_TYPE, "shaderBFloat16Type", &found[BFLOAT].flags[0]},
     {BFLOAT_DOT, "shaderBFloat16DotProduct", &found[BFLOAT].flags[1]},
     {BFLOAT_MATRIX, "shaderBFloat16CooperativeMatrix", &found[BFLOAT].flags[2]},
-    // These do not say for which width, and shaders mostly want them for F16.
-    {SpvCapabilityDenormPreserve, CONTROL(shaderDenormPreserveFloat16)},
-    {SpvCapabilitySignedZeroInfNanPreserve, CONTROL(shaderSignedZeroInfNanPreserveFloat16)},
-    {SpvCapabilityRoundingModeRTE, CONTROL(shaderRoundingModeRTEFloat16)},
-    {SpvCapabilityRoundingModeRTZ, CONTROL(shaderRoundingModeRTZFloat16)},
-    {SpvCapabilityDenormFlushToZero, CONTROL(shaderDenormFlushToZeroFloat32)},
+    // features_allow_mode() checks these, for the width that a shader names.
+    {SpvCapabilityDenormPreserve},
+    {SpvCapabilityDenormFlushToZero},
+    {SpvCapabilitySignedZeroInfNanPreserve},
+    {SpvCapabilityRoundingModeRTE},
+    {SpvCapabilityRoundingModeRTZ},
 };
 
 static VkResult enumerate(VkPhysicalDevice physical, uint32_t *count, VkExtensionProperties *all) {
@@ -159,4 +173,18 @@ bool features_allow(uint32_t capability) {
     problem_report(STATUS_SKIPPED, "it needs SPIR-V's capability %u, which Assay cannot turn on",
                    capability);
     return false;
+}
+
+bool features_allow_mode(uint32_t mode, uint32_t bits) {
+    for (int i = 0; i < ASSAY_COUNT(CONTROLS); i++) {
+        if (CONTROLS[i].mode != mode || *CONTROLS[i].by_width[(bits > 16) + (bits > 32)])
+            continue;
+        problem_report(STATUS_SKIPPED, "the device lacks shader%sFloat%u", CONTROLS[i].name, bits);
+        return false;
+    }
+    return true;
+}
+
+bool features_can_keep_infinities(void) {
+    return float_controls.shaderSignedZeroInfNanPreserveFloat32;
 }

@@ -14,4 +14,10 @@ void features_ask(VkDeviceCreateInfo *wanted);
 // Skips the case, and returns false, unless a shader may declare this SpvCapability.
 bool features_allow(uint32_t capability);
 
+// The same for an SpvExecutionMode, whose operand may be the width of the reals that it governs.
+bool features_allow_mode(uint32_t mode, uint32_t bits);
+
+// Unless a shader asks for that, its compiler may take F32 to have no infinity and no NaN.
+bool features_can_keep_infinities(void);
+
 #endif

@@ -9,6 +9,9 @@
 
 enum { MAX_TOOLS = 16, MAX_FINDING_LENGTH = 800, MINOR_SHIFT = 12 };
 
+// Until the device is open, a layer's warnings are about its own settings.
+static bool heeds_warnings;
+
 // A layer puts handles before what it has found, and quotes the specification after it.
 static void report_finding(const char *rule, const char *text) {
     static const char *const ENDS[] = {" Command buffer (", "The Vulkan spec states"};
@@ -25,23 +28,24 @@ static void report_finding(const char *rule, const char *text) {
 static VkBool32 take_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                              VkDebugUtilsMessageTypeFlagsEXT types,
                              const VkDebugUtilsMessengerCallbackDataEXT *message, void *unused) {
-    (void)severity, (void)types, (void)unused;
-    report_finding(message->pMessageIdName, message->pMessage);
+    (void)types, (void)unused;
+    if (heeds_warnings || severity == VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT)
+        report_finding(message->pMessageIdName, message->pMessage);
     return VK_FALSE;
 }
 
+static const VkDebugUtilsMessengerCreateInfoEXT LISTENER = {
+    VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+    .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                       VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+    .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, .pfnUserCallback = take_message};
+
 static void listen_to_layers(void) {
-    const VkDebugUtilsMessengerCreateInfoEXT wanted = {
-        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
-                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-        .pfnUserCallback = take_message};
     const PFN_vkCreateDebugUtilsMessengerEXT create =
         (PFN_vkCreateDebugUtilsMessengerEXT)vk.GetInstanceProcAddr(
             vulkan.instance, "vkCreateDebugUtilsMessengerEXT");
     static VkDebugUtilsMessengerEXT messenger;
-    create(vulkan.instance, &wanted, NULL, &messenger);
+    create(vulkan.instance, &LISTENER, NULL, &messenger);
 }
 
 static VkResult create_instance(void) {
@@ -53,8 +57,9 @@ static VkResult create_instance(void) {
         VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Assay",
         .apiVersion = VK_API_VERSION_1_0 + (VULKAN_MINOR_VERSION << MINOR_SHIFT)};
     const VkInstanceCreateInfo wanted = {
-        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
-        .enabledExtensionCount = has_messages, .ppEnabledExtensionNames = &messages};
+        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, has_messages ? &LISTENER : NULL,
+        .pApplicationInfo = &application, .enabledExtensionCount = has_messages,
+        .ppEnabledExtensionNames = &messages};
     const VkResult result = vk.CreateInstance(&wanted, NULL, &vulkan.instance);
     if (result == VK_SUCCESS && has_messages)
         listen_to_layers();
@@ -114,4 +119,14 @@ bool vulkan_is_validated(void) {
         if (tools[i].purposes & VK_TOOL_PURPOSE_VALIDATION_BIT_EXT)
             return true;
     return false;
+}
+
+// A layer's threads and locks do not outlive the end of a program whose device is still open.
+static void close_device(void) {
+    vk.DestroyDevice(vulkan.logical, NULL);
+}
+
+void vulkan_heed_layer(void) {
+    heeds_warnings = true;
+    atexit(close_device);
 }

@@ -15,4 +15,7 @@ int vulkan_list_devices(DeviceOffer offers[MAX_OFFERS]);
 // Whether a layer checks the open device's calls, which makes them far slower.
 bool vulkan_is_validated(void);
 
+// For such a device, once it is open.
+void vulkan_heed_layer(void);
+
 #endif

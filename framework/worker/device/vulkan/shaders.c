@@ -45,10 +45,14 @@ static bool has_features_for(const Spirv *spirv) {
                        spirv_least_vulkan(spirv), vulkan.minor_version);
         return false;
     }
-    for (Instruction at = spirv->first; at < spirv->end; at += spirv_length(at))
-        if (spirv_opcode(at) == SpvOpCapability && !features_allow(spirv_operand(at, 1)))
-            return false;
-    return true;
+    bool is_allowed = true;
+    for (Instruction at = spirv->first; at < spirv->end && is_allowed; at += spirv_length(at)) {
+        if (spirv_opcode(at) == SpvOpCapability)
+            is_allowed = features_allow(spirv_operand(at, 1));
+        else if (spirv_opcode(at) == SpvOpExecutionMode)
+            is_allowed = features_allow_mode(spirv_operand(at, 2), spirv_operand(at, 3));
+    }
+    return is_allowed;
 }
 
 static int block_bytes(const Shader *shader, uint32_t block) {

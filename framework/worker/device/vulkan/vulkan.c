@@ -128,7 +128,10 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     if (problem_take(&report) != STATUS_PASSED)
         return report;
     device->arithmetic = glsl_try_arithmetic(device);
+    device->arithmetic.keeps_infinities_if_asked = features_can_keep_infinities();
     loop_probe_start(device);
+    if (device->is_emulated)
+        vulkan_heed_layer();
     return NULL;
 }
 
