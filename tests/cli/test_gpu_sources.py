@@ -13,10 +13,15 @@ GPUS = ["CL", "GLES", "Vulkan"]
 
 
 def validate(programs, source=SOURCE, more_arguments="", selection="--case=Floor@Shape=37x5"):
-    programs.write("floor_twos.c", PLAN.replace(LAST_ARGUMENT, LAST_ARGUMENT + more_arguments))
-    programs.write("floor_twos.gpu", source)
+    plan = PLAN.replace(LAST_ARGUMENT, LAST_ARGUMENT + more_arguments)
+    return validate_plan(programs, plan, "floor_twos.gpu", source, selection)
+
+
+def validate_plan(programs, plan, file, source, selection):
+    programs.write("floor_twos.c", plan)
+    programs.write(file, source)
     embed = shell("pkg-config", "assay", "--variable=embed").strip().replace("\\ ", " ")
-    shell(embed, "embedded.c", "floor_twos.gpu", cwd=programs.folder)
+    shell(embed, "embedded.c", file, cwd=programs.folder)
     includes = [f"-I{ROOT}", f"-I{ROOT}/framework/include"]
     sources = ["floor_twos.c", "embedded.c"]
     shell("cc", "-shared", "-fPIC", *includes, *sources, "-o", "twos.so", cwd=programs.folder)
@@ -93,3 +98,21 @@ def test_a_parameter_that_the_languages_pass_differently_does_not_compile(progra
 def test_abs_is_signed_in_each(programs):
     source = SOURCE.replace("floor(values)", "floor(values) * float(abs(-shape.w) - 2 < 0)")
     assert_passes_on(validate(programs, source), GPUS)
+
+
+def test_positional_numbers_are_vulkans_push_constants(programs):
+    named = 'assay_output("dst", &op->dst), ' + LAST_ARGUMENT
+    positional = "assay_arg_tensor(&op->dst), assay_arg_tensor(&op->src), assay_arg_float(0.5F)"
+    source = """
+layout(std430, binding = 0) buffer Dst { float dst[]; };
+layout(std430, binding = 1) buffer Src { float src[]; };
+layout(push_constant) uniform Push { ivec4 dst_layout, src_layout; float gain; ivec4 shape; };
+void main() {
+    Item item = row_item(shape);
+    for (int i = 0; i < item.count; i++)
+        dst[AT(dst, item.at) + i] = 2.0 * gain * floor(src[AT(src, item.at) + i]);
+}
+"""
+    plan = PLAN.replace(named, positional).replace('"GPU"', '"Vulkan"')
+    outcome = validate_plan(programs, plan, "floor_twos.vk.comp", source, "--case=Floor@Shape=37x5")
+    assert_passes_on(outcome, ["Vulkan"])

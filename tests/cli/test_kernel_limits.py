@@ -14,7 +14,8 @@ def test_kernel_for_multiples_of_16_gets_edge_cases(programs):
         sizes = {int(params[axis]) for params in edges}
         assert sizes >= {16, 32, 48, 256}
         assert all(size % 16 == 0 for size in sizes)
-    assert programs.validation(*manifest(programs, "gemm", "CPU", "WIDE_PATH", **keys)).status == 1
+    wrong = manifest(programs, "gemm", "CPU", "WIDE_PATH", **keys)
+    assert programs.validation(*wrong, "--stop-on-error").status == 1
 
 
 def test_declared_overread_is_allowed(programs):
@@ -27,7 +28,8 @@ def test_overread_beyond_the_declared_is_caught(programs):
 
 
 def test_declared_overread_may_not_change_the_result(programs):
-    outcome = programs.validation(*manifest(programs, "gemm", "CPU", "NAN_TIMES_ZERO", overread=4))
+    kernel = manifest(programs, "gemm", "CPU", "NAN_TIMES_ZERO", overread=4)
+    outcome = programs.validation(*in_small_suites(kernel))
     assert causes(outcome) == ["reads 4 bytes past the end of b"]
     assert "the result depends on what lies there" in outcome.out
 

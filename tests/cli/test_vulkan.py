@@ -33,9 +33,6 @@ FLOOR = {
 }
 
 
-pytestmark = pytest.mark.sanitized
-
-
 @pytest.fixture(autouse=True)
 def vulkan():
     need("Vulkan")
@@ -120,11 +117,13 @@ BY_NAME = (
     ],
     ids=range(4),
 )
+@pytest.mark.sanitized
 def test_numbers_are_laid_out_as_the_block_says(programs, layout, keys):
     source = shader(BUFFERS + BLOCK % layout, f"if ({ALL_RIGHT}) {BODY}")
     assert_passes(run(programs, source, **{"push": None, **keys}))
 
 
+@pytest.mark.sanitized
 def test_constants_reach_the_group_and_the_code_and_are_tuned(programs):
     constants = """layout(constant_id = 3) const bool ON = false;
 layout(constant_id = 4) const float GAIN = 0;
@@ -178,6 +177,7 @@ def test_a_tensor_is_read_as_an_image(programs, declaration, read, given):
     assert_passes(run(programs, source, buffers=f"{{1: dst, 0: {given}}}"))
 
 
+@pytest.mark.sanitized
 def test_launches_pass_an_image_and_memory_on(programs):
     image = "layout(binding = %d, r32f) uniform image1D picture;\n"
     src, dst = (line + "\n" for line in BUFFERS.splitlines())
@@ -258,6 +258,7 @@ def test_what_the_entry_point_does_not_use_may_be_given_or_not(programs):
     ],
     ids=range(17),
 )
+@pytest.mark.sanitized
 def test_a_mismatch_is_named_before_the_launch(programs, keys, phrase):
     assert_refused(run(programs, env=None, **keys), phrase)
 
@@ -273,6 +274,7 @@ def test_a_compile_error_has_its_file_and_line(programs):
     assert_refused(run(programs, shader(body="wrong;")), "k.comp:8: 'wrong'")
 
 
+@pytest.mark.sanitized
 def test_damaged_spirv_is_refused_or_costs_its_case(programs):
     spirv = compile_to_spirv(programs, shader())
     sound = spirv.read_bytes()
