@@ -126,7 +126,12 @@ def validate_kernels(nightly, *selection):
 
 
 def step_validation(nightly):
-    validate_kernels(nightly)
+    if nightly:
+        validate_kernels(nightly)
+    else:
+        # Vulkan has GLES's shaders, and compiling them all again takes several minutes.
+        validate_kernels(nightly, "--filter=^[^V]")
+        validate("--filter=^Vulkan/", "--shard=1/11")
     if nightly and platform.machine() == "x86_64":
         for cpu in ("cortex-a53", "cortex-a76"):
             validate("--filter=^NEON/", "--require=NEON", env={"QEMU_CPU": cpu})
