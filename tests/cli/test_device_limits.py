@@ -155,7 +155,10 @@ def check_cl(programs, keys=None, **orders):
     [
         ({"device_group": 64}, "128 work-items in a group; the device allows 64"),
         ({"kernel_group": 64}, "128 work-items in a group; the device allows this kernel 64"),
-        ({"local_memory": 2048}, "4096 bytes of local memory; the device allows 2048"),
+        (
+            {"local_memory": 2048, "kernel_memory": 4096},
+            "4096 bytes of local memory; the device allows 2048",
+        ),
     ],
 )
 def test_opencl_manifest_past_a_limit_is_skipped(programs, limit, reason):

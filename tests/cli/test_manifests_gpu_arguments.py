@@ -477,7 +477,7 @@ def test_uniforms_and_the_members_of_blocks_go_by_name(gles):
         (sampling("sampler3D", "src"), "takes a texture; give it image3d(src)"),
         (sampling("sampler3D", "image(src)"), "give it image3d(src)"),
         (sampling("sampler3D", "0"), "give it image3d(TENSOR)"),
-        (sampling("sampler3D", "sampler(linear)"), "only an OpenCL kernel takes sampler()"),
+        (sampling("sampler3D", "sampler(linear)"), "or a Vulkan shader takes sampler()"),
         (sampling("isampler2DArray", "image2d_array(src)", "int", "int"), "signed integers"),
         (sampling("isampler2DArray", "{image2d_array: src, format: r32i, sampler: linear}", "int",
                   "int"), "cannot be linear"),

@@ -43,7 +43,7 @@ def copy_the_harness(tree):
 def test_in_the_tree_an_operator_passes_at_once_and_a_variant_is_one_file(programs):
     tree = programs.folder
     copy_the_harness(tree)
-    backends = ["CPU", "NEON", "AVX2", "AVX512", "CL", "GLES"]
+    backends = ["CPU", "NEON", "AVX2", "AVX512", "CL", "GLES", "Vulkan", "CUDA"]
     assert programs.assay("new", "LeakyClamp", f"--backends={','.join(backends)}").status == 0
 
     build_project(tree, tree / "build", "-Dworker_only=true", "-Ddebug=false", "-Doptimization=0")
@@ -78,7 +78,7 @@ def test_a_plugin_passes_at_once_against_the_build_folder(programs):
     project = programs.folder / "new/plug in"
     plugin = f"--plugin={build_project(project, project / 'build')}"
     outcome = programs.validation(plugin, "--filter=/LeakyClamp/")
-    assert_passes_on(outcome, [*CPU_BACKENDS, "CL", "GLES", "Vulkan"])
+    assert_passes_on(outcome, [*CPU_BACKENDS, "CL", "GLES", "Vulkan", "CUDA"])
     assert_passes(programs.validation(plugin, "--filter=/LeakyClamp/", "--self-check"))
 
 

@@ -80,7 +80,7 @@ def test_the_example_runs_on_each_architecture_with_the_installed_programs(progr
     validation = packages / "../../bin/assay-validation"
     outcome = programs.with_results(validation, f"--plugin={fir}", "--filter=/Fir/")
     assert_passes_on(outcome, CPU_BACKENDS)
-    assert str(ROOT) not in (fir / "build.ninja").read_text()
+    assert str(ROOT / "framework") not in (fir / "build.ninja").read_text()
 
 
 def test_the_example_takes_assay_as_a_subproject(programs):

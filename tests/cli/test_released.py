@@ -96,7 +96,7 @@ def test_that_project_takes_another_operator_with_a_gpu_kernel(release, programs
     shell(BUILD / "assay", "new", "Second", "--backends=CL,GLES", cwd=release / "new")
     plugin = build_project(release / "new", release / "new/build")
     outcome = programs.validation(f"--plugin={plugin}", "--case=Second@Shape=37x5")
-    assert_passes_on(outcome, ["CL", "GLES"])
+    assert_passes_on(outcome, ["CL", "GLES", "Vulkan", "CUDA"])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 // An OpenCL driver that reports small limits and enforces them.
 //   MOCK_DEVICE_GROUP, MOCK_KERNEL_GROUP, MOCK_GROUP_HEIGHT   work-items
 //   MOCK_LOCAL_MEMORY, MOCK_CONSTANT_BYTES                    bytes
+//   MOCK_KERNEL_MEMORY   the local bytes of every kernel, which PoCL 6 gives as 0
 //   MOCK_TRAITS   "understates": it runs larger groups than it promises a kernel
 //                 "refuses": it has the resources for no launch
 //                 "embedded": it promises neither rounding to nearest nor NaN
@@ -42,6 +43,9 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 void *param_value, size_t *param_value_size_ret) {
     const cl_int error = REAL(clGetKernelWorkGroupInfo)(
         kernel, device, param_name, param_value_size, param_value, param_value_size_ret);
+    if (error == CL_SUCCESS && param_value && param_name == CL_KERNEL_LOCAL_MEM_SIZE &&
+        *(cl_ulong *)param_value == 0)
+        *(cl_ulong *)param_value = ordered_number("MOCK_KERNEL_MEMORY");
     if (param_name == CL_KERNEL_WORK_GROUP_SIZE) {
         replace_number(param_value, "MOCK_DEVICE_GROUP");
         replace_number(param_value, "MOCK_KERNEL_GROUP");
