@@ -43,6 +43,7 @@ static inline void f16_store(uint16_t *halves, vf32 values) {
 
 static inline vf32 f16_load_part(const uint16_t *halves, int count) {
     uint16_t whole[VECTOR_BYTES / 4] = {0};
+    assert(count >= 0 && count <= ASSAY_COUNT(whole));
     memcpy(whole, halves, (size_t)count * sizeof *halves);
     return f16_load(whole);
 }
