@@ -25,7 +25,7 @@ void *instance_args(const Instance *instance, const AssayTensor *tensors);
 bool instance_has(const Instance *instance, int tensor, AssayRole role);
 
 static inline bool instance_is_fixed(const Instance *instance, int tensor) {
-    return instance->fixed_inputs >> tensor & 1;
+    return tensor >= 0 && instance->fixed_inputs >> tensor & 1;
 }
 
 // An output is a list, the counter of one, or plain.

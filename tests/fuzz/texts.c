@@ -4,7 +4,7 @@
 #include "runner/cases/suites.h"
 #include "runner/manifest/manifest.h"
 #include "tests/fuzz/targets.h"
-#include "worker/device/gles/paste.h"
+#include "worker/device/glsl/paste.h"
 #include "worker/instance.h"
 #include "worker/registry.h"
 

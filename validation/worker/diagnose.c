@@ -151,7 +151,7 @@ static char *describe_values(const Failure *failure, const Survey *survey) {
         return describe_slight(failure, survey);
     // A single wrong element is off by a multiple of 256 once in 256 times by chance, so this asks
     // for more than 8 bits of evidence.
-    if (survey->wrapped_bits * survey->wrong > 8)
+    if (survey->wrapped_bits > 0 && survey->wrapped_bits * survey->wrong > 8)
         return text_format("overflows %d bits: %s is off by multiples of %d", survey->wrapped_bits,
                            survey->name, 1 << survey->wrapped_bits);
     if (survey->all_off_by_one)

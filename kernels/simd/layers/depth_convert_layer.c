@@ -52,7 +52,7 @@ SPECIALISED void narrow_16_to_8(void *context, ptrdiff_t x, int count) {
     const vs16 low = ready_to_narrow(span, x, count);
     const vs16 high =
         count > S16_LANES ? ready_to_narrow(span, x + S16_LANES, count - S16_LANES) : low;
-    bytes_store((uint8_t *)span->dst + x, count, (vu8)restore_order(2, u8_from_s16(low, high)));
+    bytes_store((uint8_t *)span->dst + x, count, restore_order(2, u8_from_s16(low, high)));
 }
 
 SPECIALISED void widen_reals(void *context, ptrdiff_t x, int count) {

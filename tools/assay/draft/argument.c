@@ -27,10 +27,11 @@ static const struct {
 
 const Token *after_brackets(const Token *open) {
     int depth = 0;
-    do
-        depth += token_is_any(open, "( [ {") - token_is_any(open, ") ] }");
-    while (open++->length > 0 && depth > 0 && open->length > 0);
-    return open;
+    for (const Token *token = open;; token++) {
+        depth += token_is_any(token, "( [ {") - token_is_any(token, ") ] }");
+        if (token->length == 0 || depth <= 0 || token[1].length == 0)
+            return token + 1;
+    }
 }
 
 static int find_number(const char *word) {

@@ -52,9 +52,10 @@ static const Token *after_element(const Signature *signature, const Token *point
 static bool stores_with(const Signature *signature, const Argument *pointer, bool with_operator) {
     for (const Token *use = signature->body; (use = next_use(signature, pointer, use)); use++) {
         const Token *next = after_element(signature, use);
-        if (next && next + 2 < signature->end &&
-            (!with_operator || token_is_any(next++, "+ - *")) && token_is(next, "=") &&
-            !token_is(next + 1, "="))
+        if (!next || next + 2 >= signature->end || (with_operator && !token_is_any(next, "+ - *")))
+            continue;
+        const Token *equals = with_operator ? next + 1 : next;
+        if (token_is(equals, "=") && !token_is(equals + 1, "="))
             return true;
     }
     return false;

@@ -61,9 +61,9 @@ static bool starts_with_rows(const Signature *signature) {
 void guess_launch_for_operator(Draft *draft) {
     const Signature *signature = &draft->signature;
     const Argument *output = NULL;
-    for (const Argument *each = arguments_end(signature); each > signature->arguments;)
-        if ((--each)->tensor != NO_TENSOR &&
-            draft->op->op.tensors[each->tensor].role == ASSAY_OUTPUT)
+    for (const Argument *each = signature->arguments; each < arguments_end(signature) && !output;
+         each++)
+        if (each->tensor != NO_TENSOR && draft->op->op.tensors[each->tensor].role == ASSAY_OUTPUT)
             output = each;
     const char *sizes[3] = {0};
     const int count = body_dimensions(signature);

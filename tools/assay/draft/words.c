@@ -43,8 +43,9 @@ bool words_have_any(const char *words, const char *wanted) {
 static const char *skip_name(const char *text, const char *name) {
     for (name += strspn(name, "_ "); *name; name += 1 + strspn(name + 1, "_ ")) {
         text += strspn(text, "_ ");
-        if (tolower((unsigned char)*text++) != tolower((unsigned char)*name))
+        if (tolower((unsigned char)*text) != tolower((unsigned char)*name))
             return NULL;
+        text++;
     }
     return text;
 }
