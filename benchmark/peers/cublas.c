@@ -52,7 +52,7 @@ static void multiply(const AssayCall *call) {
 
 static void plan(AssayCall *call) {
     if (blas.handle || open_library(assay_gpu_info(call).queue))
-        assay_gpu_host_step(call, multiply);
+        assay_gpu_queue_step(call, multiply);
     else
         assay_skip(call, "it needs libcublas.so");
 }

@@ -178,7 +178,7 @@ static void plan(AssayCall *call) {
     const int rows = (int)(job->choice.workspace_bytes / WORKSPACE_ROW) + 1;
     job->workspace = assay_gpu_scratch(call, ASSAY_U8, (AssayShape){WORKSPACE_ROW, rows, 1, 1});
     job->weights = upload_weights(call, &op->layer);
-    assay_gpu_host_step(call, convolve);
+    assay_gpu_queue_step(call, convolve);
 }
 
 static void release(AssayCall *call) {

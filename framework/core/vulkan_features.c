@@ -31,11 +31,15 @@ const char *const SUBGROUP_FEATURES[SUBGROUP_FEATURE_COUNT] = {
     "GL_KHR_shader_subgroup_clustered",  "GL_KHR_shader_subgroup_quad",
 };
 
+const char *const MATRIX_FEATURES[MATRIX_FEATURE_COUNT] = {"f16_matrices", "bf16_matrices"};
+
 char *vulkan_feature_names(void) {
     char *names = NULL;
     for (int i = 0; i < VULKAN_EXTENSION_COUNT; i++)
         text_append(&names, " ", "%s", VULKAN_EXTENSIONS[i].name);
     for (int i = 0; i < SUBGROUP_FEATURE_COUNT; i++)
         text_append(&names, " ", "%s", SUBGROUP_FEATURES[i]);
+    for (int i = 0; i < MATRIX_FEATURE_COUNT; i++)
+        text_append(&names, " ", "%s", MATRIX_FEATURES[i]);
     return names;
 }

@@ -35,6 +35,11 @@ extern const VulkanExtensionInfo VULKAN_EXTENSIONS[VULKAN_EXTENSION_COUNT];
 enum { SUBGROUP_FEATURE_COUNT = 8 };
 extern const char *const SUBGROUP_FEATURES[SUBGROUP_FEATURE_COUNT];
 
+// Each says that subgroups have 32 invocations, that they multiply cooperative matrices of 16x16 of
+// that type into F32 sums, and that glslang can compile this.
+enum { MATRIX_FEATURE_COUNT = 2 };
+extern const char *const MATRIX_FEATURES[MATRIX_FEATURE_COUNT];
+
 // All of those, parted by spaces. To be freed.
 char *vulkan_feature_names(void);
 

@@ -369,3 +369,10 @@ void call_add_host_step(Call *call, void (*step)(const AssayCall *call)) {
     add_step(call, (Step){.on_host = step});
     call->has_host_steps = true;
 }
+
+void call_add_queue_step(Call *call, void (*step)(const AssayCall *call)) {
+    if (call->device && call->device->calls->bind_step)
+        add_step(call, (Step){call->device->calls->bind_step(step, &call->base)});
+    else
+        call_add_host_step(call, step);
+}

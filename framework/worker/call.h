@@ -100,6 +100,7 @@ void call_carry_out(const Call *call);
 
 void call_add_launch(Call *call, Launch *launch);
 void call_add_host_step(Call *call, void (*step)(const AssayCall *call));
+void call_add_queue_step(Call *call, void (*step)(const AssayCall *call));
 
 // Runs the launches that have been added so far, once and to the end, and drops them.
 void call_spend_launches(Call *call);

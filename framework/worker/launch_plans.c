@@ -26,6 +26,11 @@ AssayGpuInfo assay_gpu_info(const AssayCall *call) {
     return info;
 }
 
+bool assay_gpu_has(const AssayCall *call, const char *feature) {
+    const Device *device = call_of(call)->device;
+    return device && find_word(device->extensions, feature) >= 0;
+}
+
 static int count_args(const AssayLaunch *launch) {
     int count = 0;
     while (count < ASSAY_MAX_ARGS && launch->args[count].kind != ASSAY_ARG_END)
@@ -38,6 +43,13 @@ static bool has_named_args(const AssayLaunch *launch) {
         if (launch->args[i].kind == ASSAY_ARG_INPUT || launch->args[i].kind == ASSAY_ARG_OUTPUT)
             return true;
     return false;
+}
+
+static bool asks_for_cuda(const AssayLaunch *launch) {
+    for (int i = 0; i < count_args(launch); i++)
+        if (launch->args[i].kind == ASSAY_ARG_TILE_MAP)
+            return true;
+    return launch->shared_bytes != 0;
 }
 
 enum { FILE_NAME_SIZE = 2 * WORD_SIZE };
@@ -99,6 +111,10 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
     const bool is_named = has_named_args(plan);
     if (is_named && !named_args_are_sound(plan->args, count_args(plan)))
         return;
+    if (asks_for_cuda(plan) && !call_of(call)->device->info.is_cuda) {
+        problem_report(STATUS_FAILED, "the launch plan: only CUDA takes tile maps and shared_bytes");
+        return;
+    }
     char file_name[FILE_NAME_SIZE];
     char *uses = join_sources(call, plan->uses, is_named);
     Launch launch = {.prelude = find_source(call, "prelude", true, file_name),
@@ -107,6 +123,7 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
                      .entry = plan->entry,
                      .args = plan->args,
                      .arg_count = count_args(plan),
+                     .shared_bytes = plan->shared_bytes,
                      .entry_origin = "the launch plan",
                      .args_origin = "the launch plan",
                      .uniforms_origin = "the launch plan",
@@ -164,6 +181,10 @@ void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span) {
 
 void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call)) {
     call_add_host_step(call_of(call), step);
+}
+
+void assay_gpu_queue_step(AssayCall *call, void (*step)(const AssayCall *call)) {
+    call_add_queue_step(call_of(call), step);
 }
 
 void *assay_gpu_address(const AssayCall *call, const AssayTensor *tensor) {

@@ -6,6 +6,7 @@
 // MOCK_REPORT_FD                    where each launch writes as compute-sanitizer would
 // MOCK_GOVERNOR                     the launches of other kernels that bring a fallen clock back
 // MOCK_SPILLED                      the bytes of local memory that each thread has
+// MOCK_HOPPER                       if set, the GPU is an sm_90, and otherwise an sm_86
 // MOCK_LOG                          a file that gets a line for each launch and each graph
 #include "tests/mobile/mock.h"
 
@@ -294,8 +295,31 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute fact, CUdevice devi
         [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = 6,
         [CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED] = 1,
     };
-    *value = FACTS[fact];
+    static const int HOPPER_FACTS[CU_DEVICE_ATTRIBUTE_MAX] = {
+        [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 << 10,
+        [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 132,
+        [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = 9,
+    };
+    const bool differs = HOPPER_FACTS[fact] || fact == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
+    *value = getenv("MOCK_HOPPER") && differs ? HOPPER_FACTS[fact] : FACTS[fact];
     return CUDA_SUCCESS;
+}
+
+// It refuses what the header says that the driver does.
+CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
+                                void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
+                                const cuuint32_t *tile, const cuuint32_t *steps,
+                                CUtensorMapInterleave interleaving, CUtensorMapSwizzle swizzle,
+                                CUtensorMapL2promotion prefetch, CUtensorMapFloatOOBfill fill) {
+    bool is_valid = (uintptr_t)map % 64 == 0 && (uintptr_t)address % 16 == 0 &&
+                    type == CU_TENSOR_MAP_DATA_TYPE_UINT16 && tile[0] == 64 &&
+                    interleaving == CU_TENSOR_MAP_INTERLEAVE_NONE &&
+                    swizzle == CU_TENSOR_MAP_SWIZZLE_128B &&
+                    fill == CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE;
+    for (cuuint32_t i = 0; i < rank; i++)
+        is_valid &= sizes[i] > 0 && tile[i] > 0 && tile[i] <= 256 && steps[i] == 1 &&
+                    (i == 0 || strides[i - 1] % 16 == 0);
+    return is_valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuGetErrorName(CUresult error, const char **name) {

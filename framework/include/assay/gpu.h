@@ -16,6 +16,7 @@ typedef enum {
     ASSAY_ARG_NUMBERS,
     ASSAY_ARG_INPUT,  // a named tensor that the source only reads
     ASSAY_ARG_OUTPUT, // a named tensor that it may also write
+    ASSAY_ARG_TILE_MAP,
 } AssayArgKind;
 
 typedef enum { ASSAY_SIGNED, ASSAY_UNSIGNED, ASSAY_FLOATING, ASSAY_TRUTH } AssayNumberKind;
@@ -121,6 +122,12 @@ static inline AssayArg assay_arg_float(float value) {
     return arg;
 }
 
+// For CUDA from sm_90 on: a CUtensorMap of the tensor's four dimensions, whose rows must start on
+// 16 bytes. A tile has so many rows of 128 bytes, swizzled by 128 bytes. It reads 0 past an edge.
+static inline AssayArg assay_arg_tile_map(const AssayTensor *tensor, int rows) {
+    return (AssayArg){.kind = ASSAY_ARG_TILE_MAP, .tensor = tensor, .count = rows};
+}
+
 typedef struct {
     const char *name;
     int value;
@@ -139,6 +146,7 @@ typedef struct {
     AssayArg args[ASSAY_MAX_ARGS];
     int global[3]; // work-items, rounded up here to whole groups; a dimension left out is 1
     int local[3];
+    int shared_bytes; // for CUDA, the dynamic shared memory of a group
 } AssayLaunch;
 
 // Appends an argument. If the list is full, it takes the place of the last.
@@ -164,6 +172,10 @@ void assay_gpu_map(AssayCall *call, const AssayLaunch *launch, int span);
 // Records a step that runs on the host, inside the timed span, after the steps before it.
 void assay_gpu_host_step(AssayCall *call, void (*step)(const AssayCall *call));
 
+// The same for a step that does nothing but put work on `queue`, and does not wait for it. CUDA
+// then records that work in a graph, so it is timed as launches are, without the host's part.
+void assay_gpu_queue_step(AssayCall *call, void (*step)(const AssayCall *call));
+
 // On CUDA, where such a step finds a tensor's first element on the device. Elsewhere it is NULL.
 void *assay_gpu_address(const AssayCall *call, const AssayTensor *tensor);
 
@@ -184,9 +196,14 @@ typedef struct {
     void *queue; // the cl_command_queue or the CUstream, for a host step that calls another library
     bool has_few_registers; // a work-item has about 64
     bool is_vulkan;
+    bool is_cuda;
+    int units; // CUDA's multiprocessors, or OpenCL's compute units; 0 where the API does not tell
 } AssayGpuInfo;
 
 AssayGpuInfo assay_gpu_info(const AssayCall *call);
+
+// Whether the device has a feature, of those that a row's `features` may name.
+bool assay_gpu_has(const AssayCall *call, const char *feature);
 
 // Halves a wanted number of work-items until a group may have so many. Only a built kernel shows
 // whether its registers and its local memory suit a group. If they do not, the call is released and

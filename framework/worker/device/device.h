@@ -99,6 +99,9 @@ typedef struct {
     void (*enqueue)(void *bound, bool stamped);
     void (*finish)(void);
 
+    // Binds host code that only queues work, to be enqueued as a launch is. It may be NULL.
+    void *(*bind_step)(void (*step)(const AssayCall *call), const AssayCall *call);
+
     // Hands the driver all that is held back, before a step on the host. It may be NULL.
     void (*flush)(void);
 

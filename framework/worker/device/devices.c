@@ -34,6 +34,12 @@ void device_choose(const char *text) {
     choice = text ? text_copy(text) : NULL;
 }
 
+void device_add_capabilities(Device *device, int latest) {
+    enum { FIRST_CAPABILITY = 30 };
+    for (int capability = FIRST_CAPABILITY; capability <= latest; capability++)
+        text_append(&device->extensions, " ", "sm_%d", capability);
+}
+
 static bool is_chosen(const Slot *slot, int index) {
     if (!choice)
         return true;

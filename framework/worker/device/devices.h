@@ -32,4 +32,7 @@ Device *device_get(const char *backend, const char **absence);
 
 void device_probe(const char *backend, Wire *reply);
 
+// An NVIDIA GPU has the features of all before it: sm_86 gives sm_80 too.
+void device_add_capabilities(Device *device, int latest);
+
 #endif

@@ -18,7 +18,8 @@ typedef struct {
     char *endings; // of the functions whose names a macro pastes together, such as _load
 } Names;
 
-// Steps through words and single marks. A word may hold #, so "#define" and "a##_b" are each one.
+// Steps through words, strings and single marks. A word may hold #, so "#define" and "a##_b" are
+// each one.
 typedef struct {
     const char *start, *end;
     char word[WORD_SIZE], previous[WORD_SIZE], earlier[WORD_SIZE];
@@ -34,11 +35,19 @@ static const char *skip_blanks(const char *text) {
     return text;
 }
 
+size_t string_length(const char *text) {
+    for (const char *at = text + 1; *text == '"' && *at && *at != '\n'; at += *at == '\\' && at[1] ? 2 : 1)
+        if (*at == '"')
+            return (size_t)(at + 1 - text);
+    return 0;
+}
+
 static bool read_token(Reader *reader) {
     memcpy(reader->earlier, reader->previous, WORD_SIZE);
     memcpy(reader->previous, reader->word, WORD_SIZE);
     reader->start = skip_blanks(reader->end);
-    reader->end = reader->start + (*reader->start != '\0');
+    const size_t quoted = string_length(reader->start);
+    reader->end = reader->start + (quoted ? quoted : *reader->start != '\0');
     while (is_in_word(*reader->start) && is_in_word(*reader->end))
         reader->end++;
     snprintf(reader->word, WORD_SIZE, "%.*s", (int)(reader->end - reader->start), reader->start);

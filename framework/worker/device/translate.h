@@ -11,4 +11,7 @@
 // All but the launch's defines. Only a source with named arguments is translated. To be freed.
 char *opencl_source_of_plan(const Launch *launch);
 
+// That of the string literal which starts here and ends on its line, quotes included; or else 0.
+size_t string_length(const char *text);
+
 #endif

@@ -39,6 +39,9 @@ const AssayTensor *convolution_weights(AssayCall *call, const Correlation *job, 
 const AssayTensor *convolution_tiled_sums(AssayCall *call, const Correlation *job, bool pointwise);
 void convolution_tiled(AssayCall *call, const Correlation *job, bool pointwise);
 
+// For a job that suits_hopper().
+void convolution_wgmma(AssayCall *call, const Correlation *job);
+
 // Finishes an output from such sums. If `spreads`, they are a deconvolution's products.
 void convolution_gather(AssayCall *call, const Correlation *job, const AssayTensor *sums,
                         bool spreads);

@@ -2,6 +2,7 @@
 
 #include "worker/device/cuda/memory.h"
 #include "worker/device/cuda/structs.h"
+#include "worker/device/cuda/tile_maps.h"
 #include "worker/device/numbers.h"
 #include "worker/problem.h"
 
@@ -16,6 +17,12 @@ static void add_pointer(CudaArguments *arguments, const AssayTensor *tensor) {
         sizeof(CudaAddress));
 }
 
+static void add_tile_map(CudaArguments *arguments, const AssayArg *arg) {
+    CudaTileMap map = {0};
+    cuda_map_tiles(&map, arg->tensor, arg->count);
+    add(arguments, &map, sizeof map);
+}
+
 static void add_planned(CudaArguments *arguments, const AssayArg *arg) {
     char numbers[MAX_PLANNED_BYTES];
     int32_t layout[4];
@@ -23,6 +30,8 @@ static void add_planned(CudaArguments *arguments, const AssayArg *arg) {
         problem_report(STATUS_FAILED, "the launch plan: only OpenCL takes images and local memory");
     else if (arg->kind == ASSAY_ARG_NUMBERS)
         add(arguments, numbers, store_planned_numbers(numbers, arg));
+    else if (arg->kind == ASSAY_ARG_TILE_MAP)
+        add_tile_map(arguments, arg);
     else
         add_pointer(arguments, arg->tensor);
     if (arg_is_tensor(arg)) {

@@ -12,17 +12,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char DRIVER[] = "libcuda.so.1";
-
 static int device_ids[MAX_OFFERS];
 
 static char *load(void) {
     static const char *const NAMES[] = {CUDA_FUNCTIONS(CUDA_NAME) NULL};
     static const char *const LATER_NAMES[] = {CUDA_LATER_FUNCTIONS(CUDA_NAME) NULL};
-    char *fault = library_load(DRIVER, NAMES, &cu);
+    char *fault = library_load(CUDA_DRIVER, NAMES, &cu);
     if (fault)
         return fault;
-    free(library_load(DRIVER, LATER_NAMES, &cu_later));
+    free(library_load(CUDA_DRIVER, LATER_NAMES, &cu_later));
     const CudaResult error = cu.Init(0);
     return error ? text_format("CUDA does not start: %s", cuda_error_name(error)) : compiler_load();
 }
@@ -39,15 +37,6 @@ static int list_devices(DeviceOffer offers[MAX_OFFERS]) {
     return count;
 }
 
-// A GPU has the features of all before it. Those that end in "a" are its own alone. To be freed.
-static char *list_features(void) {
-    enum { FIRST_CAPABILITY = 30 };
-    char *features = text_format("sm_%da", cuda.capability);
-    for (int capability = FIRST_CAPABILITY; capability <= cuda.capability; capability++)
-        text_append(&features, " ", "sm_%d", capability);
-    return features;
-}
-
 static void describe(Device *device) {
     int version = 0;
     cu.DriverGetVersion(&version);
@@ -56,7 +45,11 @@ static void describe(Device *device) {
     snprintf(device->driver, sizeof device->driver, "CUDA %d.%d, sm_%d, %s", version / 1000,
              version % 1000 / 10, cuda.capability, compiler);
     free(compiler);
-    device->extensions = list_features();
+    // Later GPUs lack the feature that ends in "a".
+    device->extensions = text_format("sm_%da", cuda.capability);
+    device_add_capabilities(device, cuda.capability);
+    device->info.is_cuda = true;
+    device->info.units = cuda_device_number(CUDA_MULTIPROCESSORS);
     cu.DeviceTotalMem(&device->max_buffer, cuda.id);
     device->limits[LIMIT_GROUP] = cuda_device_number(CUDA_MAX_THREADS_PER_BLOCK);
     for (int axis = 0; axis < 3; axis++)
@@ -91,6 +84,7 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
                                       .read_clock = cuda_read_clock,
                                       .copy = cuda_copy_buffer,
                                       .bind = cuda_bind,
+                                      .bind_step = cuda_bind_step,
                                       .unbind = cuda_unbind,
                                       .enqueue = cuda_enqueue_bound,
                                       .finish = cuda_finish,

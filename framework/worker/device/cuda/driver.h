@@ -4,6 +4,9 @@
 #define ASSAY_WORKER_DEVICE_CUDA_DRIVER_H
 
 #include <stddef.h>
+#include <stdint.h>
+
+#define CUDA_DRIVER "libcuda.so.1"
 
 typedef int CudaResult;
 typedef unsigned long long CudaAddress, CudaMemory;
@@ -58,6 +61,10 @@ typedef struct {
     int rights;
 } CudaAccess;
 
+typedef struct {
+    _Alignas(128) char bytes[128];
+} CudaTileMap;
+
 // Each has its name, the suffix of the symbol's present version, and its parameters.
 // clang-format off
 #define CUDA_FUNCTIONS(F) \
@@ -107,7 +114,13 @@ typedef struct {
     F(GraphDestroy, , CudaHandle graph) \
     F(GraphExecDestroy, , CudaHandle runnable)
 
-// Those of CUDA 12.4, which only compiled code needs.
+// That of CUDA 12.0, which only GPUs that need such a driver have any use for.
+#define CUDA_TILE_FUNCTIONS(F) \
+    F(TensorMapEncodeTiled, , CudaTileMap *map, int type, unsigned rank, void *address, \
+      const uint64_t *sizes, const uint64_t *strides, const unsigned *tile, const unsigned *steps, \
+      int interleaving, int swizzle, int prefetch, int fill)
+
+// That of CUDA 12.4, which only compiled code needs.
 #define CUDA_LATER_FUNCTIONS(F) \
     F(FuncGetParamInfo, , CudaHandle function, size_t index, size_t *offset, size_t *size)
 // clang-format on
@@ -118,6 +131,10 @@ typedef struct {
 typedef struct {
     CUDA_FUNCTIONS(CUDA_POINTER)
 } CudaFunctions;
+
+typedef struct {
+    CUDA_TILE_FUNCTIONS(CUDA_POINTER)
+} CudaTileFunctions;
 
 typedef struct {
     CUDA_LATER_FUNCTIONS(CUDA_POINTER)

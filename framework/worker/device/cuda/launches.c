@@ -92,6 +92,11 @@ void *cuda_bind(const Launch *launch) {
     return NULL;
 }
 
+void *cuda_bind_step(void (*step)(const AssayCall *call), const AssayCall *call) {
+    const Bound bound = {{.name = "host code", .step = step, .call = call}};
+    return duplicate(&bound, sizeof bound);
+}
+
 void cuda_unbind(void *handle) {
     Bound *bound = handle;
     cuda_forget_graphs();

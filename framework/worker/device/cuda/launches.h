@@ -6,6 +6,7 @@
 
 // As in DeviceCalls.
 void *cuda_bind(const Launch *launch);
+void *cuda_bind_step(void (*step)(const AssayCall *call), const AssayCall *call);
 void cuda_unbind(void *handle);
 void cuda_enqueue_bound(void *handle, bool stamped);
 void cuda_copy_buffer(void *dst, void *src, size_t size, bool stamped);

@@ -33,7 +33,10 @@ static void send(Command command, unsigned event_flags) {
     const CudaLaunch *launch = command.launch;
     if (command.stamp >= 0)
         cu.EventRecordWithFlags(starts[command.stamp], cuda.stream, event_flags);
-    cuda_succeeded(cu.LaunchKernel(launch->function, launch->grid[0], launch->grid[1],
+    if (launch->step)
+        launch->step(launch->call);
+    else
+        cuda_succeeded(cu.LaunchKernel(launch->function, launch->grid[0], launch->grid[1],
                                    launch->grid[2], launch->block[0], launch->block[1],
                                    launch->block[2], launch->shared_bytes, cuda.stream,
                                    launch->arguments, NULL),

@@ -10,6 +10,10 @@ typedef struct {
     unsigned grid[3], block[3], shared_bytes;
     void **arguments; // they and the name must last until cuda_forget_graphs()
     const char *name;
+
+    // In place of a function: host code that puts its own launches on the stream.
+    void (*step)(const AssayCall *call);
+    const AssayCall *call;
 } CudaLaunch;
 
 void cuda_enqueue(const CudaLaunch *launch, bool stamped);

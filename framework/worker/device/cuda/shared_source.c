@@ -64,9 +64,15 @@ static size_t put_name(FILE *out, const char *at) {
     return length;
 }
 
+// Inline PTX has words such as `global`, which must stay.
+static size_t put_string(FILE *out, const char *at) {
+    return fwrite(at, 1, string_length(at), out);
+}
+
 static void put_as_cxx(FILE *out, const char *text) {
     while (*text) {
-        size_t taken = put_literal(out, text);
+        size_t taken = put_string(out, text);
+        taken = taken ? taken : put_literal(out, text);
         taken = taken ? taken : put_swizzle(out, text);
         taken = taken ? taken : put_name(out, text);
         if (!taken)

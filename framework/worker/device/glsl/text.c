@@ -9,16 +9,6 @@
 
 #define ES_VERSION "#version 310 es"
 
-static char *text_of_plan(const Device *device, const Launch *launch) {
-    char *declarations = launch->dialect ? glsl_declarations(device, launch) : text_copy("");
-    char *joined = text_format(ES_VERSION "\n%s%s\n%s%s#line 1\n%s\n", launch->defines,
-                               launch->prelude, declarations, launch->uses, launch->source);
-    char *expanded = expand_pasting_macros(joined);
-    free(declarations);
-    free(joined);
-    return expanded;
-}
-
 static const char *after_comment(const char *at) {
     if (strncmp(at, "//", 2) == 0)
         return strchrnul(at, '\n');
@@ -26,23 +16,44 @@ static const char *after_comment(const char *at) {
     return end ? end + 2 : at + 1;
 }
 
-// It is the start of the source if there is no such line.
-static const char *find_end_of_version_line(const char *source) {
+typedef struct {
+    const char *start, *end;
+} Line;
+
+// It is empty, and at the start of the source, if there is no such line.
+static Line find_version_line(const char *source) {
     for (const char *at = source; *at; at = after_comment(at)) {
         if (*at != '#' ||
             strncmp(at + 1 + strspn(at + 1, " \t"), "version", strlen("version")) != 0)
             continue;
-        while (*at && *at != '\n')
-            at = after_comment(at);
-        return at;
+        Line line = {at, at};
+        while (*line.end && *line.end != '\n')
+            line.end = after_comment(line.end);
+        return line;
     }
-    return source;
+    return (Line){source, source};
+}
+
+// One of the sources may name another version, and that line moves to the top.
+static char *text_of_plan(const Device *device, const Launch *launch) {
+    char *declarations = launch->dialect ? glsl_declarations(device, launch) : text_copy("");
+    char *body = text_format("%s%s\n%s%s#line 1\n%s\n", launch->defines, launch->prelude,
+                             declarations, launch->uses, launch->source);
+    const Line version = find_version_line(body);
+    char *joined = text_format("%s%.*s\n%.*s%s", version.end == body ? ES_VERSION : "",
+                               (int)(version.end - version.start), version.start,
+                               (int)(version.start - body), body, version.end);
+    char *expanded = expand_pasting_macros(joined);
+    free(declarations);
+    free(body);
+    free(joined);
+    return expanded;
 }
 
 // Definitions must follow the #version line, and messages must keep the file's line numbers.
 static char *text_of_user(const Device *device, const Launch *launch, bool with_probe) {
     const bool is_vulkan = device->info.is_vulkan;
-    const char *body = find_end_of_version_line(launch->source);
+    const char *body = find_version_line(launch->source).end;
     int line = 1;
     for (const char *at = launch->source; at < body; at++)
         line += *at == '\n';

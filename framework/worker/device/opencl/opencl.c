@@ -177,6 +177,7 @@ static char *list_extensions(void) {
 }
 
 static const char *open_device(const DeviceOffer *offer, Device *device) {
+    enum { NVIDIA_MAJOR = 0x4000, NVIDIA_MINOR }; // of the compute capability
     opencl.device = device;
     opencl.id = offer->handle;
     device->checks_bounds = device->is_emulated = strstr(device->name, "Oclgrind") != NULL;
@@ -192,7 +193,11 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     cl.GetDeviceInfo(opencl.id, CL_DEVICE_VENDOR, sizeof device->vendor, device->vendor, NULL);
     cl.GetDeviceInfo(opencl.id, CL_DRIVER_VERSION, sizeof device->driver, device->driver, NULL);
     device->extensions = list_extensions();
+    if (find_word(device->extensions, "cl_nv_device_attribute_query") >= 0)
+        device_add_capabilities(device, (int)(10 * opencl_device_number(NVIDIA_MAJOR) +
+                                              opencl_device_number(NVIDIA_MINOR)));
     device->info.queue = opencl.queue;
+    device->info.units = (int)opencl_device_number(CL_DEVICE_MAX_COMPUTE_UNITS);
     device->max_buffer = opencl_device_number(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     opencl_read_limits(device);
     // Only the embedded profile may lack these.

@@ -8,6 +8,7 @@
 #include "worker/device/vulkan/images.h"
 #include "worker/device/vulkan/instance.h"
 #include "worker/device/vulkan/launches.h"
+#include "worker/device/vulkan/matrices.h"
 #include "worker/device/vulkan/memory.h"
 #include "worker/device/vulkan/queue.h"
 #include "worker/device/vulkan/shaders.h"
@@ -102,6 +103,7 @@ static const char *open_device(const DeviceOffer *offer, Device *device) {
     if (fault)
         return fault;
     describe(device);
+    matrices_add_features();
     read_limits(device->limits);
     device->info.is_gles = device->info.is_vulkan = true;
     device->is_emulated = vulkan_is_validated();

@@ -1,0 +1,59 @@
+// Attention in F16 and BF16 on the tensor cores of sm_90a.
+#include "reference/attention.h"
+
+#include "kernels/gpu/matrix_units/hopper_product.h"
+
+#include <math.h>
+
+// The bytes of keys and values that should stay in the cache.
+enum { CACHED_BYTES = 24 << 20 };
+
+// For each of three groups of barriers, and for the results of each query.
+enum { BARRIER_BYTES = 1024, STAGING_BYTES = 128 };
+
+static int heads_in_band(const Attention *op) {
+    const double head_bytes = 2.0 * op->keys * op->head_size * assay_types[op->type].size;
+    return op->heads / op->kv_heads * (int)fmin(fmax(CACHED_BYTES / head_bytes, 1), op->kv_heads);
+}
+
+static void attention_wgmma(AssayCall *call) {
+    const Attention *op = call->args;
+    const int heads = op->heads * op->batches;
+    const int width = assay_round_up(op->head_size, HOPPER_SIDE);
+    // A thread has registers for the sums of 128 keys only beside those of a narrow head.
+    const int keys = assay_tuned(call, "Keys", width > 2 * HOPPER_SIDE ? HOPPER_SIDE : 2 * HOPPER_SIDE);
+    const bool is_many = heads * assay_ceil_div(op->queries, 2 * HOPPER_SIDE) >= assay_gpu_info(call).units;
+    const int queries = assay_tuned(call, "Queries", is_many && width <= 128 ? 2 * HOPPER_SIDE : HOPPER_SIDE);
+    const int shared_bytes = (queries + 4 * keys) * width * assay_types[op->type].size +
+                             queries * STAGING_BYTES + 3 * BARRIER_BYTES;
+    const AssayTensor *q = in_whole_packets(call, &op->q);
+    const AssayTensor *k = in_whole_packets(call, &op->k);
+    const AssayTensor *v = in_whole_packets(call, &op->v);
+    const int group = queries / HOPPER_SIDE * WARPGROUP + WARP;
+    const AssayLaunch launch = {
+        .source = "attention_wgmma",
+        .entry = "attention_wgmma",
+        .uses = HOPPER_SOURCES,
+        .defines = {{"BF16", op->type == ASSAY_BF16},
+                    {"WIDTH", width},
+                    {"QUERIES", queries},
+                    {"KEYS", keys},
+                    {"BLOCKS", assay_tuned(call, "Blocks", 1)},
+                    {"HAS_MASK", op->has_mask},
+                    {"SHARED_BYTES", shared_bytes},
+                    {"STORES_PACKETS", has_whole_packets(&op->dst)}},
+        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(op->has_mask ? &op->mask : &op->q),
+                 assay_arg_tile_map(q, HOPPER_SIDE), assay_arg_tile_map(k, keys),
+                 assay_arg_tile_map(v, keys), assay_arg_shape(op->dst.shape),
+                 assay_arg_int(op->keys), assay_arg_int(op->heads / op->kv_heads),
+                 assay_arg_int(keys_in_sight(op, 0)), assay_arg_int(heads_in_band(op)),
+                 assay_arg_float(1 / sqrtf((float)op->head_size))},
+        .global = {heads * assay_ceil_div(op->queries, queries) * group},
+        .local = {group},
+        .shared_bytes = shared_bytes};
+    assay_gpu_launch(call, &launch);
+}
+
+ASSAY_KERNELS({"Attention", "CUDA", "wgmma", attention_wgmma, .supports = NARROW_REALS,
+               .features = HOPPER_FEATURE, .error_model = ATTENTION_MODELS,
+               .tile = {2 * HOPPER_SIDE, HOPPER_SIDE, HOPPER_SIDE}})

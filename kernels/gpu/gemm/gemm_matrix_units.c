@@ -1,0 +1,87 @@
+// Products of F16 and BF16 on a GPU's matrix units. They sum in F32, as the other kernels do.
+#include "kernels/gpu/gemm/gemm.h"
+
+#include "kernels/gpu/groups.h"
+#include "kernels/gpu/matrix_units/hopper_product.h"
+
+static const AssayTensor *addends(const Gemm *op) {
+    return op->beta != 0 ? &op->c : &op->dst; // it is then never read
+}
+
+static void plan_hopper(AssayCall *call, const Gemm *op, HopperTiling tiling) {
+    const AssayTensor *a = in_whole_packets(call, &op->a);
+    const HopperProduct product = {op->m,
+                                   op->n,
+                                   op->k,
+                                   op->batches,
+                                   in_whole_packets(call, &op->b),
+                                   .a_along_depth = !op->transposes_a,
+                                   .b_along_depth = op->transposes_b,
+                                   .stores_packets = has_whole_packets(&op->dst)};
+    const AssayLaunch launch = {.source = "gemm_wgmma",
+                                .entry = "gemm_wgmma",
+                                .defines = {{"ADDS_C", op->beta != 0}},
+                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(addends(op)),
+                                         assay_arg_int(op->n), assay_arg_int(op->m),
+                                         assay_arg_float(op->alpha), assay_arg_float(op->beta),
+                                         assay_arg_tile_map(a, HOPPER_SIDE)}};
+    hopper_product(call, launch, &product, tiling);
+}
+
+typedef struct {
+    int rows, columns, depth, warp_rows, warp_columns, buffers;
+} WarpTiling;
+
+static AssayArg factor_arg(const char *name, const AssayTensor *factor) {
+    return assay_viewed(ASSAY_PACKETS, assay_input(name, factor));
+}
+
+static AssayArg size_arg(const char *name, const AssayTensor *factor) {
+    return assay_pair(name, (AssayPair){factor->shape.width, factor->shape.height});
+}
+
+static void plan_warps(AssayCall *call, const Gemm *op, WarpTiling tiling) {
+    tiling = (WarpTiling){assay_tuned(call, "Rows", tiling.rows), assay_tuned(call, "Columns", tiling.columns),
+      assay_tuned(call, "Depth", tiling.depth), assay_tuned(call, "WR", tiling.warp_rows),
+      assay_tuned(call, "WC", tiling.warp_columns), assay_tuned(call, "Buffers", tiling.buffers)};
+    const AssayTensor *a = in_whole_packets(call, &op->a);
+    const AssayTensor *b = in_whole_packets(call, &op->b);
+    const AssayLaunch launch = {
+        .source = "gemm_mma",
+        .entry = "gemm_mma",
+        .uses = "warp_stages warp_products",
+        .defines = {{"BF16", op->type == ASSAY_BF16},
+                    {"TILE_ROWS", tiling.rows},
+                    {"TILE_COLUMNS", tiling.columns},
+                    {"TILE_DEPTH", tiling.depth},
+                    {"WARP_ROWS", tiling.warp_rows},
+                    {"WARP_COLUMNS", tiling.warp_columns},
+                    {"BUFFERS", tiling.buffers},
+                    {"A_ALONG_DEPTH", !op->transposes_a},
+                    {"B_ALONG_DEPTH", op->transposes_b}},
+        .args = {assay_output("dst", &op->dst), assay_input("c", addends(op)), factor_arg("a", a),
+                 factor_arg("b", b), size_arg("a_size", a), size_arg("b_size", b),
+                 assay_float("alpha", op->alpha), assay_float("beta", op->beta),
+                 assay_int("columns", op->n), assay_int("rows", op->m), assay_int("depth", op->k)},
+        .global = {[2] = op->batches},
+        .local = {tiling.rows / tiling.warp_rows * tiling.columns / tiling.warp_columns * WARP}};
+    gpu_launch_groups(call, &launch,
+                      assay_ceil_div(op->n, tiling.columns) * assay_ceil_div(op->m, tiling.rows));
+}
+
+static void plan_wgmma(AssayCall *call) {
+    plan_hopper(call, call->args, (HopperTiling){0});
+}
+
+static void plan_mma(AssayCall *call) {
+    plan_warps(call, call->args, (WarpTiling){128, 128, 32, 64, 64, 2});
+}
+
+#define WGMMA .supports = NARROW_REALS, .features = HOPPER_FEATURE, .tile = {64, 64, 64}, .tune = HOPPER_TUNING
+#define MMA(feature) .supports = NARROW_REALS, .features = feature, .tile = {128, 128, 32}
+
+ASSAY_KERNELS({"GEMM", "CUDA", "wgmma", plan_wgmma, WGMMA},
+              {"MatMul", "CUDA", "wgmma", plan_wgmma, WGMMA},
+              {"MatMul", "CUDA", "mma", plan_mma, MMA("sm_80")},
+              {"MatMul", "CL", "mma", plan_mma, MMA("sm_80")},
+              {"MatMul", "Vulkan", "mma", plan_mma, MMA("f16_matrices")})
