@@ -41,6 +41,7 @@ typedef struct {
     X(SetActivationDescriptor, void *, int, int, double)                                          \
     X(FindConvolutionForwardAlgorithm, void *, void *, void *, void *, void *, int, int *,        \
       Trial *)                                                                                    \
+    X(GetConvolutionForwardWorkspaceSize, void *, void *, void *, void *, void *, int, size_t *) \
     X(ConvolutionBiasActivationForward, void *, const float *, void *, void *, void *, void *,    \
       void *, int, void *, size_t, const float *, void *, void *, void *, void *, void *, void *, \
       void *)
@@ -117,21 +118,27 @@ static const AssayTensor *upload_weights(AssayCall *call, const WeightedLayer *l
     return assay_gpu_keep(call, layer->type, flat, turned.data);
 }
 
-// The operator has no error model for an FFT, nor for Winograd's method in F16 or in a depthwise
-// layer. The fused call takes only one algorithm if it has no activation.
+// The operator has no error model for an FFT, nor for Winograd's method in a depthwise layer. The
+// fused call takes only one algorithm if it has no activation.
 static bool is_usable(const Trial *trial, const ConvolutionLayer *op) {
-    const bool is_f32 = op->layer.type == ASSAY_F32;
-    if (trial->status != 0 || (is_f32 && trial->math != FMA_ONLY))
+    if (trial->status != 0 || trial->math != FMA_ONLY)
         return false;
     if (op->layer.activation.function == FUSED_NONE)
         return trial->algorithm == INDEXED_GEMM;
     return trial->algorithm <= LOWERED_GEMM ||
-           (trial->algorithm >= WINOGRAD && is_f32 && !op->multiplier &&
+           (trial->algorithm >= WINOGRAD && !op->multiplier &&
             winograd_serves(&WINOGRAD_4X4, &op->window));
 }
 
-// The library times its algorithms, and lists the fastest first.
+// The library times its algorithms, and lists the fastest first. For F16 only one that is usable has
+// tensor cores, and on a busy GPU that search may take a far slower form of it.
 static bool choose_algorithm(Job *job, const ConvolutionLayer *op) {
+    if (op->layer.type == ASSAY_F16) {
+        job->choice.algorithm = INDEXED_GEMM;
+        return dnn.GetConvolutionForwardWorkspaceSize(dnn.handle, job->src, job->filter, job->window,
+                                                      job->dst, INDEXED_GEMM,
+                                                      &job->choice.workspace_bytes) == 0;
+    }
     Trial trials[2 * ALGORITHMS];
     int count = 0;
     if (dnn.FindConvolutionForwardAlgorithm(dnn.handle, job->src, job->filter, job->window,

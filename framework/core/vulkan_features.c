@@ -18,6 +18,7 @@ const VulkanExtensionInfo VULKAN_EXTENSIONS[VULKAN_EXTENSION_COUNT] = {
     [DOT_PRODUCTS] = {"VK_KHR_shader_integer_dot_product", 1000280000},
     [GROUP_SIZE_BY_ID] = {"VK_KHR_maintenance4", 1000413000},
     [MATRICES] = {"VK_KHR_cooperative_matrix", 1000506000},
+    [GROUP_MATRICES] = {"VK_NV_cooperative_matrix2", 1000593000},
     [BFLOAT] = {"VK_KHR_shader_bfloat16", 1000141000},
     [FLOAT_CONTROLS] = {"VK_KHR_shader_float_controls"},
     [DEBUG_INFORMATION] = {"VK_KHR_shader_non_semantic_info"},

@@ -47,7 +47,7 @@ static bool has_named_args(const AssayLaunch *launch) {
 
 static bool asks_for_cuda(const AssayLaunch *launch) {
     for (int i = 0; i < count_args(launch); i++)
-        if (launch->args[i].kind == ASSAY_ARG_TILE_MAP)
+        if (launch->args[i].kind == ASSAY_ARG_TILE_MAP || launch->args[i].kind == ASSAY_ARG_WINDOW_MAP)
             return true;
     return launch->shared_bytes != 0;
 }

@@ -13,6 +13,8 @@ SOURCE = """extern "C" __global__ void round_down(float *dst, const float *src, 
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     while (count == HANGS_AT && ((volatile const float *)src)[0] != 1e30F)
         __nanosleep(1000);
+    if (NAP > 0)
+        __nanosleep(NAP);
     if (i < count - TAIL)
         dst[i] = floorf(src[i]);
 }
@@ -29,7 +31,7 @@ def gpu():
 @pytest.mark.parametrize("form", ["ptx", "cubin", "fatbin"])
 def test_compiled_code_passes_if_it_is_right_and_fails_if_not(programs, form):
     def run(tail):
-        command = ["nvcc", f"-{form}", "-arch=native", "-DHANGS_AT=0", f"-DTAIL={tail}", "k.cu"]
+        command = ["nvcc", f"-{form}", "-arch=native", "-DHANGS_AT=0,NAP=0", f"-DTAIL={tail}", "k.cu"]
         subprocess.run(command, cwd=programs.folder, check=True)
         return check(programs, manifest(ON_CUDA, source=f"k.{form}"), FLOOR_CASE)
 
@@ -40,7 +42,7 @@ def test_compiled_code_passes_if_it_is_right_and_fails_if_not(programs, form):
 
 def test_a_hang_costs_one_case(programs):
     programs.write("k.cu", SOURCE)
-    text = manifest(ON_CUDA, defines="{HANGS_AT: 135, TAIL: 0}")
+    text = manifest(ON_CUDA, defines="{HANGS_AT: 135, NAP: 0, TAIL: 0}")
     outcome = check(programs, text, FLOOR_CASE, "--case=Floor@Shape=9", "--timeout=3", "--jobs=1")
     assert [test["status"] for test in outcome.tests.values()] == ["timeout", "passed"]
     assert causes(outcome) == ["did not finish within 3 s"]
@@ -48,12 +50,13 @@ def test_a_hang_costs_one_case(programs):
 
 def test_the_tuner_keeps_only_a_candidate_that_is_right(programs):
     programs.write("k.cu", SOURCE)
-    programs.write("k.yaml", manifest(ON_CUDA, defines="{HANGS_AT: 0}", tune="{TAIL: [0, 1, 99]}"))
+    space = "{NAP: [500000, 0], TAIL: [0, 1]}"
+    programs.write("k.yaml", manifest(ON_CUDA, defines="{HANGS_AT: 0}", tune=space))
     search = ("--enable-tuner", "--tuner-file=t.json", "--iterations=8")
     assert_passes(programs.benchmark("--kernel=k.yaml", "--filter=/mine/", FLOOR_CASE, *search))
     (records,) = json.loads((programs.folder / "t.json").read_text())["devices"].values()
     (record,) = records.values()
-    assert (record["tuning"], record["tried"], record["failed"]) == ("TAIL=0", 3, 2)
+    assert (record["tuning"], record["tried"], record["failed"]) == ("NAP=0 TAIL=0", 4, 2)
 
 
 def test_the_driver_tells_a_kernels_registers(programs):

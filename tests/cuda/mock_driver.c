@@ -305,21 +305,37 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute fact, CUdevice devi
     return CUDA_SUCCESS;
 }
 
-// It refuses what the header says that the driver does.
+// These refuse what the header says that the driver does, and all but what Assay should ask for.
+static CUresult check_map(const CUtensorMap *map, CUtensorMapDataType type, const void *address,
+                          const cuuint64_t *strides, const cuuint32_t *tile, bool is_valid) {
+    is_valid &= (uintptr_t)map % 64 == 0 && (uintptr_t)address % 16 == 0 &&
+                (strides[0] | strides[1] | strides[2]) % 16 == 0 &&
+                type == CU_TENSOR_MAP_DATA_TYPE_UINT16 && tile[0] == 64 && tile[1] - 1 < 256;
+    return is_valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
                                 void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
                                 const cuuint32_t *tile, const cuuint32_t *steps,
                                 CUtensorMapInterleave interleaving, CUtensorMapSwizzle swizzle,
                                 CUtensorMapL2promotion prefetch, CUtensorMapFloatOOBfill fill) {
-    bool is_valid = (uintptr_t)map % 64 == 0 && (uintptr_t)address % 16 == 0 &&
-                    type == CU_TENSOR_MAP_DATA_TYPE_UINT16 && tile[0] == 64 &&
-                    interleaving == CU_TENSOR_MAP_INTERLEAVE_NONE &&
-                    swizzle == CU_TENSOR_MAP_SWIZZLE_128B &&
-                    fill == CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE;
-    for (cuuint32_t i = 0; i < rank; i++)
-        is_valid &= sizes[i] > 0 && tile[i] > 0 && tile[i] <= 256 && steps[i] == 1 &&
-                    (i == 0 || strides[i - 1] % 16 == 0);
-    return is_valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    return check_map(map, type, address, strides, tile,
+                     interleaving == CU_TENSOR_MAP_INTERLEAVE_NONE &&
+                         swizzle == CU_TENSOR_MAP_SWIZZLE_128B &&
+                         fill == CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+}
+
+CUresult cuTensorMapEncodeIm2col(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
+                                 void *address, const cuuint64_t *sizes, const cuuint64_t *strides,
+                                 const int *first, const int *last, cuuint32_t channels,
+                                 cuuint32_t pixels, const cuuint32_t *steps,
+                                 CUtensorMapInterleave interleaving, CUtensorMapSwizzle swizzle,
+                                 CUtensorMapL2promotion prefetch, CUtensorMapFloatOOBfill fill) {
+    bool is_valid = true;
+    for (int i = 0; i < 2; i++)
+        is_valid &= first[i] == (int8_t)first[i] && last[i] == (int8_t)last[i] &&
+                    (int)sizes[i + 1] + last[i] > first[i] && steps[i + 1] - 1 < 8;
+    return check_map(map, type, address, strides, (cuuint32_t[]){channels, pixels}, is_valid);
 }
 
 CUresult cuGetErrorName(CUresult error, const char **name) {

@@ -17,6 +17,7 @@ typedef enum {
     ASSAY_ARG_INPUT,  // a named tensor that the source only reads
     ASSAY_ARG_OUTPUT, // a named tensor that it may also write
     ASSAY_ARG_TILE_MAP,
+    ASSAY_ARG_WINDOW_MAP,
 } AssayArgKind;
 
 typedef enum { ASSAY_SIGNED, ASSAY_UNSIGNED, ASSAY_FLOATING, ASSAY_TRUTH } AssayNumberKind;
@@ -128,6 +129,17 @@ static inline AssayArg assay_arg_tile_map(const AssayTensor *tensor, int rows) {
     return (AssayArg){.kind = ASSAY_ARG_TILE_MAP, .tensor = tensor, .count = rows};
 }
 
+// The same in the mode im2col, for an NHWC image. A tile's rows are pixels that lie `stride` apart,
+// in a box whose corners are `first` and `last` from those of the image.
+static inline AssayArg assay_arg_window_map(const AssayTensor *image, int rows, AssayPair first,
+                                            AssayPair last, AssayPair stride) {
+    return (AssayArg){.kind = ASSAY_ARG_WINDOW_MAP,
+                      .tensor = image,
+                      .count = rows,
+                      .numbers = {first.width, first.height, last.width, last.height, stride.width,
+                                  stride.height}};
+}
+
 typedef struct {
     const char *name;
     int value;
@@ -142,7 +154,7 @@ typedef struct {
     const char *source; // an embedded file, less its suffix
     const char *entry;
     const char *uses; // more such files, parted by spaces, that come after the prelude
-    AssayDefine defines[12];
+    AssayDefine defines[16];
     AssayArg args[ASSAY_MAX_ARGS];
     int global[3]; // work-items, rounded up here to whole groups; a dimension left out is 1
     int local[3];

@@ -3,6 +3,7 @@
 // few groups, as in decoding, the keys are cut into slices, which a second launch merges.
 #include "reference/attention.h"
 
+#include "kernels/gpu/attention/attention_wgmma.h"
 #include "kernels/gpu/groups.h"
 
 #include <math.h>
@@ -60,7 +61,7 @@ static AssayLaunch output_launch(const Attention *op, const char *entry, const A
                                   assay_shape("size", op->dst.shape), assay_int("slices", slices)}};
 }
 
-static void plan(AssayCall *call) {
+static void plan_tiles(AssayCall *call) {
     const Attention *op = call->args;
     const int head_rows = op->queries * (op->heads / op->kv_heads);
     const Tile tile = choose_tile(call, head_rows);
@@ -88,6 +89,17 @@ static void plan(AssayCall *call) {
         return;
     const AssayLaunch merge = output_launch(op, "merge_slices", partial, slices);
     assay_gpu_launch_rows(call, &merge, op->dst.shape, QUAD);
+}
+
+static void plan(AssayCall *call) {
+    const Attention *op = call->args;
+    if (op->queries < MOST_ROWS || !suits_hopper(call, op->type)) {
+        plan_tiles(call);
+        return;
+    }
+    assay_note(call, "chose wgmma");
+    assay_set_error_model(call, ATTENTION_MODELS);
+    attention_wgmma(call);
 }
 
 ASSAY_KERNELS({"Attention", "GPU", "default", plan,

@@ -1,31 +1,31 @@
-// Attention in F16 and BF16 on the tensor cores of sm_90a.
-#include "reference/attention.h"
+#include "kernels/gpu/attention/attention_wgmma.h"
 
-#include "kernels/gpu/matrix_units/hopper_product.h"
+#include "reference/attention.h"
 
 #include <math.h>
 
 // The bytes of keys and values that should stay in the cache.
 enum { CACHED_BYTES = 24 << 20 };
 
-// For each of three groups of barriers, and for the results of each query.
-enum { BARRIER_BYTES = 1024, STAGING_BYTES = 128 };
+// A thread has the registers for such a tile of queries or of keys only with a head that is no wider.
+enum { LONG_TILE = 2 * HOPPER_SIDE };
+
+enum { STAGES = 2, BARRIER_GROUPS = 3 };
 
 static int heads_in_band(const Attention *op) {
     const double head_bytes = 2.0 * op->keys * op->head_size * assay_types[op->type].size;
     return op->heads / op->kv_heads * (int)fmin(fmax(CACHED_BYTES / head_bytes, 1), op->kv_heads);
 }
 
-static void attention_wgmma(AssayCall *call) {
+void attention_wgmma(AssayCall *call) {
     const Attention *op = call->args;
     const int heads = op->heads * op->batches;
     const int width = assay_round_up(op->head_size, HOPPER_SIDE);
-    // A thread has registers for the sums of 128 keys only beside those of a narrow head.
-    const int keys = assay_tuned(call, "Keys", width > 2 * HOPPER_SIDE ? HOPPER_SIDE : 2 * HOPPER_SIDE);
-    const bool is_many = heads * assay_ceil_div(op->queries, 2 * HOPPER_SIDE) >= assay_gpu_info(call).units;
-    const int queries = assay_tuned(call, "Queries", is_many && width <= 128 ? 2 * HOPPER_SIDE : HOPPER_SIDE);
-    const int shared_bytes = (queries + 4 * keys) * width * assay_types[op->type].size +
-                             queries * STAGING_BYTES + 3 * BARRIER_BYTES;
+    const int keys = width <= LONG_TILE ? LONG_TILE : HOPPER_SIDE;
+    const bool fills = heads * assay_ceil_div(op->queries, keys) >= assay_gpu_info(call).units;
+    const int queries = fills && op->queries > HOPPER_SIDE ? keys : HOPPER_SIDE;
+    const int shared_bytes = (queries + 2 * STAGES * keys) * width / HOPPER_SIDE * TILE_ROW_BYTES +
+                             queries * STAGING_BYTES + BARRIER_GROUPS * BARRIER_BYTES;
     const AssayTensor *q = in_whole_packets(call, &op->q);
     const AssayTensor *k = in_whole_packets(call, &op->k);
     const AssayTensor *v = in_whole_packets(call, &op->v);
@@ -38,7 +38,7 @@ static void attention_wgmma(AssayCall *call) {
                     {"WIDTH", width},
                     {"QUERIES", queries},
                     {"KEYS", keys},
-                    {"BLOCKS", assay_tuned(call, "Blocks", 1)},
+                    {"STAGES", STAGES},
                     {"HAS_MASK", op->has_mask},
                     {"SHARED_BYTES", shared_bytes},
                     {"STORES_PACKETS", has_whole_packets(&op->dst)}},
@@ -56,4 +56,4 @@ static void attention_wgmma(AssayCall *call) {
 
 ASSAY_KERNELS({"Attention", "CUDA", "wgmma", attention_wgmma, .supports = NARROW_REALS,
                .features = HOPPER_FEATURE, .error_model = ATTENTION_MODELS,
-               .tile = {2 * HOPPER_SIDE, HOPPER_SIDE, HOPPER_SIDE}})
+               .tile = {LONG_TILE, HOPPER_SIDE, HOPPER_SIDE}})

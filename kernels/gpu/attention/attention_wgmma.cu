@@ -2,7 +2,7 @@
 // and one more thread fetches the keys and the values a tile at a time. Each warpgroup keeps an
 // online softmax. While one works on that, the other has the tensor cores. WIDTH holds a head.
 
-constexpr int SUMMING_WARPS = QUERIES / WARP_ROWS, PANELS = WIDTH / ROW_HALVES, STAGES = 2;
+constexpr int SUMMING_WARPS = QUERIES / WARP_ROWS, PANELS = WIDTH / ROW_HALVES;
 constexpr float LOG2_E = 1.44269504F;
 #define HIDDEN as_float(0xFF800000U)
 
@@ -25,8 +25,7 @@ struct Ring {
     }
 
     void release(Turn<STAGES> turn) {
-        if (lane_id() == 0)
-            emptied[turn.place].arrive();
+        emptied[turn.place].arrive_as_warp();
     }
 };
 
@@ -195,7 +194,7 @@ int4 first_query(int4 size, uint band) {
     return int4(0, int(tiles - 1 - rest / band) * QUERIES, int(head % size.z), int(head / size.z));
 }
 
-kernel __launch_bounds__(LOCAL_X, BLOCKS) void attention_wgmma(
+kernel __launch_bounds__(LOCAL_X) void attention_wgmma(
     TENSOR(ushort, dst), TENSOR(const ushort, mask), const __grid_constant__ TileMap q,
     const __grid_constant__ TileMap k, const __grid_constant__ TileMap v, int4 size, int keys,
     int shared_heads, int first_sight, int band, float scale) {

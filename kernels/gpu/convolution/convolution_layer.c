@@ -2,6 +2,8 @@
 // them.
 #include "kernels/gpu/convolution/convolution_plan.h"
 
+#include "kernels/gpu/matrix_units/hopper.h"
+
 // With fewer outputs in a group, most of a tile is empty.
 enum { FEW_OUTPUTS = 16 };
 
@@ -77,6 +79,9 @@ static void plan_plain(AssayCall *call) {
     if (group_outputs(&job) < FEW_OUTPUTS || !convolution_can_tile(call)) {
         assay_note(call, "chose direct");
         plan_direct(call);
+    } else if (suits_hopper(call, job.src.type)) {
+        assay_note(call, "chose wgmma");
+        convolution_wgmma(call, &job);
     } else {
         assay_note(call, "chose %s", is_pointwise(&job.window) ? "pointwise" : "gemm");
         convolution_tiled(call, &job, is_pointwise(&job.window));
@@ -86,7 +91,7 @@ static void plan_plain(AssayCall *call) {
 static void plan_default(AssayCall *call) {
     const Correlation job = layer_correlation(call->args);
     const AssayPair tiles = winograd_tiles(&WINOGRAD_4X4, &job);
-    if (!winograd_serves(&WINOGRAD_4X4, &job.window) ||
+    if (suits_hopper(call, job.src.type) || !winograd_serves(&WINOGRAD_4X4, &job.window) ||
         assay_min(group_inputs(&job), group_outputs(&job)) < WINOGRAD_CHANNELS ||
         tiles.width * tiles.height * job.src.shape.batches < WINOGRAD_TILES) {
         plan_plain(call);

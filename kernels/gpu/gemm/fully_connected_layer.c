@@ -4,6 +4,7 @@
 #include "kernels/gpu/convolution/convolution_plan.h"
 #include "kernels/gpu/gemm/lowp_product.h"
 #include "kernels/gpu/layer.h"
+#include "kernels/gpu/matrix_units/hopper.h"
 #include "kernels/gpu/packets.h"
 
 enum { GROUP = 128, FEW_BATCHES = 4 };
@@ -44,6 +45,8 @@ static void plan(AssayCall *call) {
         gpu_lowp_product(call, &convolution);
     else if (op->layer.shape.batches <= FEW_BATCHES || !convolution_can_tile(call))
         plan_rows(call);
+    else if (suits_hopper(call, op->layer.type))
+        convolution_wgmma(call, &job);
     else
         convolution_tiled(call, &job, is_pointwise(&job.window));
 }

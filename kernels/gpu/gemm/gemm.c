@@ -140,6 +140,9 @@ static Tiling choose(const AssayCall *call, const Gemm *op) {
 }
 
 const char *gpu_gemm(AssayCall *call, const Gemm *op) {
+    const char *units = gemm_on_matrix_units(call, op);
+    if (units)
+        return units;
     const int side = assay_tuned(call, "Tile", 0);
     const Tiling tiling = side == LARGE_SIDE   ? LARGE
                           : side == SMALL_SIDE ? SMALL

@@ -9,4 +9,8 @@
 // Each tensor may have a real type of its own. Returns the name of the tiling that it chose.
 const char *gpu_gemm(AssayCall *call, const Gemm *op);
 
+// The same on matrix units. It records nothing and returns NULL if the device has none for the
+// types, or if they would gain nothing.
+const char *gemm_on_matrix_units(AssayCall *call, const Gemm *op);
+
 #endif

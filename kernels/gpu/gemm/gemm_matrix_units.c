@@ -4,12 +4,20 @@
 #include "kernels/gpu/groups.h"
 #include "kernels/gpu/matrix_units/hopper_product.h"
 
+// With fewer products, or fewer rows, a copy into whole packets costs more than the units gain.
+enum { LEAST_COPIED_PRODUCTS = 1 << 24, LEAST_COPIED_ROWS = 5 };
+
+// The tile of `mma`. It does not slice the depth, so it needs a good many to fill a GPU.
+enum { MMA_SIDE = 128, MMA_DEPTH = 32, MMA_GROUP = 4 * WARP, LEAST_MMA_TILES = 16 };
+
 static const AssayTensor *addends(const Gemm *op) {
     return op->beta != 0 ? &op->c : &op->dst; // it is then never read
 }
 
-static void plan_hopper(AssayCall *call, const Gemm *op, HopperTiling tiling) {
+static void plan_hopper(AssayCall *call, const Gemm *op) {
     const AssayTensor *a = in_whole_packets(call, &op->a);
+    // The copy engine is slow to fill rows with zeros.
+    const int copied_rows = op->transposes_a ? HOPPER_SIDE : assay_min(op->m, HOPPER_SIDE);
     const HopperProduct product = {op->m,
                                    op->n,
                                    op->k,
@@ -24,8 +32,8 @@ static void plan_hopper(AssayCall *call, const Gemm *op, HopperTiling tiling) {
                                 .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(addends(op)),
                                          assay_arg_int(op->n), assay_arg_int(op->m),
                                          assay_arg_float(op->alpha), assay_arg_float(op->beta),
-                                         assay_arg_tile_map(a, HOPPER_SIDE)}};
-    hopper_product(call, launch, &product, tiling);
+                                         assay_arg_tile_map(a, copied_rows), assay_arg_int(copied_rows)}};
+    hopper_product(call, launch, &product, hopper_tiling(call, &product));
 }
 
 typedef struct {
@@ -47,16 +55,16 @@ static void plan_warps(AssayCall *call, const Gemm *op, WarpTiling tiling) {
     const AssayTensor *a = in_whole_packets(call, &op->a);
     const AssayTensor *b = in_whole_packets(call, &op->b);
     const AssayLaunch launch = {
-        .source = "gemm_mma",
+        .source = assay_tuned(call, "Old", 0) ? "gemm_old" : "gemm_mma",
         .entry = "gemm_mma",
-        .uses = "warp_stages warp_products",
+        .uses = assay_gpu_info(call).is_vulkan ? "banded_tiles" : "banded_tiles warp_products",
         .defines = {{"BF16", op->type == ASSAY_BF16},
                     {"TILE_ROWS", tiling.rows},
                     {"TILE_COLUMNS", tiling.columns},
                     {"TILE_DEPTH", tiling.depth},
                     {"WARP_ROWS", tiling.warp_rows},
                     {"WARP_COLUMNS", tiling.warp_columns},
-                    {"BUFFERS", tiling.buffers},
+                    {"STAGES", tiling.buffers}, {"BUFFERS", tiling.buffers}, {"MODE", assay_tuned(call, "Mode", 0)}, {"UNROLL", tiling.buffers}, {"STORES_PACKETS", has_whole_packets(&op->dst)},
                     {"A_ALONG_DEPTH", !op->transposes_a},
                     {"B_ALONG_DEPTH", op->transposes_b}},
         .args = {assay_output("dst", &op->dst), assay_input("c", addends(op)), factor_arg("a", a),
@@ -69,8 +77,33 @@ static void plan_warps(AssayCall *call, const Gemm *op, WarpTiling tiling) {
                       assay_ceil_div(op->n, tiling.columns) * assay_ceil_div(op->m, tiling.rows));
 }
 
+static const char *warp_feature(const AssayCall *call, AssayType type) {
+    return !assay_gpu_info(call).is_vulkan ? "sm_80"
+           : type == ASSAY_F16             ? "f16_matrices"
+                                           : "bf16_matrices";
+}
+
+const char *gemm_on_matrix_units(AssayCall *call, const Gemm *op) {
+    const AssayType type = op->dst.type;
+    if (!is_narrow_real(type) || op->a.type != type || op->b.type != type)
+        return NULL;
+    const double results = (double)op->m * op->n * op->batches;
+    const bool needs_copy = !has_whole_packets(&op->a) || !has_whole_packets(&op->b);
+    if (needs_copy && (op->m < LEAST_COPIED_ROWS || results * op->k < LEAST_COPIED_PRODUCTS))
+        return NULL;
+    if (suits_hopper(call, type)) {
+        plan_hopper(call, op);
+        return "wgmma";
+    }
+    if (!assay_gpu_has(call, warp_feature(call, type)) || assay_min(op->m, op->n) < MMA_SIDE / 4 ||
+        results < LEAST_MMA_TILES * MMA_SIDE * MMA_SIDE)
+        return NULL;
+    plan_warps(call, op, (WarpTiling){128, 128, 32, 64, 64, 2});
+    return "mma";
+}
+
 static void plan_wgmma(AssayCall *call) {
-    plan_hopper(call, call->args, (HopperTiling){0});
+    plan_hopper(call, call->args);
 }
 
 static void plan_mma(AssayCall *call) {

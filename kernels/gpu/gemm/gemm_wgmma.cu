@@ -20,20 +20,24 @@ struct Output {
 
 struct Gemm {
     const TileMap &a;
+    int copied_rows; // of a tile; the sums that come from the rest are never stored
     Output first_output;
     int batch_stride, addend_batch_stride;
 
     struct Fetcher {
-        const TileMap &a;
+        const Gemm &job;
         const int3 corner;
+        int k;
 
-        Fetcher(const Gemm &job, int3 corner) : a(job.a), corner(corner) {
+        Fetcher(const Gemm &job, int3 corner, int k) : job(job), corner(corner), k(k) {
         }
 
-        void fetch(Tile<SIDE> *tiles, int k, Barrier &filled) const {
+        void fetch_next(Tile<SIDE> *tiles, Barrier &filled) {
+            filled.arrive_expecting(TILE_ROWS / SIDE * job.copied_rows * sizeof tiles->rows[0]);
             unrolled_for (int i = 0; i < TILE_ROWS / SIDE; i++)
-                copy_tile(&tiles[i], a, in_factor<A_ALONG_DEPTH>(k, corner.y + i * SIDE, corner.z),
-                          filled);
+                copy_tile(&tiles[i], job.a,
+                          in_factor<A_ALONG_DEPTH>(k, corner.y + i * SIDE, corner.z), filled);
+            k += SIDE;
         }
     };
 
@@ -46,11 +50,11 @@ struct Gemm {
 };
 
 PRODUCT_KERNEL gemm_wgmma(TENSOR(ushort, dst), TENSOR(const ushort, c), int columns, int rows,
-                          float alpha, float beta, const __grid_constant__ TileMap a,
+                          float alpha, float beta, const __grid_constant__ TileMap a, int copied_rows,
                           const __grid_constant__ TileMap b, int4 sizes) {
     if (threadIdx.x == 0)
         prefetch_map(a);
     const Output output = {
         dst + dst_layout.x, c + c_layout.x, dst_layout.y, c_layout.y, columns, rows, alpha, beta};
-    run_product(Gemm{a, output, dst_layout.w, c_layout.w}, b, sizes);
+    run_product(Gemm{a, copied_rows, output, dst_layout.w, c_layout.w}, b, sizes);
 }

@@ -63,14 +63,11 @@ struct Barrier {
                      : "memory");
     }
 
-    void arrive() {
-        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this))
-                     : "memory");
-    }
-
-    void arrive_in(int block) {
-        asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(address_in(block, this))
-                     : "memory");
+    // One arrival for the whole warp.
+    void arrive_as_warp() {
+        if (lane_id() == 0)
+            asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this))
+                         : "memory");
     }
 
     void arrive_expecting(int bytes) {
@@ -116,22 +113,22 @@ void prefetch_map(const TileMap &map) {
     asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
-#define COPY_TILE "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+// `at` is the tile's first element in the tensor.
+void copy_tile(void *tile, const TileMap &map, int4 at, Barrier &barrier) {
+    asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
+                 " [%0], [%1, {%2, %3, %4, %5}], [%6];" ::"r"(shared_address(tile)),
+                 "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w), "r"(shared_address(&barrier))
+                 : "memory");
+}
 
-// `at` is the tile's first element in the tensor. With more than one, the first RECEIVERS of the
-// cluster each get the tile, and the bytes count on each one's barrier.
-template <int RECEIVERS = 1> void copy_tile(void *tile, const TileMap &map, int4 at, Barrier &barrier) {
-    if constexpr (RECEIVERS == 1)
-        asm volatile(COPY_TILE " [%0], [%1, {%2, %3, %4, %5}], [%6];" ::"r"(shared_address(tile)),
-                     "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w),
-                     "r"(shared_address(&barrier))
-                     : "memory");
-    else
-        asm volatile(COPY_TILE ".multicast::cluster [%0], [%1, {%2, %3, %4, %5}], [%6], %7;" ::"r"(
-                         shared_address(tile)),
-                     "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w),
-                     "r"(shared_address(&barrier)), "h"(ushort((1 << RECEIVERS) - 1))
-                     : "memory");
+// The same from a window map. `at` is the first channel and the first pixel, and each pixel is
+// replaced by the one that lies `reach` from it.
+void copy_windows(void *tile, const TileMap &map, int4 at, int2 reach, Barrier &barrier) {
+    asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes"
+                 " [%0], [%1, {%2, %3, %4, %5}], [%6], {%7, %8};" ::"r"(shared_address(tile)),
+                 "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w),
+                 "r"(shared_address(&barrier)), "h"(ushort(reach.x)), "h"(ushort(reach.y))
+                 : "memory");
 }
 
 // One that is not there is not read, and gives zeros.

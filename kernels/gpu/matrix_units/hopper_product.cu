@@ -2,13 +2,14 @@
 // 64 rows of its tile, and then the threads that fetch the factors into a ring of stages. It takes
 // tile after tile, so the next one's factors arrive while this one's sums are stored.
 //
-// A cluster is either SHARERS blocks with the same columns, which each fetch a part of b for all,
-// or SLICES blocks that each sum a part of one tile's depth.
+// With SLICES above 1, so many blocks make a cluster. It takes one tile, and each sums a part of the
+// depth.
 //
 // A job has these members:
 //
-//   Fetcher(job, corner)   whose fetch(tiles, k, barrier) starts the copies of a from depth k on
-//   output(batch)          as store_sums() takes it
+//   Fetcher(job, corner, k)   whose fetch_next(tiles, barrier) copies a step of a, from depth k on,
+//                             and arrives at the barrier
+//   output(batch)             as store_sums() takes it
 //
 // If GATHERS is 1, a whole warpgroup copies a by packets. Otherwise one thread copies its tiles.
 
@@ -23,30 +24,25 @@ struct Stage {
 constexpr int MEETINGS = SLICES > 1 ? (SUMMING_WARPS + SLICES - 1) / SLICES : 0;
 typedef float4 Meeting[SLICES][TILE_COLUMNS / 8][WARP];
 
-constexpr int STAGES =
-    (SHARED_BYTES - SUMMING_WARPS * sizeof(Staging) - MEETINGS * sizeof(Meeting) - 1024) /
-    sizeof(Stage);
-static_assert(STAGES >= 2, "one stage is filled while another is read");
-
 struct Memory {
     Stage stages[STAGES];
     Staging staging[SUMMING_WARPS];
     Barrier filled[STAGES], emptied[STAGES];
     alignas(16) char meetings[MEETINGS * sizeof(Meeting) + 1];
 };
-static_assert(sizeof(Memory) <= SHARED_BYTES, "the barriers have 1,024 bytes");
+static_assert(sizeof(Memory) <= SHARED_BYTES, "the plan counts the same memory");
 
-// `tiles` counts those of the clusters across, down and through the batches.
+// `tiles` counts them across, down and through the batches.
 struct Work {
     int3 tiles;
     int steps;
 
     int first_tile() const {
-        return blockIdx.x / (SHARERS * SLICES);
+        return blockIdx.x / SLICES;
     }
 
     int tile_stride() const {
-        return gridDim.x / (SHARERS * SLICES);
+        return gridDim.x / SLICES;
     }
 
     int tile_count() const {
@@ -60,13 +56,13 @@ struct Work {
     // The column, row and batch of a tile's first sum. Tiles go column by column through a band of
     // rows, so that those which run together share their factors in the cache.
     int3 corner(uint tile) const {
-        constexpr uint BAND = 2048 / (SHARERS * TILE_ROWS);
+        constexpr uint BAND = 2048 / TILE_ROWS;
         const uint batch = tile / uint(tiles.x * tiles.y);
         tile -= batch * tiles.x * tiles.y;
         const uint top = tile / (BAND * tiles.x) * BAND;
         tile -= top * tiles.x;
         const uint height = min(BAND, tiles.y - top);
-        const int row = (top + tile % height) * SHARERS + blockIdx.x % SHARERS;
+        const int row = top + tile % height;
         return int3(int(tile / height) * TILE_COLUMNS, row * TILE_ROWS, int(batch));
     }
 };
@@ -77,9 +73,9 @@ template <bool ALONG_DEPTH> int4 in_factor(int k, int line, int batch) {
 }
 
 void fetch_b(Stage &stage, const TileMap &b, int3 corner, int k, Barrier &filled) {
-    filled.arrive_expecting(GATHERS ? sizeof stage.b : sizeof stage);
-    for (int i = blockIdx.x % SHARERS; i < TILE_COLUMNS / SIDE; i += SHARERS)
-        copy_tile<SHARERS>(&stage.b[i], b, in_factor<B_ALONG_DEPTH>(k, corner.x + i * SIDE, corner.z),
+    filled.arrive_expecting(sizeof stage.b);
+    unrolled_for (int i = 0; i < TILE_COLUMNS / SIDE; i++)
+        copy_tile(&stage.b[i], b, in_factor<B_ALONG_DEPTH>(k, corner.x + i * SIDE, corner.z),
                            filled);
 }
 
@@ -87,26 +83,18 @@ template <class Job> void fetch_tiles(const Job &job, const TileMap &b, Work wor
     Turn<STAGES> turn;
     for (int tile = work.first_tile(); tile < work.tile_count(); tile += work.tile_stride()) {
         const int3 corner = work.corner(tile);
-        const typename Job::Fetcher fetcher(job, corner);
+        typename Job::Fetcher fetcher(job, corner, work.slice_start(0) * SIDE);
         for (int step = work.slice_start(0); step < work.slice_start(1); step++, turn.advance()) {
             Stage &stage = memory.stages[turn.place];
             memory.emptied[turn.place].wait(turn.parity ^ 1);
             if (threadIdx.x == SUMMING_WARPS * WARP)
                 fetch_b(stage, b, corner, step * SIDE, memory.filled[turn.place]);
-            fetcher.fetch(stage.a, step * SIDE, memory.filled[turn.place]);
+            fetcher.fetch_next(stage.a, memory.filled[turn.place]);
         }
     }
     // A thread must not end while its copies are under way.
     if (GATHERS)
         asm volatile("cp.async.wait_all;" ::: "memory");
-}
-
-// Each block that copies into the stage must learn that it is free.
-void release(Barrier &emptied) {
-    if (SHARERS == 1 && lane_id() == 0)
-        emptied.arrive();
-    if (SHARERS > 1 && lane_id() < SHARERS)
-        emptied.arrive_in(lane_id());
 }
 
 void sum_slice(Sums<TILE_COLUMNS> &sums, int steps, Turn<STAGES> &turn, Memory &memory) {
@@ -126,12 +114,12 @@ void sum_slice(Sums<TILE_COLUMNS> &sums, int steps, Turn<STAGES> &turn, Memory &
         // The tensor cores keep busy with this step while the one before is given back.
         wait_for_products<1>();
         if (step > 0)
-            release(memory.emptied[earlier]);
+            memory.emptied[earlier].arrive_as_warp();
         earlier = turn.place;
     }
     wait_for_products<0>();
     sums.hold();
-    release(memory.emptied[earlier]);
+    memory.emptied[earlier].arrive_as_warp();
 }
 
 // Returns whether this warp now has the whole sums. They are added in one order, whoever is first.
@@ -163,11 +151,6 @@ template <class Job> void sum_tiles(const Job &job, Work work, Memory &memory) {
             store_sums(job.output(corner.z), sums, int2(corner.x, corner.y + warp_id() * WARP_ROWS),
                        memory.staging[warp_id()]);
     }
-    // A block must not end while another may still give a stage back to it.
-    if (SHARERS > 1) {
-        arrive_in_cluster();
-        wait_for_cluster();
-    }
 }
 
 template <class Job> void run_product(const Job &job, const TileMap &b, int4 sizes) {
@@ -176,16 +159,11 @@ template <class Job> void run_product(const Job &job, const TileMap &b, int4 siz
     if (threadIdx.x == SUMMING_WARPS * WARP)
         prefetch_map(b);
     if (threadIdx.x < STAGES) {
-        memory.filled[threadIdx.x].start(GATHERS ? 1 + WARPGROUP : 1);
-        memory.emptied[threadIdx.x].start(SUMMING_WARPS * SHARERS);
+        memory.filled[threadIdx.x].start(1 + (GATHERS ? WARPGROUP : 1));
+        memory.emptied[threadIdx.x].start(SUMMING_WARPS);
         publish_barriers();
     }
-    if (SHARERS > 1) {
-        arrive_in_cluster();
-        wait_for_cluster();
-    } else {
-        __syncthreads();
-    }
+    __syncthreads();
     if (SLICES > 1)
         arrive_in_cluster();
     if (warp_id() < SUMMING_WARPS)
@@ -194,9 +172,8 @@ template <class Job> void run_product(const Job &job, const TileMap &b, int4 siz
         fetch_tiles(job, b, work, memory);
 }
 
-#if SHARERS * SLICES > 1
-#define PRODUCT_KERNEL \
-    kernel __launch_bounds__(LOCAL_X, BLOCKS) __cluster_dims__(SHARERS *SLICES) void
+#if SLICES > 1
+#define PRODUCT_KERNEL kernel __launch_bounds__(LOCAL_X, BLOCKS) __cluster_dims__(SLICES) void
 #else
 #define PRODUCT_KERNEL kernel __launch_bounds__(LOCAL_X, BLOCKS) void
 #endif

@@ -31,13 +31,14 @@ void store_packets(const Output &output, const Sums<COLUMNS> &sums, int2 corner,
     unrolled_for (int turn = 0; turn < TURNS; turn++)
         rows[turn] = output.row(corner.y + turn * ROWS_AT_ONCE + lane / ROW_PACKETS);
     unrolled_for (int first = 0; first < COLUMNS / 8; first += ROW_PACKETS) {
-        unrolled_for (int i = first; i < first + ROW_PACKETS; i += 2) {
-            const uint2 left = finish_quad(output, sums.quads[i], corner + int2(8 * i, 0));
-            const uint2 right = finish_quad(output, sums.quads[i + 1], corner + int2(8 * i + 8, 0));
-            const uint4 &place = staging.packet(lane % WARP_ROWS, i - first + lane / WARP_ROWS);
+        uint2 words[ROW_PACKETS];
+        unrolled_for (int i = first; i < first + ROW_PACKETS; i++)
+            words[i - first] = finish_quad(output, sums.quads[i], corner + int2(8 * i, 0));
+        unrolled_for (int i = 0; i < ROW_PACKETS; i += 2) {
+            const uint4 &place = staging.packet(lane % WARP_ROWS, i + lane / WARP_ROWS);
             asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
                              shared_address(&place)),
-                         "r"(left.x), "r"(left.y), "r"(right.x), "r"(right.y)
+                         "r"(words[i].x), "r"(words[i].y), "r"(words[i + 1].x), "r"(words[i + 1].y)
                          : "memory");
         }
         __syncwarp();

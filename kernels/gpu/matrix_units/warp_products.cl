@@ -1,5 +1,10 @@
 // A warp's products of 16x16 matrices on NVIDIA's tensor cores, from sm_80 on, by inline PTX. It
-// serves OpenCL and CUDA, after warp_stages.gpu. A matrix in `stages` is named by its first packet.
+// serves OpenCL and CUDA. The factors are F16, or BF16 if that is defined as 1.
+
+#define SIDE 16
+#define WARP 32
+#define warp_id() (local_id(0) / WARP)
+#define lane_id() (local_id(0) % WARP)
 
 #if BF16
 #define PRODUCT "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 "
@@ -13,29 +18,18 @@
 #define SHARED_ADDRESS(pointer) (uint)(size_t)(pointer)
 #endif
 
-// Each work-item has its share of a matrix.
-#define Left uint4
-#define Right uint4
-
-// For each 8 columns, two neighbours in row lane / 4, and the same two from 8 rows further down.
+// For each 8 columns, a work-item has two neighbours in row lane / 4, from column lane % 4 * 2, and
+// then the same two from 8 rows further down.
 struct Sums {
     float4 halves[2];
 };
 
-#define warp_id() (local_id(0) / WARP)
-#define lane_id() (local_id(0) % WARP)
+// A matrix is loaded as four squares of 8x8, and each work-item gives the address of a row of one.
+// These tell how many eights into the depth and into the lines that square lies.
+#define LEFT_SQUARE int2(lane_id() / 16, lane_id() / 8 % 2)
+#define RIGHT_SQUARE int2(lane_id() / 8 % 2, lane_id() / 16)
 
-Sums no_sums() {
-    Sums sums;
-    sums.halves[0] = sums.halves[1] = float4(0);
-    return sums;
-}
-
-// Loads four squares of 8x8. Each work-item names a row of one, which lies `line` and `k` eights
-// into the matrix.
-uint4 load_squares(int first, int pitch, bool along_depth, int line, int k) {
-    int row = 8 * (along_depth ? line : k) + lane_id() % 8;
-    uint address = SHARED_ADDRESS(&stages[first + row * pitch + (along_depth ? k : line)]);
+uint4 load_squares(uint address, bool along_depth) {
     uint x, y, z, w;
     if (along_depth)
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
@@ -50,15 +44,7 @@ uint4 load_squares(int first, int pitch, bool along_depth, int line, int k) {
     return uint4(x, y, z, w);
 }
 
-Left load_left(int first) {
-    return load_squares(first, A_PITCH, A_ALONG_DEPTH, lane_id() / 8 % 2, lane_id() / 16);
-}
-
-Right load_right(int first) {
-    return load_squares(first, B_PITCH, B_ALONG_DEPTH, lane_id() / 16, lane_id() / 8 % 2);
-}
-
-float4 multiply_half(Left left, uint2 right, float4 sums) {
+float4 multiply_half(uint4 left, uint2 right, float4 sums) {
     float x = sums.x, y = sums.y, z = sums.z, w = sums.w;
     asm volatile(PRODUCT "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                  : "+f"(x), "+f"(y), "+f"(z), "+f"(w)
@@ -66,17 +52,19 @@ float4 multiply_half(Left left, uint2 right, float4 sums) {
     return float4(x, y, z, w);
 }
 
-Sums multiply_add(Left left, Right right, Sums sums) {
+Sums multiply_add(uint4 left, uint4 right, Sums sums) {
     sums.halves[0] = multiply_half(left, right.xy, sums.halves[0]);
     sums.halves[1] = multiply_half(left, right.zw, sums.halves[1]);
     return sums;
 }
 
-// As F32, in rows of SUMS_PITCH.
-void put_sums(int first, Sums sums) {
-    local float2 *row = (local float2 *)&stages[first + lane_id() / 4 * SUMS_PITCH];
-    unrolled_for (int i = 0; i < 2; i++) {
-        row[4 * i + lane_id() % 4] = sums.halves[i].xy;
-        row[4 * i + lane_id() % 4 + 16 * SUMS_PITCH] = sums.halves[i].zw;
-    }
+// Starts a copy of 16 bytes into shared memory. One that is not there is not read, and gives zeros.
+void copy_packet(uint address, global const void *packet, bool is_there) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(packet),
+                 "r"(is_there ? 16 : 0)
+                 : "memory");
 }
+
+#define end_batch_of_copies() asm volatile("cp.async.commit_group;" ::: "memory")
+#define wait_for_copies(batches_left) \
+    asm volatile("cp.async.wait_group %0;" ::"n"(batches_left) : "memory")

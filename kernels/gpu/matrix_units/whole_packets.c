@@ -4,8 +4,6 @@
 
 #include <assay/layout.h>
 
-enum { MOST_ACROSS = 32 };
-
 bool has_whole_packets(const AssayTensor *tensor) {
     return tensor->shape.width % PACKET_HALVES == 0 &&
            rows_start_at_multiples(tensor, PACKET_HALVES);
@@ -26,7 +24,7 @@ static const AssayTensor *copy(AssayCall *call, const AssayTensor *src, AssaySha
                  assay_input("src", &src_bits), assay_point("steps", steps), assay_int("run", run)},
         .local = {1}};
     // Where a row's elements lie apart, neighbouring work-items should take neighbouring rows.
-    const int most_across = steps.x == 1 ? MOST_ACROSS : 2;
+    const int most_across = steps.x == 1 ? WARP : 2;
     while (launch.local[0] < assay_min(shape.width / PACKET_HALVES, most_across))
         launch.local[0] *= 2;
     assay_gpu_launch_rows(call, &launch, shape, PACKET_HALVES);

@@ -5,10 +5,14 @@
 
 #include <assay/gpu.h>
 
-enum { PACKET_HALVES = 8 };
+enum { PACKET_HALVES = 8, WARP = 32 };
 
 // For a kernel's `supports`.
 #define NARROW_REALS "DataType != F32"
+
+static inline bool is_narrow_real(AssayType type) {
+    return type == ASSAY_F16 || type == ASSAY_BF16;
+}
 
 bool has_whole_packets(const AssayTensor *tensor);
 

@@ -19,7 +19,7 @@ static void add_pointer(CudaArguments *arguments, const AssayTensor *tensor) {
 
 static void add_tile_map(CudaArguments *arguments, const AssayArg *arg) {
     CudaTileMap map = {0};
-    cuda_map_tiles(&map, arg->tensor, arg->count);
+    cuda_map_tiles(&map, arg);
     add(arguments, &map, sizeof map);
 }
 
@@ -30,7 +30,7 @@ static void add_planned(CudaArguments *arguments, const AssayArg *arg) {
         problem_report(STATUS_FAILED, "the launch plan: only OpenCL takes images and local memory");
     else if (arg->kind == ASSAY_ARG_NUMBERS)
         add(arguments, numbers, store_planned_numbers(numbers, arg));
-    else if (arg->kind == ASSAY_ARG_TILE_MAP)
+    else if (arg->kind == ASSAY_ARG_TILE_MAP || arg->kind == ASSAY_ARG_WINDOW_MAP)
         add_tile_map(arguments, arg);
     else
         add_pointer(arguments, arg->tensor);

@@ -114,11 +114,15 @@ typedef struct {
     F(GraphDestroy, , CudaHandle graph) \
     F(GraphExecDestroy, , CudaHandle runnable)
 
-// That of CUDA 12.0, which only GPUs that need such a driver have any use for.
+// Those of CUDA 12.0, which only GPUs that need such a driver have any use for.
 #define CUDA_TILE_FUNCTIONS(F) \
     F(TensorMapEncodeTiled, , CudaTileMap *map, int type, unsigned rank, void *address, \
       const uint64_t *sizes, const uint64_t *strides, const unsigned *tile, const unsigned *steps, \
-      int interleaving, int swizzle, int prefetch, int fill)
+      int interleaving, int swizzle, int prefetch, int fill) \
+    F(TensorMapEncodeIm2col, , CudaTileMap *map, int type, unsigned rank, void *address, \
+      const uint64_t *sizes, const uint64_t *strides, const int *first, const int *last, \
+      unsigned channels, unsigned pixels, const unsigned *steps, int interleaving, int swizzle, \
+      int prefetch, int fill)
 
 // That of CUDA 12.4, which only compiled code needs.
 #define CUDA_LATER_FUNCTIONS(F) \

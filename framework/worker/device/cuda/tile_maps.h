@@ -4,7 +4,7 @@
 
 #include "worker/device/cuda/context.h"
 
-// For assay_arg_tile_map(). A fault goes to problem_report().
-void cuda_map_tiles(CudaTileMap *map, const AssayTensor *tensor, int rows);
+// For assay_arg_tile_map() and assay_arg_window_map(). A fault goes to problem_report().
+void cuda_map_tiles(CudaTileMap *map, const AssayArg *arg);
 
 #endif

@@ -22,6 +22,8 @@ static VkPhysicalDeviceFloatControlsProperties float_controls = {
 // Those that SPIR-V's older headers lack.
 enum { BFLOAT_TYPE = 5116, BFLOAT_DOT, BFLOAT_MATRIX };
 enum { DOT_OF_ALL = 6016, DOT_OF_BYTES, DOT_OF_PACKED_BYTES, DOT, MATRIX = 6022 };
+enum { MATRIX_REDUCTIONS = 5430, MATRIX_CONVERSIONS, MATRIX_ELEMENTS, MATRIX_TENSORS, MATRIX_BLOCKS };
+enum { TENSOR_ADDRESSING = 5439 };
 enum { F32_ATOMIC_SUM = 6033, F64_ATOMIC_SUM };
 
 #define CORE(feature) #feature, &core.features.feature
@@ -86,6 +88,12 @@ static const struct {
     {DOT_OF_PACKED_BYTES, "shaderIntegerDotProduct", &found[DOT_PRODUCTS].flags[0]},
     {DOT, "shaderIntegerDotProduct", &found[DOT_PRODUCTS].flags[0]},
     {MATRIX, "cooperativeMatrix", &found[MATRICES].flags[0]},
+    {MATRIX_REDUCTIONS, "cooperativeMatrixReductions", &found[GROUP_MATRICES].flags[2]},
+    {MATRIX_CONVERSIONS, "cooperativeMatrixConversions", &found[GROUP_MATRICES].flags[3]},
+    {MATRIX_ELEMENTS, "cooperativeMatrixPerElementOperations", &found[GROUP_MATRICES].flags[4]},
+    {MATRIX_TENSORS, "cooperativeMatrixTensorAddressing", &found[GROUP_MATRICES].flags[5]},
+    {TENSOR_ADDRESSING, "cooperativeMatrixTensorAddressing", &found[GROUP_MATRICES].flags[5]},
+    {MATRIX_BLOCKS, "cooperativeMatrixBlockLoads", &found[GROUP_MATRICES].flags[6]},
     {BFLOAT_TYPE, "shaderBFloat16Type", &found[BFLOAT].flags[0]},
     {BFLOAT_DOT, "shaderBFloat16DotProduct", &found[BFLOAT].flags[1]},
     {BFLOAT_MATRIX, "shaderBFloat16CooperativeMatrix", &found[BFLOAT].flags[2]},

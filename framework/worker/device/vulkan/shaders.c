@@ -10,9 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-
-// SPIR-V for a later version gives a compute shader nothing, and fewer drivers take it.
-enum { LATEST_TARGET = 2 };
+#include <string.h>
 
 bool vulkan_has_compiler;
 
@@ -24,9 +22,14 @@ static Program read_module(const Launch *launch, const void *bytes, size_t size)
     return (Program){.handle = shader};
 }
 
+// Fewer drivers take the SPIR-V of Vulkan 1.3, so only a shader that needs it gets it.
+static unsigned choose_target(const char *text) {
+    const int wanted = strstr(text, "GL_NV_cooperative_matrix2") ? 3 : 2;
+    return (unsigned)assay_min((int)vulkan.minor_version, wanted);
+}
+
 static Program compile(const Launch *launch, const char *text) {
-    const Compiled compiled = glslang_compile(
-        text, launch->flags, (unsigned)assay_min((int)vulkan.minor_version, LATEST_TARGET));
+    const Compiled compiled = glslang_compile(text, launch->flags, choose_target(text));
     if (!compiled.bytes)
         return (Program){.log = compiled.log};
     const Program program = read_module(launch, compiled.bytes, compiled.size);
