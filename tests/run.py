@@ -281,6 +281,13 @@ def step_peers(nightly):
     finders = "(CannyEdge|[A-Za-z]+Corners|HOG[A-Za-z]+|OpticalFlow)"
     large = f"--filter=/{finders}/(opencv|acl)[^/]*/Large@Shape=640x480:"
     validate(plugin, "--mode=nightly", large)
+    # No suite has these: finer levels hide a wrong coarsest one, and c goes with a constant b.
+    cases = (
+        "OpticalFlow@Shape=128x97:Levels=1:Points=100",
+        "GEMM@M=5:N=9:K=7:ConstantB=true:Beta=2",
+    )
+    if (BUILD / "peers/acl.so").exists():
+        validate(plugin, "--filter=/acl/", *(f"--case={case}" for case in cases))
 
 
 def step_debian13(nightly):

@@ -87,9 +87,13 @@ constexpr const char *QUADRATIC =
 constexpr const char *SMALL = "Shape.count < 65536";
 constexpr const char *LARGE = "Shape.count >= 65536";
 
-// It fills the border of an image that is too small for its window out of bounds.
+// With UNDEFINED, the library keeps Size / 2 + 1 pixels from each side, and fills a border round
+// the rest to stop its tracing. If nothing is left, the rest's size wraps round. And it fills only
+// padding, so a last vector of 8 that ends inside the image leaves edges for the tracing to follow.
 static peer::Row canny_row() {
-    return image_row<canny_edge>("CannyEdge").only("min(Shape.width, Shape.height) > Size");
+    return bordered_row<canny_edge>("CannyEdge")
+        .only("BorderMode != UNDEFINED or min(Shape.width, Shape.height) > Size + 1")
+        .only("BorderMode != UNDEFINED or (Shape.width - Size - 1) % 8 < 7 - Size / 2");
 }
 
 // To the library, a corner of strength 0 is none.

@@ -82,7 +82,7 @@ PEER_ROWS(
     row<scale>("Scale", "acl_nearest").only("Interpolation == NEAREST and DataType != F16"),
     row<scale>("Scale", "acl_area")
         .only("Interpolation == AREA and DataType == U8")
-        .only(peer::ONE_PLANE)
+        .only("Shape.channels == 1") // it reads the first channel for every one
         .only(ROOM_FOR_BORDER)
         .only(PLAIN_RATIOS),
     row<scale>("Scale").only("Interpolation == BILINEAR and DataType == F32").only(ROOM_FOR_BORDER),

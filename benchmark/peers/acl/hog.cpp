@@ -90,10 +90,18 @@ constexpr const char *SKIPS = "The Compute Library rounds each gradient's length
 // With these, the windows that the library leaves out are a small share.
 constexpr const char *MANY_WINDOWS = "Shape.width >= 640 and Shape.height >= 480";
 
-// Its roundings move a score by little only with cells, blocks and bins like the usual ones.
-#define USUAL_BLOCKS(model)                                                          \
-    "Cell" #model ".width >= 8 and Cell" #model ".height >= 8 and BlockCells" #model \
-    ".width == 2 and BlockCells" #model ".height == 2 and Bins" #model " <= 9"
+// The library counts a window's blocks as its size over their stride. So it leaves out the last
+// BlockCells / BlockStep - 1 rows and columns of windows, and with a longer step it scores windows
+// that lie outside the features.
+#define USUAL_BLOCKS(model)                                                     \
+    "BlockCells" #model ".width == 2 and BlockCells" #model ".height == 2 and " \
+    "max(BlockStep.width, BlockStep.height) <= 2"
+
+// It rounds a length to a whole number, and an angle to a degree, or to 1/256 of a turn. That
+// moves about Bins / 360 of a vote, and averages out over a cell. No bound follows from it that
+// would be of use, so the tolerance is measured, for the bins and cells below.
+#define USUAL_CELLS(model, side) \
+    "Bins" #model " <= 9 and min(Cell" #model ".width, Cell" #model ".height) >= " #side
 
 PEER_ROWS(row<hog_descriptor>("HOGDescriptor")
               .only("Norm != L1")
@@ -102,12 +110,13 @@ PEER_ROWS(row<hog_descriptor>("HOGDescriptor")
               .differs(ROUNDS, 0.05, 0.01),
           row<hog_detector>("HOGDetector")
               .only(MANY_WINDOWS)
-              .only(USUAL_BLOCKS())
+              .only(USUAL_BLOCKS() " and " USUAL_CELLS(, 8))
               .differs(SKIPS, 0.05, 0.2)
               .does(ASSAY_LESS_WORK),
           row<hog_multi_detection>("HOGMultiDetection")
-              .only(USUAL_BLOCKS(0))
-              .only(USUAL_BLOCKS(1))
+              .only(USUAL_BLOCKS(0) " and " USUAL_CELLS(0, 8))
+              .only(USUAL_BLOCKS(1) " and " USUAL_CELLS(1, 8))
+              .only(USUAL_BLOCKS(2) " and " USUAL_CELLS(2, 6))
               .only(MANY_WINDOWS)
               .differs(SKIPS, 0.05, 0.4)
               .does(ASSAY_LESS_WORK))

@@ -110,7 +110,7 @@ PEER_ROWS(
     row<addition>("ArithmeticAddition")
         .only(NOT_F16)
         .only("Activation == NONE")
-        .only("BroadcastA == NONE or BroadcastB == NONE") // its output is as large as an input
+        .only("(BroadcastA & BroadcastB) == 0") // it takes the output's sizes from the inputs
         .only("BroadcastA == NONE or DataType != QASYMM8_SIGNED"),
     row<batch_normalization>("BatchNormalizationLayer").only(F32).only("Activation != LEAKY_RELU"),
     row<pooling>("PoolingLayer").only(F32),

@@ -68,6 +68,10 @@ static void optical_flow(Job &job, const OpticalFlow &op) {
     constexpr auto BORDER = arm::BorderMode::REPLICATE;
     arm::Pyramid *before = pyramid_for(job, op, arm::Format::U8);
     arm::Pyramid *after = pyramid_for(job, op, arm::Format::U8);
+    // The tracker steps through both frames by the stride of `after`, so they must be padded alike.
+    for (int i = 0; i < op.levels; i++)
+        for (arm::Pyramid *frame : {before, after})
+            frame->get_pyramid_level(i)->info()->auto_padding();
     job.function<arm::NEGaussianPyramidHalf>().configure(job.input(op.before), before, BORDER, 0);
     job.function<arm::NEGaussianPyramidHalf>().configure(job.input(op.after), after, BORDER, 0);
     auto &from = job.keep<arm::KeyPointArray>(op.count),
@@ -82,21 +86,24 @@ static void optical_flow(Job &job, const OpticalFlow &op) {
 constexpr const char *TALL_LEVELS = "BorderMode != CONSTANT or Levels <= 3 and Shape.height > 4 or "
                                     "Levels <= 6 and Shape.height > 32";
 
-// It crashes once its borders leave nothing of a level.
-constexpr const char *WIDE_LEVELS = "min(Shape.width, Shape.height) >> Levels > 2";
+// With UNDEFINED, a blur keeps 2 pixels from each side of a level. If nothing is left, the size of
+// the rest wraps round, and the library writes over its heap.
+constexpr const char *WIDE_LEVELS =
+    "BorderMode != UNDEFINED or min(Shape.width, Shape.height) > 4 << (Levels - 1)";
 
-// It finds the pixel to enlarge in F32, which is exact only where each level is half the one
-// before.
-constexpr const char *PLAIN_HALVES = "(Shape.width | Shape.height) % (1 << (Levels - 1)) == 0 or "
-                                     "max(Shape.width, Shape.height) <= 128";
+// It finds the pixel to enlarge in F32. The middle of an odd side may lie just between two pixels,
+// and from 99 pixels on, some of those round down.
+static peer::Row reconstruct_row() {
+    return image_row<laplacian_reconstruct>("LaplacianReconstruct")
+        .only("Shape.width < 99 or Shape.width % (1 << (Levels - 1)) == 0")
+        .only("Shape.height < 99 or Shape.height % (1 << (Levels - 1)) == 0");
+}
 
 PEER_ROWS(image_row<gaussian_pyramid>("GaussianPyramid").only(TALL_LEVELS),
           image_row<laplacian_pyramid>("LaplacianPyramid").only(TALL_LEVELS).only(WIDE_LEVELS),
-          image_row<laplacian_reconstruct>("LaplacianReconstruct").only(PLAIN_HALVES),
+          reconstruct_row(),
           row<optical_flow>("OpticalFlow")
               .only(peer::SETTLED_FLOW)
-              .only("Shape.width >= 320 and Shape.height >= 240") // few windows meet the border
-              .only("Levels >= 4") // with fewer, neither tracker follows so large an image's motion
               .differs("The Compute Library steps in F32, from one whole pixel to another, and "
                        "needs a call for each pyramid.",
                        0.6, 0.1)

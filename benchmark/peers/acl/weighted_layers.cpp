@@ -66,6 +66,7 @@ static void convolution(Job &job, const ConvolutionLayer &op) {
 
 static void depthwise(Job &job, const ConvolutionLayer &op) {
     const WeightedLayer &layer = op.layer;
+    skip_tiny_factor(job, layer);
     job.function<arm::NEDepthwiseConvolutionLayer>().configure(
         job.input(layer.src), swapped_weights(job, layer), bias(job, layer), job.output(layer.dst),
         pad_and_stride(op.window), op.multiplier, activation_info(layer.activation),
@@ -119,7 +120,33 @@ static void gemm_lowp(Job &job, const GemmLowp &op) {
         arm::GEMMInfo(false, false, op.constant_b, 0, false, false, output_stage(op)));
 }
 
-// Its error grows with the depth of the sums. Padding as wide as the window spoils its heap.
+// Its multiplier has 24 good bits where the reference's has 31, so a sum beside a half may round
+// the other way. GEMMLowp is given its multiplier, and so checks the same roundings exactly.
+static peer::Row quantised(peer::Row layer) {
+    return layer.only(NOT_F16)
+        .only("DataType != F32")
+        .differs("The Compute Library works out the requantising factor in F32.", 1);
+}
+
+static peer::Row convolution_row() {
+    return row<convolution>("ConvolutionLayer").only("Groups == 1");
+}
+
+static peer::Row fully_connected_row() {
+    return row<fully_connected>("FullyConnectedLayer")
+        .only("Layout == NHWC and Activation == NONE");
+}
+
+// Its general kernel takes every tap outside the image from the padding after the last row. It
+// cannot find that in a lone row of NHWC, which has no stride, and Pad.left alone asks for none.
+static peer::Row depthwise_row() {
+    return row<depthwise>("DepthwiseConvolutionLayer")
+        .only("Layout != NHWC or Shape.height * Shape.batches > 1")
+        .only("Pad.left == 0 or Pad.right + Pad.top + Pad.bottom > 0");
+}
+
+// Its error grows with the depth of the sums. It pads the spread-out input by Kernel - 1 - Pad,
+// which is unsigned, so more padding than that spoils its heap.
 static peer::Row deconvolution_row(const char *depths, double tolerance) {
     return row<deconvolution>("DeconvolutionLayer")
         .only(F32)
@@ -132,17 +159,9 @@ static peer::Row deconvolution_row(const char *depths, double tolerance) {
         .does(ASSAY_MORE_WORK);
 }
 
-PEER_ROWS(
-    row<convolution>("ConvolutionLayer").only(NOT_F16).only("Groups == 1"),
-    row<depthwise>("DepthwiseConvolutionLayer").only(NOT_F16).only("DataType != QASYMM8_SIGNED"),
-    row<depthwise>("DepthwiseConvolutionLayer")
-        .only("DataType == QASYMM8_SIGNED")
-        .differs("The Compute Library rounds some results the other way.", 1),
-    deconvolution_row("Shape.channels <= 256", 0.01),
-    deconvolution_row("Shape.channels > 256", 0.1),
-    row<fully_connected>("FullyConnectedLayer")
-        .only(NOT_F16)
-        .only("Layout == NHWC and Activation == NONE"),
-    row<gemm_lowp>("GEMMLowp"))
+PEER_ROWS(convolution_row().only(F32), quantised(convolution_row()), depthwise_row().only(F32),
+          quantised(depthwise_row()), deconvolution_row("Shape.channels <= 256", 0.01),
+          deconvolution_row("Shape.channels > 256", 0.1), fully_connected_row().only(F32),
+          quantised(fully_connected_row()), row<gemm_lowp>("GEMMLowp"))
 
 } // namespace acl

@@ -101,15 +101,17 @@ Row row() {
 
 } // namespace
 
-// On some CPUs it makes signed inputs unsigned, which gives them a zero point.
-#define IS_EXACT "(DataType == QASYMM8_SIGNED and OffsetA == 0 and OffsetB == 0 and K <= 512)"
+// Its sums go by way of F32 whenever it has to correct them: for a zero point, and on a CPU that
+// multiplies only unsigned by signed bytes, for the 128 that it adds to a. Without zero points, a
+// product is 2^14 at most, so F32 holds a sum of 1024 exactly.
+#define IS_EXACT "(DataType == QASYMM8_SIGNED and OffsetA == 0 and OffsetB == 0 and K <= 1024)"
 
 // Below 2^31, each of four roundings to F32 is by 64 at most.
 PEER_ROWS(row().only("OutputStage == NONE").only(IS_EXACT),
           row()
               .only("OutputStage == NONE")
               .only("not " IS_EXACT)
-              .differs("it allows for zero points in F32, which rounds sums beyond 2^24", 4 * 64),
+              .differs("its sums go by way of F32, which rounds those beyond 2^24", 4 * 64),
           row()
               .only("OutputStage == FIXED_POINT and Multiplier > 0")
               .differs("it requantises in F32, and rounds once", 1))
