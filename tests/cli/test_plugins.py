@@ -4,7 +4,7 @@ import platform
 import shutil
 
 import pytest
-from conftest import BUILD, ROOT
+from conftest import BUILD, ROOT, WORKER
 from manifests import (
     FLOOR,
     FLOOR_CASE,
@@ -16,7 +16,7 @@ from manifests import (
     on_x86,
 )
 from networks import HOST
-from plugins import CPU_BACKENDS, assert_passes_on, build_project, shell
+from plugins import CPU_BACKENDS, assert_passes_on, build_plugin, build_project, shell
 
 VARIANT = """#include "reference/floor.h"
 
@@ -209,3 +209,51 @@ def test_what_is_no_plugin_is_refused(programs):
     assert_refused(programs.validation("--plugin=gone.so"), "gone.so", "No such file")
     assert_refused(programs.validation("--plugin=folder/text.txt"), "not a shared object")
     assert_refused(programs.validation("--plugin=folder"), "no plug-in")
+
+
+DRAWN_SUM = """#include <assay/kernel.h>
+#include <math.h>
+typedef struct { AssayTensor src, dst; } Sum;
+enum { COUNT = 50 };
+static const char *define(void *args) {
+    *(Sum *)args = (Sum){assay_tensor(ASSAY_F32, (AssayShape){COUNT, 1, 1, 1}),
+                         assay_tensor(ASSAY_F32, (AssayShape){1, 1, 1, 1})};
+    return NULL;
+}
+static void draw(const void *args, const AssayTensor *input, AssayRandom *random) {
+    for (int i = 0; i < COUNT; i++)
+        assay_set(input, (AssayPoint){i}, assay_random_real(random, -1, 1));
+}
+static double element(const void *args, int tensor, AssayPoint at) {
+    double sum = 0;
+    for (int i = 0; i < COUNT; i++)
+        sum += assay_get(&((const Sum *)args)->src, (AssayPoint){i});
+    return sum;
+}
+static double bound(const void *args, const AssayElement *element) {
+    double magnitude = 0;
+    for (int i = 0; i < COUNT; i++)
+        magnitude += fabs(assay_get(&((const Sum *)args)->src, (AssayPoint){i}));
+    return assay_sum_bound(element->data, COUNT, magnitude);
+}
+static void run(const AssayCall *call) {
+    const Sum *op = call->args;
+    float sum = 0;
+    for (int i = 0; i < COUNT; i++)
+        sum += ((const float *)op->src.data)[i];
+    *(float *)op->dst.data = sum;
+}
+static const AssayOperator FIXTURE = {
+    .name = "DrawnSum", .meaning = "A sum.", .size = sizeof(Sum),
+    .tensors = {{.name = "src", .role = ASSAY_INPUT, .offset = offsetof(Sum, src)},
+                {.name = "dst", .role = ASSAY_OUTPUT, .offset = offsetof(Sum, dst)}},
+    .define = define, .draw = draw, .element = element, .bound = bound};
+ASSAY_REGISTER_OPERATOR(FIXTURE)
+ASSAY_KERNELS({"DrawnSum", "CPU", "mine", .run = run})
+"""
+
+
+def test_reals_that_a_fixture_draws_are_not_taken_for_small_integers(programs):
+    plugin = build_plugin(programs, "drawn.so", DRAWN_SUM)
+    outcome = programs.validation(f"--plugin={plugin}", "--case=DrawnSum", f"--worker={WORKER}")
+    assert outcome.status == 0, outcome.out + outcome.err

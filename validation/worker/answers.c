@@ -2,7 +2,6 @@
 
 #include "core/base.h"
 #include "core/tensor.h"
-#include "validation/worker/fixed_inputs.h"
 #include "validation/worker/own_answers.h"
 #include "validation/worker/sampling.h"
 #include "worker/crash.h"
@@ -164,15 +163,6 @@ static void choose_elements(const Instance *instance, DataSet *set) {
     }
 }
 
-// A fixture's `draw` may have put other numbers in their place.
-static bool holds_small_integers(const Instance *instance, const DataSet *set) {
-    AssayData kind = set->kind;
-    for (int i = 0; i < instance->tensor_count && instance->op->draw; i++)
-        if (instance_has(instance, i, ASSAY_INPUT) && !set->tensors[i].unread)
-            kind = fixed_input_data_kind(&set->tensors[i], kind);
-    return kind == ASSAY_DATA_INTEGERS;
-}
-
 static void compute_by_fixture(const Instance *instance, DataSet *set, int model) {
     const AssayOperator *op = instance->op;
     const char *context = crash_set_context("in the reference or the fixture, not in the kernel");
@@ -190,7 +180,7 @@ static void compute_by_fixture(const Instance *instance, DataSet *set, int model
         (registry_is_bundled(op) ? long_work_share : long_work_watch)(1, compute_whole, &whole);
     void *args = instance_args(instance, set->tensors);
     // Roundings that all go one way do not cancel, even on random data.
-    const bool errors_add_up = model >= OTHER_ROUNDING && !holds_small_integers(instance, set);
+    const bool errors_add_up = model >= OTHER_ROUNDING && set->kind == ASSAY_DATA_INDEPENDENT;
     for (int i = 0; i < instance->tensor_count; i++) {
         if (!instance_has_plain_output(instance, i))
             continue;

@@ -149,6 +149,15 @@ AssayData fill_data_kind(Fill fill) {
     return fill < FILL_HIGHEST ? ASSAY_DATA_INDEPENDENT : ASSAY_DATA_ARBITRARY;
 }
 
+bool keeps_sums_exact(const AssayTensor *input) {
+    for (size_t i = 0; assay_types[input->type].is_float && i < assay_elements(input->shape); i++) {
+        const double value = assay_load(input->type, input->data, (ptrdiff_t)i);
+        if (value != floor(value) || fabs(value) > ASSAY_SMALL_INTEGER)
+            return false;
+    }
+    return true;
+}
+
 static double between(const Range *range, double low, AssayRandom *random) {
     if (range->is_float)
         return assay_random_real(random, low, range->high);

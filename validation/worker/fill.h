@@ -54,6 +54,9 @@ Fill fill_for_input(const Instance *instance, int index, Fill fill);
 
 AssayData fill_data_kind(Fill fill);
 
+// Whether a dense input is as ASSAY_DATA_INTEGERS promises.
+bool keeps_sums_exact(const AssayTensor *input);
+
 // For messages, as in "with extreme inputs".
 const char *fill_context(const AssayOperator *op, Fill fill);
 

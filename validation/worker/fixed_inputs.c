@@ -74,11 +74,6 @@ char *fixed_inputs_read(Wire *request, TestCase *test_case) {
 
 // Nothing is known of how the rounding errors of somebody's numbers add up, unless there are none.
 AssayData fixed_input_data_kind(const AssayTensor *input, AssayData kind) {
-    for (size_t i = 0; assay_types[input->type].is_float && i < assay_elements(input->shape); i++) {
-        const double value = assay_load(input->type, input->data, (ptrdiff_t)i);
-        if (kind != ASSAY_DATA_INTEGERS || value != floor(value) ||
-            fabs(value) > ASSAY_SMALL_INTEGER)
-            return ASSAY_DATA_ARBITRARY;
-    }
-    return kind;
+    const bool is_exact = kind == ASSAY_DATA_INTEGERS && keeps_sums_exact(input);
+    return is_exact || !assay_types[input->type].is_float ? kind : ASSAY_DATA_ARBITRARY;
 }

@@ -4,6 +4,7 @@
 #include "core/tensor.h"
 #include "validation/worker/fixed_inputs.h"
 #include "validation/worker/marks.h"
+#include "validation/worker/own_operator.h"
 #include "validation/worker/trials.h"
 #include "worker/crash.h"
 #include "worker/footprint.h"
@@ -64,6 +65,16 @@ static void retouch(const TestCase *test_case, int index, const AssayTensor *ten
     }
 }
 
+// What `draw` puts in place of small integers is ordinary data, and its sums are not exact. An
+// operator from a manifest needs no such care: its bound is measured, and so is its exactness.
+static void draw_input(const TestCase *test_case, DataSet *set, const void *args,
+                       const AssayTensor *tensor, Fill fill) {
+    const AssayOperator *op = test_case->instance.op;
+    op->draw(args, tensor, &(AssayRandom){hash_bytes(test_case->seed, &fill, sizeof fill)});
+    if (set->kind == ASSAY_DATA_INTEGERS && !own_operator_of(op) && !keeps_sums_exact(tensor))
+        set->kind = ASSAY_DATA_INDEPENDENT;
+}
+
 static void make_input(const TestCase *test_case, DataSet *set, const void *args, int index,
                        Fill asked) {
     const AssayOperator *op = test_case->instance.op;
@@ -81,7 +92,7 @@ static void make_input(const TestCase *test_case, DataSet *set, const void *args
     } else {
         fill_input(&test_case->instance, index, tensor, fill, test_case->seed);
         if (op->draw && fill_is_ordinary(fill))
-            op->draw(args, tensor, &(AssayRandom){hash_bytes(test_case->seed, &fill, sizeof fill)});
+            draw_input(test_case, set, args, tensor, fill);
     }
     notice_alive();
 }
