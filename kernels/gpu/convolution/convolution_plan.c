@@ -27,6 +27,7 @@ bool convolution_can_tile(const AssayCall *call) {
     return assay_gpu_group(call, GROUP) >= LEAST_TILED_GROUP;
 }
 
+// Weights are packed on the host first, which would take gigabytes before the device refused them.
 static bool can_index(const AssayCall *call, double elements) {
     if (elements > INT32_MAX)
         assay_skip(call, "a buffer of %.0f elements is past the reach of an index", elements);
@@ -68,13 +69,10 @@ AssayShape convolution_blocks(const Correlation *job) {
 }
 
 const AssayTensor *convolution_scratch(AssayCall *call, const AssayTensor *image) {
-    const AssayShape shape = image->shape;
-    if (!can_index(call, (double)shape.width * shape.height * shape.channels * shape.batches))
-        return NULL;
     AssayTensor *scratch = assay_keep(call, sizeof *scratch);
-    *scratch = *assay_gpu_scratch(call, ASSAY_F32, shape);
+    *scratch = *assay_gpu_scratch(call, ASSAY_F32, image->shape);
     scratch->layout = image->layout;
-    return scratch;
+    return scratch->data ? scratch : NULL;
 }
 
 static int padded_depth(const Correlation *job) {
