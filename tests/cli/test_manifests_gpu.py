@@ -218,6 +218,10 @@ def test_a_shader_compile_error_shows_the_compilers_message(gles):
             {"uniforms": UNIFORMS.replace("zero: 0", "zero: src")},
             [":6: uniforms", "go in 'buffers'"],
         ),
+        (
+            {"uniforms": UNIFORMS.replace("[src.width,", "[src.width + 0.5,")},
+            [":6: uniforms", "uniform size", "is a real number"],
+        ),
         ({"local": "[8]"}, [":10: ", "no 'local'"]),
     ],
     ids=str,

@@ -3,6 +3,7 @@
 #include "worker/device/numbers.h"
 #include "worker/problem.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { NUMBER_SIZE = 4 };
@@ -120,16 +121,17 @@ bool variable_store(const Variable *variable, const Launch *launch, char **bytes
         memset(*bytes + *size, 0, end - *size);
         *size = end;
     }
-    for (int i = 0; i < count; i++) {
-        const double value = launch_number(launch, place, i).value;
-        char *at = *bytes + offset_of(variable, i);
-        if (variable->scalar == GL_FLOAT)
-            memcpy(at, &(GLfloat){(GLfloat)value}, NUMBER_SIZE);
-        else if (value >= INT32_MIN && value <= UINT32_MAX)
-            memcpy(at, &(GLuint){(GLuint)(int64_t)value}, NUMBER_SIZE);
+    // Either kind of whole uniform takes any pattern of 32 bits.
+    const AssayNumberKind kind = variable->scalar == GL_FLOAT ? ASSAY_FLOATING : ASSAY_UNSIGNED;
+    for (int i = 0; i < count && !problem_pending(); i++) {
+        const Number number = launch_number(launch, place, i);
+        char *misfit = number_misfit(number, kind, NUMBER_SIZE);
+        if (misfit)
+            problem_report(launch_fault(launch), "%s: for the uniform %s, %s",
+                           launch->uniforms_origin, variable->name, misfit);
         else
-            problem_report(launch_fault(launch), "%s: %.0f does not fit the uniform %s",
-                           launch->uniforms_origin, value, variable->name);
+            store_number(*bytes + offset_of(variable, i), kind, NUMBER_SIZE, number.value);
+        free(misfit);
     }
     return !problem_pending();
 }
