@@ -98,6 +98,14 @@ def backends(page):
     return [name.split("/")[0] for name in page.texts(NAMES)]
 
 
+def test_each_backend_has_a_colour_of_its_own(page, show):
+    show(mixed_run())
+    names = [*page.evaluate("BACKENDS"), "Foreign"]
+    show(run(*(result(name, 1000, 2000) for name in names)))
+    colours = page.each(f"{ROWS} .swatch", "getComputedStyle(node).backgroundColor")
+    assert len(set(colours) - {"rgba(0, 0, 0, 0)"}) == len(names) == len(colours)
+
+
 def test_a_real_benchmark(page, programs):
     tests = programs.benchmark(
         "--case=Copy@Shape=1024..8192*2x1",

@@ -2,7 +2,6 @@
 
 const MOST_OPTIONS = 200;
 const MOST_LINES = 200;
-const HUES = 8; // as many as page.css has
 
 // Children may be nested lists. Those that are null, undefined or false are left out.
 function fill(node, ...children) {
@@ -38,9 +37,9 @@ const caption = (...words) => html("p", { class: "caption" }, words);
 const heading = (title, ...controls) =>
   html("div", { class: "heading" }, html("h2", {}, title), controls);
 
-// Peers' own backends share the last hue.
+// page.css has a hue for each backend, and one more that peers' own backends share.
 function hueOf(backend) {
-  return `hue${BACKENDS.includes(backend) ? BACKENDS.indexOf(backend) % HUES : HUES - 1}`;
+  return `hue${BACKENDS.includes(backend) ? BACKENDS.indexOf(backend) : BACKENDS.length}`;
 }
 
 const swatch = (backend) => span(`swatch ${hueOf(backend)}`);
