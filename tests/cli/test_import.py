@@ -8,20 +8,22 @@ import gguf
 import numpy as np
 import pytest
 from conftest import BUILD, WORKER
-from networks import input_layer, layer, normal, time_model
+from networks import OnnxModel, input_layer, layer, normal, time_model
 
 pytestmark = pytest.mark.sanitized
 TYPES = gguf.GGMLQuantizationType
 
 
-def write_gguf(path, down="Q6_K", window=None, in_a_part=0, architecture="llama"):
+def write_gguf(
+    path, down="Q6_K", window=None, in_a_part=0, architecture="llama", epsilon=1e-6, more=None
+):
     """Only the header: a reader that went further would find the file cut short."""
     writer = gguf.GGUFWriter(path, architecture, split_max_tensors=in_a_part)
     writer.add_context_length(300)
     writer.add_embedding_length(256)
     writer.add_head_count(4)
     writer.add_head_count_kv([2, 2])
-    writer.add_layer_norm_rms_eps(1e-6)
+    writer.add_layer_norm_rms_eps(epsilon)
     writer.add_rope_freq_base(5e5)
     if window:
         writer.add_sliding_window(window)
@@ -30,7 +32,7 @@ def write_gguf(path, down="Q6_K", window=None, in_a_part=0, architecture="llama"
     for block in ("blk.0", "blk.1"):
         tensors |= {f"{block}.attn_q": (256, 256, "Q4_0"), f"{block}.attn_k": (128, 256, "F16")}
         tensors |= {f"{block}.ffn_gate": (512, 256, "Q4_K"), f"{block}.ffn_down": (256, 512, down)}
-    for name, (*shape, kind) in tensors.items():
+    for name, (*shape, kind) in (tensors | (more or {})).items():
         writer.add_tensor_info(f"{name}.weight", shape, np.dtype("f4"), 32, TYPES[kind])
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -65,6 +67,32 @@ def test_a_gguf_file_gives_its_layers_at_decode_and_prefill(programs):
     outcome = programs.validation(*flags)
     assert outcome.status == 0 and len(outcome.with_status("passed")) >= len(cases(dataset))
     assert "has no graph to run" in time_model(programs, path).err
+
+
+@pytest.mark.parametrize(
+    ("more", "widths"),
+    [
+        ({"blk.2.ffn_up": (192, 256, "F16"), "blk.2.ffn_down": (256, 96, "F16")}, {96}),
+        ({"blk.2.ffn_up": (96, 256, "F16"), "blk.2.ffn_down": (256, 96, "F16")}, set()),
+        ({"blk.2.ffn_gate_up_exps": (4, 192, 256, "F16")}, {96}),
+        ({"blk.2.ffn_gate_shexp": (96, 256, "F16"), "blk.2.ffn_gate_inp": (4, 256, "F32")}, {96}),
+    ],
+)
+def test_a_gguf_file_gives_its_gates_however_their_weights_are_stored(programs, more, widths):
+    dataset = programs.assay("import", write_gguf(programs.folder / "tiny.gguf", more=more)).out
+    gates = dataset.split("operator: GatedActivation")[1].split("operator:")[0]
+    assert {int(case.split()[1].split("x")[0]) for case in cases(gates)} == {512} | widths
+
+
+@pytest.mark.parametrize(("epsilon", "warnings"), [(0.0, 1), (1e-20, 1), (1e-12, 0)])
+def test_a_tiny_epsilon_is_raised_with_one_warning(programs, epsilon, warnings):
+    add = OnnxModel([1, 4, 3, 3])
+    x = add("InstanceNormalization", "x", normal(4), normal(4), epsilon=epsilon)
+    add("LayerNormalization", x, normal(3), epsilon=epsilon)
+    for path in (add.save(programs), write_gguf(programs.folder / "tiny.gguf", epsilon=epsilon)):
+        outcome = programs.assay("import", path)
+        assert outcome.status == 0 and "Epsilon: 1e-12" in outcome.out, outcome.err
+        assert outcome.err.count("is raised to 1e-12") == warnings
 
 
 def test_a_split_gguf_model_is_read_whole_or_refused(programs):

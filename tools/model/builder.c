@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum { LONGEST_NAME = 200, SHORT_ROW = 64 };
-static const double MOST_WEIGHTS = 0x1p31;
+static const double MOST_WEIGHTS = 0x1p31, LEAST_EPSILON = 1e-12;
 
 const char *builder_plain_text(Builder *builder, const char *text) {
     char *cut = text_format("%.*s", LONGEST_NAME, text);
@@ -78,6 +78,17 @@ bool builder_attempt(Builder *builder, void (*read)(void *context), void *contex
     read(context);
     builder->on_refusal = NULL;
     return true;
+}
+
+double builder_norm_epsilon(Builder *builder, double given) {
+    // A model holds the least itself as an F32, which is a little less.
+    if (!(given >= (double)(float)LEAST_EPSILON) && !builder->has_raised_epsilon) {
+        warn_user("%s: an epsilon of %g is raised to %g, the least that a norm takes; so is any "
+                  "later one",
+                  builder->origin, given, LEAST_EPSILON);
+        builder->has_raised_epsilon = true;
+    }
+    return fmax(given, LEAST_EPSILON);
 }
 
 void builder_bind(Builder *builder, const char *name, const Blob *blob) {

@@ -29,7 +29,7 @@ typedef struct {
     int skipped_count;
     double weight_count;
     int64_t model_batch, batch; // of the first input: as the model has it, and as it is run
-    bool has_assumed_divisor;
+    bool has_assumed_divisor, has_raised_epsilon;
 } Builder;
 
 // Begins one of the model's layers. `place` is a file, and perhaps a line.
@@ -54,6 +54,9 @@ bool builder_attempt(Builder *builder, void (*read)(void *context), void *contex
 void builder_bind(Builder *builder, const char *name, const Blob *blob);
 Blob *builder_find(const Builder *builder, const char *name); // NULL if there is none
 Blob *builder_demand(const Builder *builder, const char *name);
+
+// Raises a model's epsilon to the least that a norm of rows or groups takes, with one warning.
+double builder_norm_epsilon(Builder *builder, double given);
 
 // The type that a model's F32 is computed in.
 static inline AssayType builder_real_type(const Builder *builder) {

@@ -26,6 +26,9 @@ enum { USUAL_PROMPT = 512, USUAL_CONTEXT = 2048 };
     "llada llama llama-embed llama4 maincoder minicpm mistral3 mistral4 neo-bert olmo plm "    \
     "smollm3 xverse"
 
+// Nor does it name the function of its gates. All others but the Gemmas take SILU.
+#define WITH_GELU_GATES "jina-bert-v2 modern-bert t5 t5encoder"
+
 typedef struct {
     Builder *builder;
     GgufHeader header;
@@ -97,7 +100,9 @@ static void add_product(const Model *model, const GgufTensor *tensor) {
 
 // Those of queries and keys may be for each head.
 static void add_norm(const Model *model, const GgufTensor *tensor) {
-    const double rms_epsilon = real_key(model, "attention.layer_norm_rms_epsilon", 0);
+    const double rms_epsilon = real_key(model, "attention.layer_norm_rms_epsilon", -1);
+    const double epsilon =
+        rms_epsilon >= 0 ? rms_epsilon : real_key(model, "attention.layer_norm_epsilon", 1e-5);
     const int64_t heads = whole_key(model, "attention.head_count", 1);
     const bool is_for_heads = tensor->sizes[0] < whole_key(model, "embedding_length", 0);
     const int64_t each = !is_for_heads                         ? 1
@@ -105,10 +110,36 @@ static void add_norm(const Model *model, const GgufTensor *tensor) {
                          : strstr(tensor->name, "attn_k_norm")
                              ? whole_key(model, "attention.head_count_kv", heads)
                              : 1;
-    builder_layer(
-        model->builder, rms_epsilon > 0 ? "RMSNorm" : "LayerNorm", NO_TYPE,
-        "Shape=%" PRId64 "x%" PRId64 ":Epsilon=%.7g", tensor->sizes[0], each * model->tokens,
-        rms_epsilon > 0 ? rms_epsilon : real_key(model, "attention.layer_norm_epsilon", 1e-5));
+    builder_layer(model->builder, rms_epsilon >= 0 ? "RMSNorm" : "LayerNorm", NO_TYPE,
+                  "Shape=%" PRId64 "x%" PRId64 ":Epsilon=%.7g", tensor->sizes[0],
+                  each * model->tokens, builder_norm_epsilon(model->builder, epsilon));
+}
+
+// The width of the gate that these weights give, or 0. Some files fuse them with the up weights,
+// and keep the name of those: that product is then twice as wide as the down weights take.
+static int64_t gate_width(const Model *model, const GgufTensor *tensor) {
+    const char *name = tensor->name;
+    if (!text_ends_with(name, ".weight") || strstr(name, "ffn_gate_inp")) // it chooses the experts
+        return 0;
+    if (strstr(name, "ffn_gate"))
+        return strstr(name, "ffn_gate_up") ? tensor->sizes[1] / 2 : tensor->sizes[1];
+    const char *up = strstr(name, "ffn_up");
+    if (!up)
+        return 0;
+    const GgufTensor *down =
+        find_tensor(model, graph_text(model->builder->graph, "%.*sffn_down%s", (int)(up - name),
+                                      name, up + strlen("ffn_up")));
+    return down && tensor->sizes[1] == 2 * down->sizes[0] ? down->sizes[0] : 0;
+}
+
+static void add_gate(const Model *model, const GgufTensor *tensor) {
+    const int64_t width = gate_width(model, tensor);
+    const bool has_gelu = strstr(model->architecture, "gemma") ||
+                          find_word(WITH_GELU_GATES, model->architecture) >= 0;
+    if (width > 0)
+        builder_layer(model->builder, "GatedActivation", NO_TYPE,
+                      "Shape=%" PRId64 "x%" PRId64 ":Function=%s", width, rows_of(model, tensor),
+                      has_gelu ? "GELU_TANH" : "SILU");
 }
 
 static void add_attention(const Model *model) {
@@ -154,12 +185,7 @@ static void add_stage(const Model *model, bool has_tied_output) {
             add_product(model, tensor);
         else if (tensor->sizes[1] == 1 && text_ends_with(tensor->name, "norm.weight"))
             add_norm(model, tensor);
-        if (text_ends_with(tensor->name, "ffn_gate.weight") ||
-            text_ends_with(tensor->name, "ffn_gate_exps.weight"))
-            builder_layer(builder, "GatedActivation", NO_TYPE,
-                          "Shape=%" PRId64 "x%" PRId64 ":Function=%s", tensor->sizes[1],
-                          rows_of(model, tensor),
-                          strstr(model->architecture, "gemma") ? "GELU_TANH" : "SILU");
+        add_gate(model, tensor);
     }
     add_attention(model);
     for (int i = first; i < graph->layer_count; i++)

@@ -5,9 +5,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-// The least that the operators take.
-static const double LEAST_EPSILON = 1e-12;
-
 static Dims reduced_dims(Dims dims, unsigned axes) {
     for (int i = 0; i < dims.rank; i++)
         dims.sizes[i] = axes >> i & 1 ? 1 : dims.sizes[i];
@@ -137,7 +134,7 @@ Blob *add_row_norm(Builder *builder, Blob *src, const RowNorm *norm) {
     Layer *layer = builder_layer(
         builder, norm->is_centred ? "LayerNorm" : "RMSNorm", src->type,
         "Shape=%" PRId64 "x%" PRId64 ":Epsilon=%.9g%s%s", row.sizes[0],
-        dims_product(dims, 0, norm->axis), fmax(norm->epsilon, LEAST_EPSILON),
+        dims_product(dims, 0, norm->axis), builder_norm_epsilon(builder, norm->epsilon),
         residual ? ":Residual=true" : "", residual && norm->sum ? ":WriteSum=true" : "");
     layer->affine = (Affine){.count = row.sizes[0], .step = 1};
     layer_reads(layer, "src", src);
@@ -163,7 +160,7 @@ Blob *add_group_norm(Builder *builder, Blob *src, int groups, double epsilon, Bl
     Layer *layer =
         builder_layer(builder, "GroupNorm", src->type, "Shape=%dx1x%dx%d:Groups=%d:Epsilon=%.9g",
                       shape.width * shape.height, shape.channels, shape.batches, groups,
-                      fmax(epsilon, LEAST_EPSILON));
+                      builder_norm_epsilon(builder, epsilon));
     layer->affine = (Affine){.count = shape.channels, .step = (int64_t)shape.width * shape.height};
     layer_reads(layer, "src", src);
     layer_reads(layer, "gamma", gamma);
