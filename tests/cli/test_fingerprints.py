@@ -184,6 +184,16 @@ def test_no_output_replaces_a_file_that_is_read(programs, victim):
     assert (programs.folder / victim).read_bytes() == before
 
 
+@pytest.mark.parametrize("flags", ["-Iown", "'-Wa,-I,own'", "-Xassembler -Iown"])
+def test_no_output_replaces_an_include_that_a_sources_own_flags_find(programs, flags):
+    programs.write("k.c", r'__asm__(".include \"inner.s\"");' + "\n" + FLOOR_C)
+    victim = programs.write("own/inner.s", "\n")
+    text = manifest(FLOOR, source=f"[{{file: k.c, flags: {flags}}}]")
+    outcome = check(programs, text, FLOOR_CASE, OWN_WORKER, "--csv-file=own/inner.s")
+    assert_refused(outcome, "is read, so it cannot be written too")
+    assert victim.read_text() == "\n"
+
+
 def test_assay_run_does_not_write_over_its_input(programs):
     picture = programs.write("a.pgm", "P2 2 1 255 1 2")
     assert_refused(programs.assay("run", "BitwiseNot", "src=a.pgm", "dst=a.pgm"), "is read")

@@ -20,8 +20,9 @@ typedef struct {
     char *path; // a full one
     SourceKind kind;
     bool is_cxx;
-    char *own_flags;  // for the shell, after those of all sources; or NULL
-    size_t size;      // of `text`
+    char *own_flags;         // for the shell, after those of all sources; or NULL
+    const Node *given_flags; // those of them that the manifest gives, or NULL
+    size_t size;             // of `text`
     char *text;       // what the compiler proper, the assembler or the linker is given; or NULL
     Texts files_read; // to make that
     bool is_in_glue;  // the generated code includes it, so it needs no object of its own

@@ -124,6 +124,9 @@ bool is_linker_input(const char *path);
 // Those that -I names, as they are written.
 void add_folders_of_flags(Texts *folders, const Node *flags);
 
+// Those that an -I names which is passed on by -Wa or -Xassembler.
+void add_folders_of_assembler(Texts *folders, const Node *flags);
+
 // A file that goes into the kernel.
 void manifest_note_file(Manifest *manifest, const char *path);
 

@@ -35,8 +35,8 @@ bool is_linker_input(const char *path) {
            (version && isdigit((unsigned char)version[strlen(".so.")]));
 }
 
-void add_folders_of_flags(Texts *folders, const Node *flags) {
-    Texts words = flag_words(flags);
+// Takes the words.
+static void add_folders_of_words(Texts *folders, Texts words) {
     for (int i = 0; i < words.count; i++) {
         if (strncmp(words.items[i], "-I", 2) != 0)
             continue;
@@ -44,6 +44,25 @@ void add_folders_of_flags(Texts *folders, const Node *flags) {
         LIST_ADD(*folders, text_copy(is_apart ? words.items[i + 1] : words.items[i] + 2));
     }
     texts_free(&words);
+}
+
+void add_folders_of_flags(Texts *folders, const Node *flags) {
+    add_folders_of_words(folders, flag_words(flags));
+}
+
+void add_folders_of_assembler(Texts *folders, const Node *flags) {
+    Texts words = flag_words(flags);
+    Texts passed = {0};
+    for (int i = 0; i < words.count; i++) {
+        char *rest = words.items[i];
+        if (i > 0 && text_equal(words.items[i - 1], "-Xassembler"))
+            LIST_ADD(passed, text_copy(rest));
+        else if (strncmp(rest, "-Wa,", strlen("-Wa,")) == 0)
+            for (rest += strlen("-Wa,"); rest;)
+                LIST_ADD(passed, text_copy(strsep(&rest, ",")));
+    }
+    texts_free(&words);
+    add_folders_of_words(folders, passed);
 }
 
 static bool is_thin_archive(const char *path) {

@@ -47,8 +47,10 @@ static void read_sources(Compilation *work) {
         if (!source_add(work, path))
             node_fail(source, "source: a %s kernel is built from files that end in %s; not %s",
                       manifest->binding.row.backend, source_suffixes(), source->text);
-        if (item->kind == NODE_MAP)
+        if (item->kind == NODE_MAP) {
+            work->sources.items[i].given_flags = node_get(item, "flags");
             work->sources.items[i].own_flags = read_own_flags(work->manifest, item);
+        }
         const char *architecture = hosts.all[manifest->host].architecture;
         if (work->sources.items[i].kind == SOURCE_NASM && !text_equal(architecture, "x86_64"))
             node_fail(source, "source: %s is for NASM, which has no %s; name GNU assembly .s or .S",

@@ -251,13 +251,17 @@ static char *assemble_with_nasm(const Compilation *work, const Source *source) {
 }
 
 // Where the compiler and the assembler look for a file, as seen from the manifest's folder.
-static Texts include_path(const Manifest *manifest) {
+static Texts include_path(const Manifest *manifest, const Source *source) {
     const Node *listed = node_get(manifest->document, "include");
     Texts folders = {0};
     texts_add(&folders, ".");
     for (int i = 0; i < node_item_count(listed); i++)
         texts_add(&folders, node_text(node_item(listed, i), "include"));
-    add_folders_of_flags(&folders, node_get(manifest->document, "flags"));
+    const Node *const flags[] = {node_get(manifest->document, "flags"), source->given_flags};
+    for (int i = 0; i < ASSAY_COUNT(flags); i++)
+        add_folders_of_flags(&folders, flags[i]);
+    for (int i = 0; i < ASSAY_COUNT(flags); i++)
+        add_folders_of_assembler(&folders, flags[i]);
     return folders;
 }
 
@@ -268,7 +272,7 @@ static char *path_in(const char *folder, const char *name) {
 
 // Watches each place where a header of that name would be found first.
 static void watch_header(const Compilation *work, const Source *source, const char *name) {
-    Texts folders = include_path(work->manifest);
+    Texts folders = include_path(work->manifest, source);
     texts_add(&folders, dirname(keep_forever(text_copy(source->path))));
     for (int i = 0; i < folders.count; i++) {
         char *relative = path_in(folders.items[i], name);
@@ -322,8 +326,8 @@ void source_expand(const Compilation *work, Source *source) {
 }
 
 // A full path, to be freed; or NULL.
-static char *find_included(const Compilation *work, const char *name) {
-    Texts folders = include_path(work->manifest);
+static char *find_included(const Compilation *work, const Source *source, const char *name) {
+    Texts folders = include_path(work->manifest, source);
     char *path = NULL;
     for (int i = 0; i < folders.count && !path; i++) {
         char *relative = path_in(folders.items[i], name);
@@ -336,7 +340,8 @@ static char *find_included(const Compilation *work, const char *name) {
 
 // Notes the files of .incbin and .include, and adds those of the latter to `included`. Returns
 // whether the text has either directive.
-static bool note_directives(const Compilation *work, const char *text, Texts *included) {
+static bool note_directives(const Compilation *work, const Source *source, const char *text,
+                            Texts *included) {
     bool has_any = false;
     for (const char *at = text; (at = strcasestr(at, ".inc")); at++) {
         char directive[WORD_SIZE];
@@ -346,7 +351,7 @@ static bool note_directives(const Compilation *work, const char *text, Texts *in
             continue;
         has_any = true;
         const bool is_named = sscanf(at + strlen(directive), "%*[ \t\\\"]%511[^\\\"]", name) == 1;
-        char *path = is_named ? find_included(work, name) : NULL;
+        char *path = is_named ? find_included(work, source, name) : NULL;
         if (path)
             manifest_note_file(work->manifest, path);
         if (strcasecmp(directive, ".include") == 0)
@@ -358,12 +363,12 @@ static bool note_directives(const Compilation *work, const char *text, Texts *in
 }
 
 // The assembler reads such files itself, so the text does not show what they hold.
-static bool note_assembler_files(const Compilation *work, const char *text) {
+static bool note_assembler_files(const Compilation *work, const Source *source) {
     Texts included = {0};
-    const bool has_any = note_directives(work, text, &included);
+    const bool has_any = note_directives(work, source, source->text, &included);
     for (int i = 0; i < included.count; i++) {
         char *more = read_file(included.items[i], MAX_COMPILED_BYTES, NULL);
-        note_directives(work, or_empty(more), &included);
+        note_directives(work, source, or_empty(more), &included);
         free(more);
     }
     texts_free(&included);
@@ -391,7 +396,7 @@ char *source_object(const Compilation *work, const Source *source) {
         key = hash_text(key, or_empty(parts[i]));
     char *object = cached(key, CACHED ".o");
     char *seal = cached(key, ".seal");
-    if (note_assembler_files(work, source->text) || !is_intact(object, seal))
+    if (note_assembler_files(work, source) || !is_intact(object, seal))
         compile(work, source, key, seal);
     free(seal);
     return object;
