@@ -91,6 +91,13 @@ static void run_case(Link *links, Case *test) {
         test->rows[i].result->swept = true;
 }
 
+static void note_recalled(Link *links, const Case *test) {
+    validate_note_recalled(links, test);
+    turn_begin();
+    limits_recall(links, test);
+    turn_end();
+}
+
 static int finish(Run *run) {
     run->machine->limits = limits_take();
     sweeps_mark(run);
@@ -138,7 +145,6 @@ int main(int argc, char **argv) {
     open_catalogue();
     pin_workers(cpus);
     suites = suites_load("benchmark");
-    return run_cases(&(RunSpec){offer_suites, .run_case = run_case,
-                                .note_recalled = validate_note_recalled, .begin = begin,
-                                .finish = finish});
+    return run_cases(&(RunSpec){offer_suites, .run_case = run_case, .note_recalled = note_recalled,
+                                .begin = begin, .finish = finish});
 }

@@ -15,6 +15,7 @@ enum {
     REQUEST_SELF_CHECK, // -> Damages
     REQUEST_APPLY,      // kernel, threads -> Verdict, then each output if it passed
     REQUEST_RELEASE,    // lets go of the case -> the bytes that the worker has gained all the same
+    REQUEST_GUARD,      // kernel, threads, whether at its end, a tensor or -1 -> Status
 };
 
 // Which trials a check makes. Each depth includes those before it.

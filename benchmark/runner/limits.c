@@ -227,6 +227,17 @@ void limits_apply(const Case *test, const Row *row, bool cold) {
                   "machine was busy each time that the limit was measured");
 }
 
+void limits_recall(Link *links, const Case *test) {
+    for (const Row *row = test->rows; row < test->rows + test->row_count; row++) {
+        if (row->absence || !row->result->roofline || device_of(row->kernel))
+            continue;
+        turn_go_alone();
+        if (!device_of(row->kernel))
+            learn(&links[row->kernel->host], test, row->kernel);
+        turn_rejoin();
+    }
+}
+
 LimitsList limits_take(void) {
     const LimitsList taken = {known.items, known.count, .is_set = true};
     known = (LimitsList){0};

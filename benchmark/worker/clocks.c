@@ -26,7 +26,7 @@ static void note_stamps(const Call *call, const Stamp *stamps, int count, Sample
 void span_begin(const Call *call, Sample *sample) {
     Device *device = call->device;
     if (device) {
-        compile_watch_launches(device);
+        compile_watch_wait(device);
         device->calls->finish();
         device->setup_ns = 0;
     }

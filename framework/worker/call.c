@@ -284,6 +284,7 @@ static void launch_once(const Call *call) {
     images_carry(&call->images, false);
     call_repeat(call, 1);
     images_carry(&call->images, true);
+    compile_watch_wait(call->device);
     call->device->calls->finish();
     compile_watch_end();
     check_loops(call);

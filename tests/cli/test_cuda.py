@@ -156,9 +156,24 @@ def test_a_full_gpu_skips_the_case(programs):
 
 
 @needs_toolkit
-@pytest.mark.parametrize("order", ["MOCK_OVERREAD", "MOCK_UNDERREAD"])
-def test_an_unused_read_beside_a_tensor_meets_unmapped_memory(programs, order):
-    assert_fails(check_mocked(programs, env={order: "1"}), "reads or writes outside its memory")
+@pytest.mark.parametrize(
+    ("order", "place"),
+    [
+        ("MOCK_OVERREAD", "past the end of src"),
+        ("MOCK_UNDERREAD", "before the start of src"),
+        ("MOCK_OVERWRITE", "past the end of dst"),
+    ],
+)
+def test_an_unused_access_beside_a_tensor_meets_unmapped_memory(programs, order, place):
+    outcome = check_mocked(programs, env={order: "1"})
+    assert_fails(outcome, "reads or writes outside its memory")
+    assert_fails(outcome, f"the access is {place}")
+
+
+@needs_toolkit
+def test_a_driver_that_is_busy_while_a_kernel_hangs_is_not_taken_for_a_compiler(programs):
+    outcome = check_mocked(programs, FLOOR_CASE, "--timeout=1", env={"MOCK_HANG": "1"})
+    assert_fails(outcome, "did not finish within 1 s")
 
 
 @needs_toolkit

@@ -14,6 +14,7 @@ from manifests import FLOOR, assert_refused, manifest
 from processes import is_running, wait_for
 
 # It hangs on the sixth case for as long as the file `hang` is there, and logs each case it sees.
+# With the file `fail`, it is wrong from that case on.
 SOURCE = """#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -23,7 +24,7 @@ void round_down(float *dst, const float *src, int count) {
     fclose(log);
     while (count == 6 && access("hang", F_OK) == 0)
         usleep(1000);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && (count < 6 || access("fail", F_OK) != 0); i++)
         dst[i] = floorf(src[i]);
 }
 """
@@ -98,6 +99,15 @@ def test_after_a_kill_resume_runs_only_what_is_left(programs, program):
     assert {count for count, _ in seen(programs)} == {6, 7, 8, 9}
     assert [test["status"] for test in results(programs)["tests"].values()] == ["passed"] * 9
     assert not journal.exists()
+
+
+def test_resume_keeps_the_roofline_of_a_device_that_has_no_case_left(programs):
+    stop_at_the_sixth_case(programs, "assay-benchmark", signal.SIGINT, "--iterations=8")
+    programs.write("fail", "")
+    assert programs.run("assay-benchmark", "--resume", *FLAGS, "--iterations=8").status == 1
+    whole = results(programs)
+    devices = {test["roofline"]["device"] for test in whole["tests"].values() if "roofline" in test}
+    assert set(whole["machine"]["limits"]) == devices == {"CPU"}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 // holds "round_down" is taken to be Floor, of (dst, src, count), and every other does nothing.
 //
 // MOCK_OVERREAD and MOCK_UNDERREAD  elements that Floor reads past the end of src, or before it
+// MOCK_OVERWRITE                    elements that it writes past the end of dst
+// MOCK_HANG                         it never ends, and the driver takes memory as it waits
 // MOCK_MEMORY                       the most bytes in one buffer
 // MOCK_REPORT_FD                    where each launch writes as compute-sanitizer would
 // MOCK_GOVERNOR                     the launches of other kernels that bring a fallen clock back
@@ -46,6 +48,7 @@ static struct { CUdeviceptr start, end; } mappings[MAX_MAPPINGS];
 
 static CUresult lasting_error;
 static CUgraph capture;
+static bool hangs;
 
 static FILE *open_log(void) {
     return fopen(getenv("MOCK_LOG") ? getenv("MOCK_LOG") : "/dev/null", "ae");
@@ -85,8 +88,10 @@ static void run(Command command, bool is_in_graph) {
     if (!command.is_floor)
         return;
     if (!is_mapped(command.src - ordered_number("MOCK_UNDERREAD"),
-                   command.src + command.count + ordered_number("MOCK_OVERREAD")))
+                   command.src + command.count + ordered_number("MOCK_OVERREAD")) ||
+        !is_mapped(command.dst, command.dst + command.count + ordered_number("MOCK_OVERWRITE")))
         lasting_error = CUDA_ERROR_ILLEGAL_ADDRESS;
+    hangs = ordered_number("MOCK_HANG");
     for (int i = 0; i < command.count; i++)
         command.dst[i] = floorf(command.src[i]);
 }
@@ -173,6 +178,11 @@ CUresult cuGraphExecDestroy(CUgraphExec runnable) {
 }
 
 CUresult cuCtxSynchronize(void) {
+    static void *volatile log;
+    for (size_t size = 64; hangs; size += 64) {
+        log = realloc(log, size);
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+    }
     return capture ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : lasting_error;
 }
 

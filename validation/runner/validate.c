@@ -7,6 +7,7 @@
 #include "validation/runner/reproduce.h"
 #include "validation/runner/shrink.h"
 #include "validation/runner/simulation.h"
+#include "validation/runner/stray_access.h"
 
 #include <stdlib.h>
 
@@ -68,9 +69,11 @@ static char *examine_failure(Link *links, const Case *test, const Row *row, cons
         row->result->repeats = true;
     else if (can_run_again && !rerun && !verdict->is_erratic && !test->inputs)
         shrink(links, test, row, verdict);
-    // What a wrong kernel has left behind must not be blamed on the next one.
-    if (restarts)
+    if (restarts) {
+        stray_access_name(links, test, kernel, verdict);
+        // What a wrong kernel has left behind must not be blamed on the next one.
         checker_restart_workers(links, kernel);
+    }
     return rerun ? rerun : checker_rerun_command(test, kernel, verdict);
 }
 
@@ -127,7 +130,8 @@ void validate_rows(Link *links, const Case *test) {
         conclude(links, test, rows[i], pasts[i], verdicts[i]);
 }
 
-void validate_note_recalled(const Case *test) {
+void validate_note_recalled(Link *links, const Case *test) {
+    (void)links;
     for (const Row *row = test->rows; row < test->rows + test->row_count; row++) {
         if (!row->absence)
             row->kernel->has_run = true;

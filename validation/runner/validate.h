@@ -8,6 +8,6 @@
 void validate_rows(Link *links, const Case *test);
 
 // For rows whose results come from a journal. They count towards what is said of the whole run.
-void validate_note_recalled(const Case *test);
+void validate_note_recalled(Link *links, const Case *test);
 
 #endif

@@ -90,10 +90,36 @@ static char *handle_apply(Wire *request, Wire *reply) {
     return NULL;
 }
 
+// Runs the kernel with only one tensor against the device's unmapped memory, or with none.
+static char *handle_guard(Wire *request, Wire *reply) {
+    TestCase *test_case = test_case_current();
+    const Kernel *kernel = registry_read_kernel(request, test_case->instance.op);
+    Setting setting = {.threads = wire_get_int(request)};
+    setting.layout.kind = wire_get_int(request) ? LAYOUT_AT_END : LAYOUT_AT_START;
+    const int index = wire_get_int(request);
+    wire_expect(request, index < test_case->instance.tensor_count);
+    setting.layout.spared = index < 0 ? ~0U : ~(1U << index);
+    const DataSet *set = test_case_inputs(test_case, FILL_RANDOM);
+    Testbed *testbed = testbed_create(kernel, &test_case->instance, setting);
+    testbed_load(testbed, set, (Poisons){0});
+    const Outcome outcome = testbed_run(testbed, set);
+    wire_put_int(reply, (int)outcome.status);
+    free(outcome.message);
+    free(notes_take());
+    testbed_free(testbed);
+    return NULL;
+}
+
 const Handler VALIDATION_HANDLERS[] = {
-    {REQUEST_DEFINE, handle_define}, {REQUEST_DEFINE_FUNCTION, handle_define_function},
-    {REQUEST_SELECT, handle_select}, {REQUEST_RELEASE, handle_release},
-    {REQUEST_CHECK, handle_check},   {REQUEST_EXPORT, handle_export},
-    {REQUEST_IMPORT, handle_import}, {REQUEST_SELF_CHECK, handle_self_check},
-    {REQUEST_APPLY, handle_apply},   {0},
+    {REQUEST_DEFINE, handle_define},
+    {REQUEST_DEFINE_FUNCTION, handle_define_function},
+    {REQUEST_SELECT, handle_select},
+    {REQUEST_RELEASE, handle_release},
+    {REQUEST_CHECK, handle_check},
+    {REQUEST_EXPORT, handle_export},
+    {REQUEST_IMPORT, handle_import},
+    {REQUEST_SELF_CHECK, handle_self_check},
+    {REQUEST_APPLY, handle_apply},
+    {REQUEST_GUARD, handle_guard},
+    {0},
 };

@@ -52,12 +52,23 @@ static void set_strides(AssayTensor *tensor, int index, Needs needs, int unit, b
         tensor->batch_stride += spacing;
 }
 
+static Layout spare(Layout layout) {
+    if (layout.kind != LAYOUT_AT_END && layout.kind != LAYOUT_AT_START) {
+        layout.kind = layout.kind == LAYOUT_OFFSET ? LAYOUT_PITCHED : LAYOUT_DENSE;
+        return layout;
+    }
+    // A dense tensor would not do: unless its kernel takes an offset, it starts at unmapped memory.
+    layout.kind = LAYOUT_AT_END;
+    layout.shift = MOST_MARGIN;
+    return layout;
+}
+
 bool placement_create(Placement *placement, const AssayTensor *form, int index, const char *name,
                       Needs needs, Layout layout) {
     AssayTensor *tensor = &placement->tensor;
     *tensor = *form;
     if (layout.spared >> index & 1)
-        layout.kind = layout.kind == LAYOUT_OFFSET ? LAYOUT_PITCHED : LAYOUT_DENSE;
+        layout = spare(layout);
     const int size = assay_types[form->type].size;
     const int word = needs.device && needs.takes_words ? 4 : 1;
     const size_t align = (size_t)assay_max(assay_max(needs.align, word), size);

@@ -17,7 +17,7 @@ typedef struct {
     LayoutKind kind;
     size_t shift;    // bytes away from the usual place, or from the unmapped page
     bool shared;     // other kernels that lay the tensor out alike get the same buffer
-    unsigned spared; // a bit for each tensor that goes without the kind's gaps, or its odd start
+    unsigned spared; // a bit for each tensor that goes without the kind's gaps, odd start or guard
 } Layout;
 
 // What one kernel asks of one tensor.

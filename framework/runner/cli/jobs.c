@@ -17,7 +17,7 @@ typedef struct {
 
 struct Jobs {
     void (*run_case)(Link *links, Case *test);
-    void (*note_recalled)(const Case *test);
+    void (*note_recalled)(Link *links, const Case *test);
     pthread_t *threads;
     int thread_count;
     pthread_mutex_t lock;
@@ -51,7 +51,7 @@ static void share_time(const Case *test, int64_t ns) {
 static void run_slot(const Jobs *jobs, Link *links, Slot *slot) {
     Case *test = &slot->test;
     if (journal_recall(test)) {
-        jobs->note_recalled(test);
+        jobs->note_recalled(links, test);
         return;
     }
     rows_begin(test);
@@ -110,7 +110,7 @@ void jobs_await_earlier_cases(void) {
 }
 
 Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test),
-                 void (*note_recalled)(const Case *test)) {
+                 void (*note_recalled)(Link *links, const Case *test)) {
     Jobs *jobs = allocate(1, sizeof *jobs);
     jobs->run_case = run_case;
     jobs->note_recalled = note_recalled;

@@ -8,7 +8,7 @@ typedef struct Jobs Jobs;
 
 // One job is the calling thread itself, with the main links. The functions are a RunSpec's.
 Jobs *jobs_start(int count, void (*run_case)(Link *links, Case *test),
-                 void (*note_recalled)(const Case *test));
+                 void (*note_recalled)(Link *links, const Case *test));
 
 // A CaseVisitor.
 bool jobs_submit(void *jobs, const Case *test);

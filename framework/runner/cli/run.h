@@ -16,7 +16,7 @@ typedef struct {
 
     // Takes its place for a case whose results --resume has found in the journal.
     // A program without that flag needs none.
-    void (*note_recalled)(const Case *test);
+    void (*note_recalled)(Link *links, const Case *test);
 
     // Both may be NULL. `begin` is told how many rows can run; `finish` may add to the results,
     // and returns an exit status.

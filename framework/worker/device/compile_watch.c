@@ -69,6 +69,13 @@ void compile_watch_launches(const Device *device) {
         compile_watch_build();
 }
 
+void compile_watch_wait(const Device *device) {
+    if (device->info.is_software)
+        compile_watch_launches(device);
+    else
+        compile_watch_end();
+}
+
 void compile_watch_end(void) {
     pthread_mutex_lock(&lock);
     is_watching = false;
