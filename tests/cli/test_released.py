@@ -1,7 +1,7 @@
 """What users stored with each release, or wrote against it, must go on working.
 
-A folder in tests/released is never edited. `python3 tests/cli/test_released.py` prints the
-names.txt for a new one.
+A folder in tests/released is never edited. CONTRIBUTING.md says how to make a new one, for which
+this file, run as a program, prints names.txt.
 """
 
 import json
@@ -91,7 +91,10 @@ def test_a_plugin_builds_and_runs(release, programs):
 def test_the_project_that_assay_new_wrote_passes_on_every_backend(release, programs):
     plugin = build_project(release / "new", release / "new/build")
     outcome = programs.validation(f"--plugin={plugin}", "--filter=/LeakyClamp/")
-    assert_passes_on(outcome, ["CPU", *CPU_BACKENDS, "CL", "GLES"])
+    # The first release wrote a plain C kernel too, and a source for each of its two GPU languages.
+    is_first = (release / "new/kernels/cpu").exists()
+    others = ["CPU"] if is_first else ["Vulkan", "CUDA"]
+    assert_passes_on(outcome, [*CPU_BACKENDS, "CL", "GLES", *others])
 
 
 def test_that_project_takes_another_operator_with_a_gpu_kernel(release, programs):
