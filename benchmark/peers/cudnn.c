@@ -41,7 +41,7 @@ typedef struct {
     X(SetActivationDescriptor, void *, int, int, double)                                          \
     X(FindConvolutionForwardAlgorithm, void *, void *, void *, void *, void *, int, int *,        \
       Trial *)                                                                                    \
-    X(GetConvolutionForwardWorkspaceSize, void *, void *, void *, void *, void *, int, size_t *) \
+    X(GetConvolutionForwardWorkspaceSize, void *, void *, void *, void *, void *, int, size_t *)  \
     X(ConvolutionBiasActivationForward, void *, const float *, void *, void *, void *, void *,    \
       void *, int, void *, size_t, const float *, void *, void *, void *, void *, void *, void *, \
       void *)
@@ -125,18 +125,17 @@ static bool is_usable(const Trial *trial, const ConvolutionLayer *op) {
         return false;
     if (op->layer.activation.function == FUSED_NONE)
         return trial->algorithm == INDEXED_GEMM;
-    return trial->algorithm <= LOWERED_GEMM ||
-           (trial->algorithm >= WINOGRAD && !op->multiplier &&
-            winograd_serves(&WINOGRAD_4X4, &op->window));
+    return trial->algorithm <= LOWERED_GEMM || (trial->algorithm >= WINOGRAD && !op->multiplier &&
+                                                winograd_serves(&WINOGRAD_4X4, &op->window));
 }
 
-// The library times its algorithms, and lists the fastest first. For F16 only one that is usable has
-// tensor cores, and on a busy GPU that search may take a far slower form of it.
+// The library times its algorithms, and lists the fastest first. For F16 only one that is usable
+// has tensor cores, and on a busy GPU that search may take a far slower form of it.
 static bool choose_algorithm(Job *job, const ConvolutionLayer *op) {
     if (op->layer.type == ASSAY_F16) {
         job->choice.algorithm = INDEXED_GEMM;
-        return dnn.GetConvolutionForwardWorkspaceSize(dnn.handle, job->src, job->filter, job->window,
-                                                      job->dst, INDEXED_GEMM,
+        return dnn.GetConvolutionForwardWorkspaceSize(dnn.handle, job->src, job->filter,
+                                                      job->window, job->dst, INDEXED_GEMM,
                                                       &job->choice.workspace_bytes) == 0;
     }
     Trial trials[2 * ALGORITHMS];

@@ -47,7 +47,8 @@ static bool has_named_args(const AssayLaunch *launch) {
 
 static bool asks_for_cuda(const AssayLaunch *launch) {
     for (int i = 0; i < count_args(launch); i++)
-        if (launch->args[i].kind == ASSAY_ARG_TILE_MAP || launch->args[i].kind == ASSAY_ARG_WINDOW_MAP)
+        if (launch->args[i].kind == ASSAY_ARG_TILE_MAP ||
+            launch->args[i].kind == ASSAY_ARG_WINDOW_MAP)
             return true;
     return launch->shared_bytes != 0;
 }
@@ -112,7 +113,8 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
     if (is_named && !named_args_are_sound(plan->args, count_args(plan)))
         return;
     if (asks_for_cuda(plan) && !call_of(call)->device->info.is_cuda) {
-        problem_report(STATUS_FAILED, "the launch plan: only CUDA takes tile maps and shared_bytes");
+        problem_report(STATUS_FAILED,
+                       "the launch plan: only CUDA takes tile maps and shared_bytes");
         return;
     }
     char file_name[FILE_NAME_SIZE];

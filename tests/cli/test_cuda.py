@@ -99,7 +99,7 @@ def compile_bundled(programs, per_kernel):
     done = subprocess.run(
         [BUILD / "tests/prepare", "CUDA"],
         input="".join(f"{name}\n" for name in tests),
-        env=mock_driver(programs),
+        env=mock_driver(programs) | {"MOCK_HOPPER": "1"},
         capture_output=True,
         text=True,
         check=True,

@@ -1,4 +1,4 @@
-"""What only a real GPU can show of the CUDA backend. test_cuda.py has all that a mock driver can."""
+"""What only a real GPU can show of the CUDA backend. test_cuda.py has what a mock driver can."""
 
 import json
 import shutil
@@ -31,7 +31,14 @@ def gpu():
 @pytest.mark.parametrize("form", ["ptx", "cubin", "fatbin"])
 def test_compiled_code_passes_if_it_is_right_and_fails_if_not(programs, form):
     def run(tail):
-        command = ["nvcc", f"-{form}", "-arch=native", "-DHANGS_AT=0,NAP=0", f"-DTAIL={tail}", "k.cu"]
+        command = [
+            "nvcc",
+            f"-{form}",
+            "-arch=native",
+            "-DHANGS_AT=0,NAP=0",
+            f"-DTAIL={tail}",
+            "k.cu",
+        ]
         subprocess.run(command, cwd=programs.folder, check=True)
         return check(programs, manifest(ON_CUDA, source=f"k.{form}"), FLOOR_CASE)
 
@@ -62,7 +69,9 @@ def test_the_tuner_keeps_only_a_candidate_that_is_right(programs):
 def test_the_driver_tells_a_kernels_registers(programs):
     outcome = programs.assay("explain", *GEMM, "--filter=/tiles/")
     assert outcome.status == 0, outcome.out + outcome.err
-    assert "registers of a work-item" in outcome.out and "bytes of local memory: 2,048" in outcome.out
+    assert (
+        "registers of a work-item" in outcome.out and "bytes of local memory: 2,048" in outcome.out
+    )
 
 
 @pytest.mark.skipif(not shutil.which("compute-sanitizer"), reason="needs compute-sanitizer")

@@ -36,7 +36,8 @@ static const char *skip_blanks(const char *text) {
 }
 
 size_t string_length(const char *text) {
-    for (const char *at = text + 1; *text == '"' && *at && *at != '\n'; at += *at == '\\' && at[1] ? 2 : 1)
+    for (const char *at = text + 1; *text == '"' && *at && *at != '\n';
+         at += *at == '\\' && at[1] ? 2 : 1)
         if (*at == '"')
             return (size_t)(at + 1 - text);
     return 0;

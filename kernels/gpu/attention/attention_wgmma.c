@@ -7,7 +7,8 @@
 // The bytes of keys and values that should stay in the cache.
 enum { CACHED_BYTES = 24 << 20 };
 
-// A thread has the registers for such a tile of queries or of keys only with a head that is no wider.
+// A thread has the registers for such a tile of queries or of keys only with a head that is no
+// wider.
 enum { LONG_TILE = 2 * HOPPER_SIDE };
 
 enum { STAGES = 2, BARRIER_GROUPS = 3 };

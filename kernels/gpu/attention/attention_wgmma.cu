@@ -1,6 +1,6 @@
-// Attention on sm_90a. A block takes some queries of one head, with a warpgroup for each 64 of them,
-// and one more thread fetches the keys and the values a tile at a time. Each warpgroup keeps an
-// online softmax. While one works on that, the other has the tensor cores. WIDTH holds a head.
+// Attention on sm_90a. A block takes some queries of one head, with a warpgroup for each 64 of
+// them, and one more thread fetches the keys and the values a tile at a time. Each warpgroup keeps
+// an online softmax. While one works on that, the other has the tensor cores. WIDTH holds a head.
 
 constexpr int SUMMING_WARPS = QUERIES / WARP_ROWS, PANELS = WIDTH / ROW_HALVES;
 constexpr float LOG2_E = 1.44269504F;
@@ -209,8 +209,8 @@ kernel __launch_bounds__(LOCAL_X) void attention_wgmma(
     }
     __syncthreads();
     const int4 first = first_query(size, band);
-    const Sight sight = {AT(mask, int4(0, 0, 0, first.w)), mask_layout.y, size.y, keys, first_sight,
-                         scale};
+    const Sight sight = {
+        AT(mask, int4(0, 0, 0, first.w)), mask_layout.y, size.y, keys, first_sight, scale};
     const int end = sight.keys_of(first.y + QUERIES - 1);
     if (warp_id() < SUMMING_WARPS)
         attend(memory, first.y, end, sight,

@@ -14,7 +14,9 @@ static bool suits_copy_engine(const Correlation *job) {
     const Window *window = &job->window;
     const AssayPair reach = window_reach(window);
     const AssayPad pad = window->pad;
-    const int widest = assay_max(assay_max(assay_max(reach.width, reach.height), assay_max(pad.left, pad.right)), assay_max(pad.top, pad.bottom));
+    const int widest =
+        assay_max(assay_max(assay_max(reach.width, reach.height), assay_max(pad.left, pad.right)),
+                  assay_max(pad.top, pad.bottom));
     const int inputs = group_inputs(job);
     const int spare = assay_round_up(inputs, HOPPER_SIDE) - inputs;
     return spare <= (job->groups == 1 ? inputs : 0) && widest <= MOST_MAPPED_REACH &&

@@ -1,6 +1,6 @@
 // A convolution as an implicit matrix product on sm_90a. A row of the product is a pixel of the
-// output, a column is a channel of one group, and the batches are the groups. The depth runs through
-// the taps, and through the packets of a group's channels within each. src is NHWC.
+// output, a column is a channel of one group, and the batches are the groups. The depth runs
+// through the taps, and through the packets of a group's channels within each. src is NHWC.
 
 // The column, row and batch of the output's pixel with this number.
 int3 pixel_at(uint pixel, int4 size) {
@@ -58,7 +58,8 @@ struct Convolution {
         int2 windows[ROWS];
         uint starts[ROWS]; // the index of each, which wraps round if it lies in the padding
 
-        Fetcher(const Convolution &job, int3 corner, int first_k) : job(job), k(first_k + 8 * packet) {
+        Fetcher(const Convolution &job, int3 corner, int first_k)
+            : job(job), k(first_k + 8 * packet) {
             unrolled_for (int i = 0; i < ROWS; i++) {
                 const int3 at = job.window_of(corner.y + first_row + i * ROW_STEP);
                 windows[i] = int2(at.x, at.z < job.src_size.w ? at.y : job.src_size.y);
@@ -124,12 +125,13 @@ PRODUCT_KERNEL convolution_wgmma(TENSOR(ushort, dst), TENSOR(const ushort, src),
                                  TENSOR(const float, bias), int4 dst_size, int4 dst_steps,
                                  int4 src_size, int4 window, int4 placing, int tap_depth,
                                  int outputs, float slope, float low, float high,
-                                 const __grid_constant__ TileMap windows, int copied_rows, const __grid_constant__ TileMap weights, int4 sizes) {
+                                 const __grid_constant__ TileMap windows, int copied_rows,
+                                 const __grid_constant__ TileMap weights, int4 sizes) {
     if (!GATHERS && threadIdx.x == 0)
         prefetch_map(windows);
-    const Output output = {
-        dst + dst_layout.x, bias, dst_size, dst_steps, outputs, dst_steps.z, slope, low, high};
-    const Convolution job = {windows, copied_rows, src,        src_layout, src_size,    window.xy, window.zw,
-                             placing.xy, placing.zw, tap_depth, output};
+    const Output output = {dst + dst_layout.x, bias,  dst_size, dst_steps, outputs,
+                           dst_steps.z,        slope, low,      high};
+    const Convolution job = {windows,   copied_rows, src,        src_layout, src_size, window.xy,
+                             window.zw, placing.xy,  placing.zw, tap_depth,  output};
     run_product(job, weights, sizes);
 }

@@ -26,19 +26,15 @@ static void plan_hopper(AssayCall *call, const Gemm *op) {
                                    .a_along_depth = !op->transposes_a,
                                    .b_along_depth = op->transposes_b,
                                    .stores_packets = has_whole_packets(&op->dst)};
-    const AssayLaunch launch = {.source = "gemm_wgmma",
-                                .entry = "gemm_wgmma",
-                                .defines = {{"ADDS_C", op->beta != 0}},
-                                .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(addends(op)),
-                                         assay_arg_int(op->n), assay_arg_int(op->m),
-                                         assay_arg_float(op->alpha), assay_arg_float(op->beta),
-                                         assay_arg_tile_map(a, copied_rows), assay_arg_int(copied_rows)}};
+    const AssayLaunch launch = {
+        .source = "gemm_wgmma",
+        .entry = "gemm_wgmma",
+        .defines = {{"ADDS_C", op->beta != 0}},
+        .args = {assay_arg_tensor(&op->dst), assay_arg_tensor(addends(op)), assay_arg_int(op->n),
+                 assay_arg_int(op->m), assay_arg_float(op->alpha), assay_arg_float(op->beta),
+                 assay_arg_tile_map(a, copied_rows), assay_arg_int(copied_rows)}};
     hopper_product(call, launch, &product, hopper_tiling(call, &product));
 }
-
-typedef struct {
-    int rows, columns, depth, warp_rows, warp_columns, buffers;
-} WarpTiling;
 
 static AssayArg factor_arg(const char *name, const AssayTensor *factor) {
     return assay_viewed(ASSAY_PACKETS, assay_input(name, factor));
@@ -48,23 +44,16 @@ static AssayArg size_arg(const char *name, const AssayTensor *factor) {
     return assay_pair(name, (AssayPair){factor->shape.width, factor->shape.height});
 }
 
-static void plan_warps(AssayCall *call, const Gemm *op, WarpTiling tiling) {
-    tiling = (WarpTiling){assay_tuned(call, "Rows", tiling.rows), assay_tuned(call, "Columns", tiling.columns),
-      assay_tuned(call, "Depth", tiling.depth), assay_tuned(call, "WR", tiling.warp_rows),
-      assay_tuned(call, "WC", tiling.warp_columns), assay_tuned(call, "Buffers", tiling.buffers)};
+static void plan_warps(AssayCall *call, const Gemm *op) {
     const AssayTensor *a = in_whole_packets(call, &op->a);
     const AssayTensor *b = in_whole_packets(call, &op->b);
     const AssayLaunch launch = {
-        .source = assay_tuned(call, "Old", 0) ? "gemm_old" : "gemm_mma",
+        .source = "gemm_mma",
         .entry = "gemm_mma",
-        .uses = assay_gpu_info(call).is_vulkan ? "banded_tiles" : "banded_tiles warp_products",
-        .defines = {{"BF16", op->type == ASSAY_BF16},
-                    {"TILE_ROWS", tiling.rows},
-                    {"TILE_COLUMNS", tiling.columns},
-                    {"TILE_DEPTH", tiling.depth},
-                    {"WARP_ROWS", tiling.warp_rows},
-                    {"WARP_COLUMNS", tiling.warp_columns},
-                    {"STAGES", tiling.buffers}, {"BUFFERS", tiling.buffers}, {"MODE", assay_tuned(call, "Mode", 0)}, {"UNROLL", tiling.buffers}, {"STORES_PACKETS", has_whole_packets(&op->dst)},
+        .uses = "warp_products gemm_mma_tile",
+        .defines = {{"BF16", op->dst.type == ASSAY_BF16},
+                    {"TILE", MMA_SIDE},
+                    {"TILE_DEPTH", MMA_DEPTH},
                     {"A_ALONG_DEPTH", !op->transposes_a},
                     {"B_ALONG_DEPTH", op->transposes_b}},
         .args = {assay_output("dst", &op->dst), assay_input("c", addends(op)), factor_arg("a", a),
@@ -72,9 +61,9 @@ static void plan_warps(AssayCall *call, const Gemm *op, WarpTiling tiling) {
                  assay_float("alpha", op->alpha), assay_float("beta", op->beta),
                  assay_int("columns", op->n), assay_int("rows", op->m), assay_int("depth", op->k)},
         .global = {[2] = op->batches},
-        .local = {tiling.rows / tiling.warp_rows * tiling.columns / tiling.warp_columns * WARP}};
+        .local = {MMA_GROUP}};
     gpu_launch_groups(call, &launch,
-                      assay_ceil_div(op->n, tiling.columns) * assay_ceil_div(op->m, tiling.rows));
+                      assay_ceil_div(op->n, MMA_SIDE) * assay_ceil_div(op->m, MMA_SIDE));
 }
 
 static const char *warp_feature(const AssayCall *call, AssayType type) {
@@ -98,7 +87,7 @@ const char *gemm_on_matrix_units(AssayCall *call, const Gemm *op) {
     if (!assay_gpu_has(call, warp_feature(call, type)) || assay_min(op->m, op->n) < MMA_SIDE / 4 ||
         results < LEAST_MMA_TILES * MMA_SIDE * MMA_SIDE)
         return NULL;
-    plan_warps(call, op, (WarpTiling){128, 128, 32, 64, 64, 2});
+    plan_warps(call, op);
     return "mma";
 }
 
@@ -107,14 +96,22 @@ static void plan_wgmma(AssayCall *call) {
 }
 
 static void plan_mma(AssayCall *call) {
-    plan_warps(call, call->args, (WarpTiling){128, 128, 32, 64, 64, 2});
+    plan_warps(call, call->args);
 }
 
-#define WGMMA .supports = NARROW_REALS, .features = HOPPER_FEATURE, .tile = {64, 64, 64}, .tune = HOPPER_TUNING
-#define MMA(feature) .supports = NARROW_REALS, .features = feature, .tile = {128, 128, 32}
+// clang-format off
+#define WGMMA(op) \
+    {op, "CUDA", "wgmma", plan_wgmma, .supports = NARROW_REALS, .features = HOPPER_FEATURE, \
+     .tile = {HOPPER_SIDE, HOPPER_SIDE, HOPPER_SIDE}, .tune = HOPPER_TUNING}
+#define MMA(op, backend, types, feature) \
+    {op, backend, "mma", plan_mma, .supports = (types), .features = (feature), \
+     .tile = {MMA_SIDE, MMA_SIDE, MMA_DEPTH}}
+// clang-format on
 
-ASSAY_KERNELS({"GEMM", "CUDA", "wgmma", plan_wgmma, WGMMA},
-              {"MatMul", "CUDA", "wgmma", plan_wgmma, WGMMA},
-              {"MatMul", "CUDA", "mma", plan_mma, MMA("sm_80")},
-              {"MatMul", "CL", "mma", plan_mma, MMA("sm_80")},
-              {"MatMul", "Vulkan", "mma", plan_mma, MMA("f16_matrices")})
+ASSAY_KERNELS(WGMMA("GEMM"), WGMMA("MatMul"), MMA("GEMM", "CL", NARROW_REALS, "sm_80"),
+              MMA("MatMul", "CL", NARROW_REALS, "sm_80"),
+              MMA("GEMM", "CUDA", NARROW_REALS, "sm_80"),
+              MMA("MatMul", "CUDA", NARROW_REALS, "sm_80"),
+              MMA("GEMM", "Vulkan", NARROW_REALS, "f16_matrices"),
+              MMA("MatMul", "Vulkan", "DataType == F16", "f16_matrices"),
+              MMA("MatMul", "Vulkan", "DataType == BF16", "bf16_matrices"))

@@ -1,107 +1,125 @@
-// A matrix product by cooperative matrices that a whole group holds. The driver then does the
-// staging itself, with copies that GLSL has no other way to ask for. The factors have whole packets.
-#version 450
-#extension GL_KHR_cooperative_matrix : require
-#extension GL_KHR_memory_scope_semantics : require
-#extension GL_NV_cooperative_matrix2 : require
+// The blocking of `mma` in Vulkan, after gemm_mma_tile.gpu. GLSL cannot copy straight into shared
+// memory, so the factors pass through registers.
 
-#if BF16
-#extension GL_EXT_bfloat16 : require
-#define Real bfloat16_t
-#else
-#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
-#define Real float16_t
-#endif
+// Shared memory is counted in packets. It holds one step through the depth, in which a factor lies
+// as it does in its tensor. Each row has a spare packet, so that a column of them meets every bank.
+// With a second step, fewer groups would run at once.
+#define ROW_PACKETS(along_depth) ((along_depth != 0 ? TILE_DEPTH : TILE) / 8)
+#define PITCH(along_depth) (ROW_PACKETS(along_depth) + 1)
+#define FACTOR_ROOM (TILE * (TILE_DEPTH / 8 + 1))
+#define FETCHES (TILE * TILE_DEPTH / 8 / LOCAL_X)
 
-#define Matrix(Type, rows, columns, use) coopmat<Type, gl_ScopeWorkgroup, rows, columns, use>
-#define Sums Matrix(float, TILE_ROWS, TILE_COLUMNS, gl_MatrixUseAccumulator)
-#define Results Matrix(Real, TILE_ROWS, TILE_COLUMNS, gl_MatrixUseAccumulator)
+shared uint4 stage[2 * FACTOR_ROOM];
 
-#define INSIDE gl_CooperativeMatrixClampModeUndefinedNV
-#define CLIPPED gl_CooperativeMatrixClampModeConstantNV
+// A work-item's share of a step.
+struct Fetched {
+    uint4 a[FETCHES], b[FETCHES];
+};
 
-// The tensors once more, in the order of the plan's arguments.
-// clang-format off
-layout(binding = 0) buffer Dst { Real dst_reals[]; };
-layout(binding = 1) readonly buffer C { Real c_reals[]; };
-layout(binding = 2) readonly buffer A { Real a_reals[]; };
-layout(binding = 3) readonly buffer B { Real b_reals[]; };
-// clang-format on
+// The indices of those packets.
+struct Places {
+    int a[FETCHES], b[FETCHES];
+};
 
-// A mask that changes nothing tells the compiler of an alignment.
-#define ALIGNED(elements, is_aligned) (uint(elements) & (is_aligned ? ~7u : ~0u))
-#define START(name, is_aligned) ALIGNED(AT(name, int4(0, 0, 0, group_id(2))), is_aligned)
-#define LAYOUT(name, size, edges, is_aligned)                                                   \
-    setTensorLayoutStrideNV(setTensorLayoutDimensionNV(createTensorLayoutNV(2, edges),          \
-                                                       uint(size.y), ALIGNED(size.x, is_aligned)), \
-                            ALIGNED(name##_layout.y, is_aligned), 1u)
+// The column and the row of a work-item's i-th packet in a step.
+int2 in_step(int along_depth, int i) {
+    uint packet = uint(local_id(0) + i * LOCAL_X);
+    uint packets = uint(ROW_PACKETS(along_depth));
+    return int2(packet % packets * 8u, packet / packets);
+}
 
-// The arguments that name a part of a tensor.
-#define PART(name, size, edges, is_aligned, left, top, width, height)                     \
-    name##_reals, START(name, is_aligned),                                                \
-        sliceTensorLayoutNV(LAYOUT(name, size, edges, is_aligned), uint(top), height, uint(left), width)
-#define TURNED createTensorViewNV(2, false, 1, 0)
+int in_stage(int along_depth, int2 at) {
+    return at.y * PITCH(along_depth) + (at.x >> 3);
+}
 
-#if A_ALONG_DEPTH
-#define LEFT(edges, k) PART(a, a_size, edges, true, k, corner.y, TILE_DEPTH, TILE_ROWS)
-#else
-#define LEFT(edges, k) PART(a, a_size, edges, true, corner.y, k, TILE_ROWS, TILE_DEPTH), TURNED
-#endif
-#if B_ALONG_DEPTH
-#define RIGHT(edges, k) PART(b, b_size, edges, true, k, corner.x, TILE_DEPTH, TILE_COLUMNS), TURNED
-#else
-#define RIGHT(edges, k) PART(b, b_size, edges, true, corner.x, k, TILE_COLUMNS, TILE_DEPTH)
-#endif
-
-#define STEP(edges, k)                                              \
-    {                                                               \
-        Matrix(Real, TILE_ROWS, TILE_DEPTH, gl_MatrixUseA) left;    \
-        Matrix(Real, TILE_DEPTH, TILE_COLUMNS, gl_MatrixUseB) right; \
-        coopMatLoadTensorNV(left, LEFT(edges, k));                                        \
-        coopMatLoadTensorNV(right, RIGHT(edges, k));                                       \
-        sums = coopMatMulAdd(left, right, sums);                    \
+// These stay within the matrices. Nothing is stored beyond their rows and columns, and trimmed()
+// clears what lies beyond the depth.
+Places places_at(int2 corner, int k) {
+    Places places;
+    unrolled_for (int i = 0; i < FETCHES; i++) {
+        int2 at = in_step(A_ALONG_DEPTH, i) + in_factor(A_ALONG_DEPTH, k, corner.y);
+        places.a[i] = AT(a, int4(min(at, a_size - int2(8, 1)), 0, group_id(2)));
+        at = in_step(B_ALONG_DEPTH, i) + in_factor(B_ALONG_DEPTH, k, corner.x);
+        places.b[i] = AT(b, int4(min(at, b_size - int2(8, 1)), 0, group_id(2)));
     }
+    return places;
+}
 
-#define OUTPUT_TILE(name, is_aligned) \
-    PART(name, int2(columns, rows), CLIPPED, is_aligned, corner.x, corner.y, TILE_COLUMNS, TILE_ROWS)
+Fetched fetch(Places places, int further) {
+    Fetched fetched;
+    unrolled_for (int i = 0; i < FETCHES; i++)
+        fetched.a[i] = a_read_packet(places.a[i] + further * (A_ALONG_DEPTH != 0 ? 1 : a_layout.y));
+    unrolled_for (int i = 0; i < FETCHES; i++)
+        fetched.b[i] = b_read_packet(places.b[i] + further * (B_ALONG_DEPTH != 0 ? 1 : b_layout.y));
+    return fetched;
+}
+
+Fetched trimmed(Fetched fetched, int left) {
+    unrolled_for (int i = 0; i < FETCHES; i++) {
+        if (in_step(A_ALONG_DEPTH, i)[1 - A_ALONG_DEPTH] >= left)
+            fetched.a[i] = uint4(0);
+        if (in_step(B_ALONG_DEPTH, i)[1 - B_ALONG_DEPTH] >= left)
+            fetched.b[i] = uint4(0);
+    }
+    return fetched;
+}
+
+void share(Fetched fetched) {
+    unrolled_for (int i = 0; i < FETCHES; i++) {
+        stage[in_stage(A_ALONG_DEPTH, in_step(A_ALONG_DEPTH, i))] = fetched.a[i];
+        stage[FACTOR_ROOM + in_stage(B_ALONG_DEPTH, in_step(B_ALONG_DEPTH, i))] = fetched.b[i];
+    }
+}
+
+int matrix_at(int along_depth, int k, int line) {
+    return in_stage(along_depth, in_factor(along_depth, k, line));
+}
+
+void add_products(inout Sums sums[MATRICES * MATRICES], int2 part) {
+    int a_first = matrix_at(A_ALONG_DEPTH, 0, part.y);
+    int b_first = FACTOR_ROOM + matrix_at(B_ALONG_DEPTH, 0, part.x);
+    unrolled_for (int k = 0; k < TILE_DEPTH; k += SIDE) {
+        Right rights[MATRICES];
+        unrolled_for (int j = 0; j < MATRICES; j++)
+            load_matrix(rights[j], stage, b_first + matrix_at(B_ALONG_DEPTH, k, j * SIDE),
+                        PITCH(B_ALONG_DEPTH), B_ALONG_DEPTH == 0);
+        unrolled_for (int i = 0; i < MATRICES; i++) {
+            Left left;
+            load_matrix(left, stage, a_first + matrix_at(A_ALONG_DEPTH, k, i * SIDE),
+                        PITCH(A_ALONG_DEPTH), A_ALONG_DEPTH != 0);
+            unrolled_for (int j = 0; j < MATRICES; j++)
+                sums[i * MATRICES + j] = multiply_add(left, rights[j], sums[i * MATRICES + j]);
+        }
+    }
+}
 
 void main() {
     int2 corner = tile_corner();
-    Sums sums = Sums(0.0F);
-    int k = 0;
-#if MODE
-    tensorLayoutNV<2> la = setTensorLayoutStrideNV(setTensorLayoutDimensionNV(createTensorLayoutNV(2), uint(a_size.y), uint(a_size.x) & ~7u), uint(a_layout.y) & ~7u, 1u);
-    tensorLayoutNV<2> lb = setTensorLayoutStrideNV(setTensorLayoutDimensionNV(createTensorLayoutNV(2), uint(b_size.y), uint(b_size.x) & ~7u), uint(b_layout.y) & ~7u, 1u);
-    tensorViewNV<2, false, 1, 0> turned = createTensorViewNV(2, false, 1, 0);
-    uint pa = START(a, true), pb = START(b, true), cx = uint(corner.x) & ~63u, cy = uint(corner.y) & ~63u, kk = 0u;
-    uint rounds = uint(depth) / (UNROLL * TILE_DEPTH);
-    [[dont_unroll]] for (uint r = 0u; r < rounds; r++)
-        unrolled_for (int i = 0; i < UNROLL; i++) {
-            Matrix(Real, TILE_ROWS, TILE_DEPTH, gl_MatrixUseA) left;
-            Matrix(Real, TILE_DEPTH, TILE_COLUMNS, gl_MatrixUseB) right;
-            coopMatLoadTensorNV(left, a_reals, pa, sliceTensorLayoutNV(la, cy, TILE_ROWS, kk, TILE_DEPTH));
-#if B_ALONG_DEPTH
-            coopMatLoadTensorNV(right, b_reals, pb, sliceTensorLayoutNV(lb, cx, TILE_COLUMNS, kk, TILE_DEPTH), turned);
-#else
-            coopMatLoadTensorNV(right, b_reals, pb, sliceTensorLayoutNV(lb, kk, TILE_DEPTH, cx, TILE_COLUMNS));
-#endif
-            sums = coopMatMulAdd(left, right, sums);
-            kk += TILE_DEPTH;
-        }
-    coopMatStoreTensorNV(Results(sums), OUTPUT_TILE(dst, STORES_PACKETS != 0));
-#else
-    if (corner.x + TILE_COLUMNS <= columns && corner.y + TILE_ROWS <= rows)
-        for (; k + UNROLL * TILE_DEPTH <= depth; k += UNROLL * TILE_DEPTH)
-            unrolled_for (int i = 0; i < UNROLL; i++)
-                STEP(INSIDE, k + i * TILE_DEPTH)
-    for (; k < depth; k += TILE_DEPTH)
-        STEP(CLIPPED, k)
-    sums = sums * alpha;
-    if (beta != 0.0F) {
-        Results addends;
-        coopMatLoadTensorNV(addends, OUTPUT_TILE(c, false));
-        sums = sums + Sums(addends) * beta;
+    int2 part = part_in_tile();
+    Sums sums[MATRICES * MATRICES];
+    unrolled_for (int i = 0; i < MATRICES * MATRICES; i++)
+        sums[i] = Sums(0.0F);
+
+    // The last step comes first, so that the loop only ever fetches whole ones.
+    int last = (depth - 1) / TILE_DEPTH * TILE_DEPTH;
+    Fetched fetched = trimmed(fetch(places_at(corner, last), 0), depth - last);
+    Places places = places_at(corner, 0);
+    [[dont_unroll]] for (int k = 0; k <= last; k += TILE_DEPTH) {
+        group_barrier();
+        share(fetched);
+        group_barrier();
+        fetched = fetch(places, k < last ? k : 0);
+        add_products(sums, part);
     }
-    coopMatStoreTensorNV(Results(sums), OUTPUT_TILE(dst, STORES_PACKETS != 0));
-#endif
+
+    int own = warp_id() * SUMS_ROOM;
+    unrolled_for (int i = 0; i < MATRICES; i++) {
+        group_barrier();
+        unrolled_for (int j = 0; j < MATRICES; j++)
+            put_sums(stage, own + j * SIDE / 4, SUMS_PITCH, sums[i * MATRICES + j]);
+        group_barrier();
+        for (int quad = lane_id(); quad < SIDE * ROW_QUADS; quad += WARP)
+            finish_quad(corner + part + int2(0, i * SIDE), quad,
+                        as_float4(stage[own + place_of_quad(quad)]));
+    }
 }

@@ -50,8 +50,8 @@ struct Gemm {
 };
 
 PRODUCT_KERNEL gemm_wgmma(TENSOR(ushort, dst), TENSOR(const ushort, c), int columns, int rows,
-                          float alpha, float beta, const __grid_constant__ TileMap a, int copied_rows,
-                          const __grid_constant__ TileMap b, int4 sizes) {
+                          float alpha, float beta, const __grid_constant__ TileMap a,
+                          int copied_rows, const __grid_constant__ TileMap b, int4 sizes) {
     if (threadIdx.x == 0)
         prefetch_map(a);
     const Output output = {

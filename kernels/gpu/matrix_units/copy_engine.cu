@@ -48,9 +48,10 @@ void wait_for_cluster() {
 }
 
 void store_in(int block, float4 *place, float4 values) {
-    asm volatile("st.shared::cluster.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(address_in(block, place)),
-                 "f"(values.x), "f"(values.y), "f"(values.z), "f"(values.w)
-                 : "memory");
+    asm volatile(
+        "st.shared::cluster.v4.f32 [%0], {%1, %2, %3, %4};" ::"r"(address_in(block, place)),
+        "f"(values.x), "f"(values.y), "f"(values.z), "f"(values.w)
+        : "memory");
 }
 
 // A phase ends when all its arrivals, and all the bytes that it was told to expect, have come.
@@ -117,23 +118,26 @@ void prefetch_map(const TileMap &map) {
 void copy_tile(void *tile, const TileMap &map, int4 at, Barrier &barrier) {
     asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
                  " [%0], [%1, {%2, %3, %4, %5}], [%6];" ::"r"(shared_address(tile)),
-                 "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w), "r"(shared_address(&barrier))
+                 "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w),
+                 "r"(shared_address(&barrier))
                  : "memory");
 }
 
 // The same from a window map. `at` is the first channel and the first pixel, and each pixel is
 // replaced by the one that lies `reach` from it.
 void copy_windows(void *tile, const TileMap &map, int4 at, int2 reach, Barrier &barrier) {
-    asm volatile("cp.async.bulk.tensor.4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes"
-                 " [%0], [%1, {%2, %3, %4, %5}], [%6], {%7, %8};" ::"r"(shared_address(tile)),
-                 "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w),
-                 "r"(shared_address(&barrier)), "h"(ushort(reach.x)), "h"(ushort(reach.y))
-                 : "memory");
+    asm volatile(
+        "cp.async.bulk.tensor.4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes"
+        " [%0], [%1, {%2, %3, %4, %5}], [%6], {%7, %8};" ::"r"(shared_address(tile)),
+        "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z), "r"(at.w), "r"(shared_address(&barrier)),
+        "h"(ushort(reach.x)), "h"(ushort(reach.y))
+        : "memory");
 }
 
-// One that is not there is not read, and gives zeros.
+// It goes through the first cache, since windows overlap. One that is not there is not read, and
+// gives zeros.
 void copy_packet(uint4 *place, const void *packet, bool is_there) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(place)),
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(place)),
                  "l"(packet), "r"(is_there ? 16 : 0)
                  : "memory");
 }

@@ -2,8 +2,8 @@
 // 64 rows of its tile, and then the threads that fetch the factors into a ring of stages. It takes
 // tile after tile, so the next one's factors arrive while this one's sums are stored.
 //
-// With SLICES above 1, so many blocks make a cluster. It takes one tile, and each sums a part of the
-// depth.
+// With SLICES above 1, so many blocks make a cluster. It takes one tile, and each sums a part of
+// the depth.
 //
 // A job has these members:
 //
@@ -76,7 +76,7 @@ void fetch_b(Stage &stage, const TileMap &b, int3 corner, int k, Barrier &filled
     filled.arrive_expecting(sizeof stage.b);
     unrolled_for (int i = 0; i < TILE_COLUMNS / SIDE; i++)
         copy_tile(&stage.b[i], b, in_factor<B_ALONG_DEPTH>(k, corner.x + i * SIDE, corner.z),
-                           filled);
+                  filled);
 }
 
 template <class Job> void fetch_tiles(const Job &job, const TileMap &b, Work work, Memory &memory) {

@@ -58,6 +58,15 @@ Sums multiply_add(uint4 left, uint4 right, Sums sums) {
     return sums;
 }
 
+// As F32, in rows that are `pitch` packets apart.
+void put_sums(local uint4 *first, int pitch, Sums sums) {
+    local float2 *own = (local float2 *)(first + lane_id() / 4 * pitch) + lane_id() % 4;
+    unrolled_for (int i = 0; i < 2; i++) {
+        own[4 * i] = sums.halves[i].xy;
+        own[4 * i + 16 * pitch] = sums.halves[i].zw;
+    }
+}
+
 // Starts a copy of 16 bytes into shared memory. One that is not there is not read, and gives zeros.
 void copy_packet(uint address, global const void *packet, bool is_there) {
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(packet),

@@ -1,5 +1,6 @@
 // The tensor cores of sm_90a, after copy_engine.cu. The four warps of a warpgroup together multiply
-// 64 rows by some columns, over a depth of 16. The factors are F16, or BF16 if that is defined as 1.
+// 64 rows by some columns, over a depth of 16. The factors are F16, or BF16 if that is defined
+// as 1.
 
 #if BF16
 #define FACTOR "bf16"

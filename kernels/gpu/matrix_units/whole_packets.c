@@ -17,12 +17,12 @@ static const AssayTensor *copy(AssayCall *call, const AssayTensor *src, AssaySha
     const AssayTensor *dst = assay_gpu_scratch(call, src->type, shape);
     const AssayTensor dst_bits = as_integers(dst);
     const AssayTensor src_bits = as_integers(src);
-    AssayLaunch launch = {
-        .source = "whole_packets",
-        .entry = "fill_packets",
-        .args = {assay_viewed(ASSAY_PACKETS, assay_output("dst", &dst_bits)),
-                 assay_input("src", &src_bits), assay_point("steps", steps), assay_int("run", run)},
-        .local = {1}};
+    AssayLaunch launch = {.source = "whole_packets",
+                          .entry = "fill_packets",
+                          .args = {assay_viewed(ASSAY_PACKETS, assay_output("dst", &dst_bits)),
+                                   assay_input("src", &src_bits), assay_point("steps", steps),
+                                   assay_int("run", run)},
+                          .local = {1}};
     // Where a row's elements lie apart, neighbouring work-items should take neighbouring rows.
     const int most_across = steps.x == 1 ? WARP : 2;
     while (launch.local[0] < assay_min(shape.width / PACKET_HALVES, most_across))

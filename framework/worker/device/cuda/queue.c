@@ -37,10 +37,10 @@ static void send(Command command, unsigned event_flags) {
         launch->step(launch->call);
     else
         cuda_succeeded(cu.LaunchKernel(launch->function, launch->grid[0], launch->grid[1],
-                                   launch->grid[2], launch->block[0], launch->block[1],
-                                   launch->block[2], launch->shared_bytes, cuda.stream,
-                                   launch->arguments, NULL),
-                   "the launch");
+                                       launch->grid[2], launch->block[0], launch->block[1],
+                                       launch->block[2], launch->shared_bytes, cuda.stream,
+                                       launch->arguments, NULL),
+                       "the launch");
     if (command.stamp >= 0)
         cu.EventRecordWithFlags(ends[command.stamp], cuda.stream, event_flags);
 }

@@ -60,10 +60,10 @@ static CudaResult map_windows(CudaTileMap *map, const Extent *extent, const Assa
     const int first[] = {(int)arg->numbers[0], (int)arg->numbers[1]};
     const int last[] = {(int)arg->numbers[2], (int)arg->numbers[3]};
     const unsigned steps[RANK] = {1, (unsigned)arg->numbers[4], (unsigned)arg->numbers[5], 1};
-    return functions.TensorMapEncodeIm2col(
-        map, extent->type, RANK, extent->start, extent->sizes, extent->strides + 1, first, last,
-        extent->row_elements, (unsigned)arg->count, steps, PLAIN, SWIZZLE_128, PREFETCH_128,
-        FILL_ZERO);
+    return functions.TensorMapEncodeIm2col(map, extent->type, RANK, extent->start, extent->sizes,
+                                           extent->strides + 1, first, last, extent->row_elements,
+                                           (unsigned)arg->count, steps, PLAIN, SWIZZLE_128,
+                                           PREFETCH_128, FILL_ZERO);
 }
 
 void cuda_map_tiles(CudaTileMap *map, const AssayArg *arg) {

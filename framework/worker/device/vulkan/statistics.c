@@ -4,6 +4,7 @@
 #include "worker/device/vulkan/features.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FIND(name) ((PFN_##name)vk.GetInstanceProcAddr(vulkan.instance, #name))
 
@@ -14,7 +15,9 @@ static double value_of(const VkPipelineExecutableStatisticKHR *statistic) {
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR:
         return (double)statistic->value.i64;
     case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR:
-        return (double)statistic->value.u64;
+        // NVIDIA's driver 580 adds 2^36 to the bytes of local memory.
+        return strstr(vulkan.device->vendor, "NVIDIA") ? (uint32_t)statistic->value.u64
+                                                       : (double)statistic->value.u64;
     default:
         return statistic->value.f64;
     }
