@@ -315,6 +315,25 @@ def test_a_plug_in_that_drives_cuda_itself_keeps_its_host_memory(programs):
     assert_passes(programs.validation(*flags, env=mock_driver(programs)))
 
 
+# The mock's memory is the host's, so a plain loop can stand for a library's launch.
+STEP = OWN_DEVICE.replace("op->dst.data", "assay_gpu_address(call, &op->dst)")
+STEP = STEP.replace("op->src.data", "assay_gpu_address(call, &op->src)")
+STEP = STEP.replace(".run = run", "plan").replace(
+    "ASSAY_KERNELS", "static void plan(AssayCall *call) { ADD_STEP(call, run); }\nASSAY_KERNELS"
+)
+
+
+@needs_toolkit
+def test_a_queue_step_is_timed_as_a_graph_so_its_work_on_the_host_is_missed(programs):
+    def run(step):
+        library = plugin(programs, programs.write("step.c", STEP), f"-DADD_STEP={step}")
+        flags = (f"--plugin={library}", "--filter=/own/", FLOOR_CASE, f"--worker={WORKER}")
+        return programs.benchmark(*flags, "--iterations=4", env=mock_driver(programs))
+
+    assert_passes(run("assay_gpu_host_step"))
+    assert_fails(run("assay_gpu_queue_step"), "is wrong while it is timed")
+
+
 @needs_toolkit
 def test_registers_spills_and_occupancy_are_explained(programs):
     programs.write("k.cu", SOURCE)

@@ -116,3 +116,21 @@ void main() {
     plan = PLAN.replace(named, positional).replace('"GPU"', '"Vulkan"')
     outcome = validate_plan(programs, plan, "floor_twos.vk.comp", source, "--case=Floor@Shape=37x5")
     assert_passes_on(outcome, ["Vulkan"])
+
+
+def test_a_vulkan_source_may_name_its_version(programs):
+    source = SOURCE.replace("floor(values)", "floor(values) * float(1.0lf)")
+    plan = PLAN.replace('"GPU"', '"Vulkan"')
+
+    def run(head):
+        case = "--case=Floor@Shape=37x5"
+        return validate_plan(programs, plan, "floor_twos.vk.comp", head + source, case)
+
+    assert "does not compile" in errors_by_backend(run(""))["Vulkan"]
+    assert_passes_on(run("// GLSL ES has no double.\n#version 450\n"), ["Vulkan"])
+
+
+def test_what_only_cuda_takes_is_refused_elsewhere(programs):
+    plan = PLAN.replace('.entry = "floor_rows",', '.entry = "floor_rows", .shared_bytes = 64,')
+    outcome = validate_plan(programs, plan, "floor_twos.gpu", SOURCE, "--case=Floor@Shape=37x5")
+    assert all("only CUDA takes" in errors_by_backend(outcome)[backend] for backend in GPUS)
