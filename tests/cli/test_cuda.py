@@ -151,6 +151,21 @@ def test_only_the_option_itself_chooses_another_architecture(programs):
 
 
 @needs_toolkit
+def test_a_compiler_that_is_too_old_for_wgmma_leaves_default_another_kernel(programs):
+    def chosen(env):
+        flags = ("--case=GEMM@M=512:N=M:K=8:DataType=F16", "--filter=^CUDA/GEMM/default/")
+        env |= mock_driver(programs) | {"MOCK_HOPPER": "1"}
+        outcome = programs.validation(*flags, f"--worker={WORKER}", "--stop-on-error", env=env)
+        return [line for line in outcome.only()["infos"] if line.startswith("chose")]
+
+    old = "int nvrtcVersion(int *major, int *minor) { *major = 11; *minor = 8; return 0; }"
+    assert chosen({}) == ["chose wgmma"]
+    assert chosen({"LD_PRELOAD": str(plugin(programs, programs.write("old.c", old)))}) == [
+        "chose mma"
+    ]
+
+
+@needs_toolkit
 def test_a_full_gpu_skips_the_case(programs):
     assert "out of memory" in skip_reason(check_mocked(programs, env={"MOCK_MEMORY": "1"}))
 

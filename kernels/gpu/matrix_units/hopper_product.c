@@ -8,7 +8,7 @@ enum { UNIT_BYTES = 228 << 10, RESERVED_BYTES = 1 << 10 };
 // A launch with more shared memory starts later, so only a long sum gains by more stages.
 enum { FEW_STAGES = 4, MANY_STAGES = 8, MOST_STEPS_FOR_FEW = 16 };
 
-enum { MOST_SLICES = 8 };
+enum { MOST_SLICES = 8 }; // as a cluster has blocks
 
 // Nanoseconds on an H200, for each square of 64x64: to multiply a step of it, to fetch it, to store
 // its sums, and to add its slices up. Only their ratios matter.
@@ -71,7 +71,7 @@ static int bytes_beside_stages(HopperTiling tiling) {
 
 void hopper_product(AssayCall *call, AssayLaunch launch, const HopperProduct *product,
                     HopperTiling tiling) {
-    tiling.slices = assay_min(tiling.slices, depth_steps(product));
+    tiling.slices = assay_min(tiling.slices, assay_min(depth_steps(product), MOST_SLICES));
     const int stage_bytes = (tiling.rows + tiling.columns) * TILE_ROW_BYTES;
     const int room = UNIT_BYTES - RESERVED_BYTES - bytes_beside_stages(tiling);
     const int stages = assay_min(tiling.stages, room / stage_bytes);

@@ -33,8 +33,8 @@ typedef struct NvrtcProgram *Nvrtc;
 
 static struct { NVRTC_FUNCTIONS(NVRTC_POINTER) } nvrtc;
 
-// From here on, a suffix "a" adds the instructions that only one GPU has.
-enum { FIRST_WITH_OWN_INSTRUCTIONS = 90 };
+// From this GPU and this NVRTC on, a suffix "a" adds the instructions that only one GPU has.
+enum { FIRST_WITH_OWN_INSTRUCTIONS = 90, FIRST_MAJOR_WITH_THEM = 12 };
 
 char *compiler_load(void) {
     static const char *const NAMES[] = {NVRTC_FUNCTIONS(NVRTC_NAME) NULL};
@@ -49,8 +49,8 @@ char *compiler_name(void) {
     return text_format("NVRTC %d.%d", major, minor);
 }
 
-// For a GPU that is newer than the compiler, it is PTX, which the driver finishes. To be freed.
-static char *target_option(int capability) {
+// The latest that the compiler knows, up to this one; or 0.
+static int nearest_capability(int capability) {
     int count = 0;
     nvrtc.GetNumSupportedArchs(&count);
     int *known = allocate((size_t)count + 1, sizeof *known);
@@ -59,10 +59,24 @@ static char *target_option(int capability) {
     for (int i = 0; i < count; i++)
         nearest = known[i] <= capability ? assay_max(nearest, known[i]) : nearest;
     free(known);
+    return nearest;
+}
+
+bool compiler_has_own_instructions(int capability) {
+    int major = 0;
+    int minor = 0;
+    nvrtc.Version(&major, &minor);
+    return capability >= FIRST_WITH_OWN_INSTRUCTIONS && major >= FIRST_MAJOR_WITH_THEM &&
+           nearest_capability(capability) == capability;
+}
+
+// For a GPU that is newer than the compiler, it is PTX, which the driver finishes. To be freed.
+static char *target_option(int capability) {
+    const int nearest = nearest_capability(capability);
     if (nearest != capability && nearest > 0)
         return text_format("-arch=compute_%d", nearest);
     return text_format("-arch=sm_%d%s", capability,
-                       capability >= FIRST_WITH_OWN_INSTRUCTIONS ? "a" : "");
+                       compiler_has_own_instructions(capability) ? "a" : "");
 }
 
 typedef struct {

@@ -27,6 +27,9 @@ char *compiler_load(void);
 // As in "NVRTC 13.0". To be freed.
 char *compiler_name(void);
 
+// Whether it can use the instructions that only this GPU has, as in sm_90a.
+bool compiler_has_own_instructions(int capability);
+
 Compiled compiler_run(const CudaSource *source);
 void compiled_free(const Compiled *compiled);
 

@@ -46,7 +46,9 @@ static void describe(Device *device) {
              version % 1000 / 10, cuda.capability, compiler);
     free(compiler);
     // Later GPUs lack the feature that ends in "a".
-    device->extensions = text_format("sm_%da", cuda.capability);
+    device->extensions = compiler_has_own_instructions(cuda.capability)
+                             ? text_format("sm_%da", cuda.capability)
+                             : text_copy("");
     device_add_capabilities(device, cuda.capability);
     device->info.is_cuda = true;
     device->info.units = cuda_device_number(CUDA_MULTIPROCESSORS);
