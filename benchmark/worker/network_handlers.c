@@ -212,6 +212,8 @@ static char *handle_pass(Wire *request, Wire *reply) {
     crash_set_context("while it was timed");
     device_wake(network.device);
     threads_spin(true);
+    if (first < end)
+        threads_wake(network.stages[first]->call->base.threads);
     for (int i = 0; i < count; i++)
         laps[i] = by_layer ? time_layer(network.stages[first + i]) : time_whole_pass(first, end);
     threads_spin(false);

@@ -123,6 +123,7 @@ void serve(int input, int output, const Handler *const *lists) {
     // So --vector-bits sets both lengths, on a QEMU with or without an option for SME.
     arch_streaming_vector_bits(emulation_active());
     crash_handlers_install();
+    arch_request_registers();
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, watch_runner, NULL) == 0)
         pthread_detach(watcher);

@@ -1,36 +1,51 @@
 #include "worker/threads.h"
 
 #include "core/base.h"
+#include "worker/arch/arch.h"
 #include "worker/cpu.h"
 #include "worker/kernel_threads.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <semaphore.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-// Waking a sleeping thread takes longer than many kernels, so threads first spin this long.
-enum { SPIN_NS = 100000 };
+// Waking a sleeping thread takes longer than many kernels, so threads first spin this long. It
+// covers a layer of a network that leaves some of them idle.
+enum { SPIN_NS = 2000000, SPINS_FOR_A_READING = 64 };
 
 // What glibc usually gives. Android gives 1 MiB, and musl 128 KiB.
 enum { LEAST_STACK_BYTES = 8 << 20 };
 
+// Operations of futex(). musl comes without the header that names them.
+enum { WAIT_IN_PROCESS = 128, WAKE_IN_PROCESS = 129 };
+
+// Cores fetch cache lines in pairs.
+enum { APART = 128 };
+
+// A count of tasks, which one thread raises and another waits for. The task shares the count's
+// cache line, so that one transfer between the cores carries both.
 typedef struct {
-    _Alignas(64) sem_t start;
-    sem_t done;
-    pid_t id;
+    _Alignas(APART) atomic_uint count;
     const void *context;
     AssayContextTask *task;
     AssayRange range;
+    _Alignas(APART) atomic_uint sleepers;
+} Mailbox;
+
+typedef struct {
+    Mailbox given, done;
+    unsigned tasks; // the caller's copy of given.count
+    pid_t id;
 } Helper;
 
 static Helper helpers[MAX_THREADS];
 static int started = 1; // thread 0 is the caller
 static int core_count, callers_core;
-static atomic_bool spinning, has_spare_cores;
+static _Alignas(APART) atomic_bool spinning, has_spare_cores;
 static _Thread_local bool inside_task;
-static uint64_t dispatch_count;
+static _Alignas(APART) uint64_t dispatch_count;
 static int64_t *dispatch_time;
 
 pthread_t thread_start(void *(*function)(void *), void *argument, int count) {
@@ -47,23 +62,51 @@ pthread_t thread_start(void *(*function)(void *), void *argument, int count) {
     return thread;
 }
 
-static void await(sem_t *semaphore) {
-    for (const int64_t end = clock_ns() + SPIN_NS; spinning && has_spare_cores && clock_ns() < end;)
-        if (sem_trywait(semaphore) == 0)
-            return;
-    while (sem_wait(semaphore) != 0) {
-    }
+static void post(Mailbox *box, unsigned count) {
+    atomic_store_explicit(&box->count, count, memory_order_release);
 }
 
+// Follows post(). Both sides modify `sleepers`, so either this sees the sleeper, or that sees the
+// new count.
+static void wake(Mailbox *box) {
+    if (atomic_fetch_add(&box->sleepers, 0) > 0)
+        syscall(SYS_futex, &box->count, WAKE_IN_PROCESS, 1, NULL, NULL, 0);
+}
+
+static bool spin_until(const Mailbox *box, unsigned count) {
+    for (int64_t end = 0; spinning && has_spare_cores;) {
+        for (int i = 0; i < SPINS_FOR_A_READING; i++) {
+            if (box->count == count)
+                return true;
+            arch_relax();
+        }
+        const int64_t now = clock_ns();
+        end = end ? end : now + SPIN_NS;
+        if (now > end)
+            break;
+    }
+    return false;
+}
+
+static void await(Mailbox *box, unsigned count) {
+    if (spin_until(box, count))
+        return;
+    box->sleepers++;
+    while (box->count != count)
+        syscall(SYS_futex, &box->count, WAIT_IN_PROCESS, count - 1, NULL, NULL, 0);
+    box->sleepers--;
+}
+
+// Its first task is only to start.
 static void *help(void *argument) {
     Helper *helper = argument;
     inside_task = true;
     helper->id = gettid();
-    sem_post(&helper->done);
-    for (;;) {
-        await(&helper->start);
-        helper->task(helper->context, helper->range);
-        sem_post(&helper->done);
+    for (unsigned tasks = 1;; tasks++) {
+        post(&helper->done, tasks);
+        wake(&helper->done);
+        await(&helper->given, tasks + 1);
+        helper->given.task(helper->given.context, helper->given.range);
     }
     return NULL;
 }
@@ -71,14 +114,15 @@ static void *help(void *argument) {
 static void start_helpers(int threads) {
     for (; started < threads; started++) {
         Helper *helper = &helpers[started];
-        sem_init(&helper->start, 0, 0);
-        sem_init(&helper->done, 0, 0);
+        post(&helper->given, ++helper->tasks);
         pthread_detach(thread_start(help, helper, threads));
-        await(&helper->done);
+        await(&helper->done, helper->tasks);
         callers_core = -1;
         core_count = cpu_count();
     }
-    has_spare_cores = threads <= core_count;
+    // Spinning threads read this, so a needless store would take it from their caches.
+    if (has_spare_cores != (threads <= core_count))
+        has_spare_cores = threads <= core_count;
 }
 
 // The system may wake a helper on the caller's core, where each spins while the other waits.
@@ -102,16 +146,22 @@ static void dispatch(int most_threads, int count, AssayContextTask *task, const 
     if (threads > 1 && spinning && has_spare_cores)
         keep_helpers_apart();
     for (int i = 1; i < threads; i++) {
-        helpers[i].context = context;
-        helpers[i].task = task;
-        helpers[i].range = assay_share(count, i, threads);
-        sem_post(&helpers[i].start);
+        Mailbox *box = &helpers[i].given;
+        box->context = context;
+        box->task = task;
+        box->range = assay_share(count, i, threads);
+        post(box, ++helpers[i].tasks);
     }
+    for (int i = 1; i < threads; i++)
+        wake(&helpers[i].given);
     inside_task = true;
     task(context, threads > 1 ? assay_share(count, 0, threads) : (AssayRange){0, count, 0});
     inside_task = false;
+    // The answers then travel together.
     for (int i = 1; i < threads; i++)
-        await(&helpers[i].done);
+        __builtin_prefetch(&helpers[i].done);
+    for (int i = 1; i < threads; i++)
+        await(&helpers[i].done, helpers[i].tasks);
 }
 
 void assay_parallel_with(const AssayCall *call, int count, AssayContextTask *task,
@@ -150,6 +200,15 @@ void threads_run(int threads, AssayContextTask *task, const void *context) {
         kernel_code_end((ThreadOrigin){helpers, threads});
     }
     dispatch(threads, threads, task, context);
+}
+
+static void do_nothing(const void *context, AssayRange range) {
+    (void)context;
+    (void)range;
+}
+
+void threads_wake(int threads) {
+    dispatch(assay_min(threads, started), threads, do_nothing, NULL);
 }
 
 void threads_spin(bool on) {

@@ -16,6 +16,10 @@ pthread_t thread_start(void *(*function)(void *), void *argument, int count);
 // Whether threads spin before they sleep. That is for timing; while checking it only wastes cores.
 void threads_spin(bool on);
 
+// Wakes the helpers that a kernel on so many threads has started, so that a time need not hold
+// that.
+void threads_wake(int threads);
+
 // Runs the task once on each of so many threads, for work that belongs to no kernel.
 void threads_run(int threads, AssayContextTask *task, const void *context);
 

@@ -93,6 +93,23 @@ def test_a_kernel_must_turn_sme_off(programs, start, words):
     assert_fails(check(programs, manifest(FLOOR, backend="NEON"), FLOOR_CASE), words)
 
 
+AMX_PRODUCT = """    const char shapes[64] = {1, [16] = 4, 0, 4, 0, 4, [48] = 1, 1, 1};
+    __asm__ volatile("ldtilecfg %0; tdpbssd %%tmm2, %%tmm1, %%tmm0; tilerelease" : : "m"(shapes));
+}
+"""
+
+
+@on_x86
+def test_the_worker_that_runs_a_kernel_may_use_amx(programs):
+    """Linux ends a process that has not asked for the tiles, and each job has its own."""
+    programs.write("k.c", FLOOR_C.removesuffix("}\n") + AMX_PRODUCT)
+    text = manifest(FLOOR, features="amx_int8")
+    outcome = check(programs, text, FLOOR_CASE, "--case=Floor@Shape=3x3", "--jobs=2")
+    if "this CPU lacks amx_int8" in outcome.out + outcome.err:
+        pytest.skip("needs AMX")
+    assert_passes(outcome, 2)
+
+
 @on_x86
 def test_require_demands_a_feature(programs):
     need("NEON")

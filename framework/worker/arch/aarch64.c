@@ -13,6 +13,9 @@ const int WHOLE_REGISTERS = 8;
 const char SAVED_REGISTERS[] =
     "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 d8 d9 d10 d11 d12 d13 d14 d15";
 
+void arch_request_registers(void) {
+}
+
 char *arch_features(void) {
     const unsigned long capabilities[] = {getauxval(AT_HWCAP), getauxval(AT_HWCAP2)};
     char *features = text_copy("");
@@ -49,6 +52,10 @@ void arch_flush_from_caches(const char *start, const char *end) {
     for (const char *line = start; line < end; line += CACHE_LINE)
         __asm__ volatile("dc civac, %0" : : "r"(line) : "memory");
     __asm__ volatile("dsb sy" : : : "memory");
+}
+
+void arch_relax(void) {
+    __asm__ volatile("yield");
 }
 
 void arch_add_in_a_chain(int rounds) {

@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <ucontext.h>
 
+// Asks the system for any registers that a process gets only on request, such as AMX's tiles.
+void arch_request_registers(void);
+
 // The features that this CPU has, by their usual names and parted by spaces. To be freed.
 char *arch_features(void);
 
@@ -25,6 +28,9 @@ void arch_flush_from_caches(const char *start, const char *end);
 // Runs so many rounds of additions, each of which waits a cycle for the one before.
 enum { ADDITIONS_IN_A_ROUND = 32 };
 void arch_add_in_a_chain(int rounds);
+
+// Tells the core that this thread only spins, so that a thread which shares it may run faster.
+void arch_relax(void);
 
 enum { MAX_STACK_ARGUMENTS = 32 };
 

@@ -28,6 +28,10 @@ static unsigned usable_state(void) {
     return state;
 }
 
+void arch_request_registers(void) {
+    usable_state();
+}
+
 char *arch_features(void) {
     const unsigned state = usable_state();
     char *features = text_copy("");
@@ -82,6 +86,10 @@ void arch_add_in_a_chain(int rounds) {
         __asm__ volatile(".rept %c2\nadd %1, %0\n.endr"
                          : "+r"(sum)
                          : "r"((int64_t)rounds), "i"(ADDITIONS_IN_A_ROUND));
+}
+
+void arch_relax(void) {
+    _mm_pause();
 }
 
 uint64_t float_control(void) {
