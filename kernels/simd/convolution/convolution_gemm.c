@@ -3,8 +3,10 @@
 // The output is cut into rectangles, in each of which the same taps fall inside the image. Only
 // those are multiplied, so F32 input can be read in place. Otherwise each thread copies a band of
 // one group's input with its padding.
+#include "kernels/common/claims.h"
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/convolution/window_spans.h"
+#include "kernels/simd/moves/layouts.h"
 
 // A band has enough pixels to repay fetching the weights, and stays in the L2 cache.
 enum { MIN_BAND = 10 * TILE_ROWS, MAX_BAND = 40 * TILE_ROWS, BAND_FLOATS = 1 << 16 };
@@ -26,6 +28,7 @@ typedef struct {
     int pass_rows;        // the rows of the window whose weights are applied together
     int copied_width;     // 0 if the input is read in place
     AssaySteps steps;     // of the input, or of its copy
+    int threads;
     Workspace copies, sums;
 } Plan;
 
@@ -117,7 +120,8 @@ static void multiply_items(const void *context, AssayRange items) {
                            .activation = job->activation,
                            .dst_type = job->dst.type,
                            .unfinished = thread_workspace(plan->sums, items)}};
-    for (int i = items.first; i < items.end; i++) {
+    Claims claims = claims_begin(items, plan->threads);
+    for (int i, found_band = -1; (i = claim_item(&claims)) >= 0;) {
         const int panel = i % filters->panels;
         const int band = i / filters->panels;
         const int group = band / plan->bands % job->groups;
@@ -125,9 +129,10 @@ static void multiply_items(const void *context, AssayRange items) {
         item.at = (AssayPoint){0, rows.first, group * outputs + panel * filters->width,
                                band / plan->bands / job->groups};
         item.rows = rows.end - rows.first;
-        if (i == items.first || panel == 0)
+        if (band != found_band)
             find_input(plan, (AssayPoint){0, 0, group * group_inputs(job), item.at.n}, &item,
                        thread_workspace(plan->copies, items));
+        found_band = band;
         item.strip.b = filters->data + (group * filters->panels + panel) * filters->panel_size;
         item.strip.columns = assay_min(outputs - panel * filters->width, filters->width);
         item.strip.column_bias = plan->bias + item.at.z;
@@ -135,20 +140,52 @@ static void multiply_items(const void *context, AssayRange items) {
     }
 }
 
-// Threads that take whole panels each fetch only their own weights. So bands are cut shorter only
-// until the items can be shared evenly.
-static int count_bands(const AssayCall *call, const Correlation *job, int panels) {
+static Split split_rows(const AssayCall *call, const Correlation *job) {
     const AssayShape shape = assay_logical_shape(&job->dst);
     const AssayPair stride = job->window.stride;
     const int fitting = BAND_FLOATS / group_inputs(job) / stride.width / stride.height;
     const int most_rows = assay_max(assay_clamp(fitting, MIN_BAND, MAX_BAND) / shape.width, 1);
-    const int most_bands = shape.height / assay_ceil_div(MIN_BAND / 2, shape.width);
-    const int items = shape.batches * job->groups * panels; // for each band
-    int bands = assay_ceil_div(shape.height, most_rows);
-    while (bands < most_bands && bands * items < 16 * call->threads &&
-           bands * items % call->threads != 0)
-        bands++;
-    return bands;
+    const Splitting splitting = {.lines = shape.height,
+                                 .line_rows = shape.width,
+                                 .least_blocks = assay_ceil_div(shape.height, most_rows),
+                                 .repeats = shape.batches * job->groups,
+                                 .outputs = group_outputs(job),
+                                 .fetch_cost = far_fetch_cost(),
+                                 .row_cost =
+                                     far_fetch_cost() / F32_LANES / window_taps(&job->window)};
+    return PER_ISA(choose_split)(&splitting, call->threads);
+}
+
+static AssayTensor as_column(const AssayTensor *image, int rows) {
+    const AssayShape shape = image->shape;
+    return view_strided(image, (AssayShape){shape.width, 1, rows * shape.height, shape.batches},
+                        image->stride, image->stride, image->batch_stride);
+}
+
+// Bands are whole rows, so they can be cut more finely from a column of pixels. That is possible
+// for an image of one row, and for a 1x1 window on rows that adjoin.
+static Correlation turned_to_column(const Correlation *job) {
+    const Window window = job->window;
+    const int rows = assay_logical_shape(&job->src).height;
+    const bool is_flat = window.kernel.height == 1 && window.pad.top + window.pad.bottom == 0;
+    const bool rows_adjoin = is_pointwise(&window) &&
+                             window.stride.width * window.stride.height == 1 &&
+                             has_contiguous_rows(&job->src) && has_contiguous_rows(&job->dst);
+    if (!is_flat || (rows > 1 && !rows_adjoin))
+        return *job;
+    const AssayTensor *weights = &job->weights;
+    Correlation turned = *job;
+    turned.src = as_column(&job->src, rows);
+    turned.dst = as_column(&job->dst, rows);
+    turned.weights = view_strided(
+        weights,
+        (AssayShape){1, weights->shape.width, weights->shape.channels, weights->shape.batches}, 1,
+        weights->plane_stride, weights->batch_stride);
+    turned.window = (Window){{1, window.kernel.width},
+                             {1, window.stride.width},
+                             {1, window.dilation.width},
+                             {0, 0, window.pad.left, window.pad.right}};
+    return turned;
 }
 
 static Tables plan_tables(AssayCall *call, const Plan *plan, WindowSpan span) {
@@ -178,24 +215,25 @@ static bool reads_in_place(const Plan *plan) {
            (job->window.kernel.width == 1 || job->src.stride == group_inputs(job));
 }
 
-Work PER_ISA(convolve_by_gemm)(AssayCall *call, const Correlation *job) {
-    assert(job->src.layout == ASSAY_NHWC && job->dst.layout == ASSAY_NHWC);
+static Work plan_work(AssayCall *call, const Correlation *job) {
     const AssayShape src = assay_logical_shape(&job->src);
     const AssayShape dst = assay_logical_shape(&job->dst);
     const Window *window = &job->window;
     const int inputs = group_inputs(job);
+    const Split split = split_rows(call, job);
     Plan *plan = assay_keep(call, sizeof *plan);
     *plan = (Plan){
         *job,
-        PER_ISA(pack_filters)(call, job, 1),
+        PER_ISA(pack_filters)(call, job, 1, split.width),
         keep_bias(call, job, F32_LANES),
         PER_ISA(window_spans)(call, window, window_column, window->kernel.width, src.width,
                               dst.width),
         PER_ISA(window_spans)(call, window, window_row, window->kernel.height, src.height,
                               dst.height),
         .pass_rows = equal_part(window->kernel.height, STRIP_DEPTH / window->kernel.width / inputs),
-        .steps = assay_logical_steps(&job->src)};
-    plan->bands = count_bands(call, job, plan->filters.panels);
+        .steps = assay_logical_steps(&job->src),
+        .threads = call->threads};
+    plan->bands = split.blocks;
     plan->band_rows = assay_ceil_div(dst.height, plan->bands);
     if (!reads_in_place(plan)) {
         plan->copied_width = (dst.width - 1) * window->stride.width + window_reach(window).width;
@@ -209,4 +247,10 @@ Work PER_ISA(convolve_by_gemm)(AssayCall *call, const Correlation *job) {
     plan->sums = workspace(call, (size_t)plan->band_rows * (size_t)dst.width * TILE_COLUMNS);
     return (Work){plan, multiply_items,
                   dst.batches * job->groups * plan->bands * plan->filters.panels};
+}
+
+Work PER_ISA(convolve_by_gemm)(AssayCall *call, const Correlation *job) {
+    assert(job->src.layout == ASSAY_NHWC && job->dst.layout == ASSAY_NHWC);
+    const Correlation turned = turned_to_column(job);
+    return plan_work(call, &turned);
 }

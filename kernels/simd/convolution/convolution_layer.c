@@ -2,12 +2,10 @@
 // them.
 #include "kernels/simd/convolution/convolution_plan.h"
 
-// The unit of cost is the time of one vector multiply-add.
-enum {
-    FETCH_COST = VECTOR_BYTES == 16 ? 4 : 14, // to fetch a vector of weights from beyond L2
-    TRANSFORM_COST = 8,                       // to transform one vector of a Winograd tile
-    MOVE_COST = 8,                            // to move one vector to the other layout
-};
+enum { MOVE_COST = 8 }; // to move one vector to the other layout
+
+// More weights than this, in bytes, stay in no core's own cache.
+enum { NEAR_WEIGHTS = 2 << 20 };
 
 typedef struct {
     const char *name;
@@ -33,6 +31,11 @@ static double vectors(int floats) {
     return assay_ceil_div(floats, F32_LANES);
 }
 
+static double fetch_cost(const Correlation *job, int products) {
+    const double weights = (double)products * group_inputs(job) * group_outputs(job) * job->groups;
+    return weights * sizeof(float) > NEAR_WEIGHTS ? far_fetch_cost() : FETCH_COST;
+}
+
 // Estimates the cost of one group. Fetching weights overlaps the arithmetic, so only the longer of
 // the two counts.
 static double estimate(const Correlation *job, const Variant *variant) {
@@ -48,12 +51,14 @@ static double estimate(const Correlation *job, const Variant *variant) {
     if (variant->form) {
         const AssayPair grid = winograd_tiles(variant->form, job);
         const double tiles = (double)grid.width * grid.height * dst.batches;
-        const double products = fmax(tiles, FETCH_COST) * inputs * vectors(outputs);
+        const int elements = variant->form->side * variant->form->side;
+        const double products = fmax(tiles, fetch_cost(job, elements)) * inputs * vectors(outputs);
         const double transforms = tiles * TRANSFORM_COST * (vectors(inputs) + vectors(outputs));
-        return moves + variant->form->side * variant->form->side * (products + transforms);
+        return moves + elements * (products + transforms);
     }
     if (variant->layout == ASSAY_NHWC)
-        return moves + fmax(pixels, FETCH_COST) * depth * vectors(outputs);
+        return moves +
+               fmax(pixels, fetch_cost(job, window_taps(&job->window))) * depth * vectors(outputs);
     const int pitch = dst.width + (window_reach(&job->window).width - 1) / job->window.stride.width;
     // A single output channel costs as much as two, because loads then limit the speed.
     return moves + vectors(pitch * dst.height) * dst.batches * depth * assay_max(outputs, 2);

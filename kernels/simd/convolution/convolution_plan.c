@@ -44,11 +44,11 @@ static float *pack_panel(float *to, const Correlation *job, int first, int count
     return to;
 }
 
-Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets) {
+Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets, int width) {
     assert(job->groups % sets == 0);
     const int outputs = group_outputs(job);
     const int groups = job->groups / sets;
-    Filters filters = {.width = assay_round_up(equal_part(outputs, TILE_COLUMNS), F32_LANES)};
+    Filters filters = {.width = width};
     filters.panels = assay_ceil_div(outputs, filters.width);
     filters.panel_size = (ptrdiff_t)window_taps(&job->window) * group_inputs(job) * filters.width;
     // Two spare panels keep the prefetches past the last one inside the allocation.

@@ -2,6 +2,7 @@
 #ifndef ASSAY_KERNELS_SIMD_CONVOLUTION_CONVOLUTION_PLAN_H
 #define ASSAY_KERNELS_SIMD_CONVOLUTION_CONVOLUTION_PLAN_H
 
+#include "kernels/simd/convolution/convolution_split.h"
 #include "kernels/simd/convolution/convolution_strip.h"
 #include "kernels/simd/numbers.h"
 
@@ -45,7 +46,7 @@ typedef struct {
 } Filters;
 
 // Winograd passes several `sets` of groups, and gets the same panel of every set stored together.
-Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets);
+Filters PER_ISA(pack_filters)(AssayCall *call, const Correlation *job, int sets, int width);
 
 // Lists the runs for a grid of contiguous ranges of `length` elements. The ranges lie `steps` apart
 // in a, and follow one another in b.

@@ -2,6 +2,7 @@
 // formula. Each thread transforms a block of input tiles. For each panel of output channels, it
 // then computes one matrix product for each element of the transformed tile, and transforms the
 // sums back while they are still in the cache.
+#include "kernels/common/claims.h"
 #include "kernels/simd/convolution/convolution_plan.h"
 #include "kernels/simd/ramp.h"
 
@@ -15,9 +16,10 @@ typedef struct {
     const float *bias;
     Strip strip;
     AssayPair tiles;              // in each image
-    int all_tiles, block, blocks; // tiles in a group, tiles in a block, and blocks
-    ptrdiff_t input_pitch;        // from one transformed tile to the next
-    ptrdiff_t input_step;         // from one element of a tile to the next
+    int all_tiles, block, blocks; // tiles in a group, the most in a block, and blocks
+    int threads;
+    ptrdiff_t input_pitch; // from one transformed tile to the next
+    ptrdiff_t input_step;  // from one element of a tile to the next
     Workspace inputs, products, sums;
 } Plan;
 
@@ -195,6 +197,19 @@ SPECIALISED void finish_tile(const Winograd *form, const Plan *plan, int tile, i
     }
 }
 
+// Blocks start on multiples of so many tiles. Whole register tiles are best for one thread, and
+// even shares for several.
+static inline int block_grain(const Plan *plan) {
+    return plan->threads == 1 ? TILE_ROWS : 1;
+}
+
+static inline AssayRange block_tiles(const Plan *plan, int block) {
+    const int grain = block_grain(plan);
+    const AssayRange grains =
+        assay_share(assay_ceil_div(plan->all_tiles, grain), block, plan->blocks);
+    return (AssayRange){grains.first * grain, assay_min(grains.end * grain, plan->all_tiles)};
+}
+
 // A work item computes one panel of output channels for one block of tiles.
 SPECIALISED void convolve_blocks(const Winograd *form, const Plan *plan, AssayRange items) {
     const Filters *filters = &plan->filters;
@@ -204,16 +219,19 @@ SPECIALISED void convolve_blocks(const Winograd *form, const Plan *plan, AssayRa
     float *products = thread_workspace(plan->products, items);
     Strip strip = plan->strip;
     strip.unfinished = thread_workspace(plan->sums, items);
-    for (int item = items.first; item < items.end; item++) {
+    Claims claims = claims_begin(items, plan->threads);
+    for (int item, transformed = -1; (item = claim_item(&claims)) >= 0;) {
         const int panel = item % filters->panels;
-        const int first = item / filters->panels % plan->blocks * plan->block;
+        const AssayRange tiles = block_tiles(plan, item / filters->panels % plan->blocks);
+        const int first = tiles.first;
         const int group = item / filters->panels / plan->blocks;
         const int columns = assay_min(outputs - panel * filters->width, filters->width);
-        strip.rows = assay_min(plan->all_tiles - first, plan->block);
+        strip.rows = tiles.end - first;
         strip.columns = assay_round_up(columns, F32_LANES);
-        if (item == items.first || panel == 0)
+        if (item / filters->panels != transformed)
             for (int i = 0; i < strip.rows; i++)
                 transform_tile(form, plan, group, first + i, inputs + i * plan->input_pitch);
+        transformed = item / filters->panels;
         strip.b =
             filters->data + (group * filters->panels + panel) * elements * filters->panel_size;
         for (ptrdiff_t e = 0; e < elements; e++, strip.b += filters->panel_size) {
@@ -239,14 +257,26 @@ static void convolve_2x2_5x5(const void *context, AssayRange items) {
     convolve_blocks(&WINOGRAD_2X2_5X5, context, items);
 }
 
-static void plan_blocks(const AssayCall *call, Plan *plan, int elements) {
-    const Filters *filters = &plan->filters;
-    const bool is_cached = filters->panel_size * filters->panels * elements <= CACHED_WEIGHTS;
-    plan->all_tiles = plan->tiles.width * plan->tiles.height * plan->job.dst.shape.batches;
-    const int shared = assay_max(plan->all_tiles / call->threads, LARGE_BLOCK / 2);
-    const int limit = is_cached ? SMALL_BLOCK : assay_min(shared, LARGE_BLOCK);
-    plan->block = assay_round_up(equal_part(plan->all_tiles, limit), TILE_ROWS);
-    plan->blocks = assay_ceil_div(plan->all_tiles, plan->block);
+// Threads that share a block each fetch and transform all of its inputs. Those that share a panel
+// fetch its weights at the same time, so only one of them waits for memory.
+static Split split_tiles(const AssayCall *call, const Plan *plan, int elements) {
+    const Correlation *job = &plan->job;
+    const int outputs = assay_round_up(group_outputs(job), F32_LANES);
+    const bool is_cached = (int64_t)group_inputs(job) * outputs * elements <= CACHED_WEIGHTS;
+    const Splitting splitting = {
+        .lines = plan->all_tiles,
+        .line_rows = 1,
+        .least_blocks = assay_ceil_div(plan->all_tiles, is_cached ? SMALL_BLOCK : LARGE_BLOCK),
+        .repeats = job->groups,
+        .outputs = group_outputs(job),
+        .fetch_cost = fmax(far_fetch_cost() / 2, FETCH_COST),
+        .row_cost = (TRANSFORM_COST + far_fetch_cost()) / F32_LANES};
+    return PER_ISA(choose_split)(&splitting, call->threads);
+}
+
+static void plan_blocks(Plan *plan, int blocks) {
+    plan->blocks = blocks;
+    plan->block = assay_round_up(assay_ceil_div(plan->all_tiles, blocks), block_grain(plan));
     plan->input_pitch = assay_round_up(group_inputs(&plan->job), F32_LANES);
     plan->input_step = odd_cache_lines(plan->block * plan->input_pitch);
 }
@@ -259,10 +289,13 @@ static Work prepare(AssayCall *call, const Correlation *job, const Winograd *for
     if (!products.weights.data)
         return (Work){0};
     Plan *plan = assay_keep(call, sizeof *plan);
-    *plan = (Plan){*job, PER_ISA(pack_filters)(call, &products, elements),
-                   keep_bias(call, job, F32_LANES), .tiles = winograd_tiles(form, job)};
+    *plan = (Plan){*job, .bias = keep_bias(call, job, F32_LANES),
+                   .tiles = winograd_tiles(form, job), .threads = call->threads};
+    plan->all_tiles = plan->tiles.width * plan->tiles.height * job->dst.shape.batches;
+    const Split split = split_tiles(call, plan, elements);
+    plan->filters = PER_ISA(pack_filters)(call, &products, elements, split.width);
     free(products.weights.data);
-    plan_blocks(call, plan, elements);
+    plan_blocks(plan, split.blocks);
     const int width = plan->filters.width;
     plan->strip = (Strip){.depth = keep_plain_runs(call, group_inputs(job), width),
                           .a_rows = keep_row_offsets(call, plan->block, plan->input_pitch),
