@@ -23,6 +23,7 @@ validation:
     concat:
       - {M: 1100, N: 1030, K: 1050, TransposeA: [false, true], TransposeB: [false, true], DataType: [F32, BF16]}
       - {M: [1, 3], N: 4099, K: 4097, TransposeB: [false, true], ConstantB: [false, true], DataType: [F16, BF16]}
+      - {M: 420, N: 600, K: 1030, TransposeB: true, ConstantB: true, DataType: BF16}
       - {M: 130, N: 129, K: 65, Batches: 40, TransposeB: true, DataType: F16}
 benchmark:
   Headline:

@@ -165,9 +165,18 @@ static double bandwidth_for(const Limits *limits, double bytes) {
     return best;
 }
 
-// A dot-product instruction takes four pairs of quantised bytes where F32 takes one pair.
-static int products_per_lane(const Case *test) {
-    return assay_types[test->plan.tensors[0].type].is_quantised ? 4 : 1;
+// The products of the case's type in the time of one of F32. A dot-product instruction takes four
+// pairs of bytes in a lane, or two of BF16. AMX does 16 vectors' worth in a cycle, where the vector
+// units of its CPUs do 2.
+static int products_per_lane(const Case *test, const Entry *kernel) {
+    enum { AMX_GAIN = 8 };
+    const AssayType type = test->plan.tensors[0].type;
+    const char *features = is_on_device(kernel) ? NULL : hosts.all[kernel->host].facts->features;
+    if (assay_types[type].is_quantised)
+        return find_word(features, "amx_int8") >= 0 ? 4 * AMX_GAIN : 4;
+    if (type == ASSAY_BF16 && find_word(features, "amx_bf16") >= 0)
+        return 2 * AMX_GAIN;
+    return type == ASSAY_BF16 && find_word(features, "avx512_bf16") >= 0 ? 2 : 1;
 }
 
 // The least time in nanoseconds that the arithmetic could take, and that the memory could.
@@ -175,11 +184,12 @@ typedef struct {
     double arithmetic, memory;
 } LeastTimes;
 
-static LeastTimes least_times(const Limits *limits, const Case *test, const Result *result,
-                              bool cold) {
+static LeastTimes least_times(const Limits *limits, const Case *test, const Row *row, bool cold) {
+    const Result *result = row->result;
     const double computed = result->share_computed.is_set ? result->share_computed.value : 1;
     const double bytes = (double)result->bytes.value;
-    return (LeastTimes){computed * test->plan.flops / limits->gflops / products_per_lane(test),
+    return (LeastTimes){computed * test->plan.flops / limits->gflops /
+                            products_per_lane(test, row->kernel),
                         bytes / bandwidth_for(limits, cold ? INFINITY : bytes)};
 }
 
@@ -191,7 +201,7 @@ static bool casts_doubt(const Case *test, const Row *row, bool cold) {
     const DeviceLimits *device = device_of(row->kernel);
     return device->limits && !was_measured_again(device) &&
            row->kernel->row.work != ASSAY_LESS_WORK &&
-           share_of_limit(least_times(device->limits, test, row->result, cold), row->result) > 1;
+           share_of_limit(least_times(device->limits, test, row, cold), row->result) > 1;
 }
 
 void limits_review(Link *links, const Case *test, const Row *row, bool cold) {
@@ -213,7 +223,7 @@ void limits_apply(const Case *test, const Row *row, bool cold) {
     if (!device || !device->limits)
         return;
     Result *result = row->result;
-    const LeastTimes least = least_times(device->limits, test, result, cold);
+    const LeastTimes least = least_times(device->limits, test, row, cold);
     const double share = share_of_limit(least, result);
     if (!isfinite(share))
         return;

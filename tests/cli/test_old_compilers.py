@@ -88,6 +88,28 @@ def test_the_bytes_of_avx_vnni_name_the_right_registers(programs, compiler):
     assert [tuple(map(int, reversed(each))) for each in found] == triples
 
 
+AMX = {
+    "tiles_configure(p)": "ldtilecfg (%rax)",
+    "TILE_ZERO(3)": "tilezero %tmm3",
+    "TILE_LOAD(5, p, 64)": "tileloadd (%rax,%rdx,1),%tmm5",
+    "TILE_STREAM(6, p, 64)": "tileloaddt1 (%rax,%rdx,1),%tmm6",
+    "TILE_ADD_SIGNED(0, 4, 7)": "tdpbssd %tmm7,%tmm4,%tmm0",
+    "TILE_ADD_UNSIGNED(1, 5, 6)": "tdpbusd %tmm6,%tmm5,%tmm1",
+    "TILE_ADD_BF16(2, 3, 4)": "tdpbf16ps %tmm4,%tmm3,%tmm2",
+    "TILE_STORE(1, p, 64)": "tilestored %tmm1,(%rax,%rdx,1)",
+    "tiles_release()": "tilerelease",
+}
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_the_bytes_of_amx_are_the_right_instructions(programs, compiler):
+    source = '#include "kernels/x86/amx/instructions.h"\n'
+    programs.write("k.c", f"{source}void all(void *p) {{ {'; '.join(AMX)}; }}")
+    shell(compiler, *INCLUDES, "-O1", "-c", "k.c", cwd=programs.folder)
+    listing = shell("objdump", "-d", programs.folder / "k.o")
+    assert re.findall(r"(?m)\t((?:ldtile|tile|tdp).*?) *$", listing) == list(AMX.values())
+
+
 @pytest.mark.nightly
 def test_the_build_goes_on_without_an_instruction_set(programs):
     need("AVX2")

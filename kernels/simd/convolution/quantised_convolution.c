@@ -4,7 +4,7 @@
 #include "kernels/simd/gemm/lowp_product.h"
 
 static void prepare(AssayCall *call) {
-    PER_ISA(lowp_product_prepare)(call, call->args, true);
+    PER_ISA(lowp_product_prepare)(call, call->args, LOWP_FASTEST);
 }
 
 #define ROW                                                                                       \

@@ -128,7 +128,7 @@ static void prepare_batches(AssayCall *call) {
 
 static void prepare_quantised(AssayCall *call) {
     const ConvolutionLayer convolution = fully_connected_as_convolution(call->args);
-    PER_ISA(lowp_product_prepare)(call, &convolution, true);
+    PER_ISA(lowp_product_prepare)(call, &convolution, LOWP_FASTEST);
 }
 
 ASSAY_KERNELS({"FullyConnectedLayer", BACKEND, "default", prepare_strips, run_strips,

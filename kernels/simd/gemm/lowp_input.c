@@ -29,16 +29,18 @@ static AssaySteps find_steps(const LowpInput *input) {
                         steps.z * op->layer.weights.shape.channels, steps.n};
 }
 
-LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened,
+LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, LowpForm form,
                                       bool needs_sums) {
     assert(op->layer.src.layout == ASSAY_NHWC);
     const WeightedLayer *layer = &op->layer;
     const Window *window = &op->window;
     const AssayShape out = assay_logical_shape(&layer->dst);
     const AssayPair reach = window_reach(window);
+    const bool is_widened = form == LOWP_WIDENED;
     LowpInput input = {op, is_widened, .size = is_widened ? 2 : 1};
     input.is_pointwise = is_pointwise(window);
-    input.flip = unsigned_flip(layer->type) ^ (is_widened ? 0 : DOT_FLIP);
+    if (form != LOWP_AS_STORED)
+        input.flip = unsigned_flip(layer->type) ^ (is_widened ? 0 : DOT_FLIP);
     input.is_in_place = input.is_pointwise && !is_widened && !input.flip && !needs_sums &&
                         layer->weights.shape.channels % QUAD == 0;
     input.zero_point = layer->src.zero_point + flip_shift(layer->type, input.flip);

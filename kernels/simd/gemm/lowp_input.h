@@ -8,6 +8,9 @@
 #include "kernels/simd/gemm/lowp_tile.h"
 #include "reference/convolution_layer.h"
 
+// The elements of a: 16 bits, the bytes that u32_add_quads() takes, or the bytes of src.
+typedef enum { LOWP_WIDENED, LOWP_FOR_DOTS, LOWP_AS_STORED } LowpForm;
+
 typedef struct {
     const ConvolutionLayer *op; // in NHWC
     bool is_widened, is_pointwise;
@@ -24,7 +27,7 @@ typedef struct {
     AssaySteps steps;            // bytes to the next window; z steps to the next group
 } LowpInput;
 
-LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, bool is_widened,
+LowpInput PER_ISA(lowp_input_prepare)(AssayCall *call, const ConvolutionLayer *op, LowpForm form,
                                       bool needs_sums);
 
 // Converts the image. Call it once in each run, before lowp_input_take().

@@ -1,30 +1,7 @@
 #include "kernels/simd/gemm/lowp_output.h"
 
-#include "kernels/simd/lane_scales.h"
-
-#if defined(VECTOR_IS_AVX512)
-#include "kernels/x86/real_scales_avx512.h"
-#endif
-
-typedef enum { SCALE_ALIKE, SCALE_BY_LANES, SCALE_IN_REALS } Method;
-
-typedef struct {
-    Method method;
-    union {
-        LaneScales lanes;
-#if defined(VECTOR_IS_AVX512)
-        RealScales reals;
-#endif
-    };
-} StripScales;
-
-struct LowpOutput {
-    Requantiser requantiser;
-    uint8_t flip;
-    StripScales *strips;
-};
-
-static void set_scales(StripScales *scales, const WeightedLayer *layer, int first, int columns) {
+static void set_scales(StripScales *scales, const WeightedLayer *layer, int first, int columns,
+                       int width) {
     scales->method = layer->is_per_channel ? SCALE_BY_LANES : SCALE_ALIKE;
 #if defined(VECTOR_IS_AVX512)
     int served = 0;
@@ -32,44 +9,35 @@ static void set_scales(StripScales *scales, const WeightedLayer *layer, int firs
         served++;
     if (served == columns) {
         scales->method = SCALE_IN_REALS;
-        for (int x = 0; x < columns; x++)
+        for (int x = 0; x < LOWP_COLUMNS; x++)
             real_scales_set(&scales->reals, x / S32_LANES, x % S32_LANES,
-                            channel_requantiser(layer, first + x));
+                            channel_requantiser(layer, first + x % width % columns));
         return;
     }
 #endif
-    for (int x = 0; x < columns; x++)
+    for (int x = 0; x < LOWP_COLUMNS; x++)
         lane_scales_set(&scales->lanes, x / S32_LANES, x % S32_LANES,
-                        channel_requantiser(layer, first + x));
+                        channel_requantiser(layer, first + x % width % columns));
 }
 
-const LowpOutput *PER_ISA(lowp_output_prepare)(AssayCall *call, const ConvolutionLayer *op) {
+const LowpOutput *PER_ISA(lowp_output_prepare)(AssayCall *call, const ConvolutionLayer *op,
+                                               int width) {
     const int channels = op->out_channels / op->groups;
-    const size_t strips = (size_t)op->groups * (size_t)assay_ceil_div(channels, LOWP_COLUMNS);
+    const size_t strips = (size_t)op->groups * (size_t)assay_ceil_div(channels, width);
     LowpOutput *output = assay_keep(call, sizeof *output);
     *output = (LowpOutput){op->layer.requantiser, unsigned_flip(op->layer.type),
                            assay_keep(call, strips * sizeof(StripScales))};
     StripScales *scales = output->strips;
     for (int group = 0; group < op->groups; group++)
-        for (int x = 0; x < channels; x += LOWP_COLUMNS)
-            set_scales(scales++, &op->layer, group * channels + x,
-                       assay_min(channels - x, LOWP_COLUMNS));
+        for (int x = 0; x < channels; x += width)
+            set_scales(scales++, &op->layer, group * channels + x, assay_min(channels - x, width),
+                       width);
     return output;
 }
 
-SPECIALISED vu8 requantise_row(Method method, const LowpOutput *output, const StripScales *scales,
-                               const vs32 *sums) {
-#if defined(VECTOR_IS_AVX512)
-    if (method == SCALE_IN_REALS)
-        return segments_requantise_reals(&output->requantiser, &scales->reals, output->flip, sums);
-#endif
-    if (method == SCALE_BY_LANES)
-        return segments_requantise_lanes(&output->requantiser, &scales->lanes, output->flip, sums);
-    return segments_requantise(&output->requantiser, output->flip, sums);
-}
-
 // Its copies of the arguments cannot alias the bytes that it stores.
-SPECIALISED void store_rows(Method method, LowpOutput output, StripScales scales, LowpSums sums) {
+SPECIALISED void store_rows(LowpMethod method, LowpOutput output, StripScales scales,
+                            LowpSums sums) {
     for (ptrdiff_t i = 0; i < sums.rows; i++)
         bytes_store(sums.dst + sums.dst_rows[i], sums.columns,
                     restore_order(

@@ -11,7 +11,9 @@
 
 #include "kernels/simd/gemm/lowp_input.h"
 #include "kernels/simd/gemm/lowp_output.h"
+#include "kernels/simd/gemm/lowp_weights.h"
 #include "kernels/simd/moves/layouts.h"
+#include "kernels/x86/amx/lowp.h"
 
 enum { BLOCK_BYTES = (VECTOR_BYTES == 64 ? 512 : 192) * 1024 };
 
@@ -27,6 +29,9 @@ typedef struct {
     uint8_t *packed;          // each strip holds its column terms, and then its quads
     uint8_t *ones;            // a row of ones, whose product with b sums its columns
     const LowpOutput *output; // NULL if dst holds the sums
+#if defined(HAS_AMX_KERNELS)
+    const AmxPlan *amx; // if set, it takes the place of all that follows `input`
+#endif
 } Plan;
 
 // The rows of a that are multiplied by each strip together.
@@ -48,24 +53,6 @@ static void find_strip(const Plan *plan, int group, int strip, LowpTiles *tiles)
     tiles->columns = assay_min(plan->out.channels - strip * LOWP_COLUMNS, LOWP_COLUMNS);
     tiles->column_terms = (const uint32_t *)packed;
     tiles->b = packed + STRIP_QUAD_BYTES;
-}
-
-// Row k of b, from the column of `output` on. Depth runs over channels first, and then over taps.
-static vu8 row_of_b(const AssayTensor *weights, int k, int output, int columns) {
-    assert(columns <= LOWP_COLUMNS);
-    const AssayShape shape = weights->shape;
-    AssayPoint at = {0, 0, k, output};
-    if (k >= shape.channels) {
-        const int tap = k / shape.channels;
-        at = (AssayPoint){tap % shape.width, tap / shape.width, k % shape.channels, output};
-    }
-    const uint8_t *first = (const uint8_t *)weights->data + assay_index(weights, at);
-    if (weights->batch_stride == 1)
-        return bytes_load(first, columns);
-    uint8_t row[LOWP_COLUMNS] = {0};
-    for (int x = 0; x < columns; x++)
-        row[x] = first[x * weights->batch_stride];
-    return u8_load(row);
 }
 
 static void pack_quads(const Plan *plan, uint8_t *to, int output, int columns) {
@@ -249,43 +236,66 @@ static uint8_t *keep_ones(AssayCall *call, const Plan *plan) {
     return ones;
 }
 
-void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, bool may_dot) {
-    assert(is_quantised(op->layer.type));
-    assert(op->layer.requantiser.shift >= 0 && op->layer.requantiser.shift <= 31);
+static void prepare_vectors(AssayCall *call, Plan *plan, bool dots) {
+    const ConvolutionLayer *op = &plan->op;
     const AssayTensor *weights = &op->layer.weights;
-    const bool dots = may_dot && assay_cpu_has(DOT_FEATURE);
     assay_note(call, dots ? "uses " DOT_FEATURE : "widens to 16 bits");
-    Plan *plan = call->state = assay_keep(call, sizeof *plan);
-    *plan = (Plan){op->layer.src, op->layer.dst, *op};
-    plan->op.layer.src = in_layout(call, &plan->src, ASSAY_NHWC);
-    plan->op.layer.dst = in_layout(call, &plan->dst, ASSAY_NHWC);
     plan->out = assay_logical_shape(&plan->dst);
     plan->out.channels /= op->groups;
-    plan->b_zero_point =
-        weights->zero_point + flip_shift(weights->type, signed_flip(weights->type));
-    const LowpInput input =
-        PER_ISA(lowp_input_prepare)(call, &plan->op, !dots, plan->b_zero_point != 0);
+    plan->b_zero_point = signed_zero_point(weights);
+    const LowpInput input = PER_ISA(lowp_input_prepare)(
+        call, op, dots ? LOWP_FOR_DOTS : LOWP_WIDENED, plan->b_zero_point != 0);
     plan->input = input;
     plan->quads = input.stretches.count * assay_ceil_div(input.stretches.length, QUAD);
     plan->strips = assay_ceil_div(plan->out.channels, LOWP_COLUMNS);
-    plan->tile_rows = assay_ceil_div(assay_rows(plan->op.layer.dst.shape), LOWP_ROWS);
+    plan->tile_rows = assay_ceil_div(assay_rows(op->layer.dst.shape), LOWP_ROWS);
     plan->band_rows = LOWP_ROWS * count_band_tiles(plan);
     plan->blocks = count_blocks(plan, call->threads);
     plan->ones = keep_ones(call, plan);
-    plan->output = plan->dst.type == ASSAY_S32 ? NULL : PER_ISA(lowp_output_prepare)(call, op);
+    if (plan->dst.type != ASSAY_S32)
+        plan->output = PER_ISA(lowp_output_prepare)(call, op, LOWP_COLUMNS);
     const size_t bytes = (size_t)(op->groups * plan->strips) * strip_bytes(plan);
     plan->packed = weights->constant ? assay_keep(call, bytes) : assay_scratch(call, bytes);
     if (weights->constant)
         assay_parallel(call, op->groups * plan->strips, pack_strips);
 }
 
+void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, LowpUnit unit) {
+    assert(is_quantised(op->layer.type));
+    assert(op->layer.requantiser.shift >= 0 && op->layer.requantiser.shift <= 31);
+    Plan *plan = call->state = assay_keep(call, sizeof *plan);
+    *plan = (Plan){op->layer.src, op->layer.dst, *op};
+    plan->op.layer.src = in_layout(call, &plan->src, ASSAY_NHWC);
+    plan->op.layer.dst = in_layout(call, &plan->dst, ASSAY_NHWC);
+#if defined(HAS_AMX_KERNELS)
+    if (unit == LOWP_AMX ||
+        (unit == LOWP_FASTEST && assay_cpu_has(AMX_LOWP_FEATURES) && amx_lowp_pays(op))) {
+        assay_note(call, "uses amx_int8");
+        plan->input = PER_ISA(lowp_input_prepare)(call, &plan->op, LOWP_AS_STORED, false);
+        plan->amx = amx_lowp_prepare(call, &plan->input);
+        return;
+    }
+#endif
+    prepare_vectors(call, plan, unit == LOWP_FASTEST && assay_cpu_has(DOT_FEATURE));
+}
+
+static void multiply(const AssayCall *call, const Plan *plan) {
+#if defined(HAS_AMX_KERNELS)
+    if (plan->amx) {
+        amx_run(call, plan->amx);
+        return;
+    }
+#endif
+    const int groups = plan->op.groups;
+    if (!plan->op.layer.weights.constant)
+        assay_parallel(call, groups * plan->strips, pack_strips);
+    assay_parallel(call, groups * plan->blocks * plan->tile_rows, multiply_tile_rows);
+}
+
 void PER_ISA(lowp_product_run)(const AssayCall *call) {
-    Plan *plan = call->state;
-    const ConvolutionLayer *op = &plan->op;
-    if (!op->layer.weights.constant)
-        assay_parallel(call, op->groups * plan->strips, pack_strips);
-    convert_layout(call, &op->layer.src, &plan->src);
+    const Plan *plan = call->state;
+    convert_layout(call, &plan->op.layer.src, &plan->src);
     PER_ISA(lowp_input_convert)(call, &plan->input);
-    assay_parallel(call, op->groups * plan->blocks * plan->tile_rows, multiply_tile_rows);
-    convert_layout(call, &plan->dst, &op->layer.dst);
+    multiply(call, plan);
+    convert_layout(call, &plan->dst, &plan->op.layer.dst);
 }

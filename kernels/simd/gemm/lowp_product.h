@@ -7,9 +7,11 @@
 #include "kernels/simd/gemm/lowp_tile.h"
 #include "reference/convolution_layer.h"
 
-// A kernel's `prepare` and `run`. They own the call's state. With `may_dot`, it uses the
-// dot-product instruction if the CPU has it.
-void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, bool may_dot);
+// What multiplies. The fastest is chosen by the CPU's features and the layer's shape.
+typedef enum { LOWP_FASTEST, LOWP_WIDENING, LOWP_AMX } LowpUnit;
+
+// A kernel's `prepare` and `run`. They own the call's state.
+void PER_ISA(lowp_product_prepare)(AssayCall *call, const ConvolutionLayer *op, LowpUnit unit);
 void PER_ISA(lowp_product_run)(const AssayCall *call);
 
 #endif

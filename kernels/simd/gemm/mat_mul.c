@@ -5,6 +5,7 @@
 #include "kernels/simd/gemm/gemm_blocked.h"
 #include "kernels/simd/gemm/gemm_transposed.h"
 #include "kernels/simd/gemm/pair_product.h"
+#include "kernels/x86/amx/pairs.h"
 
 enum { DOT_STRIP = 64 };
 
@@ -59,13 +60,16 @@ typedef struct {
 } Method;
 
 #if defined(PAIR_FEATURE)
-static bool has_pairs; // set by `prepare`, since asking takes as long as a small product
+static bool has_pairs, has_amx; // set by `prepare`, since asking takes as long as a small product
 #endif
 
 static Method choose(const MatMul *op) {
 #if defined(PAIR_FEATURE)
     // Packing b in each call pays only if several rows use it.
-    if (has_pairs && op->type == ASSAY_BF16 && (op->constant_b || op->m > MAX_DOT_ROWS))
+    const bool packs_pairs = op->type == ASSAY_BF16 && (op->constant_b || op->m > MAX_DOT_ROWS);
+    if (has_amx && packs_pairs && amx_pairs_pay(op))
+        return (Method){amx_pairs_prepare, amx_pairs_run};
+    if (has_pairs && packs_pairs)
         return (Method){PER_ISA(pair_product_prepare), PER_ISA(pair_product_run)};
 #endif
     if (!op->transposes_a && !op->transposes_b)
@@ -78,6 +82,7 @@ static Method choose(const MatMul *op) {
 static void prepare(AssayCall *call) {
 #if defined(PAIR_FEATURE)
     has_pairs = assay_cpu_has(PAIR_FEATURE);
+    has_amx = assay_cpu_has(AMX_PAIR_FEATURES);
 #endif
     choose(call->args).prepare(call);
 }

@@ -16,20 +16,28 @@ static void copy_rows(const AssayTensor *matrix, AssayPoint at, int rows, int pa
     }
 }
 
-// Of a matrix whose columns run along K.
-static void zip_rows(const AssayTensor *matrix, AssayPoint at, int columns, int pairs, Panel to) {
+// One permutation makes each vector of pairs.
+void PER_ISA(pair_zip_rows)(const AssayTensor *matrix, AssayPoint at, int columns, int pairs,
+                            Panel to, ptrdiff_t vector_step) {
+    const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m512i left = (__m512i)((vu32)lanes * 0x10001 + (S16_LANES << 16));
+    const __m512i right = (__m512i)((vu32)left + F32_LANES * 0x10001);
     const uint16_t *from = assay_address(matrix, at);
     const ptrdiff_t stride = matrix->stride;
-    for (ptrdiff_t pair = 0; pair < pairs; pair++, to.data += to.stride) {
-        const bool has_second = at.y + 2 * pair + 1 < matrix->shape.height;
-        for (int x = 0; x < columns; x += F32_LANES) {
-            const ptrdiff_t first = 2 * pair * stride + x;
-            vu32 words = (vu32)reals_load(ASSAY_BF16, from, first, columns - x) >> 16;
-            if (has_second)
-                words |= (vu32)reals_load(ASSAY_BF16, from, first + stride, columns - x);
-            f32_store(to.data + x, (vf32)words);
+    const int whole_pairs = (matrix->shape.height - at.y) / 2;
+    for (ptrdiff_t pair = 0; pair < pairs; pair++, to.data += to.stride)
+        for (int x = 0; x < columns; x += S16_LANES) {
+            const uint16_t *first = from + 2 * pair * stride + x;
+            const int bytes = (columns - x) * (int)sizeof *first;
+            const __m512i upper = (__m512i)bytes_load(first, bytes);
+            const __m512i lower =
+                (__m512i)(pair < whole_pairs ? bytes_load(first + stride, bytes) : u8_splat(0));
+            float *vector = to.data + x / F32_LANES * vector_step;
+            f32_store(vector, (vf32)_mm512_permutex2var_epi16(upper, left, lower));
+            if (x + F32_LANES < columns)
+                f32_store(vector + vector_step,
+                          (vf32)_mm512_permutex2var_epi16(upper, right, lower));
         }
-    }
 }
 
 // The transposer only moves bits, so pairs can pass as floats.
@@ -53,7 +61,9 @@ static void pack_turned(const AssayTensor *matrix, bool rows_run_along_k, AssayP
                      (Panel){packed.data + pair * packed.stride + line, packed.stride});
             } else {
                 const Panel stage = {staged, TURNED_LINES};
-                zip_rows(matrix, (AssayPoint){at.x + line, 2 * pair, 0, at.n}, count, pairs, stage);
+                PER_ISA(pair_zip_rows)
+                (matrix, (AssayPoint){at.x + line, 2 * pair, 0, at.n}, count, pairs, stage,
+                 F32_LANES);
                 turn(stage, pairs, count,
                      (Panel){packed.data + line * packed.stride + pair, packed.stride});
             }
@@ -69,15 +79,15 @@ void PER_ISA(pair_pack_a)(const Gemm *op, AssayPoint at, int lines, Panel packed
         copy_rows(&op->a, (AssayPoint){0, at.x, 0, at.n}, lines, pairs, packed);
 }
 
-void PER_ISA(pair_pack_b)(const Gemm *op, AssayPoint at, int lines, float *panel) {
+void PER_ISA(pair_pack_b)(const Gemm *op, AssayPoint at, int lines, Panel packed) {
     const int pairs = assay_ceil_div(op->k, 2);
     float *in_place =
         op->transposes_b ? pairs_in_place(&op->b, (AssayPoint){0, at.x, 0, at.n}) : NULL;
     if (in_place)
-        turn((Panel){in_place, op->b.stride / 2}, lines, pairs, (Panel){panel, TILE_COLUMNS});
+        turn((Panel){in_place, op->b.stride / 2}, lines, pairs, packed);
     else if (op->transposes_b)
-        pack_turned(&op->b, true, at, lines, pairs, (Panel){panel, TILE_COLUMNS});
+        pack_turned(&op->b, true, at, lines, pairs, packed);
     else
-        zip_rows(&op->b, at, lines, pairs, (Panel){panel, TILE_COLUMNS});
+        PER_ISA(pair_zip_rows)(&op->b, at, lines, pairs, packed, F32_LANES);
 }
 #endif

@@ -12,10 +12,15 @@ static inline float *pairs_in_place(const AssayTensor *matrix, AssayPoint at) {
     return is_even && (uintptr_t)first % sizeof(float) == 0 ? first : NULL;
 }
 
+// Of a matrix whose columns run along K. `at` has the first column and the first row. The vectors
+// of a packed row lie `vector_step` apart.
+void PER_ISA(pair_zip_rows)(const AssayTensor *matrix, AssayPoint at, int columns, int pairs,
+                            Panel to, ptrdiff_t vector_step);
+
 // Both take the lines from at.x of batch at.n, through all of K. Those of `a` become rows, and need
 // room for whole vectors. Those of `b` become the columns of one panel.
 void PER_ISA(pair_pack_a)(const Gemm *op, AssayPoint at, int lines, Panel packed);
-void PER_ISA(pair_pack_b)(const Gemm *op, AssayPoint at, int lines, float *panel);
+void PER_ISA(pair_pack_b)(const Gemm *op, AssayPoint at, int lines, Panel packed);
 #endif
 
 #endif

@@ -29,7 +29,8 @@ static void pack_panels(const AssayCall *call, AssayRange panels) {
     const Plan *plan = call->state;
     for (int i = panels.first; i < panels.end; i++) {
         const AssayPoint at = {i % plan->panels * TILE_COLUMNS, .n = i / plan->panels};
-        PER_ISA(pair_pack_b)(op, at, assay_min(op->n - at.x, TILE_COLUMNS), panel_at(plan, i));
+        PER_ISA(pair_pack_b)
+        (op, at, assay_min(op->n - at.x, TILE_COLUMNS), (Panel){panel_at(plan, i), TILE_COLUMNS});
     }
 }
 
