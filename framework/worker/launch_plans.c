@@ -143,6 +143,8 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
     const Arithmetic arithmetic = call_of(call)->device->arithmetic;
     text_append(&defines, "", "#define ROUNDS_TO_NEAREST %d\n#define FLUSHES_HALVES %d\n",
                 !arithmetic.rounds_otherwise, arithmetic.flushes_halves);
+    text_append(&defines, "", "#define HAS_SM_72 %d\n#define HAS_SM_90 %d\n",
+                assay_gpu_has(call, "sm_72"), assay_gpu_has(call, "sm_90"));
     if (arithmetic.keeps_infinities_if_asked)
         text_append(&defines, "", "#define ASKS_FOR_INFINITIES\n");
     for (int i = 0; i < ASSAY_COUNT(plan->defines) && plan->defines[i].name; i++)

@@ -57,6 +57,9 @@
 #define GET_QUAD(floats, i) ((local float4 *)floats)[i]
 #define SET_QUAD(floats, i, quad) (GET_QUAD(floats, i) = (quad))
 
+#define GET_SHORT(words, i) ((uint)((local ushort *)words)[i])
+#define SET_PAIR(words, i, pair) (((local uint2 *)words)[i] = (pair))
+
 #define LANES int4(0, 1, 2, 3)
 #define lane(vector, i) \
     ((i) == 0 ? (vector).x : (i) == 1 ? (vector).y : (i) == 2 ? (vector).z : (vector).w)
@@ -82,6 +85,89 @@
 #define unpack_s16s(word) convert_int2(as_short2(word))
 #define pack_s16s(values) as_uint(convert_ushort2(values))
 #define shorts_in_pair(words) convert_int4(as_short4(words))
+
+// NVIDIA's GPUs have an instruction for each of these, which their compiler does not find.
+#if HAS_SM_72
+uint pick_bytes(uint low, uint high, int picks) {
+    uint word;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(low), "r"(high), "r"(picks));
+    return word;
+}
+
+int add_short_products(int sum, uint shorts, uint word, int first) {
+    if (first == 0)
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(shorts), "r"(word));
+    else
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(shorts), "r"(word));
+    return sum;
+}
+
+int add_byte_products(int sum, int2 weights, uint word, int first) {
+    return add_short_products(sum, pick_bytes(weights.x, weights.y, 0x5410), word, first);
+}
+
+int add_mixed_bytes(int sum, uint pair, int share, int whole) {
+    return add_short_products(sum, share * 0xFFFF + whole, pair, 0);
+}
+
+uint pack_u8s_saturated(int4 values) {
+    uint word;
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(word) : "r"(values.w), "r"(values.z));
+    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(values.y), "r"(values.x));
+    return word;
+}
+
+void stream_packet(global uint4 *address, uint4 bits) {
+    asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};"
+                 :
+                 : "l"(address), "r"(bits.x), "r"(bits.y), "r"(bits.z), "r"(bits.w));
+}
+#else
+// Each digit of `picks` numbers one of eight bytes, from the lowest of `low`.
+uint pick_byte(uint low, uint high, int pick) {
+    return ((pick & 4) != 0 ? high : low) >> 8 * (pick & 3) & 0xFFU;
+}
+
+uint pick_bytes(uint low, uint high, int picks) {
+    return pick_byte(low, high, picks) | pick_byte(low, high, picks >> 4) << 8 |
+           pick_byte(low, high, picks >> 8) << 16 | pick_byte(low, high, picks >> 12) << 24;
+}
+
+// Adds the products of two weights of 16 bits and two bytes of a word, from byte 0 or 2.
+int add_byte_products(int sum, int2 weights, uint word, int first) {
+    return sum + weights.x * int(word >> 8 * first & 0xFFU) +
+           weights.y * int(word >> (8 * first + 8) & 0xFFU);
+}
+
+// Adds the first of two bytes times `whole - share`, and the second times `share`.
+int add_mixed_bytes(int sum, uint pair, int share, int whole) {
+    return sum + int(pair & 0xFFU) * (whole - share) + int(pair >> 8) * share;
+}
+
+uint pack_u8s_saturated(int4 values) {
+    return pack_u8s(clamp(values, int4(0), int4(255)));
+}
+
+#define stream_packet(address, bits) (*(address) = (bits))
+#endif
+
+// Writes a packet that the cache need not keep.
+#define STREAM_PACKET(name, i, bits) stream_packet((global uint4 *)(name + (i)), bits)
+
+// These compare both halves of a word at once. Without the instruction, that is slower than to
+// keep the halves apart, so a source asks first.
+#define COMPARES_HALVES HAS_SM_90
+#if COMPARES_HALVES
+uint lesser_halves(uint a, uint b) {
+    asm("min.u16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+}
+
+uint greater_halves(uint a, uint b) {
+    asm("max.u16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+}
+#endif
 
 // Four F16 numbers in two words.
 float4 halves_in_pair(uint2 words) {

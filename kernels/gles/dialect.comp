@@ -43,6 +43,9 @@
     (floats[4 * (i)] = (quad).x, floats[4 * (i) + 1] = (quad).y, floats[4 * (i) + 2] = (quad).z, \
      floats[4 * (i) + 3] = (quad).w)
 
+#define GET_SHORT(words, i) (words[(i) >> 1] >> ((i) << 4 & 16) & 0xFFFFu)
+#define SET_PAIR(words, i, pair) (words[2 * (i)] = (pair).x, words[2 * (i) + 1] = (pair).y)
+
 #define LANES ivec4(0, 1, 2, 3)
 #define lane(vector, i) (vector)[i]
 #define less lessThan
@@ -77,6 +80,35 @@
 #define rsqrt inversesqrt
 #define popcount bitCount
 #define lowest_bit findLSB
+
+#define COMPARES_HALVES 0
+#define STREAM_PACKET(name, i, bits) name##_write_packet(i, bits)
+
+// Each digit of `picks` numbers one of eight bytes, from the lowest of `low`.
+uint pick_byte(uint low, uint high, int pick) {
+    return ((pick & 4) != 0 ? high : low) >> 8 * (pick & 3) & 0xFFU;
+}
+
+uint pick_bytes(uint low, uint high, int picks) {
+    return pick_byte(low, high, picks) | pick_byte(low, high, picks >> 4) << 8 |
+           pick_byte(low, high, picks >> 8) << 16 | pick_byte(low, high, picks >> 12) << 24;
+}
+
+// Adds the products of two weights of 16 bits and two bytes of a word, from byte 0 or 2.
+int add_byte_products(int sum, int2 weights, uint word, int first) {
+    return sum + weights.x * int(word >> 8 * first & 0xFFU) +
+           weights.y * int(word >> (8 * first + 8) & 0xFFU);
+}
+
+// Adds the first of two bytes times `whole - share`, and the second times `share`.
+int add_mixed_bytes(int sum, uint pair, int share, int whole) {
+    return sum + int(pair & 0xFFU) * (whole - share) + int(pair >> 8) * share;
+}
+
+uint pack_u8s_saturated(int4 values) {
+    int4 levels = clamp(values, 0, 255);
+    return uint(levels.x + 256 * (levels.y + 256 * (levels.z + 256 * levels.w)));
+}
 
 vec4 bfloats_in_pair(uvec2 words) {
     return uintBitsToFloat((words.xxyy << uvec4(16, 0, 16, 0)) & 0xFFFF0000u);

@@ -41,6 +41,10 @@ static inline bool loads_wait_at_branches(const AssayCall *call) {
     return assay_gpu_info(call).is_gles;
 }
 
+// With NVIDIA's GLES and Vulkan drivers, times suggest that the groups on one unit have about so
+// much local memory in all. That is a quarter of what they have in OpenCL and CUDA.
+enum { SHADER_UNIT_BYTES = 60 << 10 };
+
 // llvmpipe and lavapipe end a shader's loops after 65,535 rounds in all.
 static inline bool has_short_loops(const AssayCall *call) {
     const AssayGpuInfo info = assay_gpu_info(call);
