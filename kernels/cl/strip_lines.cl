@@ -18,6 +18,17 @@ uint3 line_of_bytes(global const uchar *first, bool is_leftmost, int ahead) {
     return uint3(words[0], words[1], words[2]);
 }
 
+// For a line that lies so far within its row that the whole words round it do too.
+#define INNER_MARGIN 8
+
+uint3 line_of_shifted_words(global const uchar *first) {
+    const int lag = (size_t)first & 3;
+    global const uint *words = (global const uint *)(first - lag);
+    const uint4 near = uint4(words[-1], words[0], words[1], words[2]);
+    return uint3(as_ulong(near.xy) >> 8 * lag, as_ulong(near.yz) >> 8 * lag,
+                 as_ulong(near.zw) >> 8 * lag);
+}
+
 // Fills a line from the end of its row on.
 uint2 with_right_border(uint2 words, int ahead) {
     const ulong pixels = as_ulong(words);
@@ -32,10 +43,19 @@ void load_lines(inout uint3 lines[LINES], int4 at) {
     const int stride = src_layout.y;
     const int top = at.y - RADIUS;
     const int ahead = shape.x - at.x;
-    if (is_aligned(plane, 4) && ((stride | shape.x) & 3) == 0)
+    const bool has_words = is_aligned(plane, 4) && ((stride | shape.x) & 3) == 0;
+    const bool is_inner = top >= 0 && top + LINES <= height;
+    global const uchar *first = plane + (top * stride + at.x);
+    if (has_words && is_inner)
+        unrolled_for (int j = 0; j < LINES; j++, first += stride)
+            lines[j] = line_of_words(first, at.x == 0, ahead);
+    else if (has_words)
         unrolled_for (int j = 0; j < LINES; j++)
             lines[j] = line_of_words(plane + (clamp(top + j, 0, height - 1) * stride + at.x),
                                      at.x == 0, ahead);
+    else if (is_inner && at.x >= INNER_MARGIN && ahead >= 4 + INNER_MARGIN)
+        unrolled_for (int j = 0; j < LINES; j++, first += stride)
+            lines[j] = line_of_shifted_words(first);
     else
         unrolled_for (int j = 0; j < LINES; j++)
             lines[j] = line_of_bytes(plane + (clamp(top + j, 0, height - 1) * stride + at.x),
@@ -46,7 +66,7 @@ void load_lines(inout uint3 lines[LINES], int4 at) {
     if (ahead < 4 + RADIUS)
         unrolled_for (int j = 0; j < LINES; j++)
             lines[j].yz = with_right_border(lines[j].yz, ahead);
-    if (border >= 0 && (top < 0 || top + LINES > height))
+    if (border >= 0 && !is_inner)
         unrolled_for (int j = 0; j < LINES; j++)
             if (top + j < 0 || top + j >= height)
                 lines[j] = uint3(uint(border) * 0x01010101U);

@@ -25,12 +25,14 @@ static void plan(AssayCall *call) {
     const AssayTensor *weights =
         assay_gpu_keep(call, ASSAY_S32, (AssayShape){side * side, 1, 1, 1}, table);
     const Reciprocal reciprocal = reciprocal_of(op->divisor);
-    const AssayLaunch launch = {
-        .source = "convolution",
-        .defines = {{"SEPARABLE", op->separable}, {"S16", op->type == ASSAY_S16}},
-        .args = {assay_output("dst", &op->dst), assay_input("table", weights),
-                 assay_int("reciprocal_factor", reciprocal.factor),
-                 assay_int("reciprocal_shift", reciprocal.shift)}};
+    const AssayLaunch launch = {.source = "convolution",
+                                .defines = {{"SEPARABLE", op->separable},
+                                            {"S16", op->type == ASSAY_S16},
+                                            {"ONLY_SHIFTS", op->divisor == 1 << reciprocal.shift}},
+                                .args = {assay_output("dst", &op->dst),
+                                         assay_input("table", weights),
+                                         assay_int("reciprocal_factor", reciprocal.factor),
+                                         assay_int("reciprocal_shift", reciprocal.shift)}};
     gpu_filter_strips(call, &launch, &op->src, op->border, side / 2);
 }
 

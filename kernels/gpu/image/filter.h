@@ -13,23 +13,30 @@ enum {
     FILTER_STRIP = 8, // rows of a work-item that takes a strip
 };
 
+// A wider group reads fewer cache lines for the pixels beside it.
+enum { WIDE_IMAGE = 8000, WIDE_ITEMS_ACROSS = 64 };
+
 // As src_line() takes it.
 static inline AssayArg gpu_border_arg(Border border) {
     return assay_int("border", border.mode == BORDER_CONSTANT ? border.value : -1);
 }
 
-// `launch` gives the source, its own arguments, and up to two defines.
+// `launch` gives the source, its own arguments, and up to three defines.
 static inline void gpu_filter_strips(AssayCall *call, const AssayLaunch *launch,
                                      const AssayTensor *src, Border border, int radius) {
     // The products of a wide mask fill the registers.
     const int strip = radius > 2 ? FILTER_STRIP / 2 : FILTER_STRIP;
-    AssayLaunch plan = {
-        .source = launch->source,
-        .entry = launch->source,
-        .uses = "strip_lines strips",
-        .defines = {{"STRIP", strip}, {"RADIUS", radius}, launch->defines[0], launch->defines[1]},
-        .args = {assay_input("src", src), gpu_border_arg(border),
-                 assay_int("height", src->shape.height)}};
+    AssayLaunch plan = {.source = launch->source,
+                        .entry = launch->source,
+                        .uses = "strip_lines strips",
+                        .defines = {{"STRIP", strip},
+                                    {"RADIUS", radius},
+                                    launch->defines[0],
+                                    launch->defines[1],
+                                    launch->defines[2]},
+                        .args = {assay_input("src", src), gpu_border_arg(border),
+                                 assay_int("height", src->shape.height)},
+                        .local = {src->shape.width >= WIDE_IMAGE ? WIDE_ITEMS_ACROSS : 0}};
     gpu_add_args(&plan, launch->args);
     AssayShape strips = src->shape;
     strips.height = assay_ceil_div(strips.height, strip);

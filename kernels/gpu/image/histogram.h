@@ -1,12 +1,12 @@
-// The launches of the operators that start from a histogram.
+// The first launch of the operators that start from a histogram.
 #ifndef ASSAY_KERNELS_GPU_IMAGE_HISTOGRAM_H
 #define ASSAY_KERNELS_GPU_IMAGE_HISTOGRAM_H
 
 #include "kernels/gpu/reduction.h"
 #include "reference/histogram.h"
 
-// Counts the pixels at each level. Then one group of an entry of histogram.gpu makes something of
-// the counts; `finish` gives that entry and its own arguments.
-void gpu_from_histogram(AssayCall *call, AssayLaunch finish, const AssayTensor *image);
+// Counts the bins of `op`, whose dst it does not use. Returns rows of counts, which are still to be
+// added up.
+const AssayTensor *gpu_partial_histograms(AssayCall *call, const Histogram *op);
 
 #endif
