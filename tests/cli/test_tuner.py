@@ -113,6 +113,7 @@ def test_an_opencl_candidate_that_does_not_compile_costs_only_itself(programs):
         ("GEMM@M=70:N=150:K=300", "^(AVX2|NEON)/GEMM/default", "Depth=64 Columns=64"),
         ("GEMM@M=70:N=150:K=300", "^GLES/GEMM/default", "Tile=128 Slices=2"),
         ("GEMM@M=70:N=150:K=300", "^Vulkan/GEMM/default", "Tile=64 Slices=2"),
+        ("GEMM@M=70:N=152:K=300", "^CL/GEMM/default", "Tile=32 Slices=2"),
         ("Sobel@Shape=70x50", "^CL/", "Group=64 Across=8"),
     ],
 )
