@@ -75,8 +75,9 @@ static const char *plan_tiling(AssayCall *call, const Gemm *op, GemmTiling tilin
     return tiling.name;
 }
 
+// A tuned Tile is one of the portable kernel's.
 const char *gpu_gemm(AssayCall *call, const Gemm *op) {
-    const char *units = gemm_on_matrix_units(call, op);
+    const char *units = assay_tuned(call, "Tile", 0) ? NULL : gemm_on_matrix_units(call, op);
     return units ? units : plan_tiling(call, op, gemm_choose_tiling(call, op));
 }
 
