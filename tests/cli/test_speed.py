@@ -46,3 +46,20 @@ def test_each_part_replaces_only_its_own_table(part):
     before, after = speed["rewrite"](page, part, "NEW").split("\nNEW\n")
     assert page.startswith(before) and before.endswith(f"{part} -->") and page.endswith(after)
     assert (before + after).count("<!--") == page.count("<!--")
+
+
+def test_each_api_is_held_against_cublas_on_large_products():
+    class Bench:
+        def run(self, *flags):
+            results = {"CUDA/MatMul/cublas/Custom@M=1": {"backend": "CUDA", "variant": "cublas"}}
+            for backend, ratio in (("CL", 0.5), ("Vulkan", 0.25), ("CUDA", 2)):
+                figures = {"backend": backend, "variant": "default", "speedup": {"ratio": ratio}}
+                results[f"{backend}/MatMul/default/Custom@M=1"] = figures
+            return results
+
+    rows = [row.split(" | ")[:2] for row in speed["large_products"](Bench())]
+    assert [(title.split(", ")[1], mean) for title, mean in rows] == [
+        ("in CUDA", "2.00"),
+        ("in CL", "0.50"),
+        ("in Vulkan", "0.25"),
+    ]
