@@ -48,10 +48,17 @@ double warp_affine_element(const void *args, int tensor, AssayPoint at) {
     return warp_sample(&op->warp, at, warp_affine_position(op, at));
 }
 
+// In F32 the coordinate may then be infinite or NaN, which has no defined result.
+static bool may_overflow(Terms terms) {
+    return fabs(terms.across) + fabs(terms.down) + fabs(terms.shift) > (double)FLT_MAX;
+}
+
 double warp_affine_bound(const void *args, const AssayElement *element) {
     const WarpAffine *op = args;
     const Terms x = terms_of(op, 0, element->at);
     const Terms y = terms_of(op, 1, element->at);
+    if (may_overflow(x) || may_overflow(y))
+        return INFINITY;
     return warp_bound(&op->warp, element, (WarpPosition){total(x), total(y)},
                       (WarpPosition){drift(x), drift(y)});
 }

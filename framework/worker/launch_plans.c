@@ -112,6 +112,11 @@ static void record_launch(AssayCall *call, const AssayLaunch *plan, int span) {
     const bool is_named = has_named_args(plan);
     if (is_named && !named_args_are_sound(plan->args, count_args(plan)))
         return;
+    if ((plan->global[0] | plan->global[1] | plan->global[2]) < 0) {
+        problem_report(STATUS_FAILED,
+                       "the launch plan: it asks for a negative number of work-items");
+        return;
+    }
     if (asks_for_cuda(plan) && !call_of(call)->device->info.is_cuda) {
         problem_report(STATUS_FAILED,
                        "the launch plan: only CUDA takes tile maps and shared_bytes");

@@ -213,3 +213,22 @@ def test_a_count_that_no_case_has_is_named(programs):
     programs.write("k.yaml", manifest(BLUR, values="{mask: [1, 2]}"))
     outcome = programs.validation("--kernel=k.yaml", BLUR_CASE, NATIVE)
     assert_refused(outcome, "mask.count == 2")
+
+
+def validate_with_files(programs, case, **inputs):
+    flags = [
+        f"--input={name}={programs.write(f'{name}.csv', text)}" for name, text in inputs.items()
+    ]
+    return programs.validation(f"--case={case}", "--filter=^(AVX2|NEON)/", *flags)
+
+
+def test_a_file_of_separable_weights_must_keep_to_their_limit(programs):
+    case = "Convolution@Shape=37x11:Separable=true:Divisor=999"
+    assert_passes(validate_with_files(programs, case, row="225,-225,1\n"))
+    outcome = validate_with_files(programs, case, row="225,226,1\n")
+    assert_refused(outcome, "element 1 is 226, and a separable mask takes from -225 to 225")
+
+
+def test_a_warp_whose_coordinates_overflow_blames_no_kernel(programs):
+    matrix = "3e38,3e38,0\n-3e38,3e38,0\n"
+    assert_passes(validate_with_files(programs, "WarpAffine@Shape=37x19", matrix=matrix))

@@ -134,3 +134,10 @@ def test_what_only_cuda_takes_is_refused_elsewhere(programs):
     plan = PLAN.replace('.entry = "floor_rows",', '.entry = "floor_rows", .shared_bytes = 64,')
     outcome = validate_plan(programs, plan, "floor_twos.gpu", SOURCE, "--case=Floor@Shape=37x5")
     assert all("only CUDA takes" in errors_by_backend(outcome)[backend] for backend in GPUS)
+
+
+def test_a_count_of_work_items_that_has_overflowed_is_refused(programs):
+    plan = PLAN.replace('.entry = "floor_rows",', '.entry = "floor_rows", .global = {-64},')
+    plan = plan.replace("assay_gpu_map(call, &launch, 8)", "assay_gpu_launch(call, &launch)")
+    outcome = validate_plan(programs, plan, "floor_twos.gpu", SOURCE, "--case=Floor@Shape=37x5")
+    assert all("negative number" in errors_by_backend(outcome)[backend] for backend in GPUS)

@@ -93,7 +93,7 @@ static void plan_tiles(AssayCall *call) {
 
 static void plan(AssayCall *call) {
     const Attention *op = call->args;
-    if (op->queries < MOST_ROWS || !suits_hopper(call, op->type)) {
+    if (op->queries < MOST_ROWS || !suits_hopper(call, op->type) || !fits_wgmma_launch(op)) {
         plan_tiles(call);
         return;
     }

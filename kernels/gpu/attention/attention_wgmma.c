@@ -1,7 +1,5 @@
 #include "kernels/gpu/attention/attention_wgmma.h"
 
-#include "reference/attention.h"
-
 #include <math.h>
 
 // The bytes of keys and values that should stay in the cache.
@@ -18,8 +16,18 @@ static int heads_in_band(const Attention *op) {
     return op->heads / op->kv_heads * (int)fmin(fmax(CACHED_BYTES / head_bytes, 1), op->kv_heads);
 }
 
+bool fits_wgmma_launch(const Attention *op) {
+    const double most_blocks =
+        (double)assay_ceil_div(op->queries, HOPPER_SIDE) * op->heads * op->batches;
+    return most_blocks * (2 * WARPGROUP + WARP) <= INT32_MAX;
+}
+
 void attention_wgmma(AssayCall *call) {
     const Attention *op = call->args;
+    if (!fits_wgmma_launch(op)) {
+        assay_skip(call, "it has more heads than one launch can take");
+        return;
+    }
     const int heads = op->heads * op->batches;
     const int width = assay_round_up(op->head_size, HOPPER_SIDE);
     const int keys = width <= LONG_TILE ? LONG_TILE : HOPPER_SIDE;
