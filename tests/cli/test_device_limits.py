@@ -130,7 +130,11 @@ def test_every_small_suite_in_small_groups(programs, group, part):
     worker = mocked(programs, "opencl", device_group=group)
     outcome = programs.validation(worker, "--filter=^CL/.*/Small@", "--jobs=2", f"--shard={part}/2")
     assert outcome.status == 0, outcome.out
-    skipped = {"/".join(name.split("/")[1:3]) for name in outcome.with_status("skipped")}
+    skipped = {
+        "/".join(name.split("/")[1:3])
+        for name, test in outcome.with_status("skipped").items()
+        if test["reason"] != "the device lacks sm_80"
+    }
     needs = {
         64: "Attention/default",
         32: "GEMM/tiled_.*|OpticalFlow/default",
@@ -147,9 +151,9 @@ def test_bundled_shaders_run_with_few_storage_blocks(programs):
 
 
 def test_shader_with_more_tensors_than_blocks_is_skipped(programs):
-    worker = mocked(programs, "gles", storage_blocks=4)
+    worker = mocked(programs, "gles", storage_blocks=3)
     outcome = run_bundled(programs, "GLES", ["GEMM@M=70:N=133:K=37"], worker, "default")
-    assert skip_reasons(outcome) == "it needs 5 storage blocks; the device allows 4"
+    assert skip_reasons(outcome) == "it needs 4 storage blocks; the device allows 3"
 
 
 @pytest.mark.parametrize("backend", ["CL", "GLES"])
